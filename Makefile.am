@@ -1,0 +1,33 @@
+ACLOCAL_AMFLAGS = -I m4
+
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla
+if WERROR
+WARNINGS += -Werror
+endif
+
+# Same bits everywhere: a product and a sum are rounded one after the other, never as an FMA.
+EXACT_ARITHMETIC = -ffp-contract=off
+
+AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(EXACT_ARITHMETIC) $(WARNINGS) \
+	-Wstrict-prototypes -Wmissing-prototypes
+
+# Each folder's local.mk adds to these.
+lib_LTLIBRARIES = libpixweft.la
+noinst_LTLIBRARIES =
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+pkginclude_HEADERS =
+TESTS =
+CLEANFILES =
+EXTRA_DIST = LICENSE docs images
+
+include src/local.mk
+include src/cpu/local.mk
+include cuda/local.mk
+include src/io/local.mk
+include tools/cli/local.mk
+include tools/bench/local.mk
+include tools/local.mk
+include tests/local.mk

@@ -1,0 +1,38 @@
+AC_INIT([pixweft], [0.1.0])
+AC_CONFIG_SRCDIR([include/pixweft/pixweft.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_CXX
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AR
+LT_INIT([disable-static])
+PKG_PROG_PKG_CONFIG
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
+
+PIXWEFT_CPU
+PIXWEFT_CUDA
+PIXWEFT_CODECS
+
+PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
+AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+cat <<SUMMARY
+
+pixweft $PACKAGE_VERSION
+  CPU kernels   $cpu_summary
+  CUDA          $cuda_summary
+  Formats       $codecs_summary
+  Tests         Criterion: $have_criterion
+  Prefix        $prefix
+SUMMARY

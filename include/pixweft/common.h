@@ -1,0 +1,30 @@
+/* What every pixweft header needs: linkage, the version and the status codes. */
+#ifndef PIXWEFT_COMMON_H
+#define PIXWEFT_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define PXW_API extern "C" __attribute__((visibility("default")))
+#else
+#define PXW_API __attribute__((visibility("default")))
+#endif
+
+typedef enum pxw_status {
+    PXW_OK = 0,
+    PXW_ERROR_ARGUMENT = 1,    /* A view or a parameter is wrong; the message names it. */
+    PXW_ERROR_MEMORY = 2,      /* Host or GPU memory ran out. */
+    PXW_ERROR_NO_GPU = 3,      /* The call needs a GPU and none is usable. */
+    PXW_ERROR_CUDA = 4,        /* CUDA reported an error. */
+    PXW_ERROR_FILE = 5,        /* The system could not read or write a file. */
+    PXW_ERROR_DAMAGED = 6,     /* A file ends early or breaks its format's rules. */
+    PXW_ERROR_UNSUPPORTED = 7, /* Valid, but not something this build or machine can do. */
+    PXW_ERROR_LIMIT = 8        /* A file is past a stated limit. */
+} pxw_status;
+
+/* The version of the library that is running, such as "1.0.0". */
+PXW_API const char *pxw_version(void);
+
+#endif

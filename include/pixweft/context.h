@@ -1,0 +1,63 @@
+/* A context holds the settings, threads and GPU resources that calls use, and their last error.
+ * Contexts are independent of each other. One thread at a time may use a context and its plans. */
+#ifndef PIXWEFT_CONTEXT_H
+#define PIXWEFT_CONTEXT_H
+
+#include <pixweft/common.h>
+
+typedef struct pxw_context pxw_context;
+
+typedef enum pxw_device {
+    /* Images on a GPU stay there. For host images, whichever is expected to finish first, CUDA's
+     * start-up and the transfers counted; the CPU if the GPU is missing or its memory runs out. */
+    PXW_DEVICE_AUTO = 0,
+    PXW_DEVICE_CPU = 1, /* Refuses images in PXW_CUDA memory. */
+    PXW_DEVICE_CUDA = 2 /* Never falls back. */
+} pxw_device;
+
+typedef enum pxw_instruction_set {
+    PXW_ISA_BEST = 0,
+    PXW_ISA_BASELINE = 1, /* SSE2 on x86-64, NEON on AArch64. */
+    PXW_ISA_AVX2 = 2,
+    PXW_ISA_AVX512 = 3
+} pxw_instruction_set;
+
+/* Makes a context with PXW_DEVICE_AUTO, GPU 0, one thread and CUDA's default stream. CUDA is not
+ * started until a call needs it. Returns NULL if memory runs out. */
+PXW_API pxw_context *pxw_context_create(void);
+
+/* Destroy the context's plans and free its images first. NULL is allowed. */
+PXW_API void pxw_context_destroy(pxw_context *context);
+
+/* Why the last failed call on this context or one of its plans failed; "" if none has. The text
+ * is valid until the next call on them. */
+PXW_API const char *pxw_error(const pxw_context *context);
+
+/* Chooses where later calls and plans run. `gpu` is CUDA's number of the card that host images go
+ * to and that pxw_image_allocate() uses. PXW_DEVICE_CUDA starts that card now, and fails with
+ * PXW_ERROR_NO_GPU and the reason if it cannot. */
+PXW_API pxw_status pxw_set_device(pxw_context *context, pxw_device device, int gpu);
+
+/* Sets how many threads do CPU work, the caller's among them; 0 means one for each core that the
+ * process may use. Refused while the context has plans, whose scratch is sized for its threads. */
+PXW_API pxw_status pxw_set_threads(pxw_context *context, int threads);
+
+/* Limits the CPU kernels to one instruction set, for tests and comparisons. Fails with
+ * PXW_ERROR_UNSUPPORTED if this processor or build lacks it. */
+PXW_API pxw_status pxw_set_instruction_set(pxw_context *context, pxw_instruction_set set);
+
+/* Sets the cudaStream_t that later GPU work is queued on, that of existing plans included. The
+ * stream stays the caller's. NULL is CUDA's legacy default stream. */
+PXW_API void pxw_set_stream(pxw_context *context, void *stream);
+
+/* Waits for the context's stream, and reports any error that its queued work has met. */
+PXW_API pxw_status pxw_synchronize(pxw_context *context);
+
+/* Starts the context's GPU and gives its name, valid while the context lives. Fails with
+ * PXW_ERROR_NO_GPU and the reason if there is none to use. */
+PXW_API pxw_status pxw_gpu_name(pxw_context *context, const char **name);
+
+/* Whether this build of the library has the CUDA back end. */
+PXW_API bool pxw_built_with_cuda(void);
+
+#endif

@@ -1,0 +1,31 @@
+/* libpixweft: scale and sort pixels in any layout, on the CPU or a CUDA GPU, with the same bits.
+ *
+ * These rules hold for every call.
+ *
+ * Failure. A call that can fail returns a pxw_status and leaves a message for pxw_error(). Bad
+ * arguments are found before anything is written. The library never prints, exits or aborts.
+ *
+ * Parameters. A parameter struct is set up by its initialiser, as in
+ * `pxw_sort_params_init(&params, sizeof params)`, and then changed by name. It grows only at its
+ * end, and fields beyond the size that the caller was built with take their defaults. NULL stands
+ * for all defaults. Nothing keeps a pointer to one after the call.
+ *
+ * Streams. When every image of a call is in PXW_CUDA memory, the work is queued on the context's
+ * stream and the call returns at once; calls that return numbers wait. With any image in host
+ * memory, a call returns when the result is there. The current CUDA device is left as found.
+ *
+ * Overlap. Source and destination have the same width, height, channels and count, and may differ
+ * in layout and memory. They may be the same pixels, also with channels swapped, or disjoint parts
+ * of one buffer. Any other overlap is refused. */
+#ifndef PIXWEFT_PIXWEFT_H
+#define PIXWEFT_PIXWEFT_H
+
+#include <pixweft/arrays.h>
+#include <pixweft/context.h>
+#include <pixweft/image.h>
+#include <pixweft/plan.h>
+#include <pixweft/scale.h>
+#include <pixweft/sort.h>
+#include <pixweft/statistics.h>
+
+#endif

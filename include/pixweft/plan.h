@@ -1,0 +1,70 @@
+/* Plans: a chain of steps, prepared once for a shape and run on many images. The result has the
+ * bits that the steps give one by one, in fewer passes over memory. */
+#ifndef PIXWEFT_PLAN_H
+#define PIXWEFT_PLAN_H
+
+#include <pixweft/scale.h>
+#include <pixweft/sort.h>
+
+typedef struct pxw_plan pxw_plan;
+
+typedef enum pxw_step_kind {
+    PXW_STEP_SCALE = 1, /* `params` points to a pxw_scale_params. */
+    PXW_STEP_SORT = 2   /* `params` points to a pxw_sort_params. */
+} pxw_step_kind;
+
+typedef struct pxw_step {
+    pxw_step_kind kind;
+    const void *params; /* NULL for the defaults. */
+} pxw_step;
+
+typedef struct pxw_plan_params {
+    size_t size;
+    /* With no scale among them, source and destination have one type. No steps make a copy. The
+     * plan keeps the views of masks and key images, and reads their pixels on every run. */
+    const pxw_step *steps;
+    size_t step_count;
+    int64_t expected_runs; /* How many runs CUDA's start-up would be spread over. Default 1. */
+    pxw_layout layout;     /* Of images between passes. By default the adapter chooses. */
+    bool callers_scratch;  /* Allocate no scratch: pxw_plan_set_scratch() will bring it. */
+    bool general_path;     /* Scale one sample at a time, to see what the fast paths are worth. */
+} pxw_plan_params;
+
+PXW_API void pxw_plan_params_init(pxw_plan_params *params, size_t size);
+
+/* The layout in which to hold images of the width, height, channels, type and memory of `shape`,
+ * whose pointers and strides are ignored, so that these steps run fastest. */
+PXW_API pxw_status pxw_preferred_layout(pxw_context *context, const pxw_image *shape,
+                                        const pxw_plan_params *params, pxw_layout *layout);
+
+/* Plans for images like these two, whose pixels it does not touch, chooses the device and
+ * allocates all that a run needs. On failure `*plan` is NULL. */
+PXW_API pxw_status pxw_plan_create(pxw_context *context, const pxw_image *source,
+                                   const pxw_image *destination, const pxw_plan_params *params,
+                                   pxw_plan **plan);
+
+/* Waits for nothing: let queued runs and graphs that captured one finish first. NULL is allowed. */
+PXW_API void pxw_plan_destroy(pxw_plan *plan);
+
+/* Runs on views with the width, height, channels, count, type and memory that were planned for.
+ * Pointers and strides are free, but the layouts that were planned for are the fastest. With every
+ * image in PXW_CUDA memory a run neither allocates nor waits, so a CUDA graph can capture it, and
+ * that graph stays valid while the plan lives. Runs of one plan share its scratch, and so must not
+ * overlap on different streams. The message of a failure is on the plan's context. */
+PXW_API pxw_status pxw_plan_run(pxw_plan *plan, const pxw_image *source,
+                                const pxw_image *destination);
+
+/* PXW_DEVICE_CPU or PXW_DEVICE_CUDA. */
+PXW_API pxw_device pxw_plan_device(const pxw_plan *plan);
+
+/* The bytes of working memory that a run uses on the plan's device. */
+PXW_API size_t pxw_plan_scratch_size(const pxw_plan *plan);
+
+/* Lends a `callers_scratch` plan that much memory on its device, aligned to 256 bytes. */
+PXW_API pxw_status pxw_plan_set_scratch(pxw_plan *plan, void *scratch, size_t size);
+
+/* Lines for people to read: the device, each pass with its layouts, access paths and bytes moved,
+ * and the reasons. The wording may change between releases. Valid while the plan lives. */
+PXW_API const char *pxw_plan_explain(const pxw_plan *plan);
+
+#endif

@@ -1,0 +1,32 @@
+/* Scaling each channel, and changing an image's type, layout or memory. */
+#ifndef PIXWEFT_SCALE_H
+#define PIXWEFT_SCALE_H
+
+#include <pixweft/image.h>
+
+/* A sample x becomes x * a + b in float, rounded after each operation, where a is the gain times
+ * the ratio of the two full scales and b is the offset times the new full scale. Integer results
+ * are clamped and rounded to nearest even, and NaN becomes 0. Float results are not clamped, and
+ * every NaN becomes the one quiet NaN. A channel whose gain is 1, offset 0 and type unchanged is
+ * copied bit for bit.
+ *
+ * To normalise, use gain = 1 / std and offset = -mean / std. */
+typedef struct pxw_scale_params {
+    size_t size;
+    double gain[4];   /* By the view's channel numbers; finite. Default 1. */
+    double offset[4]; /* In shares of full scale; finite. Default 0. */
+    /* The result's type. By default the last scale of a call or plan gives the destination's type,
+     * and an earlier one keeps the type that it is given. */
+    pxw_type type;
+} pxw_scale_params;
+
+PXW_API void pxw_scale_params_init(pxw_scale_params *params, size_t size);
+
+PXW_API pxw_status pxw_scale(pxw_context *context, const pxw_image *source,
+                             const pxw_image *destination, const pxw_scale_params *params);
+
+/* pxw_scale() with the defaults: a copy, an upload, a download or a change of layout or type. */
+PXW_API pxw_status pxw_convert(pxw_context *context, const pxw_image *source,
+                               const pxw_image *destination);
+
+#endif

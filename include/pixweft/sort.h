@@ -1,0 +1,87 @@
+/* Sorting pixels. docs/sorting.md shows each option and gives its exact arithmetic. */
+#ifndef PIXWEFT_SORT_H
+#define PIXWEFT_SORT_H
+
+#include <pixweft/image.h>
+
+/* Keys are made from the stored samples, and gray counts as R = G = B. Their order is
+ * -Inf < finite < +Inf with -0 equal to +0. A key made from a NaN is NaN; all NaNs are equal. */
+typedef enum pxw_key {
+    PXW_KEY_LUMINANCE = 0, /* Rec. 709 */
+    PXW_KEY_LIGHTNESS = 1, /* max + min of R, G and B */
+    PXW_KEY_VALUE = 2,     /* max */
+    PXW_KEY_MINIMUM = 3,
+    PXW_KEY_INTENSITY = 4, /* R + G + B */
+    PXW_KEY_SATURATION = 5,
+    PXW_KEY_HUE = 6,
+    PXW_KEY_RED = 7,
+    PXW_KEY_GREEN = 8,
+    PXW_KEY_BLUE = 9,
+    PXW_KEY_ALPHA = 10
+} pxw_key;
+
+/* Where NaN keys go, in either direction. */
+typedef enum pxw_nan {
+    PXW_NAN_LAST = 0,
+    PXW_NAN_FIRST = 1,
+    PXW_NAN_KEEP = 2 /* They stay where they are, and end a span. */
+} pxw_nan;
+
+typedef enum pxw_along {
+    PXW_ALONG_IMAGE = 0,   /* One line through all pixels in reading order. */
+    PXW_ALONG_ROWS = 1,    /* 0 degrees */
+    PXW_ALONG_COLUMNS = 2, /* 270 degrees: top to bottom */
+    PXW_ALONG_ANGLE = 3
+} pxw_along;
+
+/* A span is a longest run of selected pixels on one line with no cut inside. Each span is sorted
+ * by itself and other pixels stay. By default everything is selected and nothing is cut.
+ *
+ * The key image and the mask have the source's width and height, any type and channels, and either
+ * its count or a single image. Either may be the source. Levels are shares of full scale. */
+typedef struct pxw_sort_params {
+    size_t size;
+    const pxw_image *key_image; /* Sort by this image's luminance; `key` must be the default. */
+    const pxw_image *mask;      /* Select where its luminance and alpha are at least a half. */
+    double degrees;             /* For PXW_ALONG_ANGLE: counter-clockwise from "right". */
+    double low, high;           /* For `threshold`. Default 0 and 1; infinities are allowed. */
+    double edges;               /* Cut where luminance jumps by more than this. Default INFINITY. */
+    double jitter;              /* Move each `length` cut by up to this share of it, 0 to 1. */
+    double skip;                /* Leave this share of spans as they are, 0 to 1. */
+    uint32_t length;            /* Cut every so many pixels; 0 for never. */
+    uint32_t seed;              /* For `jitter` and `skip`. */
+    pxw_key key;
+    pxw_along along;
+    pxw_nan nan;
+    bool descending;
+    bool threshold;    /* Select pixels with low <= luminance <= high. */
+    bool invert;       /* Select what `threshold` and `mask` together do not; needs one of them. */
+    bool each_channel; /* Sort each colour channel as a gray image, and leave alpha. */
+} pxw_sort_params;
+
+PXW_API void pxw_sort_params_init(pxw_sort_params *params, size_t size);
+
+/* Moves whole pixels bit for bit, so both images have one type. Equal keys keep their order, in
+ * both directions. */
+PXW_API pxw_status pxw_sort(pxw_context *context, const pxw_image *source,
+                            const pxw_image *destination, const pxw_sort_params *params);
+
+typedef struct pxw_unique_params {
+    size_t size;
+    pxw_key key;
+    bool descending;
+} pxw_unique_params;
+
+PXW_API void pxw_unique_params_init(pxw_unique_params *params, size_t size);
+
+/* Writes the distinct pixels of one image in key order, equal keys by their samples, first channel
+ * first. -0 equals +0 and the first pixel met is kept. Pixels with a NaN sample or key are dropped.
+ *
+ * `destination` is one row, at least as wide as the source has pixels, with its channels and type,
+ * and does not overlap it. `kept` receives how many of its pixels were written, which may be 0, and
+ * `dropped`, unless NULL, how many had a NaN. Waits for the stream. */
+PXW_API pxw_status pxw_unique(pxw_context *context, const pxw_image *source,
+                              const pxw_image *destination, const pxw_unique_params *params,
+                              int32_t *kept, int32_t *dropped);
+
+#endif

@@ -1,0 +1,25 @@
+/* The range of each channel, and where an image is not finite. */
+#ifndef PIXWEFT_STATISTICS_H
+#define PIXWEFT_STATISTICS_H
+
+#include <pixweft/image.h>
+
+typedef struct pxw_channel_statistics {
+    /* Of the finite samples, in stored units, with -0 as 0; NaN if there are none. The last digits
+     * of the mean may depend on the device and the threads. */
+    double min, max, mean;
+    int64_t nans, infinities;
+} pxw_channel_statistics;
+
+typedef struct pxw_statistics {
+    pxw_channel_statistics channel[4];
+    /* The first pixel in reading order with a NaN or an infinity; -1 if there is none. */
+    int32_t first_nonfinite_x, first_nonfinite_y;
+    uint64_t reserved[8];
+} pxw_statistics;
+
+/* Measures one image, not a batch, where it lies. Waits for the stream. */
+PXW_API pxw_status pxw_measure(pxw_context *context, const pxw_image *image,
+                               pxw_statistics *statistics);
+
+#endif

@@ -1,0 +1,4 @@
+# Finds the libraries behind libpixweft-io.
+AC_DEFUN([PIXWEFT_CODECS], [
+codecs_summary=none
+])

@@ -1,0 +1,58 @@
+# Finds the CUDA Toolkit, the architectures to build for, and NPP for the benchmark.
+AC_DEFUN([PIXWEFT_CUDA], [
+AC_ARG_WITH([cuda],
+  [AS_HELP_STRING([--with-cuda@<:@=DIR@:>@], [the CUDA Toolkit @<:@default: found by nvcc@:>@])],
+  [], [with_cuda=check])
+AC_ARG_WITH([cuda-arch],
+  [AS_HELP_STRING([--with-cuda-arch=LIST],
+    [GPUs to build for, such as "86 90" @<:@default: the common ones@:>@])])
+AC_ARG_WITH([npp],
+  [AS_HELP_STRING([--with-npp=DIR], [NPP, for the benchmark @<:@default: in the Toolkit@:>@])])
+AC_ARG_VAR([NVCC], [the CUDA compiler])
+AC_ARG_VAR([NVCCFLAGS], [more flags for the CUDA compiler])
+
+AS_CASE([$with_cuda],
+  [no], [NVCC=],
+  [yes|check], [AC_PATH_PROG([NVCC], [nvcc], [], [$PATH:/usr/local/cuda/bin])],
+  [AC_PATH_PROG([NVCC], [nvcc], [], [$with_cuda/bin])])
+
+have_cuda=no have_npp=no
+AS_IF([test "$with_cuda" = no], [cuda_summary="no (--without-cuda)"],
+  [test -z "$NVCC"], [cuda_summary="no (nvcc was not found)"],
+  [cuda_version=$("$NVCC" --version | sed -n 's/.*release \(@<:@0-9.@:>@*\).*/\1/p')
+   AS_VERSION_COMPARE([$cuda_version], [13.0],
+     [cuda_summary="no (Toolkit $cuda_version is older than 13.0)"],
+     [have_cuda=yes], [have_cuda=yes])])
+AS_IF([test "$have_cuda" = no && test "$with_cuda" != no && test "$with_cuda" != check],
+  [AC_MSG_ERROR([CUDA was asked for: $cuda_summary])])
+
+AS_IF([test "$have_cuda" = yes], [
+  cuda_root=$(dirname "$(dirname "$(realpath "$NVCC")")")
+  CUDA_CPPFLAGS="-isystem $cuda_root/include"
+  # The static runtime loads the driver when first used, so the library starts without one.
+  CUDA_LIBS="-L$cuda_root/lib64 -lcudart_static -ldl -lrt -lstdc++"
+
+  cuda_architectures=$(echo "${with_cuda_arch:-75 80 86 90 100 120}" | tr , ' ')
+  for architecture in $cuda_architectures; do
+    CUDA_GENCODE="$CUDA_GENCODE -gencode=arch=compute_$architecture,code=sm_$architecture"
+  done
+  CUDA_GENCODE="$CUDA_GENCODE -gencode=arch=compute_$architecture,code=compute_$architecture"
+
+  npp_root=${with_npp:-$cuda_root}
+  AS_IF([test -f "$npp_root/include/nppi.h"], [
+    have_npp=yes
+    AC_DEFINE([HAVE_NPP], [1], [The benchmark can time NPP.])
+    NPP_CPPFLAGS="-isystem $npp_root/include"
+    NPP_LIBS="-L$npp_root/lib64 -L$npp_root/lib -R$npp_root/lib64 -R$npp_root/lib"
+    NPP_LIBS="$NPP_LIBS -lnppial -lnppicc -lnppidei -lnppc"])
+
+  AC_DEFINE([HAVE_CUDA], [1], [The CUDA back end is built.])
+  cuda_summary="$cuda_version for $cuda_architectures; NPP for the benchmark: $have_npp"
+])
+AC_SUBST([CUDA_CPPFLAGS])
+AC_SUBST([CUDA_LIBS])
+AC_SUBST([CUDA_GENCODE])
+AC_SUBST([NPP_CPPFLAGS])
+AC_SUBST([NPP_LIBS])
+AM_CONDITIONAL([HAVE_CUDA], [test "$have_cuda" = yes])
+])

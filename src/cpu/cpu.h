@@ -1,0 +1,21 @@
+/* The CPU back end. */
+#ifndef PIXWEFT_CPU_CPU_H
+#define PIXWEFT_CPU_CPU_H
+
+#include "base/backend.h"
+
+/* One thread and the best instruction set. NULL if memory runs out. */
+backend *cpu_open(fault *fault);
+
+/* 0 means one for each core that the process may use. Scratch sizes depend on the count. */
+pxw_status cpu_set_threads(backend *cpu, int threads);
+
+int cpu_threads(const backend *cpu);
+
+/* Scratch sizes do not depend on the instruction set. */
+pxw_status cpu_set_instruction_set(backend *cpu, pxw_instruction_set set);
+
+/* The name of the set in use, such as "AVX2". */
+const char *cpu_instruction_set(const backend *cpu);
+
+#endif

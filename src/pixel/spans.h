@@ -1,0 +1,100 @@
+/* Which pixels a sort selects, where it cuts a line, and which spans it skips. */
+#ifndef PIXWEFT_PIXEL_SPANS_H
+#define PIXWEFT_PIXEL_SPANS_H
+
+#include "pixel/key.h"
+
+/* A luminance or a bound on one: `whole` for integer images, `real` for float ones. */
+typedef union level {
+    int32_t whole;
+    float real;
+} level;
+
+typedef struct span_rule {
+    bool threshold, masked, invert, keep_nan, edges;
+    level low, high, edge;
+    uint32_t length; /* 0 for no cuts by length. */
+    uint32_t jitter; /* In positions. */
+    uint32_t seed;
+    uint64_t skip_below; /* Out of 2^32. */
+} span_rule;
+
+/* Whether a span can be anything but a whole line that gets sorted. */
+PIXEL_FUNCTION bool spans_divide_lines(const span_rule *rule)
+{
+    return rule->threshold || rule->masked || rule->keep_nan || rule->edges || rule->length != 0 ||
+           rule->skip_below != 0;
+}
+
+PIXEL_FUNCTION level pixel_level(pixel p, pixel_format format)
+{
+    level result;
+    if (type_is_float(format.type))
+        result.real = float_luminance(p, format);
+    else
+        result.whole = (int32_t)integer_luminance(p.red, p.green, p.blue);
+    return result;
+}
+
+PIXEL_FUNCTION bool mask_admits(pixel p, pixel_format format)
+{
+    level luminance = pixel_level(p, format);
+    uint32_t full = type_full_scale(format.type);
+    bool bright = type_is_float(format.type) ? luminance.real >= 0.5F
+                                             : luminance.whole >= (int32_t)(WEIGHT_SUM / 2 * full);
+    return bright &&
+           (!format_has_alpha(format) || sample_widen(p.alpha, format.type) >= 0.5F * (float)full);
+}
+
+/* `admitted` is the mask's verdict, or true without one. `type` is the sorted image's. */
+PIXEL_FUNCTION bool span_selects(const span_rule *rule, pxw_type type, level luminance,
+                                 bool admitted, bool nan_key)
+{
+    bool within = type_is_float(type)
+                      ? luminance.real >= rule->low.real && luminance.real <= rule->high.real
+                      : luminance.whole >= rule->low.whole && luminance.whole <= rule->high.whole;
+    bool chosen = admitted && (within || !rule->threshold);
+    return chosen != rule->invert && !(rule->keep_nan && nan_key);
+}
+
+PIXEL_FUNCTION bool span_cut_by_edge(const span_rule *rule, pxw_type type, level before, level here)
+{
+    if (!rule->edges)
+        return false;
+    if (type_is_float(type))
+        return fabsf(here.real - before.real) > rule->edge.real;
+    int32_t step = here.whole - before.whole;
+    return (step < 0 ? -step : step) > rule->edge.whole;
+}
+
+/* MurmurHash3's 32-bit finaliser. */
+PIXEL_FUNCTION uint32_t hash_mix(uint32_t h)
+{
+    h = (h ^ h >> 16) * 0x85EBCA6BU;
+    h = (h ^ h >> 13) * 0xC2B2AE35U;
+    return h ^ h >> 16;
+}
+
+PIXEL_FUNCTION uint32_t span_hash(uint32_t seed, int32_t line, uint32_t place)
+{
+    return hash_mix(hash_mix(hash_mix(seed) + (uint32_t)line) + place);
+}
+
+/* How far into the line's `period`th stretch of `length` positions the cut falls. */
+PIXEL_FUNCTION uint32_t span_cut_offset(const span_rule *rule, int32_t line, uint32_t period)
+{
+    return (uint32_t)((uint64_t)span_hash(rule->seed, line, period) * rule->jitter >> 32);
+}
+
+PIXEL_FUNCTION bool span_cut_by_length(const span_rule *rule, int32_t line, int32_t position)
+{
+    uint32_t t = (uint32_t)position;
+    return rule->length != 0 && t % rule->length == span_cut_offset(rule, line, t / rule->length);
+}
+
+PIXEL_FUNCTION bool span_is_skipped(const span_rule *rule, int32_t line, int32_t first_position)
+{
+    return span_hash(rule->seed ^ 0x9E3779B9U, line, (uint32_t)first_position) < rule->skip_below;
+}
+
+#endif
