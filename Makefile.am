@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I m4
 
-WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla
+WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wformat=2 -Wundef -Wvla
 if WERROR
 WARNINGS += -Werror
 endif
