@@ -15,6 +15,8 @@ src_libbase_la_SOURCES = \
 	src/base/arena.h \
 	src/base/backend.h \
 	src/base/fault.c src/base/fault.h \
+	src/base/names.h \
+	src/base/overlap.c src/base/overlap.h \
 	src/base/view.c src/base/view.h \
 	src/pixel/code.h \
 	src/pixel/key.h \
@@ -23,5 +25,28 @@ src_libbase_la_SOURCES = \
 	src/pixel/scale.h \
 	src/pixel/spans.h
 
-libpixweft_la_SOURCES =
-libpixweft_la_LIBADD = src/libbase.la src/cpu/libcpu.la -lm
+noinst_LTLIBRARIES += src/libplan.la
+src_libplan_la_SOURCES = \
+	src/plan/choose.c src/plan/choose.h \
+	src/plan/cost.c src/plan/cost.h \
+	src/plan/devices.c src/plan/devices.h \
+	src/plan/explain.c \
+	src/plan/passes.c src/plan/passes.h \
+	src/plan/plan.c src/plan/plan.h \
+	src/plan/probe.c src/plan/probe.h \
+	src/plan/run.c \
+	src/plan/staging.c src/plan/staging.h \
+	src/plan/unique.c
+src_libplan_la_LIBADD = src/cpu/libcpu.la cuda/libgpu.la src/libbase.la -lm
+
+libpixweft_la_SOURCES = \
+	src/api/arrays.c \
+	src/api/check.c src/api/check.h \
+	src/api/context.c src/api/context.h \
+	src/api/image.c \
+	src/api/params.c src/api/params.h \
+	src/api/plan.c \
+	src/api/statistics.c \
+	src/api/steps.c src/api/steps.h \
+	src/api/unique.c
+libpixweft_la_LIBADD = src/libplan.la

@@ -38,7 +38,7 @@ static unsigned find_slots(const pxw_image *view, view_access *access)
         access->slot_of[c] = (int)(offset / sample);
         used |= 1U << offset / sample;
     }
-    access->first_slot = (char *)first;
+    access->first_slot = offset_address(lowest->data, (ptrdiff_t)(first - (uintptr_t)lowest->data));
     access->slots = (int)(stride / sample);
     return used;
 }

@@ -20,6 +20,17 @@ typedef struct map_job {
     bool general_path; /* Treat both views as ACCESS_STRIDED. */
 } map_job;
 
+static inline map_job copy_job(const pxw_image *source, const pxw_image *destination)
+{
+    map_job job;
+    memset(&job, 0, sizeof job);
+    job.source = *source;
+    job.destination = *destination;
+    for (int c = 0; c < 4; c++)
+        job.chain.copied[c] = true;
+    return job;
+}
+
 /* Sorts one image. */
 typedef struct sort_job {
     pxw_image source, destination;

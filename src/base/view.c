@@ -1,25 +1,35 @@
 #include "base/view.h"
 
-static pxw_image shifted(const pxw_image *view, int32_t rows, int32_t images)
+static pxw_image shifted(const pxw_image *view, int32_t columns, int32_t rows, int32_t images)
 {
     pxw_image result = *view;
-    for (int c = 0; c < view->channels; c++)
-        result.channel[c].data = view_sample(view, c, 0, rows) + images * view->image_stride;
+    for (pxw_channel *channel = result.channel; channel < result.channel + view->channels;
+         channel++)
+        channel->data = offset_address(channel->data, columns * channel->pixel_stride +
+                                                          rows * channel->row_stride +
+                                                          images * view->image_stride);
     return result;
 }
 
 pxw_image view_image(const pxw_image *batch, int32_t index)
 {
-    pxw_image image = shifted(batch, 0, batch->count > 1 ? index : 0);
+    pxw_image image = shifted(batch, 0, 0, batch->count > 1 ? index : 0);
     image.count = 1;
     return image;
 }
 
 pxw_image view_rows(const pxw_image *view, int32_t first, int32_t count)
 {
-    pxw_image rows = shifted(view, first, 0);
+    pxw_image rows = shifted(view, 0, first, 0);
     rows.height = count;
     return rows;
+}
+
+pxw_image view_columns(const pxw_image *view, int32_t first, int32_t count)
+{
+    pxw_image columns = shifted(view, first, 0, 0);
+    columns.width = count;
+    return columns;
 }
 
 pxw_image view_channel(const pxw_image *view, int channel)
@@ -60,9 +70,8 @@ pxw_image view_dense(const pxw_image *like, pxw_layout layout, void *pixels)
         .count = view_count(like),
         .image_stride = (ptrdiff_t)(view_pixels(like) * whole_pixel),
     };
-    /* Through integers, since planning describes views that have no memory yet. */
     for (int c = 0; c < like->channels; c++)
-        view.channel[c] = (pxw_channel){(void *)((uintptr_t)pixels + (size_t)c * channel_step),
+        view.channel[c] = (pxw_channel){offset_address(pixels, c * (ptrdiff_t)channel_step),
                                         pixel_stride, pixel_stride * like->width};
     return view;
 }

@@ -27,10 +27,18 @@ static inline char *view_sample(const pxw_image *view, int channel, int32_t x, i
     return (char *)samples->data + x * samples->pixel_stride + y * samples->row_stride;
 }
 
+/* Through integers, since planning describes views that have no memory yet. */
+static inline void *offset_address(void *address, ptrdiff_t bytes)
+{
+    return (void *)((uintptr_t)address + (uintptr_t)bytes); // NOLINT(performance-no-int-to-ptr)
+}
+
 /* One image of a batch. A view of a single image stands for every index. */
 pxw_image view_image(const pxw_image *batch, int32_t index);
 
 pxw_image view_rows(const pxw_image *view, int32_t first, int32_t count);
+
+pxw_image view_columns(const pxw_image *view, int32_t first, int32_t count);
 
 pxw_image view_channel(const pxw_image *view, int channel);
 

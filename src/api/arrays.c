@@ -1,0 +1,103 @@
+#include "api/check.h"
+#include "api/params.h"
+#include <stdio.h>
+
+#define MAX_ELEMENT_SIZE ((size_t)1 << 30)
+
+/* The arrays of a job, numbered: the keys, the permutation, and then the companions. */
+enum {
+    KEYS,
+    PERMUTATION,
+    FIRST_COMPANION
+};
+
+typedef struct named_array {
+    pxw_array array;
+    char name[40];
+} named_array;
+
+static pxw_array array_of(const arrays_job *job, size_t number)
+{
+    if (number >= FIRST_COMPANION)
+        return job->companions[number - FIRST_COMPANION];
+    return (pxw_array){number == KEYS ? job->keys : job->permutation, sizeof(uint32_t)};
+}
+
+static named_array named(const arrays_job *job, size_t number)
+{
+    named_array result = {.array = array_of(job, number)};
+    if (number >= FIRST_COMPANION)
+        (void)snprintf(result.name, sizeof result.name, "companions[%zu]",
+                       number - FIRST_COMPANION);
+    else
+        (void)snprintf(result.name, sizeof result.name, number == KEYS ? "keys" : "permutation");
+    return result;
+}
+
+static bool arrays_overlap(pxw_array a, pxw_array b, size_t count)
+{
+    uintptr_t a_start = (uintptr_t)a.data, b_start = (uintptr_t)b.data;
+    return a.data && b.data && a_start < b_start + count * b.element_size &&
+           b_start < a_start + count * a.element_size;
+}
+
+static pxw_status check_array(pxw_context *context, const arrays_job *job, size_t number,
+                              gpu_backend *gpu)
+{
+    named_array it = named(job, number);
+    if (!it.array.data)
+        return number == PERMUTATION ? PXW_OK : REFUSE(context, "%s: the data is NULL", it.name);
+    if (it.array.element_size == 0 || it.array.element_size > MAX_ELEMENT_SIZE)
+        return REFUSE(context, "%s: element_size must be from 1 to 2^30", it.name);
+    if (number < FIRST_COMPANION && (uintptr_t)it.array.data % sizeof(uint32_t) != 0)
+        return REFUSE(context, "%s must be aligned to four bytes", it.name);
+    for (size_t earlier = 0; earlier < number; earlier++)
+        if (arrays_overlap(array_of(job, earlier), it.array, job->count))
+            return REFUSE(context, "%s and %s overlap", named(job, earlier).name, it.name);
+    return gpu ? gpu->check_pointer(gpu, it.array.data, it.name) : PXW_OK;
+}
+
+static pxw_status check_params(pxw_context *context, const pxw_sort_arrays_params *params)
+{
+    TRY(check_enum(context, "memory", params->memory, PXW_HOST, PXW_CUDA));
+    TRY(check_enum(context, "nan", params->nan, PXW_NAN_LAST, PXW_NAN_FIRST));
+    if (params->companion_count > 0 && !params->companions)
+        return REFUSE(context, "companions is NULL");
+    return params->memory == PXW_CUDA ? check_gpu_number(context, "params", params->gpu) : PXW_OK;
+}
+
+pxw_status pxw_sort_arrays(pxw_context *context, void *keys, pxw_key_type type, size_t count,
+                           const pxw_sort_arrays_params *params)
+{
+    if (!context)
+        return PXW_ERROR_ARGUMENT;
+    pxw_sort_arrays_params ours;
+    pxw_sort_arrays_params_init(&ours, sizeof ours);
+    TRY(params_read(context, "pxw_sort_arrays_params", &ours, params));
+    TRY(check_params(context, &ours));
+    TRY(check_enum(context, "the key type", type, PXW_KEYS_I32, PXW_KEYS_F32));
+    if (count > INT32_MAX)
+        return REFUSE(context, "count is %zu, but must be at most 2^31 - 1", count);
+    if (count == 0)
+        return PXW_OK;
+
+    arrays_job job = {.keys = keys,
+                      .count = (uint32_t)count,
+                      .type = type,
+                      .order = {ours.descending, ours.nan == PXW_NAN_FIRST},
+                      .companions = ours.companions,
+                      .companion_count = ours.companion_count,
+                      .permutation = ours.permutation};
+    devices *devices = &context->devices;
+    backend *backend;
+    TRY(devices_backend(devices, ours.memory, ours.gpu, &backend));
+    gpu_backend *gpu = ours.memory == PXW_CUDA ? (gpu_backend *)backend : NULL;
+    for (size_t number = 0; number < FIRST_COMPANION + job.companion_count; number++)
+        TRY(check_array(context, &job, number, gpu));
+
+    void *scratch;
+    TRY(devices_borrow(devices, backend, backend->arrays_scratch(backend, &job), &scratch));
+    pxw_status status = backend->sort_arrays(backend, &job, scratch);
+    devices_give_back(devices, backend, scratch);
+    return status;
+}

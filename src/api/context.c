@@ -1,0 +1,108 @@
+#include "api/context.h"
+
+#include "api/check.h"
+#include "cpu/cpu.h"
+#include <stdlib.h>
+
+#define MAX_THREADS 1024
+
+const char *pxw_version(void)
+{
+    return PACKAGE_VERSION;
+}
+
+bool pxw_built_with_cuda(void)
+{
+#ifdef HAVE_CUDA
+    return true;
+#else
+    return false;
+#endif
+}
+
+pxw_context *pxw_context_create(void)
+{
+    pxw_context *context = calloc(1, sizeof *context);
+    if (context && devices_open(&context->devices))
+        return context;
+    free(context);
+    return NULL;
+}
+
+void pxw_context_destroy(pxw_context *context)
+{
+    if (context)
+        devices_close(&context->devices);
+    free(context);
+}
+
+const char *pxw_error(const pxw_context *context)
+{
+    return context ? context->devices.fault.message : "context is NULL";
+}
+
+pxw_status pxw_set_device(pxw_context *context, pxw_device device, int gpu)
+{
+    if (!context)
+        return PXW_ERROR_ARGUMENT;
+    TRY(check_enum(context, "device", device, PXW_DEVICE_AUTO, PXW_DEVICE_CUDA));
+    TRY(check_gpu_number(context, "gpu", gpu));
+    card *card;
+    if (device == PXW_DEVICE_CUDA)
+        TRY(devices_card(&context->devices, gpu, &card));
+    context->devices.wanted = device;
+    context->devices.wanted_gpu = gpu;
+    context->devices.gpu_missing = false;
+    return PXW_OK;
+}
+
+pxw_status pxw_set_threads(pxw_context *context, int threads)
+{
+    if (!context)
+        return PXW_ERROR_ARGUMENT;
+    if (threads < 0 || threads > MAX_THREADS)
+        return REFUSE(context, "threads is %d, but must be from 0 to %d", threads, MAX_THREADS);
+    if (context->plan_count > 0)
+        return REFUSE(context, "threads cannot change while the context has plans");
+    context->devices.cpu_rates = (cpu_rates){0};
+    return cpu_set_threads(context->devices.cpu, threads);
+}
+
+pxw_status pxw_set_instruction_set(pxw_context *context, pxw_instruction_set set)
+{
+    if (!context)
+        return PXW_ERROR_ARGUMENT;
+    TRY(check_enum(context, "instruction set", set, PXW_ISA_BEST, PXW_ISA_AVX512));
+    context->devices.cpu_rates = (cpu_rates){0};
+    return cpu_set_instruction_set(context->devices.cpu, set);
+}
+
+void pxw_set_stream(pxw_context *context, void *stream)
+{
+    if (context)
+        context->devices.stream = stream;
+}
+
+pxw_status pxw_synchronize(pxw_context *context)
+{
+    if (!context)
+        return PXW_ERROR_ARGUMENT;
+    for (int index = 0; index < MAX_GPUS; index++) {
+        gpu_backend *gpu = context->devices.card[index].gpu;
+        if (gpu)
+            TRY(gpu->wait_for_lane(gpu, LANE_WORK));
+    }
+    return PXW_OK;
+}
+
+pxw_status pxw_gpu_name(pxw_context *context, const char **name)
+{
+    if (!context)
+        return PXW_ERROR_ARGUMENT;
+    if (!name)
+        return REFUSE(context, "name is NULL");
+    card *card;
+    TRY(devices_card(&context->devices, context->devices.wanted_gpu, &card));
+    *name = card->gpu->name;
+    return PXW_OK;
+}

@@ -1,0 +1,124 @@
+#include "api/check.h"
+
+/* Where each channel lies in a pixel, or among the planes. */
+static const struct order {
+    int channels, slot[4];
+    pxw_padding padding;
+} orders[] = {
+    [PXW_GRAY] = {1, {0}, PXW_PADDING_NONE},
+    [PXW_GRAY_ALPHA] = {2, {0, 1}, PXW_PADDING_NONE},
+    [PXW_RGB] = {3, {0, 1, 2}, PXW_PADDING_NONE},
+    [PXW_RGBA] = {4, {0, 1, 2, 3}, PXW_PADDING_NONE},
+    [PXW_BGR] = {3, {2, 1, 0}, PXW_PADDING_NONE},
+    [PXW_BGRA] = {4, {2, 1, 0, 3}, PXW_PADDING_NONE},
+    [PXW_ARGB] = {4, {1, 2, 3, 0}, PXW_PADDING_NONE},
+    [PXW_ABGR] = {4, {3, 2, 1, 0}, PXW_PADDING_NONE},
+    [PXW_RGBX] = {3, {0, 1, 2}, PXW_PADDING_AFTER},
+    [PXW_BGRX] = {3, {2, 1, 0}, PXW_PADDING_AFTER},
+    [PXW_XRGB] = {3, {1, 2, 3}, PXW_PADDING_BEFORE},
+    [PXW_XBGR] = {3, {3, 2, 1}, PXW_PADDING_BEFORE},
+    [PXW_GBR] = {3, {2, 0, 1}, PXW_PADDING_NONE},
+};
+
+size_t pxw_type_size(pxw_type type)
+{
+    return type >= PXW_U8 && type <= PXW_F32 ? (size_t)type_size(type) : 0;
+}
+
+/* Unsigned, so that absurd arguments wrap, to be refused when the view is used. */
+static ptrdiff_t times(ptrdiff_t bytes, int32_t count)
+{
+    return (ptrdiff_t)((size_t)bytes * (size_t)count);
+}
+
+static pxw_image make_view(pxw_image view, void *data, ptrdiff_t row_stride, pxw_order name,
+                           bool planar)
+{
+    const struct order *order = &orders[(unsigned)name <= PXW_GBR ? name : 0];
+    int slots = order->channels + (order->padding != PXW_PADDING_NONE);
+    ptrdiff_t sample = (ptrdiff_t)pxw_type_size(view.type);
+    ptrdiff_t pixel_stride = planar ? sample : sample * slots;
+    row_stride = row_stride ? row_stride : pixel_stride * view.width;
+    ptrdiff_t plane = times(row_stride, view.height), slot_step = planar ? plane : sample;
+    view.channels = order->channels;
+    view.padding = planar ? PXW_PADDING_NONE : order->padding;
+    view.count = 1;
+    view.image_stride = planar ? times(plane, slots) : plane;
+    for (int c = 0; c < view.channels; c++)
+        view.channel[c] =
+            (pxw_channel){data ? offset_address(data, times(slot_step, order->slot[c])) : NULL,
+                          pixel_stride, row_stride};
+    return view;
+}
+
+pxw_image pxw_view_interleaved(void *pixels, int32_t width, int32_t height, ptrdiff_t row_stride,
+                               pxw_order order, pxw_type type, pxw_memory memory)
+{
+    pxw_image shape = {.width = width, .height = height, .type = type, .memory = memory};
+    return make_view(shape, pixels, row_stride, order, false);
+}
+
+pxw_image pxw_view_planar(void *planes, int32_t width, int32_t height, ptrdiff_t row_stride,
+                          pxw_order order, pxw_type type, pxw_memory memory)
+{
+    pxw_image shape = {.width = width, .height = height, .type = type, .memory = memory};
+    return make_view(shape, planes, row_stride, order, true);
+}
+
+static bool has_channel(const pxw_image *image, int32_t channel)
+{
+    return image && image->channels <= 4 && channel >= 0 && channel < image->channels &&
+           image->channel[channel].data;
+}
+
+pxw_image pxw_view_crop(const pxw_image *image, int32_t x, int32_t y, int32_t width, int32_t height)
+{
+    if (!has_channel(image, 0) || x < 0 || y < 0 || (int64_t)x + width > image->width ||
+        (int64_t)y + height > image->height)
+        return (pxw_image){0};
+    pxw_image rows = view_rows(image, y, height);
+    return view_columns(&rows, x, width);
+}
+
+pxw_image pxw_view_channel(const pxw_image *image, int32_t channel)
+{
+    return has_channel(image, channel) ? view_channel(image, channel) : (pxw_image){0};
+}
+
+pxw_status pxw_image_allocate(pxw_context *context, pxw_image *image, pxw_layout layout)
+{
+    if (!context)
+        return PXW_ERROR_ARGUMENT;
+    TRY(check_shape(context, "image", image));
+    TRY(check_enum(context, "layout", layout, PXW_LAYOUT_AUTO, PXW_PLANAR));
+    devices *devices = &context->devices;
+    size_t size = view_dense_size(image, layout);
+    void *pixels;
+    card *card;
+    if (image->memory == PXW_HOST) {
+        TRY(devices->cpu->allocate(devices->cpu, size, &pixels));
+    } else {
+        TRY(devices_card(devices, devices->wanted_gpu, &card));
+        TRY(image->memory == PXW_PINNED
+                ? card->gpu->allocate_pinned(card->gpu, size, &pixels)
+                : card->gpu->base.allocate(&card->gpu->base, size, &pixels));
+    }
+    image->gpu = image->memory == PXW_HOST ? 0 : devices->wanted_gpu;
+    *image = view_dense(image, layout, pixels);
+    return PXW_OK;
+}
+
+void pxw_image_free(pxw_context *context, pxw_image *image)
+{
+    if (!context || !has_channel(image, 0))
+        return;
+    void *pixels = image->channel[0].data;
+    gpu_backend *gpu = context->devices.card[(unsigned)image->gpu % MAX_GPUS].gpu;
+    if (image->memory == PXW_HOST)
+        context->devices.cpu->release(context->devices.cpu, pixels);
+    else if (gpu && image->memory == PXW_PINNED)
+        gpu->release_pinned(gpu, pixels);
+    else if (gpu)
+        gpu->base.release(&gpu->base, pixels);
+    *image = (pxw_image){0};
+}

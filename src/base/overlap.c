@@ -1,0 +1,144 @@
+/* A channel's samples form a lattice with an axis each for x, y and the batch. Two lattices meet if
+ * whole steps along their axes can cover the distance between them, which a short search settles:
+ * with the longest stride first, real layouts leave only a choice or two on each axis. */
+#include "base/overlap.h"
+
+#include "base/access.h"
+#include <stdlib.h>
+
+enum {
+    AXES = 3,
+    SEARCH_BUDGET = 1 << 16
+};
+
+typedef struct axis {
+    int64_t stride, steps;
+} axis;
+
+typedef struct lattice {
+    int64_t origin, sample_size;
+    axis axis[AXES];
+} lattice;
+
+typedef struct search {
+    axis axis[2 * AXES];
+    int count, budget;
+} search;
+
+static axis axis_of(ptrdiff_t stride, int32_t size)
+{
+    return (axis){size > 1 ? stride : 0, size - 1};
+}
+
+static lattice channel_lattice(const pxw_image *view, int c)
+{
+    const pxw_channel *channel = &view->channel[c];
+    return (lattice){(int64_t)(uintptr_t)channel->data,
+                     type_size(view->type),
+                     {axis_of(channel->pixel_stride, view->width),
+                      axis_of(channel->row_stride, view->height),
+                      axis_of(view->image_stride, view_count(view))}};
+}
+
+/* The view's channels, then its padding if it has any. Returns how many. */
+static int written_lattices(const pxw_image *view, lattice lattices[4])
+{
+    for (int c = 0; c < view->channels; c++)
+        lattices[c] = channel_lattice(view, c);
+    if (view->padding == PXW_PADDING_NONE)
+        return view->channels;
+    lattices[3] = lattices[0];
+    lattices[3].origin = (int64_t)(uintptr_t)access_for_reading(view).first_slot +
+                         (view->padding == PXW_PADDING_AFTER ? 3 * lattices[0].sample_size : 0);
+    return 4;
+}
+
+/* Adds a lattice's axes, kept longest first with equal strides merged. Returns its lowest address.
+ */
+static int64_t add_axes(search *search, const lattice *lattice)
+{
+    int64_t lowest = lattice->origin;
+    for (int i = 0; i < AXES; i++) {
+        axis added = {llabs(lattice->axis[i].stride), lattice->axis[i].steps};
+        if (added.stride == 0)
+            continue;
+        if (lattice->axis[i].stride < 0)
+            lowest -= added.stride * added.steps;
+        int at = 0;
+        while (at < search->count && search->axis[at].stride > added.stride)
+            at++;
+        if (at < search->count && search->axis[at].stride == added.stride) {
+            search->axis[at].steps += added.steps;
+            continue;
+        }
+        memmove(&search->axis[at + 1], &search->axis[at],
+                (size_t)(search->count++ - at) * sizeof added);
+        search->axis[at] = added;
+    }
+    return lowest;
+}
+
+static int64_t reach_of(const axis *axes, int count)
+{
+    int64_t reach = 0;
+    for (int i = 0; i < count; i++)
+        reach += llabs(axes[i].stride) * axes[i].steps;
+    return reach;
+}
+
+/* Whether steps along the axes from `first` on can add up to something in [low, high]. */
+// NOLINTNEXTLINE(misc-no-recursion): one level an axis.
+static bool can_cover(search *search, int first, int64_t low, int64_t high)
+{
+    if (high < 0 || low > reach_of(&search->axis[first], search->count - first))
+        return false;
+    if (first == search->count || --search->budget < 0)
+        return true;
+    axis here = search->axis[first];
+    int64_t left_to_us = low - reach_of(&search->axis[first + 1], search->count - first - 1);
+    int64_t step = left_to_us > 0 ? (left_to_us + here.stride - 1) / here.stride : 0;
+    for (; step <= here.steps && step * here.stride <= high; step++)
+        if (can_cover(search, first + 1, low - step * here.stride, high - step * here.stride))
+            return true;
+    return false;
+}
+
+static bool lattices_meet(const lattice *a, const lattice *b)
+{
+    /* Walk up from the lowest sample of one and down from the highest of the other. */
+    search search = {.budget = SEARCH_BUDGET};
+    int64_t a_lowest = add_axes(&search, a);
+    int64_t b_highest = add_axes(&search, b) + reach_of(b->axis, AXES);
+    int64_t distance = b_highest - a_lowest;
+    return can_cover(&search, 0, distance - a->sample_size + 1, distance + b->sample_size - 1);
+}
+
+overlap views_overlap(const pxw_image *read, const pxw_image *written)
+{
+    if ((read->memory == PXW_CUDA) != (written->memory == PXW_CUDA))
+        return OVERLAP_NONE;
+    lattice targets[4];
+    int target_count = written_lattices(written, targets);
+    overlap result = OVERLAP_NONE;
+    for (int c = 0; c < read->channels; c++) {
+        lattice samples = channel_lattice(read, c);
+        for (int t = 0; t < target_count; t++) {
+            if (memcmp(&samples, &targets[t], sizeof samples) == 0)
+                result = OVERLAP_SAME_PIXELS;
+            else if (lattices_meet(&samples, &targets[t]))
+                return OVERLAP_OTHER;
+        }
+    }
+    return result;
+}
+
+bool view_channels_overlap(const pxw_image *view)
+{
+    lattice lattices[4];
+    int count = written_lattices(view, lattices);
+    for (int a = 0; a < count; a++)
+        for (int b = a + 1; b < count; b++)
+            if (lattices_meet(&lattices[a], &lattices[b]))
+                return true;
+    return false;
+}

@@ -1,0 +1,49 @@
+/* A schedule of passes, bound to a device and its scratch. */
+#ifndef PIXWEFT_PLAN_PLAN_H
+#define PIXWEFT_PLAN_PLAN_H
+
+#include "plan/choose.h"
+
+typedef struct plan_options {
+    pxw_layout layout;
+    int64_t expected_runs;
+    bool general_path;
+    enum {
+        SCRATCH_OWN,
+        SCRATCH_BORROWED,
+        SCRATCH_CALLERS
+    } scratch;
+} plan_options;
+
+typedef struct plan {
+    devices *devices;
+    plan_options options;
+    schedule schedule;
+    pxw_image source, destination; /* As planned. */
+    choice choice;
+    backend *backend;
+    bool transfers; /* Some image is not where the passes run. */
+
+    /* Scratch holds these, in this order, and then the mirrors of host images. */
+    size_t spare_size[2], sort_scratch_size;
+    size_t scratch_size;
+    char *scratch;
+} plan;
+
+/* Completes a plan that has its devices, options and views, and the steps as its schedule.
+ * `resident_gpu` is the card that some of the images are on, or -1. */
+pxw_status plan_prepare(plan *plan, int resident_gpu);
+
+/* Frees the scratch, if it is the plan's. */
+void plan_release(plan *plan);
+
+pxw_status plan_run(const plan *plan, const pxw_image *source, const pxw_image *destination);
+
+/* Text for free(), or NULL if memory runs out. */
+char *plan_explain(const plan *plan);
+
+/* Runs `job` wherever is best, like a plan of its own. */
+pxw_status plan_unique(devices *devices, const unique_job *job, int resident_gpu,
+                       unique_counts *counts);
+
+#endif

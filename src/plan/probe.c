@@ -1,0 +1,95 @@
+#include "plan/probe.h"
+
+#include "base/arena.h"
+#include "cpu/cpu.h"
+#include "plan/staging.h"
+#include <time.h>
+
+enum {
+    ROUNDS = 3,
+    PROBE_WIDTH = 2048,
+    SORTED_ROWS_A_THREAD = 32,
+    COPIED_ROWS = 1024
+};
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static void fill_with_noise(const pxw_image *image)
+{
+    uint32_t *words = image->channel[0].data;
+    size_t count = view_dense_size(image, PXW_INTERLEAVED) / sizeof *words;
+    for (size_t i = 0; i < count; i++)
+        words[i] = hash_mix((uint32_t)i);
+}
+
+/* The best round counts, since the first one pays for page faults. */
+static pxw_status time_cpu(backend *cpu, const map_job *copy, const sort_job *sort, void *scratch,
+                           cpu_rates *rates)
+{
+    double bytes = 2 * (double)view_dense_size(&copy->source, PXW_INTERLEAVED);
+    for (int round = 0; round < ROUNDS; round++) {
+        double start = now();
+        TRY(cpu->map(cpu, copy));
+        double copied = now();
+        TRY(cpu->sort(cpu, sort, scratch));
+        rates->bytes = fmax(rates->bytes, bytes / (copied - start));
+        rates->pixels = fmax(rates->pixels, (double)view_pixels(&sort->source) / (now() - copied));
+    }
+    return PXW_OK;
+}
+
+pxw_status probe_cpu(devices *devices)
+{
+    if (devices->cpu_rates.bytes > 0)
+        return PXW_OK;
+    backend *cpu = devices->cpu;
+    int32_t rows = SORTED_ROWS_A_THREAD * cpu_threads(cpu);
+    rows = rows < COPIED_ROWS ? rows : COPIED_ROWS;
+    pxw_image shape = {.width = PROBE_WIDTH, .height = COPIED_ROWS, .channels = 3, .type = PXW_U8};
+    sort_job sort = {.key = key_rule_make(PXW_KEY_LUMINANCE, view_format(&shape), (key_order){0}),
+                     .lines = {.width = PROBE_WIDTH, .height = rows}};
+    sort.source = sort.destination = view_rows(&shape, 0, rows);
+
+    size_t image_size = view_dense_size(&shape, PXW_INTERLEAVED);
+    arena arena = {0};
+    TRY(cpu->allocate(cpu, 2 * image_size + cpu->sort_scratch(cpu, &sort), (void **)&arena.memory));
+    pxw_image noise = view_dense(&shape, PXW_INTERLEAVED, arena_take(&arena, image_size));
+    pxw_image copied = view_dense(&shape, PXW_INTERLEAVED, arena_take(&arena, image_size));
+    map_job copy = copy_job(&noise, &copied);
+    fill_with_noise(&noise);
+    sort.source = sort.destination = view_rows(&copy.destination, 0, rows);
+    pxw_status status = time_cpu(cpu, &copy, &sort, arena_take(&arena, 0), &devices->cpu_rates);
+    cpu->release(cpu, arena.memory);
+    return status;
+}
+
+static pxw_status time_uploads(card *card, void *memory)
+{
+    gpu_backend *gpu = card->gpu;
+    byte_rows to = {memory, STAGING_BAND_SIZE}, from = {card->staging, STAGING_BAND_SIZE};
+    for (int round = 0; round < ROUNDS; round++) {
+        double start = now();
+        TRY(gpu->copy(gpu, LANE_UP, to, from, STAGING_BAND_SIZE, 1));
+        TRY(gpu->wait_for_lane(gpu, LANE_UP));
+        card->link_rate = fmax(card->link_rate, STAGING_BAND_SIZE / (now() - start));
+    }
+    return PXW_OK;
+}
+
+pxw_status probe_link(card *card)
+{
+    if (card->link_rate > 0)
+        return PXW_OK;
+    backend *gpu = &card->gpu->base;
+    void *memory;
+    TRY(staging_reserve(card, STAGING_BAND_SIZE));
+    TRY(gpu->allocate(gpu, STAGING_BAND_SIZE, &memory));
+    pxw_status status = time_uploads(card, memory);
+    gpu->release(gpu, memory);
+    return status;
+}

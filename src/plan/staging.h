@@ -1,0 +1,43 @@
+/* Moves host images to a card and back in bands of rows, so that the CPU's copies to and from
+ * pinned memory, both directions of the link and the kernels all run at once. */
+#ifndef PIXWEFT_PLAN_STAGING_H
+#define PIXWEFT_PLAN_STAGING_H
+
+#include "base/arena.h"
+#include "plan/devices.h"
+
+#define STAGING_BAND_SIZE ((size_t)4 << 20)
+
+enum {
+    SLOTS_EACH_WAY = GPU_MARKS / 2
+};
+
+typedef struct staging {
+    backend *cpu;
+    card *card;
+    unsigned uploads, downloads, delivered; /* Bands that went through a slot. */
+    map_job delivery[SLOTS_EACH_WAY];       /* From a slot to the caller's memory. */
+} staging;
+
+/* The view's counterpart on a card: itself if it is there, else a dense copy in the same order,
+ * taken from `arena`. */
+pxw_image staging_mirror(const pxw_image *view, const card *card, arena *arena);
+
+/* The bytes of one row of the view's mirror. */
+size_t staging_row_size(const pxw_image *view);
+
+/* Gives the card slots for rows of this size. */
+pxw_status staging_reserve(card *card, size_t row_size);
+
+pxw_status staging_begin(staging *staging, backend *cpu, card *card);
+
+/* Work queued after this sees the pixels. Does nothing for a view on the card. */
+pxw_status staging_upload(staging *staging, const pxw_image *view, const pxw_image *mirror);
+
+/* Fetches the result of the work queued before. Does nothing for a view on the card. */
+pxw_status staging_download(staging *staging, const pxw_image *mirror, const pxw_image *view);
+
+/* Waits for everything, also after a failure, and returns the first failure. */
+pxw_status staging_end(staging *staging, pxw_status status);
+
+#endif
