@@ -1,0 +1,24 @@
+/* What the library must compute, written for plainness. It shares no code with the library. */
+#ifndef PIXWEFT_TESTS_REFERENCE_H
+#define PIXWEFT_TESTS_REFERENCE_H
+
+#include "tests/support/picture.h"
+
+picture reference_scale(const picture *source, const pxw_scale_params *params, pxw_type type);
+
+/* Of one pixel's samples. Doubles hold both the integer luminance and every float exactly. */
+double reference_luminance(shape shape, const uint32_t *pixel);
+double reference_key(shape shape, const uint32_t *pixel, pxw_key key);
+
+/* Reorders `indices` stably by `keys[index]`. */
+void reference_order(uint32_t *indices, size_t count, const double *keys, bool descending,
+                     pxw_nan nan);
+
+/* The two pictures, which may be NULL, stand in for the views in `params`. */
+picture reference_sort(const picture *source, const pxw_sort_params *params,
+                       const picture *key_image, const picture *mask);
+
+/* A row of the distinct pixels, which may have a width of 0. */
+picture reference_unique(const picture *source, const pxw_unique_params *params, int32_t *dropped);
+
+#endif

@@ -1,0 +1,208 @@
+/* Setting a trial up, running it and checking every byte. */
+#include "tests/support/reference.h"
+#include "tests/support/target.h"
+#include "tests/support/trial.h"
+
+/* A trial's images and parameters as the library is given them. */
+typedef struct bench {
+    picture original, result;
+    exhibit source, destination; /* The destination may lack a canvas and use the source's. */
+    exhibit guides[2 * MAX_TRIAL_STEPS];
+    int guide_count;
+    trial_step given[MAX_TRIAL_STEPS];
+    pxw_step steps[MAX_TRIAL_STEPS];
+} bench;
+
+static pxw_type final_type(const trial *trial)
+{
+    pxw_type type = trial->shape.type;
+    for (const trial_step *step = trial->step; step < trial->step + trial->step_count; step++)
+        type = step->kind == PXW_STEP_SCALE ? step->scale.type : type;
+    return type;
+}
+
+static void set_side_by_side(const trial *trial, bench *bench)
+{
+    picture both = {.shape = trial->shape};
+    both.shape.width *= 2;
+    exhibit *source = &bench->source;
+    *source = exhibit_make("both halves", &trial->source, &both);
+    source->offsets.width = trial->shape.width;
+    pxw_image *right = &bench->destination.offsets;
+    *right = source->offsets;
+    for (pxw_channel *c = right->channel; c < right->channel + right->channels; c++)
+        c->data = (void *)((ptrdiff_t)c->data + c->pixel_stride * right->width);
+    source->view = canvas_view(&source->canvas, &source->offsets);
+    canvas_expect(&source->canvas, &source->offsets, &bench->original);
+    canvas_commit(&source->canvas);
+}
+
+static void set_up_ends(const trial *trial, bench *bench)
+{
+    picture blank = {.shape = trial->shape};
+    blank.shape.type = final_type(trial);
+    bool fits = sample_size(blank.shape.type) == sample_size(trial->shape.type);
+    placing placing = fits ? trial->placing : PLACED_APART;
+    if (placing == PLACED_BESIDE)
+        set_side_by_side(trial, bench);
+    else
+        bench->source = exhibit_make("source", &trial->source, &bench->original);
+    if (placing == PLACED_APART) {
+        bench->destination = exhibit_make("destination", &trial->destination, &blank);
+        return;
+    }
+    pxw_image *view = &bench->destination.offsets;
+    if (placing != PLACED_BESIDE)
+        *view = bench->source.offsets;
+    for (int c = 0; placing == PLACED_SWAPPED && c < view->channels; c++)
+        view->channel[c] = bench->source.offsets.channel[(c + 1) % view->channels];
+    view->type = blank.shape.type;
+    describe_view("destination, on the source's canvas", &trial->source, view);
+    bench->destination.view = canvas_view(&bench->source.canvas, view);
+}
+
+/* Gives the guide's view and a picture of it, which has no samples if there is none. */
+static picture set_up_guide(const trial *trial, bench *bench, const char *name, guide guide,
+                            const pxw_image **view)
+{
+    if (guide == GUIDE_NONE)
+        return (picture){.samples = NULL};
+    *view = &bench->source.view;
+    if (guide == GUIDE_SOURCE)
+        return picture_copy(&bench->original);
+    shape shape = with_format(trial->shape, one_in(3) ? 0 : draw_between(0, 15));
+    shape.count = one_in(2) ? 1 : shape.count;
+    content content = one_in(2) ? CONTENT_SMOOTH : draw_content();
+    arrangement arrangement = draw_arrangement(draw_form(), shape.type);
+    arrangement.memory = trial->any_memory ? draw_memory() : target_memory;
+    picture drawn = draw_picture(shape, content);
+    describe("  %s: %s, count %d\n", name, name_of_content(content), shape.count);
+    exhibit *exhibit = &bench->guides[bench->guide_count++];
+    *exhibit = exhibit_make(name, &arrangement, &drawn);
+    *view = &exhibit->view;
+    return drawn;
+}
+
+static picture sorted(const trial *trial, bench *bench, trial_step *step)
+{
+    picture keys = set_up_guide(trial, bench, "key image", step->key_image, &step->sort.key_image);
+    picture mask = set_up_guide(trial, bench, "mask", step->mask, &step->sort.mask);
+    picture result = reference_sort(&bench->result, &step->sort, keys.samples ? &keys : NULL,
+                                    mask.samples ? &mask : NULL);
+    picture_free(&keys);
+    picture_free(&mask);
+    return result;
+}
+
+static void set_up_steps(const trial *trial, bench *bench)
+{
+    bench->result = picture_copy(&bench->original);
+    for (int i = 0; i < trial->step_count; i++) {
+        trial_step *step = &bench->given[i];
+        *step = trial->step[i];
+        describe_step(step);
+        bool scales = step->kind == PXW_STEP_SCALE;
+        bench->steps[i] = (pxw_step){step->kind, scales ? (void *)&step->scale : &step->sort};
+        picture next = scales ? reference_scale(&bench->result, &step->scale, step->scale.type)
+                              : sorted(trial, bench, step);
+        picture_free(&bench->result);
+        bench->result = next;
+    }
+}
+
+/* A call with any image in host memory must have finished when it returns. */
+static pxw_status finish(const bench *bench, pxw_status status)
+{
+    bool queued =
+        bench->source.view.memory == PXW_CUDA && bench->destination.view.memory == PXW_CUDA;
+    for (int i = 0; i < bench->guide_count; i++)
+        queued = queued && bench->guides[i].view.memory == PXW_CUDA;
+    return status == PXW_OK && queued ? pxw_synchronize(case_context()) : status;
+}
+
+static bool run_plan(const trial *trial, const bench *bench, pxw_plan *plan)
+{
+    describe("%s", pxw_plan_explain(plan));
+    if (pxw_plan_device(plan) != target_device)
+        case_fails("the plan is for another device");
+    canvas scratch = {0};
+    pxw_status status = PXW_OK;
+    if (trial->callers_scratch && pxw_plan_scratch_size(plan) > 0) {
+        /* Full of rubbish, and followed by bytes that must stay. */
+        size_t size = pxw_plan_scratch_size(plan);
+        scratch = canvas_make(target_memory, size + 512);
+        canvas_commit(&scratch);
+        size_t lead = -(uintptr_t)scratch.bytes % 256;
+        status = pxw_plan_set_scratch(plan, scratch.bytes + lead, size);
+        if (status == PXW_OK)
+            status =
+                finish(bench, pxw_plan_run(plan, &bench->source.view, &bench->destination.view));
+        target_copy(target_memory, scratch.expected + lead, scratch.bytes + lead, size);
+    } else {
+        plan_runner *run = trial->runner ? trial->runner : pxw_plan_run;
+        status = finish(bench, run(plan, &bench->source.view, &bench->destination.view));
+    }
+    bool ran = case_succeeds(status) && canvas_check(&scratch, "around the scratch", NULL);
+    canvas_free(&scratch);
+    return ran;
+}
+
+static bool run_steps(const trial *trial, const bench *bench)
+{
+    const pxw_image *from = &bench->source.view, *to = &bench->destination.view;
+    pxw_context *context = case_context();
+    if (trial->step_count == 1 && !trial->planned && !trial->callers_scratch &&
+        !trial->general_path && !trial->layout && !trial->runner) {
+        const trial_step *step = &bench->given[0];
+        case_begins();
+        return case_succeeds(finish(bench, step->kind == PXW_STEP_SCALE
+                                               ? pxw_scale(context, from, to, &step->scale)
+                                               : pxw_sort(context, from, to, &step->sort)));
+    }
+    pxw_plan_params params;
+    pxw_plan_params_init(&params, sizeof params);
+    params.steps = bench->steps;
+    params.step_count = (size_t)trial->step_count;
+    params.layout = trial->layout;
+    params.callers_scratch = trial->callers_scratch;
+    params.general_path = trial->general_path;
+    describe("  plan: layout %d, caller's scratch %d, general path %d\n", params.layout,
+             params.callers_scratch, params.general_path);
+    case_begins();
+    pxw_plan *plan;
+    bool ran = case_succeeds(pxw_plan_create(context, from, to, &params, &plan)) &&
+               run_plan(trial, bench, plan);
+    pxw_plan_destroy(plan);
+    return ran;
+}
+
+static void check(const bench *bench)
+{
+    bool apart = bench->destination.canvas.bytes;
+    const canvas *written = apart ? &bench->destination.canvas : &bench->source.canvas;
+    canvas_expect(written, &bench->destination.offsets, &bench->result);
+    bool right = canvas_check(written, "destination", &bench->destination.offsets);
+    if (right && apart)
+        right = canvas_check(&bench->source.canvas, "source", NULL);
+    for (int i = 0; right && i < bench->guide_count; i++)
+        right = canvas_check(&bench->guides[i].canvas, "a mask or key image", NULL);
+}
+
+void run_trial(const trial *trial)
+{
+    describe("  ");
+    describe_shape(trial->shape);
+    describe(", %s\n", trial->given ? "given" : name_of_content(trial->content));
+    bench bench = {.original = trial->given ? picture_copy(trial->given)
+                                            : draw_picture(trial->shape, trial->content)};
+    set_up_ends(trial, &bench);
+    set_up_steps(trial, &bench);
+    if (run_steps(trial, &bench))
+        check(&bench);
+    for (int i = 0; i < bench.guide_count; i++)
+        canvas_free(&bench.guides[i].canvas);
+    canvas_free(&bench.source.canvas);
+    canvas_free(&bench.destination.canvas);
+    picture_free(&bench.original);
+    picture_free(&bench.result);
+}
