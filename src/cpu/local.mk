@@ -1,2 +1,44 @@
 noinst_LTLIBRARIES += src/cpu/libcpu.la
-src_cpu_libcpu_la_SOURCES = src/cpu/cpu.h
+src_cpu_libcpu_la_SOURCES = \
+	src/cpu/arrays.c \
+	src/cpu/bundle.c src/cpu/bundle.h \
+	src/cpu/cpu.c src/cpu/cpu.h \
+	src/cpu/long_lines.c \
+	src/cpu/machine.h \
+	src/cpu/map.c \
+	src/cpu/measure.c \
+	src/cpu/pool.c src/cpu/pool.h \
+	src/cpu/port.c src/cpu/port.h \
+	src/cpu/radix.c src/cpu/radix.h \
+	src/cpu/records.h \
+	src/cpu/short_lines.c \
+	src/cpu/strip.c src/cpu/strip.h \
+	src/cpu/unique.c
+src_cpu_libcpu_la_LIBADD = src/cpu/libbaseline.la
+
+# One source, compiled for each instruction set.
+cpu_kernels = \
+	src/cpu/kernels/buckets.c \
+	src/cpu/kernels/kernels.h \
+	src/cpu/kernels/keys.c \
+	src/cpu/kernels/layout.c \
+	src/cpu/kernels/samples.c \
+	src/cpu/kernels/sort.c \
+	src/cpu/kernels/table.c \
+	src/cpu/kernels/target.h
+cpu_kernel_flags = $(AM_CFLAGS) $(VECTORIZE_CFLAGS)
+cpu_avx2_flags = -mavx2 -mbmi2
+
+noinst_LTLIBRARIES += src/cpu/libbaseline.la
+src_cpu_libbaseline_la_SOURCES = $(cpu_kernels)
+src_cpu_libbaseline_la_CFLAGS = $(cpu_kernel_flags)
+
+if X86_KERNELS
+noinst_LTLIBRARIES += src/cpu/libavx2.la src/cpu/libavx512.la
+src_cpu_libcpu_la_LIBADD += src/cpu/libavx2.la src/cpu/libavx512.la
+src_cpu_libavx2_la_SOURCES = $(cpu_kernels)
+src_cpu_libavx2_la_CFLAGS = $(cpu_kernel_flags) -DTARGET_AVX2 $(cpu_avx2_flags)
+src_cpu_libavx512_la_SOURCES = $(cpu_kernels)
+src_cpu_libavx512_la_CFLAGS = $(cpu_kernel_flags) -DTARGET_AVX512 $(cpu_avx2_flags) \
+	-mavx512bw -mavx512dq -mavx512vl -mavx512vbmi -mprefer-vector-width=512
+endif

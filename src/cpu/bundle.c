@@ -1,0 +1,197 @@
+#include "cpu/bundle.h"
+
+typedef struct transfer {
+    const bundle *bundle;
+    const port *port;
+    bool loading;
+    cargo cargo;
+    const key_rule *rule;
+    uint32_t *const *plane;
+    int planes;
+} transfer;
+
+static void move_chunk(const transfer *transfer, const chunk *chunk, uint32_t *const plane[])
+{
+    const port *port = transfer->port;
+    if (transfer->cargo == CARGO_WORDS) {
+        (transfer->loading ? port_read_words : port_write_words)(port, chunk, plane);
+        return;
+    }
+    chunk_planes room;
+    pixel_format format = view_format(&port->view);
+    records pixels = chunk_records(&room, format_words(format));
+    port_read_words(port, chunk, pixels.word);
+    if (transfer->cargo == CARGO_KEY)
+        port->kernels->make_keys(plane[0], &pixels, chunk->size, transfer->rule);
+    else
+        port->kernels->make_verdicts(plane[0], &pixels, chunk->size, format);
+}
+
+/* Rows and the whole image are straight already. */
+static void move_in_order(const transfer *transfer)
+{
+    const bundle *bundle = transfer->bundle;
+    int32_t width = bundle->lines->width;
+    size_t first = (size_t)bundle->first_line * (size_t)width + (size_t)bundle->extent.first;
+    size_t count = (size_t)bundle->line_count * (size_t)bundle->extent.length;
+    chunk chunk;
+    for (size_t done = 0; done < count; done += chunk.size) {
+        uint32_t *plane[MAX_WORDS] = {0};
+        for (int p = 0; p < transfer->planes; p++)
+            plane[p] = transfer->plane[p] + done;
+        chunk_in_order(&chunk, first + done, count - done, width, transfer->port->access.flat);
+        move_chunk(transfer, &chunk, plane);
+    }
+}
+
+/* A tile has a row for each position, and a column for each line. */
+static void tile_at(chunk *tile, const bundle *bundle, size_t offset, size_t rows)
+{
+    const line_set *lines = bundle->lines;
+    tile->size = rows * (size_t)bundle->line_count;
+    tile->run_count = 0;
+    for (size_t row = 0; row < rows; row++) {
+        int32_t y = lines_mirror(lines, bundle->extent.first + (int32_t)(offset + row));
+        int64_t left = (int64_t)bundle->first_line - lines_drift(lines, y);
+        int64_t begin = left > 0 ? left : 0, end = left + bundle->line_count;
+        end = end < lines->width ? end : lines->width;
+        if (begin < end)
+            tile->run[tile->run_count++] =
+                (run){(int32_t)begin, y, (uint32_t)(end - begin),
+                      (uint32_t)((int64_t)row * bundle->line_count + begin - left)};
+    }
+}
+
+static void move_steep(const transfer *transfer)
+{
+    const bundle *bundle = transfer->bundle;
+    const kernels *kernels = transfer->port->kernels;
+    size_t columns = (size_t)bundle->line_count, length = (size_t)bundle->extent.length;
+    size_t most_rows = smaller(CHUNK / columns / 16 * 16, MAX_RUNS);
+    chunk_planes room;
+    records staged = chunk_records(&room, transfer->planes);
+    for (size_t offset = 0; offset < length; offset += most_rows) {
+        size_t rows = smaller(most_rows, length - offset);
+        chunk tile;
+        tile_at(&tile, bundle, offset, rows);
+        if (transfer->loading)
+            move_chunk(transfer, &tile, staged.word);
+        for (int p = 0; p < transfer->planes; p++) {
+            uint32_t *straight = transfer->plane[p] + offset;
+            if (transfer->loading)
+                kernels->transpose(straight, bundle->pitch, staged.word[p], columns, rows, columns);
+            else
+                kernels->transpose(staged.word[p], columns, straight, bundle->pitch, columns, rows);
+        }
+        if (!transfer->loading)
+            move_chunk(transfer, &tile, staged.word);
+    }
+}
+
+static void shear_run(const transfer *transfer, const run *run, uint32_t *staged, uint32_t *plane)
+{
+    const bundle *bundle = transfer->bundle;
+    const line_set lines = *bundle->lines;
+    ptrdiff_t pitch = (ptrdiff_t)bundle->pitch, step = lines.backward ? -1 : 1;
+    ptrdiff_t start = ((ptrdiff_t)run->y - bundle->first_line) * pitch +
+                      lines_mirror(&lines, run->x) - bundle->extent.first;
+    for (int32_t i = 0, x = run->x, length = (int32_t)run->length; i < length; i++) {
+        uint32_t *straight = plane + (start + lines_drift(&lines, x + i) * pitch + i * step);
+        if (transfer->loading)
+            *straight = staged[i];
+        else
+            staged[i] = *straight;
+    }
+}
+
+static void shear_chunk(const transfer *transfer, chunk *chunk)
+{
+    chunk_planes room;
+    records staged = chunk_records(&room, transfer->planes);
+    if (transfer->loading)
+        move_chunk(transfer, chunk, staged.word);
+    for (int p = 0; p < transfer->planes; p++)
+        for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++)
+            shear_run(transfer, run, staged.word[p] + run->place, transfer->plane[p]);
+    if (!transfer->loading)
+        move_chunk(transfer, chunk, staged.word);
+    chunk->size = 0;
+    chunk->run_count = 0;
+}
+
+typedef struct interval {
+    int64_t begin, end;
+} interval;
+
+static interval intersect(interval a, interval b)
+{
+    return (interval){a.begin > b.begin ? a.begin : b.begin, a.end < b.end ? a.end : b.end};
+}
+
+/* The columns in which shallow lines pass through row `y`. */
+static interval columns_in_row(const bundle *bundle, int64_t y)
+{
+    const line_set *lines = bundle->lines;
+    if (lines->slope == 0)
+        return (interval){0, lines->width};
+    int64_t least = bundle->first_line - y;
+    int64_t entry = lines->slope < 0 ? 1 - least - bundle->line_count : least;
+    return (interval){lines_reach(lines, entry), lines_reach(lines, entry + bundle->line_count)};
+}
+
+static interval rows_over(const bundle *bundle, interval columns)
+{
+    const line_set *lines = bundle->lines;
+    int64_t left = bundle->first_line - (int64_t)lines_drift(lines, (int32_t)columns.begin);
+    int64_t right = bundle->first_line - (int64_t)lines_drift(lines, (int32_t)columns.end - 1);
+    interval rows = {left < right ? left : right,
+                     (left < right ? right : left) + bundle->line_count};
+    return intersect(rows, (interval){0, lines->height});
+}
+
+static void move_shallow(const transfer *transfer)
+{
+    const bundle *bundle = transfer->bundle;
+    line_extent extent = bundle->extent;
+    int32_t left = lines_mirror(bundle->lines, extent.first) -
+                   (bundle->lines->backward ? extent.length - 1 : 0);
+    interval columns = {left, left + extent.length}, rows = rows_over(bundle, columns);
+    chunk chunk = {0};
+    for (int64_t y = rows.begin; y < rows.end; y++) {
+        for (interval rest = intersect(columns, columns_in_row(bundle, y));
+             rest.begin < rest.end;) {
+            size_t length = smaller((size_t)(rest.end - rest.begin), CHUNK - chunk.size);
+            chunk.run[chunk.run_count++] =
+                (run){(int32_t)rest.begin, (int32_t)y, (uint32_t)length, (uint32_t)chunk.size};
+            chunk.size += length;
+            rest.begin += (int64_t)length;
+            if (chunk.size == CHUNK || chunk.run_count == MAX_RUNS)
+                shear_chunk(transfer, &chunk);
+        }
+    }
+    shear_chunk(transfer, &chunk);
+}
+
+static void move(transfer transfer)
+{
+    const line_set *lines = transfer.bundle->lines;
+    transfer.planes =
+        transfer.cargo == CARGO_WORDS ? format_words(view_format(&transfer.port->view)) : 1;
+    if (lines->whole || lines_are_rows(lines))
+        move_in_order(&transfer);
+    else if (lines->steep)
+        move_steep(&transfer);
+    else
+        move_shallow(&transfer);
+}
+
+void bundle_load(const bundle *bundle, const port *port, cargo cargo, const key_rule *rule,
+                 uint32_t *const plane[])
+{
+    move((transfer){bundle, port, true, cargo, rule, plane, 0});
+}
+
+void bundle_store(const bundle *bundle, const port *port, uint32_t *const word[])
+{
+    move((transfer){bundle, port, false, CARGO_WORDS, NULL, word, 0});
+}

@@ -1,0 +1,69 @@
+/* The inner loops. Each file in this folder is compiled once for every instruction set. */
+#ifndef PIXWEFT_CPU_KERNELS_KERNELS_H
+#define PIXWEFT_CPU_KERNELS_KERNELS_H
+
+#include "base/backend.h"
+#include "cpu/records.h"
+#include <stdalign.h>
+
+enum {
+    CACHE_LINE = 64,
+    CHUNK = 1024,         /* Pixels that pass from one kernel to the next in the first cache. */
+    PATTERN_LENGTH = 192, /* Samples: whole vectors, and whole pixels of any size. */
+    CACHED_SORT_LIMIT = 65535,
+    CACHED_SORT_ROOM = 8, /* Bytes of workspace for each record. */
+    MAX_DIGIT_BITS = 11,
+    MAX_DIGITS = 1 << MAX_DIGIT_BITS
+};
+
+/* A scale stage spread over a run of samples, again and again. */
+typedef struct scale_pattern {
+    alignas(CACHE_LINE) float factor[PATTERN_LENGTH];
+    float addend[PATTERN_LENGTH];
+    uint32_t kept[PATTERN_LENGTH]; /* All ones where a sample keeps its bits. */
+    pxw_type from, to;
+} scale_pattern;
+
+/* Samples may have any alignment. Outputs are apart from inputs unless a comment allows more. */
+typedef struct kernels {
+    /* Between pixels of two to four slots of `size` bytes and a plane for each slot. */
+    void (*split)(char *const plane[], const char *packed, size_t count, int slots, int size);
+    void (*merge)(char *packed, char *const plane[], size_t count, int slots, int size);
+    /* `rows` and `columns` are those of `from`. */
+    void (*transpose)(uint32_t *to, size_t to_pitch, const uint32_t *from, size_t from_pitch,
+                      size_t rows, size_t columns);
+
+    /* May work in place. */
+    void (*scale)(char *to, const char *from, size_t count, const scale_pattern *pattern);
+    /* Adds at most CHUNK samples to a channel's totals. Returns how many lead up to the first that
+     * is not finite. */
+    size_t (*measure)(image_totals *totals, int channel, const char *samples, size_t count,
+                      pxw_type type);
+
+    /* From the words of pixels. */
+    void (*make_keys)(uint32_t *keys, const records *pixels, size_t count, const key_rule *rule);
+    void (*make_levels)(level *levels, const records *pixels, size_t count, pixel_format format);
+    void (*make_verdicts)(uint32_t *admitted, const records *mask, size_t count,
+                          pixel_format format);
+    /* Between one-word pixels and keys that hold the whole pixel. May work in place. */
+    void (*encode)(uint32_t *codes, const uint32_t *words, size_t count, const key_rule *rule);
+    void (*decode)(uint32_t *words, const uint32_t *codes, size_t count, const key_rule *rule);
+    /* Sets joined[i], for 0 < i < count <= CHUNK, to whether pixels i - 1 and i are both selected
+     * with no edge between them. */
+    void (*join)(uint8_t *joined, const level *levels, const uint32_t *admitted,
+                 const uint32_t *keys, size_t count, const sort_job *job);
+
+    key_range (*find_range)(const uint32_t *keys, size_t count);
+    void (*count_digits)(uint32_t *counts, const uint32_t *keys, size_t count, digit_rule rule);
+    /* Appends each record to its digit's bucket, which goes on at next[digit]. */
+    void (*distribute)(const records *to, uint32_t *next, const records *from, size_t count,
+                       digit_rule rule);
+    /* A stable sort in place of at most CACHED_SORT_LIMIT records. */
+    void (*sort_cached)(const records *records, size_t count, void *workspace);
+} kernels;
+
+void kernels_fill_baseline(kernels *table);
+void kernels_fill_avx2(kernels *table);
+void kernels_fill_avx512(kernels *table);
+
+#endif

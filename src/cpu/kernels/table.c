@@ -1,0 +1,10 @@
+#include "cpu/kernels/target.h"
+
+void TARGETED(kernels_fill)(kernels *table)
+{
+    TARGETED(add_layout_kernels)(table);
+    TARGETED(add_sample_kernels)(table);
+    TARGETED(add_key_kernels)(table);
+    TARGETED(add_bucket_kernels)(table);
+    TARGETED(add_sort_kernel)(table);
+}

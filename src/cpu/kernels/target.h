@@ -1,0 +1,58 @@
+/* What a kernel's source knows of the instruction set that it is compiled for. */
+#ifndef PIXWEFT_CPU_KERNELS_TARGET_H
+#define PIXWEFT_CPU_KERNELS_TARGET_H
+
+#include "cpu/kernels/kernels.h"
+
+#if defined(TARGET_AVX512)
+#define TARGETED(name) name##_avx512
+#elif defined(TARGET_AVX2)
+#define TARGETED(name) name##_avx2
+#else
+#define TARGETED(name) name##_baseline
+#endif
+
+/* A function whose callers pass constants, and get a loop made for them. */
+#define TEMPLATE static inline __attribute__((always_inline))
+
+/* No turn of the next loop depends on memory that another writes. */
+#ifdef __clang__
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+/* Calls a template with `type` as a constant last argument. */
+#define FOR_TYPE(type, function, ...)                                                              \
+    ((type) == PXW_U8    ? function(__VA_ARGS__, PXW_U8)                                           \
+     : (type) == PXW_U16 ? function(__VA_ARGS__, PXW_U16)                                          \
+     : (type) == PXW_F16 ? function(__VA_ARGS__, PXW_F16)                                          \
+                         : function(__VA_ARGS__, PXW_F32))
+
+typedef uint16_t loose_u16 __attribute__((aligned(1), may_alias));
+typedef uint32_t loose_u32 __attribute__((aligned(1), may_alias));
+
+TEMPLATE uint32_t load_sample(const char *samples, size_t index, int size)
+{
+    return size == 1   ? ((const uint8_t *)samples)[index]
+           : size == 2 ? ((const loose_u16 *)samples)[index]
+                       : ((const loose_u32 *)samples)[index];
+}
+
+TEMPLATE void store_sample(char *samples, size_t index, int size, uint32_t bits)
+{
+    if (size == 1)
+        ((uint8_t *)samples)[index] = (uint8_t)bits;
+    else if (size == 2)
+        ((loose_u16 *)samples)[index] = (uint16_t)bits;
+    else
+        ((loose_u32 *)samples)[index] = bits;
+}
+
+void TARGETED(add_layout_kernels)(kernels *table);
+void TARGETED(add_sample_kernels)(kernels *table);
+void TARGETED(add_key_kernels)(kernels *table);
+void TARGETED(add_bucket_kernels)(kernels *table);
+void TARGETED(add_sort_kernel)(kernels *table);
+
+#endif

@@ -1,0 +1,34 @@
+/* What the CPU back end works with, and its jobs. */
+#ifndef PIXWEFT_CPU_MACHINE_H
+#define PIXWEFT_CPU_MACHINE_H
+
+#include "cpu/kernels/kernels.h"
+#include "cpu/pool.h"
+
+typedef struct machine {
+    kernels kernels;
+    pool *pool;
+    int threads;
+} machine;
+
+/* Fewer pixels than this are sorted sooner than another thread wakes. */
+#define SORTED_PIXELS_A_WORKER ((size_t)1 << 15)
+
+/* How many threads to use, if each should have at least `share` of the work. */
+static inline int machine_workers(const machine *machine, size_t work, size_t share)
+{
+    return (int)larger(1, smaller(work / share, (size_t)machine->threads));
+}
+
+void map_pixels(const machine *machine, const map_job *job);
+
+void measure_pixels(const machine *machine, const pxw_image *image, image_totals *totals);
+
+/* These return the size of the scratch they need, and do nothing else if `scratch` is NULL. */
+size_t sort_short_lines(const machine *machine, const sort_job *job, void *scratch);
+size_t sort_long_lines(const machine *machine, const sort_job *job, void *scratch);
+size_t sort_arrays(const machine *machine, const arrays_job *job, void *scratch);
+size_t find_unique(const machine *machine, const unique_job *job, void *scratch,
+                   unique_counts *counts);
+
+#endif

@@ -1,0 +1,160 @@
+/* Loads, scales and stores, a chunk at a time. A step that has nothing to do is left out, so that
+ * its neighbour works on the image's own memory. */
+#include "base/overlap.h"
+#include "cpu/machine.h"
+#include "cpu/port.h"
+
+enum {
+    STEP = CHUNK / PATTERN_LENGTH * PATTERN_LENGTH,
+    TASK_PIXELS = 128 * STEP,
+    BYTES_A_WORKER = 1 << 20
+};
+
+typedef scale_pattern stage_patterns[MAX_SCALE_STAGES];
+
+typedef struct mapping {
+    const kernels *kernels;
+    const map_job *job;
+    bool tangled; /* A store may land on a sample of another channel that is still to be read. */
+    bool alike;   /* Both views are packed the same way, so a row is just a run of samples. */
+    stage_patterns patterns[4]; /* By channel, or only the first for views that are alike. */
+} mapping;
+
+/* Sample i gets the coefficients of channel_of[i % period]. */
+static void spread(stage_patterns patterns, const map_job *job, const int *channel_of, int period)
+{
+    for (int s = 0; s < job->chain.stage_count; s++) {
+        const scale_stage *stage = &job->chain.stage[s];
+        scale_pattern *pattern = &patterns[s];
+        pattern->from = s == 0 ? job->source.type : stage[-1].type;
+        pattern->to = stage->type;
+        for (int slot = 0; slot < period; slot++) {
+            int c = channel_of[slot];
+            for (int i = slot; i < PATTERN_LENGTH; i += period) {
+                pattern->factor[i] = stage->factor[c];
+                pattern->addend[i] = stage->addend[c];
+                pattern->kept[i] = job->chain.copied[c] ? UINT32_MAX : 0;
+            }
+        }
+    }
+}
+
+static void scale_run(const mapping *mapping, const stage_patterns patterns, char *to,
+                      const char *from, size_t count)
+{
+    chunk_planes between[2];
+    int stages = mapping->job->chain.stage_count;
+    for (int s = 0; s < stages; s++) {
+        char *result = s == stages - 1 ? to : (char *)&between[s % 2];
+        mapping->kernels->scale(result, from, count, &patterns[s]);
+        from = result;
+    }
+}
+
+static void map_alike(const mapping *mapping, const port *from, const port *to, const chunk *chunk)
+{
+    for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++) {
+        size_t samples = run->length * (size_t)from->access.slots;
+        if (mapping->job->chain.stage_count == 0)
+            memmove(port_packed(to, run), port_packed(from, run),
+                    samples * (size_t)to->sample_size);
+        else
+            scale_run(mapping, mapping->patterns[0], port_packed(to, run), port_packed(from, run),
+                      samples);
+    }
+}
+
+static void map_by_planes(const mapping *mapping, const port *from, const port *to,
+                          const chunk *chunk)
+{
+    const bool *copied = mapping->job->chain.copied;
+    chunk_planes loaded, scaled;
+    char *in[4], *out[4];
+    bool in_lent = !mapping->tangled && port_lend_planes(from, chunk, in);
+    bool out_lent = !mapping->tangled && port_lend_planes(to, chunk, out);
+    if (!in_lent) {
+        for (int c = 0; c < from->view.channels; c++)
+            in[c] = copied[c] && out_lent ? out[c] : (char *)loaded.plane[c];
+        port_read(from, chunk, in);
+    }
+    for (int c = 0; c < from->view.channels; c++) {
+        if (!out_lent)
+            out[c] = copied[c] ? in[c] : (char *)scaled.plane[c];
+        if (!copied[c])
+            scale_run(mapping, mapping->patterns[c], out[c], in[c], chunk->size);
+        else if (out[c] != in[c])
+            memcpy(out[c], in[c], chunk->size * (size_t)to->sample_size);
+    }
+    if (!out_lent)
+        port_write(to, chunk, out);
+}
+
+static void map_part(const mapping *mapping, int32_t index, size_t first, size_t end)
+{
+    pxw_image source = view_image(&mapping->job->source, index);
+    pxw_image destination = view_image(&mapping->job->destination, index);
+    port from = port_for_reading(mapping->kernels, &source);
+    port to = port_for_writing(mapping->kernels, &destination);
+    if (mapping->job->general_path)
+        from.access.path = to.access.path = ACCESS_STRIDED;
+    for (chunk chunk; first < end; first += chunk.size) {
+        chunk_in_order(&chunk, first, smaller(end - first, STEP), source.width,
+                       from.access.flat && to.access.flat);
+        if (mapping->alike)
+            map_alike(mapping, &from, &to, &chunk);
+        else
+            map_by_planes(mapping, &from, &to, &chunk);
+    }
+}
+
+/* Pixels are numbered through the whole batch. */
+static void map_task(void *shared, size_t task, int worker)
+{
+    (void)worker;
+    const mapping *mapping = shared;
+    size_t pixels = view_pixels(&mapping->job->source);
+    size_t end =
+        smaller((task + 1) * TASK_PIXELS, pixels * (size_t)view_count(&mapping->job->source));
+    for (size_t next = task * TASK_PIXELS; next < end;) {
+        size_t first = next % pixels, count = smaller(pixels - first, end - next);
+        map_part(mapping, (int32_t)(next / pixels), first, first + count);
+        next += count;
+    }
+}
+
+static bool packed_alike(const view_access *from, const view_access *to)
+{
+    return from->path == ACCESS_PACKED && to->path == ACCESS_PACKED && from->slots == to->slots &&
+           from->readable_slots == from->slots &&
+           memcmp(from->slot_of, to->slot_of, sizeof to->slot_of) == 0;
+}
+
+static void prepare(mapping *mapping, const map_job *job)
+{
+    view_access from = access_for_reading(&job->source), to = access_for_writing(&job->destination);
+    mapping->job = job;
+    mapping->tangled = !views_identical(&job->source, &job->destination) &&
+                       views_overlap(&job->source, &job->destination) != OVERLAP_NONE;
+    mapping->alike = !mapping->tangled && !job->general_path && packed_alike(&from, &to);
+    int channel_in[4] = {0};
+    for (int c = 0; c < job->source.channels; c++) {
+        if (mapping->alike)
+            channel_in[from.slot_of[c]] = c;
+        else
+            spread(mapping->patterns[c], job, &c, 1);
+    }
+    if (mapping->alike)
+        spread(mapping->patterns[0], job, channel_in, from.slots);
+}
+
+void map_pixels(const machine *machine, const map_job *job)
+{
+    mapping mapping;
+    mapping.kernels = &machine->kernels;
+    prepare(&mapping, job);
+    size_t pixels = view_pixels(&job->source) * (size_t)view_count(&job->source);
+    size_t bytes =
+        view_dense_size(&job->source, PXW_PLANAR) + view_dense_size(&job->destination, PXW_PLANAR);
+    pool_run(machine->pool, machine_workers(machine, bytes, BYTES_A_WORKER),
+             divide_up(pixels, TASK_PIXELS), map_task, &mapping);
+}

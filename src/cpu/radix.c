@@ -1,0 +1,219 @@
+#include "cpu/radix.h"
+
+#include "cpu/port.h"
+
+enum {
+    BUCKET_AIM = 4096,
+    SLICES_A_WORKER = 4,
+    WRITTEN_AT_ONCE = 32 * CHUNK
+};
+
+/* Records that share their leading digits, and so their place in the result. */
+typedef struct bucket {
+    const radix_sorter *sorter;
+    record_reader *read; /* NULL once they are in `home` or `away`. */
+    record_writer *write;
+    void *owner;
+    size_t first, count;
+    bool away;
+} bucket;
+
+/* A bucket being parted. Each slice of it has a table of counts, which then become places. */
+typedef struct partition {
+    bucket whole;
+    digit_rule rule;
+    size_t digits, slices;
+    uint32_t *tables;
+    size_t shared_above; /* A larger part is too much for one worker. */
+    uint32_t start[MAX_DIGITS + 1];
+} partition;
+
+static void sort_bucket(bucket *bucket, int worker);
+
+radix_sorter radix_take(const machine *machine, arena *arena, size_t capacity, int words,
+                        int key_shift)
+{
+    radix_sorter sorter = {.machine = machine};
+    sorter.workers = machine_workers(machine, capacity, 8 * SORTED_PIXELS_A_WORKER);
+    sorter.home = records_take(arena, capacity, words, key_shift);
+    sorter.away = records_take(arena, capacity, words, key_shift);
+    size_t workers = (size_t)sorter.workers;
+    size_t tables = workers > 1 ? workers * SLICES_A_WORKER : 0;
+    sorter.tables = arena_take(arena, tables * MAX_DIGITS * sizeof(uint32_t));
+    /* At most 1.5 bytes a record in all. */
+    size_t cached = smaller(CACHED_SORT_LIMIT, larger(capacity / workers / 6, 256));
+    sorter.workspace_size = cached * CACHED_SORT_ROOM;
+    sorter.workspaces = arena_take(arena, workers * sorter.workspace_size);
+    return sorter;
+}
+
+static records side_of(const bucket *bucket, bool away)
+{
+    return records_from(away ? &bucket->sorter->away : &bucket->sorter->home, bucket->first);
+}
+
+static void run_tasks(const radix_sorter *sorter, int worker, size_t tasks, task_function *function,
+                      void *shared)
+{
+    if (worker == ALL_WORKERS)
+        pool_run(sorter->machine->pool, sorter->workers, tasks, function, shared);
+    else
+        for (size_t task = 0; task < tasks; task++)
+            function(shared, task, worker);
+}
+
+static void visit_slice(const partition *partition, size_t slice, bool counting)
+{
+    const bucket *whole = &partition->whole;
+    const kernels *kernels = &whole->sorter->machine->kernels;
+    uint32_t *table = partition->tables + slice * MAX_DIGITS;
+    records from = side_of(whole, whole->away), to = side_of(whole, !whole->away);
+    chunk_planes room;
+    alignas(CACHE_LINE) uint32_t keys[CHUNK];
+    size_t end = whole->count * (slice + 1) / partition->slices;
+    for (size_t first = whole->count * slice / partition->slices; first < end; first += CHUNK) {
+        size_t count = smaller(CHUNK, end - first);
+        records some = records_from(&from, first);
+        if (whole->read) {
+            some = chunk_records(&room, from.words);
+            some.key = keys;
+            whole->read(whole->owner, first, count, &some);
+        }
+        if (counting)
+            kernels->count_digits(table, some.key, count, partition->rule);
+        else
+            kernels->distribute(&to, table, &some, count, partition->rule);
+    }
+}
+
+static void count_slice(void *shared, size_t slice, int worker)
+{
+    (void)worker;
+    const partition *partition = shared;
+    memset(partition->tables + slice * MAX_DIGITS, 0, partition->digits * sizeof(uint32_t));
+    visit_slice(partition, slice, true);
+}
+
+static void distribute_slice(void *shared, size_t slice, int worker)
+{
+    (void)worker;
+    visit_slice(shared, slice, false);
+}
+
+static void counts_to_places(partition *partition)
+{
+    uint32_t place = 0;
+    for (size_t digit = 0; digit < partition->digits; digit++) {
+        partition->start[digit] = place;
+        for (size_t slice = 0; slice < partition->slices; slice++) {
+            uint32_t *entry = &partition->tables[slice * MAX_DIGITS + digit];
+            place += *entry;
+            *entry = place - *entry;
+        }
+    }
+    partition->start[partition->digits] = place;
+}
+
+/* One digit for all that is left of the keys if possible, else one for buckets of a good size. */
+static void choose_digit(partition *partition, key_range range)
+{
+    int ignored = partition->whole.sorter->home.key_shift;
+    uint32_t base = range.low >> ignored << ignored;
+    int bits = bit_length((range.high - base) >> ignored);
+    int wanted = bit_length((uint32_t)(partition->whole.count / BUCKET_AIM)) + 1;
+    int width = bits <= MAX_DIGIT_BITS ? bits : wanted < MAX_DIGIT_BITS ? wanted : MAX_DIGIT_BITS;
+    partition->rule = (digit_rule){base, ignored + bits - width};
+    partition->digits = ((range.high - base) >> partition->rule.shift) + 1;
+}
+
+static bucket part_of(const partition *partition, size_t digit)
+{
+    bucket part = partition->whole;
+    part.read = NULL;
+    part.first += partition->start[digit];
+    part.count = partition->start[digit + 1] - partition->start[digit];
+    part.away = !part.away;
+    return part;
+}
+
+/* The recursion ends because each level takes at least one bit off the keys' range. */
+// NOLINTBEGIN(misc-no-recursion)
+static void sort_part(void *shared, size_t digit, int worker)
+{
+    const partition *partition = shared;
+    bucket part = part_of(partition, digit);
+    if (part.count > 0 && part.count <= partition->shared_above)
+        sort_bucket(&part, worker);
+}
+
+static void part_and_sort(const bucket *whole, key_range range, int worker)
+{
+    const radix_sorter *sorter = whole->sorter;
+    uint32_t own_table[MAX_DIGITS];
+    partition partition = {
+        .whole = *whole, .slices = 1, .tables = own_table, .shared_above = SIZE_MAX};
+    if (worker == ALL_WORKERS && sorter->workers > 1) {
+        partition.slices = (size_t)sorter->workers * SLICES_A_WORKER;
+        partition.tables = sorter->tables;
+        partition.shared_above = larger(whole->count / partition.slices, CACHED_SORT_LIMIT);
+    }
+    choose_digit(&partition, range);
+    run_tasks(sorter, worker, partition.slices, count_slice, &partition);
+    counts_to_places(&partition);
+    run_tasks(sorter, worker, partition.slices, distribute_slice, &partition);
+    run_tasks(sorter, worker, partition.digits, sort_part, &partition);
+    for (size_t digit = 0; digit < partition.digits; digit++) {
+        bucket part = part_of(&partition, digit);
+        if (part.count > partition.shared_above)
+            sort_bucket(&part, ALL_WORKERS);
+    }
+}
+
+static void write_piece(void *shared, size_t piece, int worker)
+{
+    (void)worker;
+    const bucket *bucket = shared;
+    size_t first = piece * WRITTEN_AT_ONCE;
+    records all = side_of(bucket, bucket->away), some = records_from(&all, first);
+    bucket->write(bucket->owner, bucket->first + first,
+                  smaller(WRITTEN_AT_ONCE, bucket->count - first), &some);
+}
+
+static void sort_bucket(bucket *bucket, int worker)
+{
+    const radix_sorter *sorter = bucket->sorter;
+    const kernels *kernels = &sorter->machine->kernels;
+    records records = side_of(bucket, bucket->away);
+    if (bucket->count * CACHED_SORT_ROOM <= sorter->workspace_size) {
+        size_t own = worker == ALL_WORKERS ? 0 : (size_t)worker;
+        kernels->sort_cached(&records, bucket->count,
+                             sorter->workspaces + own * sorter->workspace_size);
+    } else {
+        key_range range = kernels->find_range(records.key, bucket->count);
+        if ((range.low ^ range.high) >> records.key_shift != 0) {
+            part_and_sort(bucket, range, worker);
+            return;
+        }
+    }
+    run_tasks(sorter, worker, divide_up(bucket->count, WRITTEN_AT_ONCE), write_piece, bucket);
+}
+// NOLINTEND(misc-no-recursion)
+
+static void write_home(void *owner, size_t first, size_t count, const records *sorted)
+{
+    const radix_sorter *sorter = owner;
+    records home = records_from(&sorter->home, first);
+    records_copy(&home, sorted, count);
+}
+
+void radix_sort(const radix_sorter *sorter, size_t first, size_t count, int worker)
+{
+    sort_bucket(&(bucket){sorter, NULL, write_home, (void *)sorter, first, count, false}, worker);
+}
+
+void radix_sort_through(const radix_sorter *sorter, size_t count, uint32_t largest,
+                        record_reader *read, record_writer *write, void *owner)
+{
+    part_and_sort(&(bucket){sorter, read, write, owner, 0, count, false}, (key_range){0, largest},
+                  ALL_WORKERS);
+}

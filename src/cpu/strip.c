@@ -1,0 +1,84 @@
+#include "cpu/strip.h"
+
+#include "pixel/code.h"
+
+pixel_sort pixel_sort_make(const kernels *kernels, const sort_job *job)
+{
+    const key_rule *key = &job->key;
+    bool gray_integer = key->format.channels == 1 && key->key == PXW_KEY_LUMINANCE &&
+                        !type_is_float(key->format.type);
+    pixel_sort sort = {
+        .kernels = kernels,
+        .job = job,
+        .source = port_for_reading(kernels, &job->source),
+        .destination = port_for_writing(kernels, &job->destination),
+        .key_image = port_for_reading(kernels, &job->key_image),
+        .mask = port_for_reading(kernels, &job->mask),
+        .coded = job->key_image.channels == 0 && (key_has_code(key) || gray_integer),
+        .divided = spans_divide_lines(&job->spans),
+        .pixel_words = format_words(view_format(&job->source)),
+    };
+    sort.record_words = sort.coded ? 0 : sort.pixel_words;
+    sort.key_shift = sort.coded && !gray_integer ? CODE_KEY_SHIFT : 0;
+    return sort;
+}
+
+size_t lines_breadth(const line_set *lines, size_t count)
+{
+    size_t major = (size_t)lines_major_size(lines);
+    if (lines->slope == 0)
+        return major;
+    size_t rate = (size_t)(lines->slope < 0 ? -lines->slope : lines->slope);
+    return smaller(major, divide_up(((size_t)lines_minor_size(lines) + count - 1) << 16, rate));
+}
+
+void strip_load(const pixel_sort *sort, const bundle *bundle, const strip *strip)
+{
+    bundle_load(bundle, &sort->source, CARGO_WORDS, NULL, strip->pixels.word);
+    if (sort->job->key_image.channels > 0)
+        bundle_load(bundle, &sort->key_image, CARGO_KEY, &sort->job->key, &strip->pixels.key);
+    if (sort->job->spans.masked)
+        bundle_load(bundle, &sort->mask, CARGO_VERDICT, NULL, &strip->admitted);
+}
+
+records strip_make_keys(const pixel_sort *sort, const strip *strip, size_t count)
+{
+    records sorted = strip->pixels;
+    if (sort->coded)
+        sort->kernels->encode(sorted.key, sorted.word[0], count, &sort->job->key);
+    else if (sort->job->key_image.channels == 0)
+        sort->kernels->make_keys(sorted.key, &strip->pixels, count, &sort->job->key);
+    sorted.words = sort->record_words;
+    sorted.key_shift = sort->key_shift;
+    return sorted;
+}
+
+static void cut_by_length(const span_rule *rule, size_t count, int32_t line, int32_t position,
+                          uint8_t *joined)
+{
+    size_t first = (size_t)position, end = first + count;
+    for (size_t period = first / rule->length; period * rule->length < end; period++) {
+        size_t cut = period * rule->length + span_cut_offset(rule, line, (uint32_t)period);
+        /* Full jitter stays below the length, so a cut is in its own period. */
+        if (cut > first && cut < end)
+            joined[cut - first] = 0;
+    }
+}
+
+void strip_join(const pixel_sort *sort, const strip *strip, size_t count, int32_t line,
+                int32_t position, uint8_t *joined)
+{
+    const sort_job *job = sort->job;
+    alignas(CACHE_LINE) level levels[CHUNK];
+    /* Each chunk starts with the last pixel of the one before. */
+    for (size_t first = 0; first + 1 < count; first += CHUNK - 1) {
+        size_t size = smaller(CHUNK, count - first);
+        records pixels = records_from(&strip->pixels, first);
+        sort->kernels->make_levels(levels, &pixels, size, view_format(&job->source));
+        sort->kernels->join(joined + first, levels,
+                            job->spans.masked ? strip->admitted + first : pixels.key, pixels.key,
+                            size, job);
+    }
+    if (job->spans.length != 0)
+        cut_by_length(&job->spans, count, line, position, joined);
+}

@@ -1,0 +1,112 @@
+/* Sorts pixels by their samples, last word first, drops repeats, and sorts what is left by key. */
+#include "cpu/bundle.h"
+#include "cpu/radix.h"
+
+/* A word's samples as one number that orders them, first channel first, with -0 as +0. */
+static inline uint32_t word_rank(uint32_t word, pxw_type type, int samples)
+{
+    if (type == PXW_F32)
+        return float_key(float_from_bits(word), (key_order){0});
+    if (type == PXW_U8)
+        return __builtin_bswap32(word) >> (32 - 8 * samples);
+    uint32_t rank = 0;
+    for (int s = 0; s < samples; s++, word >>= 16) {
+        uint32_t magnitude = word & 0x7FFF;
+        uint32_t half = word & 0x8000 ? 0x8000 - magnitude : 0x8000 + magnitude;
+        rank = rank << 16 | (type == PXW_U16 ? word & 0xFFFF : half);
+    }
+    return rank;
+}
+
+static int samples_in_word(pixel_format format, int w)
+{
+    int per_word = 4 / type_size(format.type), rest = format.channels - w * per_word;
+    return rest < per_word ? rest : per_word;
+}
+
+static void move_record(const records *pixels, size_t to, size_t from)
+{
+    for (int w = 0; w < pixels->words; w++)
+        pixels->word[w][to] = pixels->word[w][from];
+}
+
+static size_t drop_nans(const records *pixels, size_t count, const key_rule *rule)
+{
+    pxw_type type = rule->format.type;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool nan = key_is_nan(pixels->key[i], rule);
+        for (int c = 0; c < rule->format.channels; c++)
+            nan |= isnan(sample_widen(records_sample(pixels, i, c, type), type)) != 0;
+        move_record(pixels, kept, i);
+        kept += !nan;
+    }
+    return kept;
+}
+
+/* The keys are the ranks of the first word. */
+static size_t drop_repeats(const records *pixels, size_t count, pixel_format format)
+{
+    size_t kept = count > 0;
+    for (size_t i = 1; i < count; i++) {
+        bool differs = pixels->key[i] != pixels->key[i - 1];
+        for (int w = 1; w < pixels->words; w++)
+            differs |=
+                word_rank(pixels->word[w][i], format.type, samples_in_word(format, w)) !=
+                word_rank(pixels->word[w][kept - 1], format.type, samples_in_word(format, w));
+        move_record(pixels, kept, i);
+        kept += differs;
+    }
+    return kept;
+}
+
+static void sort_by_samples(const radix_sorter *sorter, size_t count, pixel_format format)
+{
+    const records *pixels = &sorter->home;
+    for (int w = pixels->words - 1; w >= 0; w--) {
+        int samples = samples_in_word(format, w);
+        for (size_t i = 0; i < count; i++)
+            pixels->key[i] = word_rank(pixels->word[w][i], format.type, samples);
+        radix_sort(sorter, 0, count, ALL_WORKERS);
+    }
+}
+
+static bundle first_pixels(const line_set *whole, size_t count)
+{
+    return (bundle){whole, 0, 1, {0, (int32_t)count}, count};
+}
+
+size_t find_unique(const machine *machine, const unique_job *job, void *scratch,
+                   unique_counts *counts)
+{
+    const kernels *kernels = &machine->kernels;
+    pixel_format format = view_format(&job->source);
+    size_t count = view_pixels(&job->source);
+    arena arena = {.memory = scratch};
+    radix_sorter sorter = radix_take(machine, &arena, count, format_words(format), 0);
+    if (!scratch)
+        return arena.used;
+
+    const records *pixels = &sorter.home;
+    line_set whole = {.width = job->source.width, .height = job->source.height, .whole = true};
+    port source = port_for_reading(kernels, &job->source);
+    bundle all = first_pixels(&whole, count);
+    bundle_load(&all, &source, CARGO_WORDS, NULL, pixels->word);
+    if (type_is_float(format.type)) {
+        kernels->make_keys(pixels->key, pixels, count, &job->key);
+        count = drop_nans(pixels, count, &job->key);
+    }
+    counts->dropped = (int32_t)(view_pixels(&job->source) - count);
+
+    sort_by_samples(&sorter, count, format);
+    count = drop_repeats(pixels, count, format);
+    kernels->make_keys(pixels->key, pixels, count, &job->key);
+    radix_sort(&sorter, 0, count, ALL_WORKERS);
+    counts->kept = (int32_t)count;
+
+    /* A single row counts as flat, so the width of `whole` does not matter. */
+    port destination = port_for_writing(kernels, &job->destination);
+    bundle kept = first_pixels(&whole, count);
+    bundle_store(&kept, &destination, pixels->word);
+    return arena.used;
+}
