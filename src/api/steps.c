@@ -94,6 +94,8 @@ static pxw_status check_spans(pxw_context *context, const pxw_sort_params *param
     if (params->threshold && !(params->low <= params->high))
         return REFUSE(context, "threshold: low (%g) must be at most high (%g)", params->low,
                       params->high);
+    if (!params->threshold && (params->low != 0 || params->high != 1))
+        return REFUSE(context, "low and high need threshold to be true");
     if (params->invert && !params->threshold && !params->mask)
         return REFUSE(context, "invert needs a threshold or a mask");
     if (!(params->edges >= 0))
@@ -115,6 +117,8 @@ static pxw_status check_sort(const chain_state *chain, const pxw_sort_params *pa
     TRY(check_enum(context, "nan", params->nan, PXW_NAN_LAST, PXW_NAN_KEEP));
     if (params->along == PXW_ALONG_ANGLE && !isfinite(params->degrees))
         return REFUSE(context, "degrees must be finite");
+    if (params->along != PXW_ALONG_ANGLE && params->degrees != 0)
+        return REFUSE(context, "degrees needs along to be PXW_ALONG_ANGLE");
     if (params->key != PXW_KEY_LUMINANCE && (params->key_image || params->each_channel))
         return REFUSE(context, "key cannot be chosen together with %s",
                       params->key_image ? "key_image" : "each_channel");
