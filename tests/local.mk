@@ -1,17 +1,20 @@
 if HAVE_CRITERION
 AM_CPPFLAGS += $(CRITERION_CFLAGS) $(CUDA_CPPFLAGS)
 
-# One suite, linked with each target. Its tests are found by section, so they are objects that
-# both programs name, not a library.
+# Criterion finds tests by their section, which a linker does not pull out of an archive. So each
+# program names the suite's sources, and Automake compiles them once.
 api_suite = \
 	tests/api/arrays.c \
+	tests/api/callers.c \
 	tests/api/chains.c \
+	tests/api/pitfalls.c \
+	tests/api/refusals.c \
 	tests/api/scale.c \
 	tests/api/sort_options.c \
 	tests/api/sort_sizes.c \
 	tests/api/statistics.c \
 	tests/api/unique.c \
-	$(api_support)
+	tests/api/views.c
 api_support = \
 	tests/support/arrangement.c tests/support/arrangement.h \
 	tests/support/canvas.c tests/support/canvas.h \
@@ -26,16 +29,30 @@ api_support = \
 	tests/support/trial.h \
 	tests/support/trial_draw.c \
 	tests/support/trial_run.c
+leak_suite = tests/resources/leaks.c tests/resources/workload.c tests/resources/workload.h
 
-check_PROGRAMS += tests/api-cpu
-TESTS += tests/api-cpu
-tests_api_cpu_SOURCES = $(api_suite) tests/support/target_cpu.c
+check_PROGRAMS += tests/api-cpu tests/resources-cpu
+TESTS += tests/api-cpu tests/resources-cpu
+tests_api_cpu_SOURCES = $(api_suite) $(api_support) tests/support/target_cpu.c
 tests_api_cpu_LDADD = libpixweft.la $(CRITERION_LIBS) -lm
 
+tests_resources_cpu_SOURCES = \
+	tests/resources/allocations.c $(leak_suite) $(api_support) tests/support/target_cpu.c
+tests_resources_cpu_LDADD = $(libpixweft_la_OBJECTS) $(libpixweft_la_LIBADD) $(CRITERION_LIBS)
+tests_resources_cpu_LDFLAGS = \
+	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=posix_memalign
+EXTRA_tests_resources_cpu_DEPENDENCIES = libpixweft.la
+
 if HAVE_CUDA
-check_PROGRAMS += tests/api-cuda
-TESTS += tests/api-cuda
-tests_api_cuda_SOURCES = $(api_suite) tests/support/target_cuda.c
+cuda_support = $(api_support) tests/support/target_cuda.c tests/support/target_cuda.h
+check_PROGRAMS += tests/api-cuda tests/resources-cuda
+TESTS += tests/api-cuda tests/resources-cuda
+tests_api_cuda_SOURCES = $(api_suite) tests/api/streams.c $(cuda_support)
 tests_api_cuda_LDADD = libpixweft.la $(CRITERION_LIBS) $(CUDA_LIBS) -lm
+tests_resources_cuda_SOURCES = $(leak_suite) $(cuda_support)
+tests_resources_cuda_LDADD = $(tests_api_cuda_LDADD)
+# It watches the card's free memory, so it waits its turn.
+last_cuda_log = tests/resources-cuda.log
+$(last_cuda_log): | tests/api-cuda.log
 endif
 endif

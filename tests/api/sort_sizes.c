@@ -21,7 +21,7 @@ static void try_variety(shape shape, variety variety, pxw_along along, double de
     if (one_in(2))
         use_plain_forms(&trial, (form)draw_between(0, 2), (form)draw_between(0, 2));
     trial_step *step = add_sort(&trial, along);
-    step->sort.degrees = degrees;
+    step->sort.degrees = along == PXW_ALONG_ANGLE ? degrees : 0;
     if (!rgb_bytes && one_in(2))
         use_any_key(step, trial.shape);
     if (variety == RGB_BYTES_IN_SPANS || variety == ANY_PIXELS_IN_SPANS)

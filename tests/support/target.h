@@ -18,4 +18,7 @@ void target_release(pxw_memory memory, void *bytes);
 /* Copies to or from such memory, and waits for the copy but not for the context's stream. */
 void target_copy(pxw_memory memory, void *to, const void *from, size_t size);
 
+/* Bytes in use on the GPU, by any process. */
+size_t target_gpu_in_use(void);
+
 #endif

@@ -37,3 +37,8 @@ void target_copy(pxw_memory memory, void *to, const void *from, size_t size)
     (void)memory;
     memcpy(to, from, size);
 }
+
+size_t target_gpu_in_use(void)
+{
+    return 0;
+}

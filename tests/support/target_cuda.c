@@ -1,6 +1,5 @@
+#include "tests/support/target_cuda.h"
 #include "tests/support/cases.h"
-#include "tests/support/target.h"
-#include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +11,7 @@ enum {
 const pxw_device target_device = PXW_DEVICE_CUDA;
 const pxw_memory target_memory = PXW_CUDA;
 
-static void need(cudaError_t error)
+void need_cuda(cudaError_t error)
 {
     if (error == cudaSuccess)
         return;
@@ -25,9 +24,9 @@ void target_prepare(pxw_context *context)
     static cudaStream_t stream;
     static void *anchor;
     if (!stream) {
-        need(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+        need_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
         /* Keeps the driver's pool of small blocks mapped from one case to the next. */
-        need(cudaMalloc(&anchor, 1));
+        need_cuda(cudaMalloc(&anchor, 1));
     }
     bool own_stream = !one_in(4);
     int threads = one_in(8) ? 3 : 1;
@@ -42,7 +41,7 @@ void *target_allocate(pxw_memory memory, size_t size)
     void *bytes = NULL;
     if (memory == PXW_HOST)
         return allocate(size, 1);
-    need(memory == PXW_CUDA ? cudaMalloc(&bytes, size) : cudaMallocHost(&bytes, size));
+    need_cuda(memory == PXW_CUDA ? cudaMalloc(&bytes, size) : cudaMallocHost(&bytes, size));
     return bytes;
 }
 
@@ -51,7 +50,7 @@ void target_release(pxw_memory memory, void *bytes)
     if (memory == PXW_HOST)
         free(bytes);
     else
-        need(memory == PXW_CUDA ? cudaFree(bytes) : cudaFreeHost(bytes));
+        need_cuda(memory == PXW_CUDA ? cudaFree(bytes) : cudaFreeHost(bytes));
 }
 
 void target_copy(pxw_memory memory, void *to, const void *from, size_t size)
@@ -60,8 +59,16 @@ void target_copy(pxw_memory memory, void *to, const void *from, size_t size)
         memcpy(to, from, size);
         return;
     }
-    need(cudaMemcpy(to, from, size, cudaMemcpyDefault));
-    need(cudaStreamSynchronize(cudaStreamLegacy));
+    need_cuda(cudaMemcpy(to, from, size, cudaMemcpyDefault));
+    need_cuda(cudaStreamSynchronize(cudaStreamLegacy));
+}
+
+size_t target_gpu_in_use(void)
+{
+    size_t available, total;
+    need_cuda(cudaDeviceSynchronize());
+    need_cuda(cudaMemGetInfo(&available, &total));
+    return total - available;
 }
 
 /* Criterion exits with 0 when every test skips, which Automake would report as a pass. */

@@ -45,7 +45,8 @@ typedef struct trial {
     placing placing;
     trial_step step[MAX_TRIAL_STEPS];
     int step_count;
-    bool any_memory; /* For masks and key images. */
+    bool any_memory;                                /* For masks and key images. */
+    void (*before_call)(void), (*after_call)(void); /* Both or neither. */
 
     /* A single step is one call, unless any of these is set. */
     bool planned, callers_scratch, general_path;

@@ -197,7 +197,12 @@ void run_trial(const trial *trial)
                                             : draw_picture(trial->shape, trial->content)};
     set_up_ends(trial, &bench);
     set_up_steps(trial, &bench);
-    if (run_steps(trial, &bench))
+    if (trial->before_call)
+        trial->before_call();
+    bool ran = run_steps(trial, &bench);
+    if (trial->after_call)
+        trial->after_call();
+    if (ran)
         check(&bench);
     for (int i = 0; i < bench.guide_count; i++)
         canvas_free(&bench.guides[i].canvas);
