@@ -76,7 +76,7 @@ typedef struct image_totals {
  * allocate nothing. */
 typedef struct backend backend;
 struct backend {
-    fault *fault;
+    struct fault *fault;
     void (*close)(backend *self);
 
     /* Aligned like scratch. */

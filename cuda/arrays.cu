@@ -1,0 +1,116 @@
+/* The keyed sort of plain arrays. A few companions of one word travel with the keys through the
+ * passes. Any others are gathered afterwards, by indices that travel in their place. */
+#include "cuda/radix.cuh"
+
+namespace {
+
+constexpr int KEY_BITS = 32;
+constexpr size_t MOST_GATHER_BLOCKS = 1 << 20;
+
+struct given_keys : stored_keys {
+    static constexpr int BATCH = 8;
+
+    template <class Present>
+    DEVICE_FUNCTION void make(uint32_t first, Present is_present, uint32_t (&key)[BATCH]) const
+    {
+        load(first, is_present, key);
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            key[i] = order_of(key[i]);
+    }
+};
+
+struct gather_job {
+    const void *from;
+    void *to;
+    const uint32_t *order;
+    size_t units, units_each;
+};
+
+template <class Unit>
+__global__ void __launch_bounds__(ITEM_THREADS) gather_units(const __grid_constant__ gather_job job)
+{
+    for (size_t unit = first_item(); unit < job.units; unit += size_t(gridDim.x) * ITEM_THREADS) {
+        size_t origin = job.order[unit / job.units_each] * job.units_each + unit % job.units_each;
+        static_cast<Unit *>(job.to)[unit] = static_cast<const Unit *>(job.from)[origin];
+    }
+}
+
+size_t widest_unit(const pxw_array &array)
+{
+    size_t all = reinterpret_cast<uintptr_t>(array.data) | array.element_size | sizeof(uint4);
+    return all & -all;
+}
+
+pxw_status gather(const card &gpu, const pxw_array &array, const uint32_t *order, uint32_t count,
+                  void *spare)
+{
+    size_t unit = widest_unit(array), bytes = count * array.element_size;
+    auto kernel = unit == 16  ? gather_units<uint4>
+                  : unit == 8 ? gather_units<uint2>
+                  : unit == 4 ? gather_units<uint32_t>
+                  : unit == 2 ? gather_units<uint16_t>
+                              : gather_units<uint8_t>;
+    gather_job job = {array.data, spare, order, bytes / unit, array.element_size / unit};
+    TRY(launch(gpu, kernel, shape_for_items(std::min(job.units, MOST_GATHER_BLOCKS * ITEM_THREADS)),
+               job));
+    return gpu.check(cudaMemcpyAsync(array.data, spare, bytes, cudaMemcpyDeviceToDevice, gpu.work()),
+                     "reordering an array");
+}
+
+/* Calls `work(array, carried)` for each companion. One column is kept for the indices. */
+template <class Work> pxw_status each_companion(const arrays_job &job, Work work)
+{
+    int columns = 0;
+    for (size_t i = 0; i < job.companion_count; i++) {
+        const pxw_array &array = job.companions[i];
+        bool carried = array.element_size == sizeof(uint32_t) &&
+                       widest_unit(array) == sizeof(uint32_t) && columns < MOST_COLUMNS - 1;
+        columns += carried;
+        TRY(work(array, carried));
+    }
+    return PXW_OK;
+}
+
+/* Stops once the scratch is laid out, if that has no memory behind it. */
+pxw_status sort_in(const card &gpu, const arrays_job &job, arena *scratch)
+{
+    auto column = [&] { return take<uint32_t>(scratch, job.count); };
+    keyed_columns sorter = {{job.count, scratch}, {job.keys, column()}, {}, 0, job.type, job.order, true};
+    size_t widest_gathered = 0;
+    TRY(each_companion(job, [&](const pxw_array &array, bool carried) {
+        if (carried)
+            sorter.column[sorter.columns++] = {static_cast<uint32_t *>(array.data), column()};
+        else
+            widest_gathered = std::max(widest_gathered, array.element_size);
+        return PXW_OK;
+    }));
+    uint32_t *order = job.permutation || widest_gathered == 0 ? job.permutation : column();
+    if (job.permutation || widest_gathered > 0)
+        sorter.column[sorter.columns++] = {order, column(), true};
+    void *spare = arena_take(scratch, widest_gathered * job.count);
+    if (!scratch->memory)
+        return PXW_OK;
+
+    /* An even number of passes leaves everything where it started. */
+    static_assert(KEY_BITS / stored_keys::DIGIT_BITS % 2 == 0);
+    TRY(sorter.sort(gpu, given_keys{{job.keys, nullptr, job.type, job.order}}, KEY_BITS));
+    return each_companion(job, [&](const pxw_array &array, bool carried) {
+        return carried ? PXW_OK : gather(gpu, array, order, job.count, spare);
+    });
+}
+
+} // namespace
+
+size_t arrays_scratch_on(const card &gpu, const arrays_job *job)
+{
+    arena measured = {};
+    (void)sort_in(gpu, *job, &measured);
+    return measured.used;
+}
+
+pxw_status arrays_on(const card &gpu, const arrays_job *job, void *scratch)
+{
+    arena parts = {static_cast<char *>(scratch), 0};
+    return sort_in(gpu, *job, &parts);
+}

@@ -1,0 +1,247 @@
+/* Starts and stops a card, and looks after its memory and streams. */
+#include "cuda/card.cuh"
+
+#include <cstdio>
+#include <new>
+
+pxw_status card::check(cudaError_t error, const char *doing) const
+{
+    if (error == cudaSuccess)
+        return PXW_OK;
+    (void)cudaGetLastError();
+    return fail(base.fault, error == cudaErrorMemoryAllocation ? PXW_ERROR_MEMORY : PXW_ERROR_CUDA,
+                "CUDA failed on GPU %d while %s: %s", index, doing, cudaGetErrorString(error));
+}
+
+namespace {
+
+constexpr size_t STATIC_SHARED_ALLOWANCE = 512;
+
+/* Turns a function of a card into an entry of the C interface, with that card current. */
+template <auto Function, class Self, class... Arguments> auto entry(Self *self, Arguments... rest)
+{
+    const card &gpu = *static_cast<const card *>(reinterpret_cast<const gpu_backend *>(self));
+    card_in_use current(&gpu);
+    return Function(gpu, rest...);
+}
+
+template <auto Function, class Result, class Self, class... Arguments>
+void enter(Result (*&slot)(Self *, Arguments...))
+{
+    slot = entry<Function, Self, Arguments...>;
+}
+
+pxw_status check_allocation(const card &gpu, cudaError_t error, size_t bytes)
+{
+    if (error != cudaErrorMemoryAllocation)
+        return gpu.check(error, "allocating memory");
+    size_t free = 0, total = 0;
+    (void)cudaMemGetInfo(&free, &total);
+    (void)cudaGetLastError();
+    return fail(gpu.base.fault, PXW_ERROR_MEMORY,
+                "out of memory on GPU %d: %.1f MB are needed, and %.1f MB of %.1f MB are free",
+                gpu.index, bytes / 1e6, free / 1e6, total / 1e6);
+}
+
+pxw_status allocate(const card &gpu, size_t bytes, void **memory)
+{
+    return check_allocation(gpu, cudaMalloc(memory, bytes), bytes);
+}
+
+void release(const card &, void *memory)
+{
+    (void)cudaFree(memory);
+}
+
+pxw_status allocate_pinned(const card &gpu, size_t bytes, void **memory)
+{
+    return gpu.check(cudaHostAlloc(memory, bytes, cudaHostAllocPortable), "pinning host memory");
+}
+
+void release_pinned(const card &, void *memory)
+{
+    (void)cudaFreeHost(memory);
+}
+
+pxw_status check_pointer(const card &gpu, const void *pointer, const char *what)
+{
+    cudaPointerAttributes found;
+    TRY(gpu.check(cudaPointerGetAttributes(&found, pointer), "looking up a pointer"));
+    if (found.type != cudaMemoryTypeDevice && found.type != cudaMemoryTypeManaged)
+        return fail(gpu.base.fault, PXW_ERROR_ARGUMENT,
+                    "%s is said to be in PXW_CUDA memory, but is not a device pointer", what);
+    if (found.type == cudaMemoryTypeDevice && found.device != gpu.index)
+        return fail(gpu.base.fault, PXW_ERROR_ARGUMENT,
+                    "%s is said to be on gpu %d, but is on gpu %d", what, gpu.index, found.device);
+    return PXW_OK;
+}
+
+cudaStream_t stream_of(const card &gpu, gpu_lane lane)
+{
+    return lane == LANE_WORK ? gpu.work() : lane == LANE_UP ? gpu.upload : gpu.download;
+}
+
+pxw_status copy(const card &gpu, gpu_lane lane, byte_rows to, byte_rows from, size_t row_bytes,
+                size_t rows)
+{
+    cudaStream_t stream = stream_of(gpu, lane);
+    bool one_run = rows == 1 || (to.pitch == row_bytes && from.pitch == row_bytes);
+    return gpu.check(
+        one_run ? cudaMemcpyAsync(to.first, from.first, row_bytes * rows, cudaMemcpyDefault, stream)
+                : cudaMemcpy2DAsync(to.first, to.pitch, from.first, from.pitch, row_bytes, rows,
+                                    cudaMemcpyDefault, stream),
+        "transferring pixels");
+}
+
+pxw_status follow(const card &gpu, gpu_lane lane, gpu_lane leader)
+{
+    TRY(gpu.check(cudaEventRecord(gpu.order, stream_of(gpu, leader)), "ordering streams"));
+    return gpu.check(cudaStreamWaitEvent(stream_of(gpu, lane), gpu.order), "ordering streams");
+}
+
+pxw_status mark(const card &gpu, gpu_lane lane, int number)
+{
+    return gpu.check(cudaEventRecord(gpu.marks[number], stream_of(gpu, lane)), "marking a stream");
+}
+
+pxw_status wait_for_mark(const card &gpu, int number)
+{
+    return gpu.check(cudaEventSynchronize(gpu.marks[number]), "transferring pixels");
+}
+
+pxw_status wait_for_lane(const card &gpu, gpu_lane lane)
+{
+    return gpu.check(cudaStreamSynchronize(stream_of(gpu, lane)), "running queued work");
+}
+
+void stop(const card &gpu)
+{
+    for (cudaEvent_t event : gpu.marks)
+        if (event)
+            (void)cudaEventDestroy(event);
+    if (gpu.order)
+        (void)cudaEventDestroy(gpu.order);
+    for (cudaStream_t stream : {gpu.upload, gpu.download})
+        if (stream)
+            (void)cudaStreamDestroy(stream);
+    if (gpu.pool)
+        (void)cudaMemPoolDestroy(gpu.pool);
+    delete &gpu;
+}
+
+void fill_in_entries(card &gpu)
+{
+    enter<stop>(gpu.base.close);
+    enter<allocate>(gpu.base.allocate);
+    enter<release>(gpu.base.release);
+    enter<map_on>(gpu.base.map);
+    enter<sort_scratch_on>(gpu.base.sort_scratch);
+    enter<sort_on>(gpu.base.sort);
+    enter<sort_method_on>(gpu.base.sort_method);
+    enter<unique_scratch_on>(gpu.base.unique_scratch);
+    enter<unique_on>(gpu.base.unique);
+    enter<arrays_scratch_on>(gpu.base.arrays_scratch);
+    enter<arrays_on>(gpu.base.sort_arrays);
+    enter<measure_on>(gpu.base.measure);
+    enter<check_pointer>(gpu.check_pointer);
+    enter<borrow_on>(gpu.borrow);
+    enter<give_back_on>(gpu.give_back);
+    enter<allocate_pinned>(gpu.allocate_pinned);
+    enter<release_pinned>(gpu.release_pinned);
+    enter<copy>(gpu.copy);
+    enter<follow>(gpu.follow);
+    enter<mark>(gpu.mark);
+    enter<wait_for_mark>(gpu.wait_for_mark);
+    enter<wait_for_lane>(gpu.wait_for_lane);
+}
+
+pxw_status describe(card &gpu)
+{
+    const char *doing = "reading its properties";
+    cudaDeviceProp properties;
+    int core_khz, memory_khz;
+    TRY(gpu.check(cudaGetDeviceProperties(&properties, gpu.index), doing));
+    TRY(gpu.check(cudaDeviceGetAttribute(&core_khz, cudaDevAttrClockRate, gpu.index), doing));
+    TRY(gpu.check(cudaDeviceGetAttribute(&memory_khz, cudaDevAttrMemoryClockRate, gpu.index),
+                  doing));
+    (void)snprintf(gpu.name, sizeof gpu.name, "%s", properties.name);
+    gpu.multiprocessors = properties.multiProcessorCount;
+    gpu.shared_limit = properties.sharedMemPerBlockOptin - STATIC_SHARED_ALLOWANCE;
+    gpu.cycle_rate = 1e3 * core_khz * gpu.multiprocessors;
+    gpu.memory_rate = 2e3 * memory_khz * properties.memoryBusWidth / 8;
+    return PXW_OK;
+}
+
+/* Launched by nobody: it tells whether the build has code that this card can run. */
+__global__ void nothing()
+{
+}
+
+pxw_status start(card &gpu)
+{
+    const char *doing = "starting";
+    card_in_use current(&gpu);
+    cudaFuncAttributes attributes;
+    TRY(gpu.check(cudaFuncGetAttributes(&attributes, nothing), doing));
+    TRY(describe(gpu));
+    for (cudaStream_t *stream : {&gpu.upload, &gpu.download})
+        TRY(gpu.check(cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking), doing));
+    TRY(gpu.check(cudaEventCreateWithFlags(&gpu.order, cudaEventDisableTiming), doing));
+    for (cudaEvent_t &event : gpu.marks)
+        TRY(gpu.check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), doing));
+
+    cudaMemPoolProps pool = {};
+    pool.allocType = cudaMemAllocationTypePinned;
+    pool.location.type = cudaMemLocationTypeDevice;
+    pool.location.id = gpu.index;
+    TRY(gpu.check(cudaMemPoolCreate(&gpu.pool, &pool), doing));
+    /* Or every wait for the stream would hand the scratch back to the system. */
+    uint64_t keep = UINT64_MAX;
+    return gpu.check(cudaMemPoolSetAttribute(gpu.pool, cudaMemPoolAttrReleaseThreshold, &keep),
+                     doing);
+}
+
+pxw_status find(fault *fault, int index)
+{
+    int driver = 0, count = 0;
+    if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
+        return fail(fault, PXW_ERROR_NO_GPU, "no usable GPU: no NVIDIA driver is installed");
+    if (cudaError_t error = cudaGetDeviceCount(&count))
+        return fail(fault, PXW_ERROR_NO_GPU, "no usable GPU: %s", cudaGetErrorString(error));
+    if (index >= count)
+        return fail(fault, PXW_ERROR_NO_GPU, "no usable GPU %d: CUDA finds %d, numbered from 0",
+                    index, count);
+    return PXW_OK;
+}
+
+} // namespace
+
+pxw_status borrow_on(const card &gpu, size_t bytes, void **memory)
+{
+    return check_allocation(gpu, cudaMallocFromPoolAsync(memory, bytes, gpu.pool, gpu.work()),
+                            bytes);
+}
+
+void give_back_on(const card &gpu, void *memory)
+{
+    (void)cudaFreeAsync(memory, gpu.work());
+}
+
+pxw_status gpu_open(fault *fault, int index, void *const *stream, gpu_backend **opened)
+{
+    *opened = nullptr;
+    TRY(find(fault, index));
+    card *gpu = new (std::nothrow) card();
+    if (!gpu)
+        return fail(fault, PXW_ERROR_MEMORY, "out of memory for a GPU's description");
+    gpu->base.fault = fault;
+    gpu->index = index;
+    gpu->stream = stream;
+    fill_in_entries(*gpu);
+    if (start(*gpu) != PXW_OK) {
+        gpu->base.close(&gpu->base);
+        return PXW_ERROR_NO_GPU;
+    }
+    *opened = gpu;
+    return PXW_OK;
+}

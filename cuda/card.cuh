@@ -1,0 +1,106 @@
+/* A started GPU, and how work is queued on it. */
+#pragma once
+
+#include <algorithm>
+#include <cuda_fp16.h>
+#include <cuda_runtime.h>
+
+extern "C" {
+#include "base/access.h"
+#include "base/arena.h"
+#include "cuda/gpu.h"
+#include "pixel/code.h"
+}
+
+#define DEVICE_FUNCTION __device__ __forceinline__
+
+struct card : gpu_backend {
+    int multiprocessors;
+    size_t shared_limit; /* The most dynamic shared memory that a block can have. */
+    cudaMemPool_t pool;
+    cudaStream_t upload, download;
+    cudaEvent_t order, marks[GPU_MARKS];
+
+    cudaStream_t work() const
+    {
+        return static_cast<cudaStream_t>(*stream);
+    }
+
+    pxw_status check(cudaError_t error, const char *doing) const;
+};
+
+/* Makes a card the current device for as long as it lives. */
+class card_in_use {
+  public:
+    explicit card_in_use(const gpu_backend *gpu) : ours(gpu->index), callers(gpu->index)
+    {
+        /* A failure here comes back from the call that follows. */
+        (void)cudaGetDevice(&callers);
+        (void)cudaSetDevice(ours);
+    }
+
+    card_in_use(const card_in_use &) = delete;
+
+    ~card_in_use()
+    {
+        if (callers != ours)
+            (void)cudaSetDevice(callers);
+    }
+
+  private:
+    int ours, callers;
+};
+
+template <class Number> constexpr __host__ __device__ Number divide_up(Number total, Number part)
+{
+    return (total + part - 1) / part;
+}
+
+template <class Number> constexpr __host__ __device__ Number round_up(Number total, Number part)
+{
+    return divide_up(total, part) * part;
+}
+
+template <class Element> Element *take(arena *scratch, size_t count)
+{
+    return static_cast<Element *>(arena_take(scratch, count * sizeof(Element)));
+}
+
+struct launch_shape {
+    dim3 blocks;
+    int threads;
+    size_t shared = 0;
+    bool together = false; /* Blocks wait for each other, so all must run at once. */
+};
+
+template <class Job> cudaError_t allow_shared_memory(const card &gpu, void (*kernel)(Job))
+{
+    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                static_cast<int>(gpu.shared_limit));
+}
+
+template <class Job>
+pxw_status launch(const card &gpu, void (*kernel)(Job), launch_shape shape, const Job &job)
+{
+    if (shape.shared > 0)
+        TRY(gpu.check(allow_shared_memory(gpu, kernel), "loading a kernel"));
+    cudaLaunchAttribute cooperative = {};
+    cooperative.id = cudaLaunchAttributeCooperative;
+    cooperative.val.cooperative = 1;
+    cudaLaunchConfig_t config = {shape.blocks, dim3(shape.threads), shape.shared,
+                                 gpu.work(),   &cooperative,        shape.together};
+    return gpu.check(cudaLaunchKernelEx(&config, kernel, job), "launching a kernel");
+}
+
+/* Entries of `gpu_backend`, for a card that is current. */
+pxw_status borrow_on(const card &gpu, size_t bytes, void **memory);
+void give_back_on(const card &gpu, void *memory);
+pxw_status map_on(const card &gpu, const map_job *job);
+size_t sort_scratch_on(const card &gpu, const sort_job *job);
+pxw_status sort_on(const card &gpu, const sort_job *job, void *scratch);
+const char *sort_method_on(const card &gpu, const sort_job *job);
+size_t unique_scratch_on(const card &gpu, const unique_job *job);
+pxw_status unique_on(const card &gpu, const unique_job *job, void *scratch, unique_counts *counts);
+size_t arrays_scratch_on(const card &gpu, const arrays_job *job);
+pxw_status arrays_on(const card &gpu, const arrays_job *job, void *scratch);
+pxw_status measure_on(const card &gpu, const pxw_image *image, image_totals *totals);

@@ -1,0 +1,234 @@
+/* One pass of a stable radix sort over global memory, which reads and writes each item once.
+ *
+ * A block ranks a tile by one digit, learns from earlier tiles how many of each digit they have
+ * (Merrill and Garland's decoupled look-back, as in Adinets and Merrill's Onesweep), and writes its
+ * items in runs. `Keys` says where keys come from and go to, and what their order is. */
+#pragma once
+
+#include "cuda/block.cuh"
+
+constexpr int MOST_COLUMNS = 4;
+
+/* Words that travel with the keys. */
+struct pass_columns {
+    const uint32_t *from[MOST_COLUMNS]; /* Null for the items' indices. */
+    uint32_t *to[MOST_COLUMNS];
+    int count;
+};
+
+template <class Keys> struct radix_pass_job {
+    Keys keys;
+    pass_columns columns;
+    uint32_t count;
+    int shift;
+    const uint32_t *histogram; /* Of this digit over all items. */
+    uint32_t *tickets, *news;  /* Zeroed. `news` has a word for each tile and digit. */
+};
+
+/* A tile's news of a digit is 0, then its own count plus one, then the end of its items in the
+ * output with this flag. */
+constexpr uint32_t SETTLED = 0x80000000;
+
+/* Where the tile's items of one digit start. Asking several tiles at once matters, because dozens
+ * start in the time that one answer takes. */
+template <int Digits> DEVICE_FUNCTION uint32_t look_back(const uint32_t *news_of_digit, int tile)
+{
+    constexpr int AT_ONCE = 8;
+    const volatile uint32_t *news = news_of_digit;
+    uint32_t sum = 0;
+    for (int next = tile - 1;;) {
+        uint32_t heard[AT_ONCE];
+#pragma unroll
+        for (int i = 0; i < AT_ONCE; i++)
+            heard[i] = news[size_t(max(next - i, 0)) * Digits];
+#pragma unroll
+        for (int i = 0; i < AT_ONCE && heard[i] != 0; i++, next--) {
+            if (heard[i] >= SETTLED)
+                return sum + (heard[i] - SETTLED);
+            sum += heard[i] - 1;
+        }
+    }
+}
+
+template <int Bits> DEVICE_FUNCTION uint32_t lanes_with_digit(uint32_t digit)
+{
+    uint32_t same = ALL_LANES;
+#pragma unroll
+    for (int bit = 0; bit < Bits; bit++) {
+        /* Spelled out, so that the vote and the flip share one predicate. */
+        uint32_t agree;
+        asm("{ .reg .pred set;\n"
+            "  and.b32 %0, %1, %2;\n"
+            "  setp.ne.u32 set, %0, 0;\n"
+            "  vote.ballot.sync.b32 %0, set, 0xFFFFFFFF;\n"
+            "  @!set not.b32 %0, %0; }"
+            : "=r"(agree)
+            : "r"(digit), "r"(1U << bit));
+        same &= agree;
+    }
+    return same;
+}
+
+template <class Keys> class radix_tile {
+  public:
+    static constexpr int DIGITS = 1 << Keys::DIGIT_BITS, THREADS = Keys::THREADS,
+                         ITEMS = Keys::ITEMS, SIZE = THREADS * ITEMS, WARPS = THREADS / WARP;
+    static_assert(DIGITS <= THREADS && SIZE <= 1 << 16);
+
+    struct memory {
+        uint32_t item[SIZE];
+        uint32_t counter[WARPS][DIGITS];
+        uint32_t offset[DIGITS]; /* From a place in `item` to one in the output. */
+        uint32_t ticket;
+    };
+
+    DEVICE_FUNCTION explicit radix_tile(const radix_pass_job<Keys> &job)
+        : job(job), shared(*dynamic_shared<memory>())
+    {
+        /* Tiles are taken in the order that blocks start, so none waits for one that has not. */
+        if (threadIdx.x == 0)
+            shared.ticket = atomicAdd(job.tickets, 1);
+        for (int digit = lane_index(); digit < DIGITS; digit += WARP)
+            shared.counter[warp_index()][digit] = 0;
+        __syncthreads();
+        tile = shared.ticket;
+        present = min(uint32_t(SIZE), job.count - tile * SIZE);
+    }
+
+    template <bool Full> DEVICE_FUNCTION void sort()
+    {
+        uint32_t word[ITEMS], slot[ITEMS];
+        auto is_present = [&](int i) { return Full || own(i) < present; };
+        job.keys.load(tile * SIZE + own(0), is_present, word);
+#pragma unroll
+        for (int i = 0; i < ITEMS; i++)
+            slot[i] = rank_in_warp(is_present(i) ? digit_of(word[i]) : DIGITS - 1);
+        __syncthreads();
+
+        uint32_t total, start = place_warps(&total);
+        __syncthreads();
+#pragma unroll
+        for (int i = 0; i < ITEMS; i++) {
+            slot[i] = shared.counter[warp_index()][slot[i] >> 16] + (slot[i] & 0xFFFF);
+            shared.item[slot[i]] = word[i];
+        }
+        if (Keys::CARRIES && job.columns.count > 0)
+            load_column(0, is_present, word);
+        settle(start, total);
+        __syncthreads();
+
+        uint32_t to[ITEMS], sorted[ITEMS];
+        auto is_written = [&](int i) { return Full || i * THREADS + threadIdx.x < present; };
+#pragma unroll
+        for (int i = 0; i < ITEMS; i++) {
+            sorted[i] = shared.item[i * THREADS + threadIdx.x];
+            to[i] = shared.offset[digit_of(sorted[i])] + i * THREADS + threadIdx.x;
+        }
+        job.keys.store(to, is_written, sorted);
+
+#pragma unroll 1
+        for (int column = 0; Keys::CARRIES && column < job.columns.count; column++) {
+            __syncthreads();
+#pragma unroll
+            for (int i = 0; i < ITEMS; i++)
+                shared.item[slot[i]] = word[i];
+            if (column + 1 < job.columns.count)
+                load_column(column + 1, is_present, word);
+            __syncthreads();
+#pragma unroll
+            for (int i = 0; i < ITEMS; i++)
+                if (is_written(i))
+                    job.columns.to[column][to[i]] = shared.item[i * THREADS + threadIdx.x];
+        }
+    }
+
+    uint32_t tile, present;
+
+  private:
+    const radix_pass_job<Keys> &job;
+    memory &shared;
+
+    /* Each warp has a run of the tile, and takes it 32 items at a time. */
+    static DEVICE_FUNCTION uint32_t own(int i)
+    {
+        return (warp_index() * ITEMS + i) * WARP + lane_index();
+    }
+
+    DEVICE_FUNCTION uint32_t digit_of(uint32_t word) const
+    {
+        return job.keys.order_of(word) >> job.shift & (DIGITS - 1);
+    }
+
+    /* The digit in the high half, and in the low half how many of the warp's came before. */
+    DEVICE_FUNCTION uint32_t rank_in_warp(uint32_t digit)
+    {
+        uint32_t same = lanes_with_digit<Keys::DIGIT_BITS>(digit);
+        uint32_t &counter = shared.counter[warp_index()][digit];
+        uint32_t rank = counter + __popc(same & ((1U << lane_index()) - 1));
+        __syncwarp();
+        if (same >> lane_index() == 1)
+            counter = rank + 1;
+        __syncwarp();
+        return digit << 16 | rank;
+    }
+
+    DEVICE_FUNCTION volatile uint32_t &news() const
+    {
+        return job.news[size_t(tile) * DIGITS + threadIdx.x];
+    }
+
+    /* A thread for each digit turns the warps' counts into places, and returns the first. */
+    DEVICE_FUNCTION uint32_t place_warps(uint32_t *total)
+    {
+        uint32_t count[WARPS] = {};
+        *total = 0;
+        if (threadIdx.x < DIGITS) {
+#pragma unroll
+            for (int warp = 0; warp < WARPS; warp++)
+                *total += count[warp] = shared.counter[warp][threadIdx.x];
+            if (tile > 0)
+                news() = *total + 1;
+        }
+        uint32_t start = block_scan(*total, add()).before, next = start;
+        if (threadIdx.x < DIGITS) {
+#pragma unroll
+            for (int warp = 0; warp < WARPS; next += count[warp++])
+                shared.counter[warp][threadIdx.x] = next;
+        }
+        return start;
+    }
+
+    DEVICE_FUNCTION void settle(uint32_t start, uint32_t total)
+    {
+        uint32_t first = 0;
+        if (tile == 0)
+            first = block_scan(threadIdx.x < DIGITS ? job.histogram[threadIdx.x] : 0, add()).before;
+        if (threadIdx.x >= DIGITS)
+            return;
+        if (tile > 0)
+            first = look_back<DIGITS>(job.news + threadIdx.x, tile);
+        news() = (first + total) | SETTLED;
+        shared.offset[threadIdx.x] = first - start;
+    }
+
+    template <class Present>
+    DEVICE_FUNCTION void load_column(int column, Present is_present, uint32_t (&word)[ITEMS]) const
+    {
+        const uint32_t *from = job.columns.from[column];
+        uint32_t first = tile * SIZE + own(0);
+#pragma unroll
+        for (int i = 0; i < ITEMS; i++)
+            word[i] = from && is_present(i) ? (from + first)[i * WARP] : first + i * WARP;
+    }
+};
+
+template <class Keys>
+__global__ void __launch_bounds__(Keys::THREADS, Keys::BLOCKS)
+    radix_pass(const __grid_constant__ radix_pass_job<Keys> job)
+{
+    radix_tile<Keys> tile(job);
+    if (tile.present == tile.SIZE)
+        tile.template sort<true>();
+    else
+        tile.template sort<false>();
+}

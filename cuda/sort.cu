@@ -1,0 +1,60 @@
+/* Hands a sort to the way that suits it. */
+#include "cuda/sort.cuh"
+
+extern "C" {
+#include "base/overlap.h"
+}
+
+sort_views views_of(const sort_job &job)
+{
+    bool apart = views_overlap(&job.source, &job.destination) == OVERLAP_NONE;
+    return {words_of(job.source),
+            words_of(job.destination),
+            words_of(job.key_image),
+            words_of(job.mask),
+            job.key,
+            job.lines,
+            job.spans,
+            spans_divide_lines(&job.spans),
+            sort_is_common(job),
+            apart,
+            !apart && !views_identical(&job.source, &job.destination)};
+}
+
+static pxw_status sort_in(const card &gpu, const sort_job &job, sort_way way, arena *scratch)
+{
+    return way == sort_way::strips ? sort_strips(gpu, job, scratch)
+                                   : sort_globally(gpu, job, scratch);
+}
+
+size_t sort_scratch_on(const card &gpu, const sort_job *job)
+{
+    arena measured = {};
+    if (sort_way way = way_to_sort(gpu, *job); way != sort_way::rows)
+        (void)sort_in(gpu, *job, way, &measured);
+    return measured.used;
+}
+
+pxw_status sort_on(const card &gpu, const sort_job *job, void *scratch)
+{
+    arena parts = {static_cast<char *>(scratch), 0};
+    sort_way way = way_to_sort(gpu, *job);
+    return way == sort_way::rows ? sort_rows(gpu, *job) : sort_in(gpu, *job, way, &parts);
+}
+
+const char *sort_method_on(const card &gpu, const sort_job *job)
+{
+    bool coded = sort_is_coded(*job);
+    switch (way_to_sort(gpu, *job)) {
+    case sort_way::rows:
+        return coded ? "a block for each row, on chip, with pixel and key in one word"
+                     : "a block for each row, on chip, by key and index";
+    case sort_way::strips:
+        return coded ? "tiled transpose, then on chip, with pixel and key in one word"
+                     : "tiled transpose, then on chip, by key and index";
+    default:
+        return coded && job->lines.whole
+                   ? "three radix passes over global memory, with pixel and key in one word"
+                   : "radix passes over global memory";
+    }
+}

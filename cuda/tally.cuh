@@ -1,0 +1,29 @@
+/* Running totals over a bitmap, a word of 32 items at a time. */
+#pragma once
+
+#include "cuda/block.cuh"
+
+struct tally {
+    uint32_t count; /* Adds up. */
+    uint32_t last;  /* The largest so far. */
+};
+
+/* Tallies, and the room that it takes to scan them. */
+struct tallies {
+    tally *word;
+    uint32_t words;
+    void *room = nullptr;
+    size_t room_size = 0;
+
+    tallies(uint32_t items, arena *scratch);
+
+    /* Makes each tally that of all earlier words. There is one more than the items need, which
+     * ends as the total. */
+    pxw_status scan(const card &gpu) const;
+};
+
+/* The bits up to and with that of an item. */
+DEVICE_FUNCTION uint32_t bits_through(uint32_t bits, uint32_t index)
+{
+    return bits & (UINT32_MAX >> (WARP - 1 - index % WARP));
+}

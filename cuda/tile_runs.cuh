@@ -1,0 +1,95 @@
+/* A warp moves a run of bytes between global memory, where it may start anywhere, and an aligned
+ * place in shared memory. Global memory sees only aligned 16-byte accesses, but for the ends. */
+#pragma once
+
+#include "cuda/block.cuh"
+
+/* A run in shared memory needs one chunk of slack after it. */
+constexpr int CHUNK = sizeof(uint4);
+
+DEVICE_FUNCTION int chunk_skew(const void *address)
+{
+    return reinterpret_cast<uintptr_t>(address) % CHUNK;
+}
+
+/* The 16 bytes that start `skew` bytes into a pair of chunks. */
+DEVICE_FUNCTION uint4 chunk_at(const uint4 *pair, int skew)
+{
+    uint4 low = pair[0], high = pair[1];
+    uint32_t word[8] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
+#pragma unroll
+    for (int i = 0; i < 6; i++)
+        word[i] = skew & 8 ? word[i + 2] : word[i];
+#pragma unroll
+    for (int i = 0; i < 5; i++)
+        word[i] = skew & 4 ? word[i + 1] : word[i];
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+        word[i] = __funnelshift_r(word[i], word[i + 1], 8 * skew);
+    return {word[0], word[1], word[2], word[3]};
+}
+
+DEVICE_FUNCTION void request_chunk(char *shared, const char *global, int bytes)
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(
+                     static_cast<uint32_t>(__cvta_generic_to_shared(shared))),
+                 "l"(global), "r"(bytes));
+#else
+    if (bytes == CHUNK)
+        *reinterpret_cast<uint4 *>(shared) = *reinterpret_cast<const uint4 *>(global);
+    else
+        for (int i = 0; i < bytes; i++)
+            shared[i] = global[i];
+#endif
+}
+
+/* The run arrives chunk_skew() bytes late, behind bytes that share its first chunk and so cannot
+ * fault. */
+DEVICE_FUNCTION void request_run(char *shared, const char *global, int bytes)
+{
+    int skew = chunk_skew(global), end = skew + bytes;
+#pragma unroll 2
+    for (int at = lane_index() * CHUNK; at < end; at += WARP * CHUNK)
+        request_chunk(shared + at, global - skew + at, min(CHUNK, end - at));
+}
+
+DEVICE_FUNCTION void await_runs()
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+    __syncwarp();
+}
+
+DEVICE_FUNCTION void remove_skew(char *shared, int skew, int bytes)
+{
+#pragma unroll 1
+    for (int first = 0; first < bytes; first += WARP * CHUNK) {
+        uint4 *chunk = reinterpret_cast<uint4 *>(shared + first) + lane_index();
+        bool wanted = first + lane_index() * CHUNK < bytes;
+        uint4 moved = wanted ? chunk_at(chunk, skew) : uint4{};
+        __syncwarp();
+        if (wanted)
+            *chunk = moved;
+    }
+}
+
+DEVICE_FUNCTION void store_run(char *global, const char *shared, int bytes)
+{
+    int head = min(-chunk_skew(global) & (CHUNK - 1), bytes), chunks = (bytes - head) / CHUNK;
+    const uint4 *from = reinterpret_cast<const uint4 *>(shared);
+    uint4 *to = reinterpret_cast<uint4 *>(global + head);
+    if (head == 0) {
+#pragma unroll 2
+        for (int i = lane_index(); i < chunks; i += WARP)
+            to[i] = from[i];
+    } else {
+#pragma unroll 1
+        for (int i = lane_index(); i < chunks; i += WARP)
+            to[i] = chunk_at(from + i, head);
+    }
+    int loose = lane_index() < head ? lane_index() : lane_index() + chunks * CHUNK;
+    if (loose < bytes)
+        global[loose] = shared[loose];
+}

@@ -1,0 +1,207 @@
+/* The sorts' way to a view. Whatever its layout, a pixel is one to four words that hold its
+ * samples in channel order, and each word is gathered from the widest pieces that the view allows.
+ *
+ * The format is an argument of its own, so that a kernel that knows it gets code for it alone. */
+#pragma once
+
+#include "cuda/block.cuh"
+
+constexpr int WORD = sizeof(uint32_t);
+
+struct word_view {
+    pxw_channel channel[4];
+    pixel_format format;
+    int unit;       /* Bytes in a piece: 1, 2, 4, or 16 for a whole pixel of four words. */
+    uint32_t width; /* 0 if the rows run on, so that an index in reading order serves as x. */
+};
+
+/* A pixel of a view. Nothing is loaded or stored unless it is present. */
+struct place {
+    uint32_t x, y;
+    bool present;
+};
+
+DEVICE_FUNCTION pixel_format rgb8()
+{
+    return {PXW_U8, 3};
+}
+
+inline __host__ __device__ int pixel_size(pixel_format format)
+{
+    return format.channels * type_size(format.type);
+}
+
+inline __host__ __device__ int pixel_words(pixel_format format)
+{
+    return divide_up(pixel_size(format), WORD);
+}
+
+inline word_view words_of(const pxw_image &image)
+{
+    word_view view = {{}, view_format(&image), 1, 0};
+    if (image.channels == 0)
+        return view;
+    std::copy_n(image.channel, image.channels, view.channel);
+    view_access access = access_for_writing(&image);
+    bool in_order = access.path == ACCESS_PACKED;
+    for (int c = 0; c < image.channels; c++)
+        in_order = in_order && access.slot_of[c] == c;
+    uintptr_t all = type_size(image.type) * (in_order ? access.slots : 1);
+    for (int c = 0; c < (in_order ? 1 : image.channels); c++)
+        all |= reinterpret_cast<uintptr_t>(image.channel[c].data) | image.channel[c].pixel_stride |
+               image.channel[c].row_stride;
+    view.unit = all % 16 == 0 ? 16 : all % 4 == 0 ? 4 : all % 2 == 0 ? 2 : 1;
+    view.width = access.flat ? 0 : image.width;
+    return view;
+}
+
+DEVICE_FUNCTION place place_in_order(const word_view &view, uint32_t index, bool present)
+{
+    uint32_t y = view.width ? index / view.width : 0;
+    return {index - y * view.width, y, present};
+}
+
+/* Gives `work` the same, with the choice made once for a whole batch. */
+template <class Work> DEVICE_FUNCTION void with_places(const word_view &view, Work work)
+{
+    if (view.width == 0)
+        work([](uint32_t index, bool present) { return place{index, 0, present}; });
+    else
+        work([&](uint32_t index, bool present) { return place_in_order(view, index, present); });
+}
+
+template <class Piece>
+DEVICE_FUNCTION Piece &piece_at(const word_view &view, pixel_format format, int byte, place at)
+{
+    int size = type_size(format.type);
+    const pxw_channel &channel = view.channel[byte >> size / 2];
+    char *first = static_cast<char *>(channel.data) + (byte & (size - 1));
+    Piece *piece =
+        reinterpret_cast<Piece *>(first + at.y * channel.row_stride + at.x * channel.pixel_stride);
+    return *piece;
+}
+
+template <class Work>
+DEVICE_FUNCTION void with_piece(const word_view &view, pixel_format format, Work work)
+{
+    /* Three bytes make no two halves. */
+    bool halves = pixel_size(format) != 3 && view.unit == 2;
+    view.unit >= WORD ? work(uint32_t()) : halves ? work(uint16_t()) : work(uint8_t());
+}
+
+/* Loads word `column` of the pixels at `where(0)` to `where(Count - 1)`, all in flight at once. */
+template <int Count, class Where>
+DEVICE_FUNCTION void load_words(const word_view &view, pixel_format format, int column, Where where,
+                                uint32_t (&word)[Count])
+{
+    with_piece(view, format, [&](auto kind) {
+        constexpr int SIZE = sizeof kind, PIECES = WORD / SIZE;
+        uint32_t piece[Count][PIECES] = {};
+#pragma unroll
+        for (int i = 0; i < Count; i++) {
+            place at = where(i);
+#pragma unroll
+            for (int p = 0; p < PIECES; p++)
+                if (int byte = column * WORD + p * SIZE; at.present && byte < pixel_size(format))
+                    piece[i][p] = piece_at<decltype(kind)>(view, format, byte, at);
+        }
+#pragma unroll
+        for (int i = 0; i < Count; i++) {
+            word[i] = piece[i][0];
+#pragma unroll
+            for (int p = 1; p < PIECES; p++)
+                word[i] += piece[i][p] << 8 * SIZE * p;
+        }
+    });
+}
+
+template <int Count, class Where>
+DEVICE_FUNCTION void store_words(const word_view &view, pixel_format format, int column,
+                                 Where where, const uint32_t (&word)[Count])
+{
+    with_piece(view, format, [&](auto kind) {
+        constexpr int SIZE = sizeof kind;
+#pragma unroll
+        for (int i = 0; i < Count; i++) {
+            place at = where(i);
+#pragma unroll
+            for (int p = 0; p < WORD / SIZE; p++)
+                if (int byte = column * WORD + p * SIZE; at.present && byte < pixel_size(format))
+                    piece_at<decltype(kind)>(view, format, byte, at) = word[i] >> 8 * SIZE * p;
+        }
+    });
+}
+
+/* Whole pixels, as `word[column][i]`. */
+template <int Count> struct pixel_batch {
+    uint32_t word[4][Count] = {};
+
+    template <class Where>
+    DEVICE_FUNCTION void load(const word_view &view, pixel_format format, Where where)
+    {
+        if (pixel_words(format) >= 3 && view.unit == sizeof(uint4)) {
+#pragma unroll
+            for (int i = 0; i < Count; i++) {
+                place at = where(i);
+                uint4 all = at.present ? piece_at<uint4>(view, format, 0, at) : uint4{};
+                word[0][i] = all.x, word[1][i] = all.y, word[2][i] = all.z, word[3][i] = all.w;
+            }
+            return;
+        }
+#pragma unroll
+        for (int column = 0; column < 4; column++)
+            if (column < pixel_words(format))
+                load_words(view, format, column, where, word[column]);
+    }
+
+    template <class Where>
+    DEVICE_FUNCTION void store(const word_view &view, pixel_format format, Where where) const
+    {
+        if (pixel_words(format) >= 3 && view.unit == sizeof(uint4)) {
+#pragma unroll
+            for (int i = 0; i < Count; i++)
+                if (place at = where(i); at.present)
+                    piece_at<uint4>(view, format, 0, at) = {word[0][i], word[1][i], word[2][i],
+                                                            word[3][i]};
+            return;
+        }
+#pragma unroll
+        for (int column = 0; column < 4; column++)
+            if (column < pixel_words(format))
+                store_words(view, format, column, where, word[column]);
+    }
+
+    DEVICE_FUNCTION uint32_t sample(int i, pixel_format format, int channel) const
+    {
+        int size = type_size(format.type);
+        return size == 1   ? word[0][i] >> 8 * channel & 0xFF
+               : size == 2 ? word[channel / 2][i] >> channel % 2 * 16 & 0xFFFF
+                           : word[channel][i];
+    }
+
+    DEVICE_FUNCTION pixel at(int i, pixel_format format) const
+    {
+        uint32_t samples[4] = {sample(i, format, 0), sample(i, format, 1), sample(i, format, 2),
+                               sample(i, format, 3)};
+        return pixel_from_samples(samples, format.channels);
+    }
+};
+
+/* For loads that are too rare to batch, or to have their code repeated. */
+inline __device__ __noinline__ pixel pixel_at(const word_view &view, place at)
+{
+    pixel_batch<1> batch;
+    batch.load(view, view.format, [=](int) { return at; });
+    return batch.at(0, view.format);
+}
+
+DEVICE_FUNCTION uint32_t code_from_word(uint32_t word, bool descending)
+{
+    return code_from_pixel(word & 0xFF, word >> 8 & 0xFF, word >> 16 & 0xFF, descending);
+}
+
+DEVICE_FUNCTION uint32_t word_from_code(uint32_t code, bool descending)
+{
+    pixel p = pixel_from_code(code, descending);
+    return p.red + (p.green << 8) + (p.blue << 16);
+}
