@@ -71,8 +71,9 @@ size_t target_gpu_in_use(void)
     return total - available;
 }
 
-/* Criterion exits with 0 when every test skips, which Automake would report as a pass. */
-int main(int argc, char *argv[])
+/* Criterion exits with 0 when every test skips, which Automake would report as a pass. Its
+ * workers look main() up by name, so it must be exported. */
+__attribute__((visibility("default"))) int main(int argc, char *argv[])
 {
     int gpus;
     cudaError_t error = cudaGetDeviceCount(&gpus);
