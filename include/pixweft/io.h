@@ -1,0 +1,141 @@
+/* libpixweft-io: image files to and from views in host or pinned memory. docs/formats.md says what
+ * each format holds, and the limits.
+ *
+ * The rules of <pixweft/pixweft.h> on failure and parameters hold here too, with the message on
+ * the pxw_io. Messages do not repeat the path. The bytes written depend on the pixels and the
+ * parameters alone, never on the layout or the number of threads. */
+#ifndef PIXWEFT_IO_H
+#define PIXWEFT_IO_H
+
+#include <pixweft/image.h>
+#include <stdio.h>
+
+/* Holds one open input, one unfinished output, and the last error and warnings. Handles are
+ * independent of each other; one thread at a time may use each. */
+typedef struct pxw_io pxw_io;
+
+typedef enum pxw_format {
+    PXW_FORMAT_AUTO = 0,
+    PXW_FORMAT_PNG = 1,
+    PXW_FORMAT_JPEG = 2,
+    PXW_FORMAT_NPY = 3,
+    PXW_FORMAT_PBM = 4, /* Read only. */
+    PXW_FORMAT_PGM = 5,
+    PXW_FORMAT_PPM = 6,
+    PXW_FORMAT_PNM = 7, /* For writing: PGM or PPM, as the channels ask. */
+    PXW_FORMAT_PAM = 8,
+    PXW_FORMAT_PFM = 9,
+    PXW_FORMAT_EXR = 10,
+    PXW_FORMAT_BMP = 11,
+    PXW_FORMAT_TGA = 12,
+    PXW_FORMAT_HDR = 13
+} pxw_format;
+
+/* The order of a NumPy array's axes. */
+typedef enum pxw_axes {
+    PXW_AXES_AUTO = 0, /* Reading: told from the shape, or refused if unclear. Writing: HWC. */
+    PXW_AXES_HWC = 1,
+    PXW_AXES_CHW = 2
+} pxw_axes;
+
+/* Such as "jpeg"; NULL for PXW_FORMAT_AUTO and past the last format. */
+PXW_API const char *pxw_format_name(pxw_format format);
+
+/* The format of an extension without its dot, in any letter case; else PXW_FORMAT_AUTO. */
+PXW_API pxw_format pxw_format_from_name(const char *name);
+
+/* False for PBM, and for EXR in a build without OpenEXR, which cannot read it either. */
+PXW_API bool pxw_format_writable(pxw_format format);
+
+/* Returns NULL if memory runs out. */
+PXW_API pxw_io *pxw_io_create(void);
+
+/* Closes the input and discards an unfinished output. NULL is allowed. */
+PXW_API void pxw_io_destroy(pxw_io *io);
+
+/* Why the last failed call on this handle failed; valid until the next call on it. */
+PXW_API const char *pxw_io_error(const pxw_io *io);
+
+/* The warnings since the last call that opened, loaded or saved began, counted from 0; NULL past
+ * the last. They tell of flaws that were passed over, and of values that had to change. */
+PXW_API const char *pxw_io_warning(const pxw_io *io, size_t index);
+
+typedef struct pxw_load_params {
+    size_t size;
+    int64_t max_pixels; /* Larger files fail with PXW_ERROR_LIMIT. Default 500,000,000. */
+    /* 1 to 4 converts: gray is repeated, RGB becomes its luminance, a new alpha is full scale and
+     * an unwanted one is dropped. Default 0: as stored. */
+    int32_t channels;
+    pxw_layout layout;   /* Of the image that pxw_load() allocates. */
+    pxw_axes input_axes; /* Of three-dimensional .npy arrays. */
+    bool no_orient;      /* Ignore the EXIF orientation. */
+} pxw_load_params;
+
+PXW_API void pxw_load_params_init(pxw_load_params *params, size_t size);
+
+/* Reads a file, whose content decides its format, into a new PXW_HOST image. Free that with
+ * pxw_image_free(). On failure `*image` is zeroed. */
+PXW_API pxw_status pxw_load(pxw_io *io, const char *path, const pxw_load_params *params,
+                            pxw_image *image);
+
+/* These read a header alone, in place of any input that was open. `shape` receives the width,
+ * height, channels and type, and no pixels: it is ready for pxw_preferred_layout() and
+ * pxw_image_allocate(). A stream or memory stays the caller's, and must last until the pixels have
+ * been read. A stream may be a pipe, and is read from where it stands; after a Netpbm image it
+ * stands at that image's end, where the next frame can be opened. */
+PXW_API pxw_status pxw_open(pxw_io *io, const char *path, const pxw_load_params *params,
+                            pxw_image *shape);
+PXW_API pxw_status pxw_open_stream(pxw_io *io, FILE *stream, const pxw_load_params *params,
+                                   pxw_image *shape);
+PXW_API pxw_status pxw_open_memory(pxw_io *io, const void *data, size_t size,
+                                   const pxw_load_params *params, pxw_image *shape);
+
+/* Decodes the open input into a view of its shape's width, height and channels, in any layout and
+ * type, and closes it. After a failure the view may hold part of the picture. */
+PXW_API pxw_status pxw_read_pixels(pxw_io *io, const pxw_image *destination);
+
+/* The format of the input that was opened last. */
+PXW_API pxw_format pxw_input_format(const pxw_io *io);
+
+/* Its ICC profile, or NULL and a size of 0; valid until the handle opens or loads another. */
+PXW_API const void *pxw_input_profile(const pxw_io *io, size_t *size);
+
+typedef struct pxw_save_params {
+    size_t size;
+    const void *profile; /* An ICC profile, which PNG and JPEG carry if it fits the channels. */
+    size_t profile_size;
+    pxw_format format; /* Default: the path's extension. Streams and memory need one. */
+    pxw_axes axes;     /* Of .npy. */
+    int32_t quality;   /* Of JPEG, 1 to 100. Default 90. */
+    int32_t threads;   /* That compress PNG and JPEG, the caller's among them. Default 1. */
+} pxw_save_params;
+
+PXW_API void pxw_save_params_init(pxw_save_params *params, size_t size);
+
+/* Writes one image, by way of pxw_begin_file(). A type that the format cannot hold is converted,
+ * and an alpha that it cannot hold is laid on white, with a warning if something is lost. */
+PXW_API pxw_status pxw_save(pxw_io *io, const char *path, const pxw_image *image,
+                            const pxw_save_params *params);
+
+/* Writes where the stream stands, and flushes it. */
+PXW_API pxw_status pxw_save_stream(pxw_io *io, FILE *stream, const pxw_image *image,
+                                   const pxw_save_params *params);
+
+/* Release `*data` with free(). On failure it is NULL. */
+PXW_API pxw_status pxw_save_memory(pxw_io *io, void **data, size_t *size, const pxw_image *image,
+                                   const pxw_save_params *params);
+
+/* Starts a file that appears whole or not at all. `*stream`, which stays the handle's, leads to a
+ * temporary file beside `path`. Symbolic links are followed, a file that is replaced keeps its
+ * permissions, and a FIFO or a device is written directly. */
+PXW_API pxw_status pxw_begin_file(pxw_io *io, const char *path, FILE **stream);
+
+/* Closes that stream, and puts the file in its place if `keep` is set and every write succeeded. */
+PXW_API pxw_status pxw_end_file(pxw_io *io, bool keep);
+
+/* For a program that is about to die of a signal: removes the handle's temporary file, and makes
+ * every later attempt at a file fail. Any thread may call it at any time, but no signal handler;
+ * use sigwait(). */
+PXW_API void pxw_abandon_files(pxw_io *io);
+
+#endif

@@ -1,0 +1,142 @@
+#include "io/replace.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAX_LINKS 40
+#define READ_WRITE_ALL 0666
+
+static size_t folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
+/* The links under /proc, where /dev/stdout leads, stand for open files rather than for names. */
+static bool stands_for_open_file(const struct stat *link)
+{
+    struct stat proc;
+    return lstat("/proc/self", &proc) == 0 && proc.st_dev == link->st_dev;
+}
+
+/* Unlike realpath(), follows a link whose target is yet to be made. Returns an errno, which is
+ * ENOENT for a new file. */
+static int follow_links(char path[PATH_MAX], struct stat *found)
+{
+    for (int links = 0; links < MAX_LINKS; links++) {
+        if (lstat(path, found) != 0)
+            return errno;
+        if (!S_ISLNK(found->st_mode) || stands_for_open_file(found))
+            return 0;
+        char next[PATH_MAX];
+        ssize_t length = readlink(path, next, sizeof next);
+        if (length <= 0)
+            return errno;
+        size_t kept = next[0] == '/' ? 0 : folder_length(path);
+        if (kept + (size_t)length >= PATH_MAX)
+            return ENAMETOOLONG;
+        memcpy(path + kept, next, (size_t)length);
+        path[kept + (size_t)length] = '\0';
+    }
+    return ELOOP;
+}
+
+/* Not mkstemp(), whose mode would ignore the umask and the folder's default ACL. */
+static int open_temporary(replacement *file, mode_t mode)
+{
+    uint64_t random;
+    char name[PATH_MAX];
+    if (getrandom(&random, sizeof random, 0) < 0)
+        return -1;
+    if (snprintf(name, sizeof name, "%.*s.pixweft-%016" PRIx64, (int)folder_length(file->target),
+                 file->target, random) >= PATH_MAX) {
+        errno = ENAMETOOLONG;
+        return -1;
+    }
+    pthread_mutex_lock(&file->lock);
+    errno = ECANCELED;
+    int descriptor =
+        file->abandoned ? -1 : open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (descriptor >= 0)
+        memcpy(file->temporary, name, strlen(name) + 1);
+    pthread_mutex_unlock(&file->lock);
+    return descriptor;
+}
+
+static int open_successor(replacement *file, const struct stat *old)
+{
+    if (faccessat(AT_FDCWD, file->target, W_OK, AT_EACCESS) != 0)
+        return -1;
+    int descriptor = open_temporary(file, S_IRUSR | S_IWUSR);
+    if (descriptor < 0)
+        return -1;
+    /* Only root may give a file away, and some file systems have no owners or modes at all. */
+    if (fchown(descriptor, old->st_uid, old->st_gid) != 0)
+        (void)!fchown(descriptor, (uid_t)-1, old->st_gid);
+    (void)fchmod(descriptor, old->st_mode & ALLPERMS);
+    return descriptor;
+}
+
+/* Renames or removes the temporary file, if there is one. Returns an errno. */
+static int settle(replacement *file, bool keep)
+{
+    pthread_mutex_lock(&file->lock);
+    int error = file->abandoned ? ECANCELED : 0;
+    if (file->temporary[0] && keep && rename(file->temporary, file->target) != 0)
+        error = errno;
+    if (file->temporary[0] && (error || !keep))
+        (void)unlink(file->temporary);
+    file->temporary[0] = '\0';
+    pthread_mutex_unlock(&file->lock);
+    return error;
+}
+
+pxw_status replacement_begin(replacement *file, const char *path, report *report)
+{
+    struct stat old;
+    int error = snprintf(file->target, sizeof file->target, "%s", path) >= PATH_MAX
+                    ? ENAMETOOLONG
+                    : follow_links(file->target, &old);
+    if (error && (error != ENOENT || !*path))
+        return report_errno(report, "cannot write", error);
+    /* Appending respects a shell's ">>" behind /dev/stdout. */
+    int descriptor = error                  ? open_temporary(file, READ_WRITE_ALL)
+                     : S_ISREG(old.st_mode) ? open_successor(file, &old)
+                                            : open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    file->stream = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    if (file->stream)
+        return PXW_OK;
+    error = errno;
+    if (descriptor >= 0)
+        (void)close(descriptor);
+    settle(file, false);
+    return report_errno(report, "cannot write", error);
+}
+
+pxw_status replacement_end(replacement *file, bool keep, report *report)
+{
+    if (!file->stream)
+        return PXW_OK;
+    int error = ferror(file->stream) ? EIO : 0;
+    if (fclose(file->stream) != 0)
+        error = errno;
+    file->stream = NULL;
+    int settling = settle(file, keep && !error);
+    error = error ? error : settling;
+    return keep && error ? report_errno(report, "cannot write", error) : PXW_OK;
+}
+
+void replacement_abandon(replacement *file)
+{
+    pthread_mutex_lock(&file->lock);
+    file->abandoned = true;
+    if (file->temporary[0])
+        (void)unlink(file->temporary);
+    file->temporary[0] = '\0';
+    pthread_mutex_unlock(&file->lock);
+}

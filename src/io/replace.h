@@ -1,0 +1,25 @@
+/* An output that appears whole or not at all: written under another name, then renamed. */
+#ifndef PIXWEFT_IO_REPLACE_H
+#define PIXWEFT_IO_REPLACE_H
+
+#include "io/report.h"
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+
+typedef struct replacement {
+    FILE *stream; /* NULL between files. */
+    char target[PATH_MAX];
+    pthread_mutex_t lock;     /* Guards the rest, for replacement_abandon(). */
+    char temporary[PATH_MAX]; /* Empty unless such a file exists. */
+    bool abandoned;
+} replacement;
+
+pxw_status replacement_begin(replacement *file, const char *path, report *report);
+
+/* Reports nothing unless `keep` is set. Does nothing between files. */
+pxw_status replacement_end(replacement *file, bool keep, report *report);
+
+void replacement_abandon(replacement *file);
+
+#endif

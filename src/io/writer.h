@@ -1,0 +1,32 @@
+/* An image on its way into a stream. */
+#ifndef PIXWEFT_IO_WRITER_H
+#define PIXWEFT_IO_WRITER_H
+
+#include "io/feed.h"
+#include <pixweft/io.h>
+
+typedef struct writer {
+    pxw_io *io;
+    report *report;
+    pxw_save_params params; /* With no profile unless it fits the stored channels. */
+    feed feed;
+    FILE *stream;
+    int error; /* The errno of the first write that failed; later ones do nothing. */
+} writer;
+
+void writer_put(writer *writer, const void *bytes, size_t size);
+void writer_print(writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Fails if any write has. */
+pxw_status writer_check(writer *writer);
+
+typedef enum row_order {
+    AS_IN_MEMORY,
+    BIG_ENDIAN_SAMPLES,
+    BOTTOM_UP
+} row_order;
+
+/* Writes all of a feed's rows as they are. */
+pxw_status writer_put_rows(writer *writer, feed *feed, row_order order);
+
+#endif

@@ -1,0 +1,90 @@
+#include "tools/cli/help.h"
+#include "tools/cli/jobs.h"
+#include "tools/cli/say.h"
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Shards are counted before anything is skipped, so they stay the same when a batch resumes. */
+static void choose_inputs(command *command)
+{
+    size_t count = 0;
+    for (size_t i = command->shard; i < command->input_count; i += command->shards) {
+        output output;
+        if (!command->skip_existing || !output_for(command, command->inputs[i], &output) ||
+            access(output.path, F_OK) != 0)
+            command->inputs[count++] = command->inputs[i];
+    }
+    command->input_count = count;
+}
+
+/* A mask or a key image, which all workers share. */
+static bool load_guide(worker *worker, const char *path, pxw_image *image, const pxw_image **use)
+{
+    if (!path)
+        return true;
+    pxw_load_params params = worker->command->load;
+    params.channels = 0;
+    worker->name = name_of_input(path);
+    *use = image;
+    return worker_open(worker, path, &params, image) &&
+           worker_read_new(worker, image, PXW_INTERLEAVED);
+}
+
+static bool run_with(team *team, command *command)
+{
+    for (step *step = command->steps; step < command->steps + command->step_count; step++)
+        if (!load_guide(team->worker, step->mask_path, &step->mask, &step->sort.mask) ||
+            !load_guide(team->worker, step->key_path, &step->key_image, &step->sort.key_image))
+            return false;
+    if (command->steps->kind == INFO)
+        return run_info(team->worker);
+    return is_standard_stream(command->inputs[0]) ? run_frames(team) : run_files(team);
+}
+
+static enum exit_status run(command *command)
+{
+    if (command->quiet)
+        say_less();
+    enum exit_status status = command_check(command);
+    if (status == DONE)
+        status = command_read_list(command);
+    if (status == DONE && command->steps->kind != INFO)
+        status = outputs_check(command);
+    choose_inputs(command);
+    if (status != DONE || command->input_count == 0)
+        return status;
+
+    static team team;
+    bool done = team_start(&team, command) && run_with(&team, command);
+    for (step *step = command->steps; step < command->steps + command->step_count; step++) {
+        pxw_image_free(team.worker->context, &step->mask);
+        pxw_image_free(team.worker->context, &step->key_image);
+    }
+    team_stop(&team);
+    return done ? DONE : FAILED;
+}
+
+int main(int count, char **words)
+{
+    /* A closed pipe and a file-size limit become errors, which are reported and cleaned up. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    say_begin();
+    command command = {0};
+    if (count < 2) {
+        print_help(stderr, &command);
+        return MISUSED;
+    }
+    enum exit_status status = command_parse(&command, count - 1, words + 1);
+    if (status == DONE && command.help)
+        print_help(stdout, &command);
+    else if (status == DONE)
+        status = command.version ? print_version() : run(&command);
+    command_free(&command);
+    if (status == DONE && (fflush(stdout) != 0 || ferror(stdout))) {
+        say("standard output", "cannot write: %s", strerror(errno));
+        status = FAILED;
+    }
+    return status;
+}

@@ -1,0 +1,40 @@
+/* All that goes to standard error, from any thread. */
+#ifndef PIXWEFT_CLI_SAY_H
+#define PIXWEFT_CLI_SAY_H
+
+#include "tools/cli/command.h"
+
+void say_begin(void);
+
+/* Hides warnings and progress. */
+void say_less(void);
+
+/* `file` may be NULL. */
+void say(const char *file, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void warn(const char *file, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Returns FAILED. */
+enum exit_status say_out_of_memory(void);
+
+/* Passes on the handle's warnings, or its error. Returns whether `status` is PXW_OK. */
+bool say_outcome(const char *file, const pxw_io *io, pxw_status status);
+
+void say_plan(const char *file, const char *explanation);
+
+/* A bar on a terminal, and nothing elsewhere. `total` is 0 if it is not known. */
+void progress_begin(size_t total, const char *unit);
+void progress_step(void);
+void progress_end(void);
+
+/* A list of valid words, for a message. */
+typedef struct choices {
+    char text[512];
+    size_t length;
+} choices;
+
+/* Leaves out an empty word. */
+void choices_add(choices *choices, const char *word);
+
+choices writable_formats(void);
+
+#endif
