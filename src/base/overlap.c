@@ -47,9 +47,9 @@ static int written_lattices(const pxw_image *view, lattice lattices[4])
         lattices[c] = channel_lattice(view, c);
     if (view->padding == PXW_PADDING_NONE)
         return view->channels;
-    lattices[3] = lattices[0];
+    lattices[3] = channel_lattice(view, 0);
     lattices[3].origin = (int64_t)(uintptr_t)access_for_reading(view).first_slot +
-                         (view->padding == PXW_PADDING_AFTER ? 3 * lattices[0].sample_size : 0);
+                         (view->padding == PXW_PADDING_AFTER ? 3 * lattices[3].sample_size : 0);
     return 4;
 }
 

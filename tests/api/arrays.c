@@ -72,7 +72,8 @@ static void check_arrays(pxw_key_type type, size_t count, const size_t *sizes,
              count, type, name_of_content(content), params.descending, params.nan,
              permutation_wanted);
 
-    column columns[MAX_COMPANIONS + 2] = {column_make(count, 4, 4)};
+    column columns[MAX_COMPANIONS + 2];
+    columns[0] = column_make(count, 4, 4);
     double *keys = draw_keys(&columns[0], type, count, content);
     for (size_t i = 0; i < companion_count; i++) {
         columns[1 + i] = column_make(count, sizes[i], one_in(4) ? 1 : (int)sizes[i]);

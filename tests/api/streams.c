@@ -22,7 +22,7 @@ static void drop_stream(cudaStream_t stream)
 static void expect_no_allocation(cudaGraph_t graph)
 {
     cudaGraphNode_t nodes[1024];
-    size_t count = COUNT_OF(nodes);
+    size_t count = sizeof nodes / sizeof(cudaGraphNode_t);
     need_cuda(cudaGraphGetNodes(graph, nodes, &count));
     for (size_t i = 0; i < count; i++) {
         enum cudaGraphNodeType type;

@@ -48,7 +48,7 @@ pxw_memory draw_memory(void)
     return target_memory == PXW_HOST ? PXW_HOST : (pxw_memory)draw_between(PXW_HOST, PXW_CUDA);
 }
 
-static void permute(int slot[4], int count, int order)
+static void permute(int *slot, int count, int order)
 {
     for (int i = 0; i < count; i++)
         slot[i] = i;
@@ -101,7 +101,7 @@ pxw_image arrange(const arrangement *how, shape shape, size_t *size)
                       .count = shape.count};
     if (how->form == FORM_PADDED && shape.channels == 3 && !how->mirrored)
         view.padding = how->order / 6 % 2 ? PXW_PADDING_BEFORE : PXW_PADDING_AFTER;
-    int slots = shape.channels + (view.padding || how->form == FORM_AMONG_OTHERS), slot[5];
+    int slots = shape.channels + (view.padding || how->form == FORM_AMONG_OTHERS), slot[5] = {0};
     permute(slot, view.padding ? 3 : slots, how->order);
 
     ptrdiff_t end = 0;

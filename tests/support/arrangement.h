@@ -38,7 +38,7 @@ form draw_form(void);
 pxw_memory draw_memory(void);
 
 /* A view whose `data` are offsets into a buffer of `size` bytes. */
-pxw_image arrange(const arrangement *arrangement, shape shape, size_t *size);
+pxw_image arrange(const arrangement *how, shape shape, size_t *size);
 
 /* The offset of a padded view's first fourth sample. */
 ptrdiff_t padding_offset(const pxw_image *view);

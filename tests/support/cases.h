@@ -14,8 +14,10 @@
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
 /* Numbers `usual` cases from 0, or `least`, which must reach every path, at a low effort. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR_EACH_CASE(number, least, usual)                                                        \
     for (int number = first_case(least, usual); (number) >= 0; (number) = next_case())
+// NOLINTEND(bugprone-macro-parentheses)
 
 int first_case(int least, int usual);
 int next_case(void);
