@@ -12,6 +12,8 @@ AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(EXACT_ARITHMETIC) $(WARNINGS) \
 	-Wstrict-prototypes -Wmissing-prototypes
 
+LIBRARY_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^pxw_'
+
 # Each folder's local.mk adds to these.
 lib_LTLIBRARIES = libpixweft.la
 noinst_LTLIBRARIES =
@@ -30,4 +32,5 @@ include src/io/local.mk
 include tools/cli/local.mk
 include tools/bench/local.mk
 include tools/local.mk
+include tools/packaging/local.mk
 include tests/local.mk

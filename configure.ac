@@ -1,4 +1,4 @@
-AC_INIT([pixweft], [0.1.0])
+AC_INIT([pixweft], [1.0.0])
 AC_CONFIG_SRCDIR([include/pixweft/pixweft.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
@@ -24,7 +24,13 @@ PIXWEFT_CODECS
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
 AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([
+  Makefile
+  tools/packaging/pixweft.pc
+  tools/packaging/pixweft-io.pc
+  tools/packaging/pixweft-config.cmake
+  tools/packaging/pixweft-config-version.cmake
+])
 AC_OUTPUT
 
 cat <<SUMMARY

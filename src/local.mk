@@ -50,3 +50,4 @@ libpixweft_la_SOURCES = \
 	src/api/steps.c src/api/steps.h \
 	src/api/unique.c
 libpixweft_la_LIBADD = src/libplan.la
+libpixweft_la_LDFLAGS = $(LIBRARY_LDFLAGS)

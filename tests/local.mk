@@ -1,3 +1,7 @@
+EXTRA_DIST += tests/installed/check
+installcheck-local:
+	CC='$(CC)' CXX='$(CXX)' $(srcdir)/tests/installed/check $(DESTDIR)$(prefix) $(DESTDIR)$(libdir)
+
 if HAVE_CRITERION
 AM_CPPFLAGS += $(CRITERION_CFLAGS) $(CUDA_CPPFLAGS)
 

@@ -1,3 +1,28 @@
 noinst_LTLIBRARIES += tools/draw/libscene.la
 tools_draw_libscene_la_SOURCES = tools/draw/scene.c tools/draw/scene.h
 tools_draw_libscene_la_LIBADD = -lm
+
+check_PROGRAMS += tools/draw/draw
+tools_draw_draw_SOURCES = tools/draw/draw.c
+tools_draw_draw_LDADD = tools/draw/libscene.la libpixweft-io.la libpixweft.la
+
+# Draws the samples, then runs the commands that the sorting page shows beside its pictures.
+pictures: tools/draw/draw pixweft
+	cd $(srcdir)/images && mkdir -p sorting && $(abs_builddir)/tools/draw/draw && \
+	grep -o 'pixweft sort [^`]* -o sorting/[^`]*' ../docs/sorting.md | PATH="$(abs_builddir):$$PATH" sh -e
+.PHONY: pictures
+
+EXTRA_DIST += tools/demo tools/packages tools/setup tools/test
+
+examplesdir = $(docdir)/examples
+dist_examples_DATA = \
+	tools/examples/CMakeLists.txt \
+	tools/examples/cairo_crop.c \
+	tools/examples/cuda_graph.c \
+	tools/examples/filter.c \
+	tools/examples/gbr_planes.c \
+	tools/examples/graph_edges.c \
+	tools/examples/on_numpy.py \
+	tools/examples/on_torch.py \
+	tools/examples/pixweft_ctypes.py \
+	images/scene.png

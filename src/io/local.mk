@@ -27,4 +27,4 @@ libpixweft_io_la_SOURCES = \
 libpixweft_io_la_CPPFLAGS = $(AM_CPPFLAGS) $(CODECS_CFLAGS)
 libpixweft_io_la_CFLAGS = $(AM_CFLAGS) -ftree-vectorize
 libpixweft_io_la_LIBADD = libpixweft.la $(CODECS_LIBS) -lm
-libpixweft_io_la_LDFLAGS = -no-undefined
+libpixweft_io_la_LDFLAGS = $(LIBRARY_LDFLAGS)
