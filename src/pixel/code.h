@@ -11,8 +11,12 @@ enum {
     CODE_KEY_SHIFT = 8,
     CODE_KEY_BITS = 21,
     CODE_LARGEST_KEY = WEIGHT_SUM * 255,
-    BLUE_WEIGHT_INVERSE = 2209
+    BLUE_WEIGHT_INVERSE = 2209,
+    INVERSE_OF_447 = 63 /* Modulo 256. */
 };
+
+/* 2209 / 3576 in units of 2^-32, rounded up. */
+#define BLUE_FRACTION ((uint32_t)(((uint64_t)BLUE_WEIGHT_INVERSE << 32) / GREEN_WEIGHT + 1))
 
 PIXEL_FUNCTION bool key_has_code(const key_rule *rule)
 {
@@ -31,8 +35,10 @@ PIXEL_FUNCTION pixel pixel_from_code(uint32_t code, bool descending)
 {
     uint32_t key = code >> CODE_KEY_SHIFT, red = code & 0xFF;
     uint32_t green_and_blue = (descending ? CODE_LARGEST_KEY - key : key) - RED_WEIGHT * red;
-    uint32_t blue = green_and_blue * BLUE_WEIGHT_INVERSE % GREEN_WEIGHT;
-    pixel result = {red, (green_and_blue - BLUE_WEIGHT * blue) / GREEN_WEIGHT, blue, 0};
+    /* A remainder and an exact quotient by 3576 = 8 * 447, from products that vectors have too. */
+    uint32_t blue = (green_and_blue * BLUE_FRACTION >> 8) * (GREEN_WEIGHT / 8) >> 21;
+    uint32_t green = ((green_and_blue - BLUE_WEIGHT * blue) >> 3) * INVERSE_OF_447 & 0xFF;
+    pixel result = {red, green, blue, 0};
     return result;
 }
 

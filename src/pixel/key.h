@@ -66,9 +66,10 @@ PIXEL_FUNCTION float float_luminance(pixel p, pixel_format format)
 PIXEL_FUNCTION uint32_t float_key(float value, key_order order)
 {
     uint32_t bits = float_bits(value), magnitude = bits & ~SIGN_BIT;
-    bool below_zero = (bits >= SIGN_BIT) != order.descending;
+    /* The order enters as numbers: GCC does not vectorise a mix of fixed and varying conditions. */
+    bool below_zero = (bits ^ (uint32_t)order.descending << 31) >= SIGN_BIT;
     uint32_t number = below_zero ? SIGN_BIT - magnitude : SIGN_BIT + magnitude;
-    return magnitude > F32_INFINITY ? (order.nan_first ? 0 : UINT32_MAX) : number;
+    return magnitude > F32_INFINITY ? (uint32_t)order.nan_first - 1 : number;
 }
 
 PIXEL_FUNCTION bool float_key_is_nan(uint32_t key)

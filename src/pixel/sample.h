@@ -87,8 +87,10 @@ PIXEL_FUNCTION uint32_t float_to_integer(float value, uint32_t full)
 #ifdef __CUDA_ARCH__
     return min(__float2uint_rn(value), full);
 #else
-    float positive = value > 0 ? value : 0;
-    float clamped = positive < (float)full ? positive : (float)full;
+    /* On the bits, which positive floats are ordered by: compilers make better vectors of that. */
+    int32_t positive = (int32_t)float_bits(value) & -(value > 0);
+    int32_t limit = (int32_t)float_bits((float)full);
+    float clamped = float_from_bits((uint32_t)(positive < limit ? positive : limit));
     /* Beside 2^23 a float's last place is 1, so the addition rounds. */
     return float_bits(clamped + 0x1p23F) & 0xFFFF;
 #endif
