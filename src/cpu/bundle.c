@@ -1,5 +1,7 @@
 #include "cpu/bundle.h"
 
+#define AHEAD 4
+
 typedef struct transfer {
     const bundle *bundle;
     const port *port;
@@ -31,6 +33,7 @@ static void move_chunk(const transfer *transfer, const chunk *chunk, uint32_t *c
 static void move_in_order(const transfer *transfer)
 {
     const bundle *bundle = transfer->bundle;
+    const port *port = transfer->port;
     int32_t width = bundle->lines->width;
     size_t first = (size_t)bundle->first_line * (size_t)width + (size_t)bundle->extent.first;
     size_t count = (size_t)bundle->line_count * (size_t)bundle->extent.length;
@@ -39,7 +42,13 @@ static void move_in_order(const transfer *transfer)
         uint32_t *plane[MAX_WORDS] = {0};
         for (int p = 0; p < transfer->planes; p++)
             plane[p] = transfer->plane[p] + done;
-        chunk_in_order(&chunk, first + done, count - done, width, transfer->port->access.flat);
+        chunk_in_order(&chunk, first + done, count - done, width, port->access.flat);
+        size_t later = first + done + AHEAD * CHUNK;
+        if (transfer->loading && later + chunk.size <= view_pixels(&port->view)) {
+            struct chunk coming;
+            chunk_in_order(&coming, later, chunk.size, width, port->access.flat);
+            port_prefetch(port, &coming);
+        }
         move_chunk(transfer, &chunk, plane);
     }
 }
@@ -73,6 +82,10 @@ static void move_steep(const transfer *transfer)
     for (size_t offset = 0; offset < length; offset += most_rows) {
         size_t rows = smaller(most_rows, length - offset);
         chunk tile;
+        if (offset + rows < length) {
+            tile_at(&tile, bundle, offset + rows, smaller(most_rows, length - offset - rows));
+            port_prefetch(transfer->port, &tile);
+        }
         tile_at(&tile, bundle, offset, rows);
         if (transfer->loading)
             move_chunk(transfer, &tile, staged.word);

@@ -19,13 +19,17 @@ src_cpu_libcpu_la_LIBADD = src/cpu/libbaseline.la
 # One source, compiled for each instruction set.
 cpu_kernels = \
 	src/cpu/kernels/buckets.c \
+	src/cpu/kernels/digits.c \
 	src/cpu/kernels/kernels.h \
 	src/cpu/kernels/keys.c \
 	src/cpu/kernels/layout.c \
+	src/cpu/kernels/network.c \
+	src/cpu/kernels/orders.h \
 	src/cpu/kernels/samples.c \
 	src/cpu/kernels/sort.c \
 	src/cpu/kernels/table.c \
-	src/cpu/kernels/target.h
+	src/cpu/kernels/target.h \
+	src/cpu/kernels/vector.h
 cpu_kernel_flags = $(AM_CFLAGS) $(VECTORIZE_CFLAGS)
 cpu_avx2_flags = -mavx2 -mbmi2
 

@@ -41,6 +41,24 @@ bool port_lend_planes(const port *port, const chunk *chunk, char *plane[4])
     return true;
 }
 
+static void prefetch_bytes(const char *first, size_t count)
+{
+    for (size_t offset = 0; offset < count; offset += CACHE_LINE)
+        __builtin_prefetch(first + offset);
+    __builtin_prefetch(first + count - 1);
+}
+
+void port_prefetch(const port *port, const chunk *chunk)
+{
+    size_t stride = (size_t)port->view.channel[0].pixel_stride;
+    for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++) {
+        if (port->access.path == ACCESS_PACKED)
+            prefetch_bytes(port_packed(port, run), (run->length - 1) * stride + 1);
+        for (int c = 0; c < port->view.channels && port->access.path == ACCESS_PLANES; c++)
+            prefetch_bytes(view_sample(&port->view, c, run->x, run->y), run->length * stride);
+    }
+}
+
 static void copy_samples(char *to, ptrdiff_t to_stride, const char *from, ptrdiff_t from_stride,
                          ptrdiff_t count, int size)
 {

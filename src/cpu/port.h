@@ -56,6 +56,9 @@ static inline char *port_packed(const port *port, const run *run)
     return port->access.first_slot + run->x * channel->pixel_stride + run->y * channel->row_stride;
 }
 
+/* Asks for the memory of a chunk that will be needed soon. */
+void port_prefetch(const port *port, const chunk *chunk);
+
 /* Points `plane` at the view's own samples, if they are in the form of a chunk's planes. */
 bool port_lend_planes(const port *port, const chunk *chunk, char *plane[4]);
 

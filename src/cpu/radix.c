@@ -42,7 +42,7 @@ radix_sorter radix_take(const machine *machine, arena *arena, size_t capacity, i
     sorter.tables = arena_take(arena, tables * MAX_DIGITS * sizeof(uint32_t));
     /* At most 1.5 bytes a record in all. */
     size_t cached = smaller(CACHED_SORT_LIMIT, larger(capacity / workers / 6, 256));
-    sorter.workspace_size = cached * CACHED_SORT_ROOM;
+    sorter.workspace_size = cached_sort_room(cached);
     sorter.workspaces = arena_take(arena, workers * sorter.workspace_size);
     return sorter;
 }
@@ -184,7 +184,7 @@ static void sort_bucket(bucket *bucket, int worker)
     const radix_sorter *sorter = bucket->sorter;
     const kernels *kernels = &sorter->machine->kernels;
     records records = side_of(bucket, bucket->away);
-    if (bucket->count * CACHED_SORT_ROOM <= sorter->workspace_size) {
+    if (cached_sort_room(bucket->count) <= sorter->workspace_size) {
         size_t own = worker == ALL_WORKERS ? 0 : (size_t)worker;
         kernels->sort_cached(&records, bucket->count,
                              sorter->workspaces + own * sorter->workspace_size);

@@ -22,11 +22,15 @@ typedef struct key_range {
     uint32_t low, high;
 } key_range;
 
-/* A record's digit is (key - base) >> shift. */
 typedef struct digit_rule {
     uint32_t base;
     int shift;
 } digit_rule;
+
+static inline uint32_t digit_of(uint32_t key, digit_rule rule)
+{
+    return (key - rule.base) >> rule.shift;
+}
 
 static inline size_t smaller(size_t a, size_t b)
 {

@@ -31,7 +31,7 @@ static desk desk_take(const line_sort *shared, arena *arena)
     desk.bundle.pixels.key = arena_take(arena, job->key_image.channels > 0 ? plane : line);
     desk.bundle.admitted = arena_take(arena, job->spans.masked ? plane : 0);
     desk.joined = arena_take(arena, shared->sort.divided ? shared->pitch : 0);
-    desk.workspace = arena_take(arena, shared->pitch * CACHED_SORT_ROOM);
+    desk.workspace = arena_take(arena, cached_sort_room(shared->pitch));
     return desk;
 }
 

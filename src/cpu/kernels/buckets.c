@@ -1,30 +1,27 @@
 /* Kernels that part records into buckets by their keys' leading digit. */
 #include "cpu/kernels/target.h"
 
-static key_range find_range(const uint32_t *keys, size_t count)
-{
-    uint32_t low = UINT32_MAX, high = 0;
-    for (size_t i = 0; i < count; i++) {
-        low = keys[i] < low ? keys[i] : low;
-        high = keys[i] > high ? keys[i] : high;
-    }
-    return (key_range){low, high};
-}
-
 static void count_digits(uint32_t *counts, const uint32_t *keys, size_t count, digit_rule rule)
 {
     for (size_t i = 0; i < count; i++)
-        counts[(keys[i] - rule.base) >> rule.shift]++;
+        counts[digit_of(keys[i], rule)]++;
+}
+
+/* There are too many buckets for the processor to see that each is filled in order. */
+TEMPLATE void put(uint32_t *place, uint32_t word)
+{
+    __builtin_prefetch(offset_address(place, CACHE_LINE), 1);
+    *place = word;
 }
 
 TEMPLATE void distribute_words(records to, uint32_t *next, records from, size_t count,
                                digit_rule rule, int words)
 {
     for (size_t i = 0; i < count; i++) {
-        uint32_t key = from.key[i], place = next[(key - rule.base) >> rule.shift]++;
-        to.key[place] = key;
+        uint32_t key = from.key[i], place = next[digit_of(key, rule)]++;
+        put(to.key + place, key);
         for (int w = 0; w < words; w++)
-            to.word[w][place] = from.word[w][i];
+            put(to.word[w] + place, from.word[w][i]);
     }
 }
 
@@ -41,7 +38,6 @@ static void distribute(const records *to, uint32_t *next, const records *from, s
 
 void TARGETED(add_bucket_kernels)(kernels *table)
 {
-    table->find_range = find_range;
     table->count_digits = count_digits;
     table->distribute = distribute;
 }

@@ -10,11 +10,17 @@ enum {
     CACHE_LINE = 64,
     CHUNK = 1024,         /* Pixels that pass from one kernel to the next in the first cache. */
     PATTERN_LENGTH = 192, /* Samples: whole vectors, and whole pixels of any size. */
-    CACHED_SORT_LIMIT = 65535,
-    CACHED_SORT_ROOM = 8, /* Bytes of workspace for each record. */
+    CACHED_SORT_LIMIT = 1 << 16,
+    LARGEST_BLOCK = 256, /* The sorting network rounds a count up to a multiple of this. */
     MAX_DIGIT_BITS = 11,
     MAX_DIGITS = 1 << MAX_DIGIT_BITS
 };
+
+/* The bytes that sorting so many records in the cache needs, aligned to a cache line. */
+static inline size_t cached_sort_room(size_t count)
+{
+    return 2 * sizeof(uint32_t) * LARGEST_BLOCK * divide_up(count, LARGEST_BLOCK);
+}
 
 /* A scale stage spread over a run of samples, again and again. */
 typedef struct scale_pattern {

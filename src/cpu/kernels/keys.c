@@ -21,23 +21,24 @@ static records with_alpha(const records *pixels)
     return padded;
 }
 
-TEMPLATE void keys_by(uint32_t *keys, records pixels, size_t count, key_rule rule, pxw_key key)
+TEMPLATE void keys_by(uint32_t *keys, records pixels, size_t count, const key_rule *asked,
+                      pixel_format format, pxw_key key)
 {
-    rule.key = key;
+    key_rule rule = {
+        key, format, {asked->order.descending, asked->order.nan_first}, asked->largest};
     INDEPENDENT
     for (size_t i = 0; i < count; i++)
-        keys[i] = pixel_key(pixel_at(&pixels, i, rule.format), &rule);
+        keys[i] = pixel_key(pixel_at(&pixels, i, format), &rule);
 }
 
-TEMPLATE void keys_of_format(uint32_t *keys, records pixels, size_t count, key_rule rule,
+TEMPLATE void keys_of_format(uint32_t *keys, records pixels, size_t count, const key_rule *rule,
                              pixel_format format)
 {
-    rule.format = format;
 #define KEY_CASE(key)                                                                              \
     case key:                                                                                      \
-        keys_by(keys, pixels, count, rule, key);                                                   \
+        keys_by(keys, pixels, count, rule, format, key);                                           \
         break
-    switch (rule.key) {
+    switch (rule->key) {
         KEY_CASE(PXW_KEY_LUMINANCE);
         KEY_CASE(PXW_KEY_LIGHTNESS);
         KEY_CASE(PXW_KEY_VALUE);
@@ -52,10 +53,10 @@ TEMPLATE void keys_of_format(uint32_t *keys, records pixels, size_t count, key_r
     }
 }
 
-TEMPLATE void keys_of_type(uint32_t *keys, records pixels, size_t count, key_rule rule,
+TEMPLATE void keys_of_type(uint32_t *keys, records pixels, size_t count, const key_rule *rule,
                            pxw_type type)
 {
-    if (rule.format.channels < 3)
+    if (rule->format.channels < 3)
         keys_of_format(keys, pixels, count, rule, (pixel_format){type, 2});
     else
         keys_of_format(keys, pixels, count, rule, (pixel_format){type, 4});
@@ -63,7 +64,7 @@ TEMPLATE void keys_of_type(uint32_t *keys, records pixels, size_t count, key_rul
 
 static void make_keys(uint32_t *keys, const records *pixels, size_t count, const key_rule *rule)
 {
-    FOR_TYPE(rule->format.type, keys_of_type, keys, with_alpha(pixels), count, *rule);
+    FOR_TYPE(rule->format.type, keys_of_type, keys, with_alpha(pixels), count, rule);
 }
 
 TEMPLATE void levels_of_format(level *levels, records pixels, size_t count, pixel_format format)
@@ -149,19 +150,40 @@ static void decode(uint32_t *words, const uint32_t *codes, size_t count, const k
     }
 }
 
-TEMPLATE void join_type(uint8_t *joined, const level *levels, const uint32_t *admitted,
+TEMPLATE level level_at(const level *levels, size_t i, pxw_type type)
+{
+    return type_is_float(type) ? (level){.real = levels[i].real}
+                               : (level){.whole = levels[i].whole};
+}
+
+/* Compilers vectorise these rules only one option at a time. */
+TEMPLATE void select_pixels(uint32_t *restrict selected, const level *levels,
+                            const uint32_t *admitted, const uint32_t *keys, size_t count,
+                            const sort_job *job, pxw_type type)
+{
+    const span_rule *spans = &job->spans;
+    span_rule threshold = {.threshold = true, .low = spans->low, .high = spans->high};
+    uint32_t unbounded = !spans->threshold, unmasked = !spans->masked, inverted = spans->invert;
+    uint32_t nans_stay = spans->keep_nan && key_is_nan(0, &job->key);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t within = span_selects(&threshold, type, level_at(levels, i, type), true, false);
+        uint32_t chosen = (within | unbounded) & (admitted[i] | unmasked);
+        selected[i] = (chosen ^ inverted) & ~(nans_stay & float_key_is_nan(keys[i]));
+    }
+}
+
+TEMPLATE void join_type(uint8_t *restrict joined, const level *levels, const uint32_t *admitted,
                         const uint32_t *keys, size_t count, const sort_job *job, pxw_type type)
 {
-    const span_rule spans = job->spans;
-    const key_rule key = job->key;
     alignas(CACHE_LINE) uint32_t selected[CHUNK];
-    for (size_t i = 0; i < count; i++)
-        selected[i] = span_selects(&spans, type, levels[i], !spans.masked || admitted[i],
-                                   spans.keep_nan && key_is_nan(keys[i], &key));
-    INDEPENDENT
+    select_pixels(selected, levels, admitted, keys, count, job, type);
     for (size_t i = 1; i < count; i++)
-        joined[i] = (uint8_t)(selected[i - 1] & selected[i] &
-                              !span_cut_by_edge(&spans, type, levels[i - 1], levels[i]));
+        joined[i] = (uint8_t)(selected[i - 1] & selected[i]);
+    span_rule edges = {.edges = true, .edge = job->spans.edge};
+    if (job->spans.edges)
+        for (size_t i = 1; i < count; i++)
+            joined[i] &= !span_cut_by_edge(&edges, type, level_at(levels, i - 1, type),
+                                           level_at(levels, i, type));
 }
 
 static void join(uint8_t *joined, const level *levels, const uint32_t *admitted,

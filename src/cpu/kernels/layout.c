@@ -1,5 +1,5 @@
 /* Kernels that rearrange samples and words. */
-#include "cpu/kernels/target.h"
+#include "cpu/kernels/vector.h"
 
 TEMPLATE void regroup(char *const plane[], char *packed, size_t count, bool splitting, int size,
                       size_t slots)
@@ -52,8 +52,21 @@ static void merge(char *packed, char *const plane[], size_t count, int slots, in
 static void transpose(uint32_t *to, size_t to_pitch, const uint32_t *from, size_t from_pitch,
                       size_t rows, size_t columns)
 {
-    for (size_t column = 0; column < columns; column++)
-        for (size_t row = 0; row < rows; row++)
+    size_t whole_rows = rows / LANES * LANES, whole_columns = columns / LANES * LANES;
+    for (size_t row = 0; row < whole_rows; row += LANES) {
+        for (size_t column = 0; column < whole_columns; column += LANES) {
+            vector square[LANES];
+            UNROLLED
+            for (size_t i = 0; i < LANES; i++)
+                square[i] = *(const loose_vector *)(from + (row + i) * from_pitch + column);
+            transpose_square(square);
+            UNROLLED
+            for (size_t i = 0; i < LANES; i++)
+                *(loose_vector *)(to + (column + i) * to_pitch + row) = square[i];
+        }
+    }
+    for (size_t column = whole_rows == rows ? whole_columns : 0; column < columns; column++)
+        for (size_t row = column < whole_columns ? whole_rows : 0; row < rows; row++)
             to[column * to_pitch + row] = from[row * from_pitch + column];
 }
 

@@ -1,37 +1,153 @@
-/* The sort of records that fit in the cache. */
-#include "cpu/kernels/target.h"
+/* The sort of records that fit in the cache: by counting for a few, by a network where vectors make
+ * that pay, and by digits for the rest. */
+#include "cpu/kernels/orders.h"
 
-static void reorder(uint32_t *plane, const uint16_t *order, size_t count, uint32_t *spare)
+enum {
+    FEW = LANES == 4 ? 32 : 4 * LANES,
+    /* For each pass that the sort by digits would need, the most that the network sorts sooner. */
+    NETWORK_LIMIT = LANES == 16 ? 4096 : LANES == 8 ? 2048 : 64
+};
+
+static void sort_cached(const records *records, size_t count, void *workspace);
+
+static key_range find_range(const uint32_t *keys, size_t count)
 {
+    uint32_t low = UINT32_MAX, high = 0;
+    for (size_t i = 0; i < count; i++) {
+        low = keys[i] < low ? keys[i] : low;
+        high = keys[i] > high ? keys[i] : high;
+    }
+    return (key_range){low, high};
+}
+
+static void reorder_plane(uint32_t *restrict plane, size_t count, const uint32_t *restrict order,
+                          uint32_t mask, uint32_t *restrict spare)
+{
+    memcpy(spare, plane, count * sizeof *plane);
+    /* Volatile keeps the loop scalar, which is faster than a gather made of inserts. */
+    const volatile uint32_t *before = spare;
+#pragma GCC unroll 8
     for (size_t i = 0; i < count; i++)
-        spare[i] = plane[order[i]];
-    memcpy(plane, spare, count * sizeof *plane);
+        plane[i] = before[order[i] & mask];
+}
+
+void TARGETED(reorder)(const records *records, size_t count, const uint32_t *order, uint32_t mask,
+                       uint32_t *spare)
+{
+    reorder_plane(records->key, count, order, mask, spare);
+    for (int w = 0; w < records->words; w++)
+        reorder_plane(records->word[w], count, order, mask, spare);
+}
+
+/* A record's place is the number of records that go before it. */
+static void sort_few(const records *records, size_t count)
+{
+    vector keys[FEW / LANES] = {0}, places[FEW / LANES];
+    int32_t *key = (int32_t *)keys, *place = (int32_t *)places;
+    uint32_t spare[FEW];
+    memcpy(spare, records->key, count * sizeof *spare);
+    for (size_t i = 0; i < FEW; i++)
+        key[i] = (int32_t)(spare[i] >> records->key_shift ^ SIGN_BIT);
+    for (size_t first = 0; first < count; first += LANES) {
+        vector own = keys[first / LANES], before = {0}, distance = lane_numbers();
+        size_t other = 0;
+        for (; other < first; other++)
+            before += (key[other] > own) + 1;
+        for (; other < smaller(first + LANES, count); other++, distance -= 1)
+            before -= (key[other] < own) | ((key[other] == own) & (distance > 0));
+        for (; other < count; other++)
+            before -= key[other] < own;
+        places[first / LANES] = before;
+    }
+    for (int w = -1; w < records->words; w++) {
+        uint32_t *plane = w < 0 ? records->key : records->word[w];
+        if (w >= 0)
+            memcpy(spare, plane, count * sizeof *spare);
+        for (size_t i = 0; i < count; i++)
+            plane[place[i]] = spare[i];
+    }
+}
+
+/* The first record from `first` on with a lesser key than the one before it, or `count`. */
+static size_t next_descent(const records *records, size_t first, size_t count)
+{
+    enum {
+        STRIDE = 32
+    };
+    const uint32_t *key = records->key;
+    uint32_t ignored = (1U << records->key_shift) - 1;
+    for (; first + STRIDE <= count; first += STRIDE) {
+        uint32_t descents = 0;
+        for (size_t i = 0; i < STRIDE; i++)
+            descents |= (key[first + i] | ignored) < key[first + i - 1];
+        if (descents)
+            break;
+    }
+    while (first < count && (key[first] | ignored) >= key[first - 1])
+        first++;
+    return first;
+}
+
+/* The recursion ends: a group has a narrower range of keys, or else a few records. */
+// NOLINTBEGIN(misc-no-recursion)
+
+/* The records are in the order of their digits. Sorts each group with one digit that needs it. */
+static void settle_ties(const records *all, size_t count, digit_rule rule, void *workspace)
+{
+    const uint32_t *key = all->key;
+    for (size_t end = 0; (end = next_descent(all, end + 1, count)) < count;) {
+        uint32_t digit = digit_of(key[end], rule);
+        size_t first = end - 1;
+        while (first > 0 && digit_of(key[first - 1], rule) == digit)
+            first--;
+        while (end < count && digit_of(key[end], rule) == digit)
+            end++;
+        records group = records_from(all, first);
+        sort_cached(&group, end - first, workspace);
+    }
+}
+
+/* The network sorts words that hold as much of a key as leaves room for the record's index. */
+static void sort_tagged(const records *records, size_t count, digit_rule rule, int bits,
+                        uint32_t *items)
+{
+    int index_bits = bit_length((uint32_t)count - 1);
+    int dropped = bits + index_bits > 32 ? bits + index_bits - 32 : 0;
+    rule.shift += dropped;
+    size_t blocks = divide_up(count, NETWORK_BLOCK);
+    const uint32_t *key = records->key;
+    INDEPENDENT
+    for (uint32_t i = 0; i < (uint32_t)count; i++)
+        items[i] = (digit_of(key[i], rule) << index_bits | i) ^ SIGN_BIT;
+    for (size_t i = count; i < blocks * NETWORK_BLOCK; i++)
+        items[i] = INT32_MAX;
+    TARGETED(sort_by_network)((int32_t *)items, blocks);
+    TARGETED(reorder)
+    (records, count, items, (1U << index_bits) - 1, items + blocks * NETWORK_BLOCK);
+    if (dropped > 0)
+        settle_ties(records, count, rule, items);
 }
 
 static void sort_cached(const records *records, size_t count, void *workspace)
 {
-    uint32_t *spare = workspace;
-    uint16_t *order = (uint16_t *)(spare + count), *other = order + count;
-    for (size_t i = 0; i < count; i++)
-        order[i] = (uint16_t)i;
-    for (int shift = records->key_shift; shift < 32; shift += 8) {
-        uint16_t next[257] = {0};
-        for (size_t i = 0; i < count; i++)
-            next[(records->key[i] >> shift & 0xFF) + 1]++;
-        for (size_t digit = 1; digit < 256; digit++)
-            next[digit] += next[digit - 1];
-        for (size_t i = 0; i < count; i++)
-            other[next[records->key[order[i]] >> shift & 0xFF]++] = order[i];
-        uint16_t *sorted = other;
-        other = order;
-        order = sorted;
+    if (count <= FEW) {
+        sort_few(records, count);
+        return;
     }
-    reorder(records->key, order, count, spare);
-    for (int w = 0; w < records->words; w++)
-        reorder(records->word[w], order, count, spare);
+    if (next_descent(records, 1, count) == count)
+        return;
+    key_range range = find_range(records->key, count);
+    digit_rule rule = {range.low >> records->key_shift << records->key_shift, records->key_shift};
+    int bits = bit_length(digit_of(range.high, rule));
+    if (count <= NETWORK_LIMIT * divide_up((size_t)bits, MAX_DIGIT_BITS))
+        sort_tagged(records, count, rule, bits, workspace);
+    else
+        TARGETED(sort_by_digits)(records, count, rule, bits, workspace);
 }
+// NOLINTEND(misc-no-recursion)
 
 void TARGETED(add_sort_kernel)(kernels *table)
 {
+    table->find_range = find_range;
     table->sort_cached = sort_cached;
 }

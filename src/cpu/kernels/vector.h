@@ -1,0 +1,95 @@
+/* Vectors of 32-bit lanes, for the kernels that no compiler would find by itself. */
+#ifndef PIXWEFT_CPU_KERNELS_VECTOR_H
+#define PIXWEFT_CPU_KERNELS_VECTOR_H
+
+#include "cpu/kernels/target.h"
+
+#define FOUR_LANES(f, i) f(i), f((i) + 1), f((i) + 2), f((i) + 3)
+
+#if defined(TARGET_AVX512)
+#include <immintrin.h>
+#define LANE_BITS 4
+#define EACH_LANE(f) FOUR_LANES(f, 0), FOUR_LANES(f, 4), FOUR_LANES(f, 8), FOUR_LANES(f, 12)
+#define LANE_MIN(a, b) _mm512_min_epi32((__m512i)(a), (__m512i)(b))
+#define LANE_MAX(a, b) _mm512_max_epi32((__m512i)(a), (__m512i)(b))
+#elif defined(TARGET_AVX2)
+#include <immintrin.h>
+#define LANE_BITS 3
+#define EACH_LANE(f) FOUR_LANES(f, 0), FOUR_LANES(f, 4)
+#define LANE_MIN(a, b) _mm256_min_epi32((__m256i)(a), (__m256i)(b))
+#define LANE_MAX(a, b) _mm256_max_epi32((__m256i)(a), (__m256i)(b))
+#else
+#define LANE_BITS 2
+#define EACH_LANE(f) FOUR_LANES(f, 0)
+#ifdef __aarch64__
+#include <arm_neon.h>
+#define LANE_MIN(a, b) vminq_s32((int32x4_t)(a), (int32x4_t)(b))
+#define LANE_MAX(a, b) vmaxq_s32((int32x4_t)(a), (int32x4_t)(b))
+#else
+#define LANE_MIN(a, b) ((a) ^ (((a) ^ (b)) & ((a) > (b))))
+#define LANE_MAX(a, b) ((b) ^ (((a) ^ (b)) & ((a) > (b))))
+#endif
+#endif
+
+#define LANES (1 << LANE_BITS)
+
+typedef int32_t vector __attribute__((vector_size(4 * LANES), may_alias));
+typedef vector loose_vector __attribute__((aligned(1)));
+
+/* Lane i of the result is lane index(i) of `a` and `b` laid end to end. */
+#ifdef __clang__
+#define SHUFFLE(a, b, index) __builtin_shufflevector(a, b, EACH_LANE(index))
+#else
+#define SHUFFLE(a, b, index) __builtin_shuffle(a, b, (vector){EACH_LANE(index)})
+#endif
+
+#define SAME_LANE(i) (i)
+#define MIRRORED_LANE(i) (LANES - 1 - (i))
+#define LOW_ZIP_LANE(i) ((i) / 2 + (i) % 2 * LANES)
+#define HIGH_ZIP_LANE(i) (LOW_ZIP_LANE(i) + LANES / 2)
+
+/* The next loop has a constant count, and goes away so that arrays of vectors stay in registers. */
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define UNROLLED _Pragma("GCC unroll 16")
+#endif
+
+TEMPLATE vector lane_numbers(void)
+{
+    return (vector){EACH_LANE(SAME_LANE)};
+}
+
+TEMPLATE vector reversed(vector v)
+{
+    return SHUFFLE(v, v, MIRRORED_LANE);
+}
+
+/* Leaves the lesser of each pair of lanes in `low`. */
+TEMPLATE void order_lanes(vector *low, vector *high)
+{
+    vector a = *low, b = *high;
+    *low = (vector)LANE_MIN(a, b);
+    *high = (vector)LANE_MAX(a, b);
+}
+
+/* Deals the lanes of both alternately, like a perfect shuffle of cards. */
+TEMPLATE void zip(vector *first, vector *second)
+{
+    vector a = *first, b = *second;
+    *first = SHUFFLE(a, b, LOW_ZIP_LANE);
+    *second = SHUFFLE(a, b, HIGH_ZIP_LANE);
+}
+
+TEMPLATE void transpose_square(vector row[LANES])
+{
+    UNROLLED
+    for (int bit = LANE_BITS - 1; bit >= 0; bit--) {
+        UNROLLED
+        for (int i = 0; i < LANES; i++)
+            if (!(i >> bit & 1))
+                zip(&row[i], &row[i + (1 << bit)]);
+    }
+}
+
+#endif
