@@ -20,6 +20,7 @@ AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
 PIXWEFT_CPU
 PIXWEFT_CUDA
 PIXWEFT_CODECS
+PIXWEFT_CPU_PEERS
 
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
 AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])

@@ -15,3 +15,28 @@ AC_CHECK_DECL([__clang__],
     [VECTORIZE_CFLAGS="-ftree-vectorize -fvect-cost-model=dynamic -funswitch-loops -fpeel-loops"])
 AC_SUBST([VECTORIZE_CFLAGS], ["$VECTORIZE_CFLAGS -fno-trapping-math"])
 ])
+
+# PIXWEFT_PEER(NAME, HEADER, CPPFLAGS, LIBS): a library that the CPU benchmark can do without.
+AC_DEFUN([PIXWEFT_PEER], [
+AC_MSG_CHECKING([for $1, to benchmark against])
+AC_LANG_PUSH([C++])
+saved_cppflags=$CPPFLAGS saved_libs=$LIBS
+CPPFLAGS="$CPPFLAGS $3" LIBS="$4 $LIBS"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([#include <$2>])], [have_peer=yes], [have_peer=no])
+CPPFLAGS=$saved_cppflags LIBS=$saved_libs
+AC_LANG_POP([C++])
+AC_MSG_RESULT([$have_peer])
+AS_IF([test $have_peer = yes], [
+    AC_DEFINE([HAVE_]m4_toupper([$1]), [1], [Define if the CPU benchmark has $1.])
+    PEER_CPPFLAGS="$PEER_CPPFLAGS $3" PEER_LIBS="$PEER_LIBS $4"])
+AM_CONDITIONAL([HAVE_]m4_toupper([$1]), [test $have_peer = yes])
+])
+
+# Debian's OpenCV core comes with no pkg-config file, nor does libyuv.
+AC_DEFUN([PIXWEFT_CPU_PEERS], [
+PIXWEFT_PEER([OpenCV], [opencv2/core.hpp], [-isystem /usr/include/opencv4], [-lopencv_core -lstdc++])
+PIXWEFT_PEER([libyuv], [libyuv/planar_functions.h], [], [-lyuv])
+PIXWEFT_PEER([Highway], [hwy/contrib/sort/vqsort.h], [], [-lhwy_contrib -lhwy -lstdc++])
+AC_SUBST([PEER_CPPFLAGS])
+AC_SUBST([PEER_LIBS])
+])

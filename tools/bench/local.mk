@@ -1,0 +1,2 @@
+include tools/bench/common/local.mk
+include tools/bench/cpu/local.mk
