@@ -5,6 +5,23 @@ PKG_CHECK_MODULES([CODECS], [libpng >= 1.6 libjpeg libexif zlib])
 PKG_CHECK_MODULES([STB], [stb])
 codecs_summary="PNG, JPEG, .npy, Netpbm, PFM, BMP, TGA, HDR"
 
+AC_ARG_WITH([openexr],
+  [AS_HELP_STRING([--without-openexr], [leave out OpenEXR files (default: use it if found)])])
+have_openexr=no
+AS_IF([test "$with_openexr" != no],
+  [PKG_CHECK_MODULES([OPENEXR], [OpenEXR >= 3.1.5], [have_openexr=yes],
+    [AS_IF([test "$with_openexr" = yes], [AC_MSG_ERROR([OpenEXR 3.1.5 or later was not found])])])])
+AM_CONDITIONAL([HAVE_OPENEXR], [test "$have_openexr" = yes])
+AS_IF([test "$have_openexr" = yes], [
+  AC_DEFINE([HAVE_OPENEXR], [1], [Define to read and write OpenEXR.])
+  codecs_summary="$codecs_summary, OpenEXR"
+  CODECS_CFLAGS="$CODECS_CFLAGS $OPENEXR_CFLAGS"
+  # Only its C library: loading the C++ ones would slow every start.
+  for flag in $OPENEXR_LIBS; do
+    AS_CASE([$flag], [-L*|-lOpenEXRCore*], [CODECS_LIBS="$CODECS_LIBS $flag"])
+  done
+], [codecs_summary="$codecs_summary; no OpenEXR"])
+
 # Warnings in these headers are not ours to mend.
 CODECS_CFLAGS=`echo " $CODECS_CFLAGS $STB_CFLAGS" | sed 's/ -I/ -isystem /g'`
 ])

@@ -21,9 +21,13 @@ libpixweft_io_la_SOURCES = \
 	src/io/formats/npy.c src/io/formats/npy_header.c src/io/formats/npy_header.h \
 	src/io/formats/pfm.c \
 	src/io/formats/png_read.c src/io/formats/png_write.c \
+	src/io/formats/png_strip.c src/io/formats/png_strip.h \
 	src/io/formats/stb.c src/io/formats/stb.h \
 	src/io/formats/tga.c \
 	src/io/formats/words.c src/io/formats/words.h
+if HAVE_OPENEXR
+libpixweft_io_la_SOURCES += src/io/formats/exr_read.c src/io/formats/exr_write.c
+endif
 libpixweft_io_la_CPPFLAGS = $(AM_CPPFLAGS) $(CODECS_CFLAGS)
 libpixweft_io_la_CFLAGS = $(AM_CFLAGS) -ftree-vectorize
 libpixweft_io_la_LIBADD = libpixweft.la $(CODECS_LIBS) -lm
