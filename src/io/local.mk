@@ -15,7 +15,9 @@ libpixweft_io_la_SOURCES = \
 	src/io/strips.c src/io/strips.h \
 	src/io/writer.c src/io/writer.h \
 	src/io/formats/bmp.c \
+	src/io/formats/deflate.c src/io/formats/deflate.h \
 	src/io/formats/hdr.c \
+	src/io/formats/huffman.c src/io/formats/huffman.h \
 	src/io/formats/jpeg_errors.h src/io/formats/jpeg_read.c src/io/formats/jpeg_write.c \
 	src/io/formats/netpbm.c \
 	src/io/formats/npy.c src/io/formats/npy_header.c src/io/formats/npy_header.h \

@@ -6,9 +6,10 @@
 
 #define STRIP_BYTES ((size_t)384 << 10)
 #define ROWS_PER_CHOICE 8
-/* On a photograph, zlib's level 6 takes four times as long as level 1 and gains next to nothing.
- * On a drawing, which level 1 shrinks by this factor, it is quick and gains a fifth. */
+/* A strip that shrinks by this factor is a drawing: there zlib's search is quick, and pays. So it
+ * does on one too small for the tables of our own blocks. */
 #define DRAWING_RATIO 6
+#define SMALL_STRIP 16384
 
 typedef enum filter {
     NONE,
@@ -104,12 +105,13 @@ static pxw_status gather_rows(strip *strip)
     size_t size = rows_row_size(shape), sample = pxw_type_size(shape->type);
     if (!state->rows) {
         size_t most = (size_t)png_strip_rows(shape);
-        state->rows = malloc(size * (most + 1) + (size + 1) * most);
+        state->rows = malloc(size * (most + 1) + (size + 1) * most + DEFLATE_OVERREAD);
         if (!state->rows)
             return OUT_OF_MEMORY(&strip->report);
         state->filtered = state->rows + size * (most + 1);
     }
     state->filtered_size = (size + 1) * (size_t)strip->rows;
+    memset(state->filtered + state->filtered_size, 0, DEFLATE_OVERREAD);
     memset(state->rows, 0, size);
     for (int32_t y = strip->top > 0 ? -1 : 0; y < strip->rows; y++) {
         const uint8_t *row;
@@ -119,14 +121,28 @@ static pxw_status gather_rows(strip *strip)
     return PXW_OK;
 }
 
-/* Appends to the strip's bytes, ending on a byte boundary. */
-static pxw_status deflate_rows(strip *strip, z_stream *zlib, int level)
+static pxw_status deflate_quickly(strip *strip, bool plain)
 {
-    const png_strip *state = strip->state;
+    png_strip *state = strip->state;
+    size_t size = rows_row_size(&strip->feed.stored);
+    deflate_input input = {state->filtered, state->filtered_size, size + 1,
+                           size / (size_t)strip->feed.stored.width, strip->last};
+    filter_rows(strip, plain);
+    strip->size = 0;
+    TRY(strip_reserve(strip, deflate_bound(input.size)));
+    strip->size = deflate_pixels(&input, &state->scratch, strip->bytes);
+    return PXW_OK;
+}
+
+static pxw_status deflate_thoroughly(strip *strip)
+{
+    png_strip *state = strip->state;
+    z_stream *zlib = &state->zlib;
     if ((zlib->state
              ? deflateReset(zlib)
-             : deflateInit2(zlib, level, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY)) != Z_OK)
+             : deflateInit2(zlib, 6, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY)) != Z_OK)
         return OUT_OF_MEMORY(&strip->report);
+    strip->size = 0;
     for (size_t at = 0; at < state->filtered_size; at += PNG_MAX_PIECE) {
         size_t left = state->filtered_size - at;
         zlib->next_in = state->filtered + at;
@@ -137,21 +153,6 @@ static pxw_status deflate_rows(strip *strip, z_stream *zlib, int level)
         zlib->next_out = strip->bytes + strip->size;
         deflate(zlib, strip->last && left <= PNG_MAX_PIECE ? Z_FINISH : Z_SYNC_FLUSH);
         strip->size += room - zlib->avail_out;
-    }
-    return PXW_OK;
-}
-
-/* Deflates again at level 6, and keeps the shorter result. */
-static pxw_status try_harder(strip *strip)
-{
-    png_strip *state = strip->state;
-    size_t before = strip->size;
-    TRY(deflate_rows(strip, &state->thorough, 6));
-    size_t after = strip->size - before;
-    strip->size = after < before ? after : before;
-    if (after < before) {
-        memmove(strip->bytes, strip->bytes + before, after);
-        state->checksum = adler32_z(1, state->filtered, state->filtered_size);
     }
     return PXW_OK;
 }
@@ -167,20 +168,22 @@ pxw_status png_strip_compress(strip *strip, const void *unused)
     (void)unused;
     png_strip *state = strip->state;
     TRY(gather_rows(strip));
-    filter_rows(strip, false);
+    TRY(deflate_quickly(strip, false));
+    size_t size = strip->size;
+    if (size * DRAWING_RATIO < state->filtered_size || state->filtered_size < SMALL_STRIP) {
+        /* Flat colours and text often do best with no filter. */
+        TRY(deflate_quickly(strip, true));
+        if (strip->size > size)
+            filter_rows(strip, false);
+        TRY(deflate_thoroughly(strip));
+    }
     state->checksum = adler32_z(1, state->filtered, state->filtered_size);
-    TRY(deflate_rows(strip, &state->fast, 1));
-    if (strip->size * DRAWING_RATIO > state->filtered_size)
-        return PXW_OK;
-    TRY(try_harder(strip));
-    filter_rows(strip, true);
-    return try_harder(strip);
+    return PXW_OK;
 }
 
 void png_strip_release(void *state)
 {
     png_strip *strip = state;
-    deflateEnd(&strip->fast);
-    deflateEnd(&strip->thorough);
+    deflateEnd(&strip->zlib);
     free(strip->rows);
 }

@@ -2,6 +2,7 @@
 #ifndef PIXWEFT_IO_FORMATS_PNG_STRIP_H
 #define PIXWEFT_IO_FORMATS_PNG_STRIP_H
 
+#include "io/formats/deflate.h"
 #include "io/strips.h"
 #define ZLIB_CONST
 #include <zlib.h>
@@ -9,7 +10,8 @@
 #define PNG_MAX_PIECE ((size_t)1 << 24) /* zlib and chunks count in 32 bits. */
 
 typedef struct png_strip {
-    z_stream fast, thorough;
+    deflate_scratch scratch;
+    z_stream zlib;
     uint8_t *rows; /* In PNG's byte order, after the row above the strip. */
     uint8_t *filtered;
     size_t filtered_size;
