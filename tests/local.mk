@@ -11,6 +11,7 @@ api_suite = \
 	tests/api/arrays.c \
 	tests/api/callers.c \
 	tests/api/chains.c \
+	tests/api/far_rows.c \
 	tests/api/pitfalls.c \
 	tests/api/refusals.c \
 	tests/api/scale.c \

@@ -56,6 +56,35 @@ Test(chains, a_plan_leaves_its_scratch_fit_for_the_next_run)
     }
 }
 
+Test(chains, a_plan_runs_on_other_layouts_than_it_was_made_for)
+{
+    FOR_EACH_CASE (n, 24, 300) {
+        trial trial = draw_trial(draw_shape(n % 4 ? 8000 : 80000));
+        trial.shape.count = one_in(6) ? 2 : 1;
+        if (one_in(4))
+            use_any_memory(&trial);
+        add_any_steps(&trial, 1 + n % 3);
+        /* A destination that is also a mask has to be planned for. */
+        for (const trial_step *step = trial.step; step < trial.step + trial.step_count; step++)
+            if (step->mask == GUIDE_SOURCE || step->key_image == GUIDE_SOURCE)
+                trial.placing = PLACED_APART;
+        trial.planned_for_others = true;
+        run_trial(&trial);
+    }
+}
+
+Test(chains, whichever_device_is_chosen)
+{
+    FOR_EACH_CASE (n, 8, 40) {
+        trial trial = draw_trial(draw_shape(200000));
+        add_any_steps(&trial, 1 + n % 2);
+        trial.source.memory = trial.destination.memory = PXW_HOST;
+        trial.any_device = trial.any_memory = true;
+        trial.callers_scratch = false;
+        run_trial(&trial);
+    }
+}
+
 Test(memory, any_mixture)
 {
     FOR_EACH_CASE (n, 30, 300) {

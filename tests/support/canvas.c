@@ -11,7 +11,9 @@ canvas canvas_make(pxw_memory memory, size_t size)
     uint32_t *words = allocate(size / sizeof *words + 1, sizeof *words), word = draw_bits();
     for (size_t i = 0; i <= size / sizeof *words; i++)
         words[i] = word += 0x9E3779B9;
-    return (canvas){memory, size, target_allocate(memory, size), (uint8_t *)words};
+    canvas made = {memory, size, target_allocate(memory, size), (uint8_t *)words};
+    cr_assert_not_null(made.bytes, "out of memory");
+    return made;
 }
 
 void canvas_free(canvas *canvas)

@@ -21,9 +21,7 @@ void target_prepare(pxw_context *context)
 void *target_allocate(pxw_memory memory, size_t size)
 {
     void *bytes = NULL;
-    if (memory != PXW_HOST || posix_memalign(&bytes, 64, size) != 0)
-        abort();
-    return bytes;
+    return memory == PXW_HOST && posix_memalign(&bytes, 64, size) == 0 ? bytes : NULL;
 }
 
 void target_release(pxw_memory memory, void *bytes)

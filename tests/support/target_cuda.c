@@ -41,7 +41,11 @@ void *target_allocate(pxw_memory memory, size_t size)
     void *bytes = NULL;
     if (memory == PXW_HOST)
         return allocate(size, 1);
-    need_cuda(memory == PXW_CUDA ? cudaMalloc(&bytes, size) : cudaMallocHost(&bytes, size));
+    cudaError_t error =
+        memory == PXW_CUDA ? cudaMalloc(&bytes, size) : cudaMallocHost(&bytes, size);
+    if (error == cudaErrorMemoryAllocation)
+        return NULL;
+    need_cuda(error);
     return bytes;
 }
 

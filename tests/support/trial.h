@@ -45,11 +45,12 @@ typedef struct trial {
     placing placing;
     trial_step step[MAX_TRIAL_STEPS];
     int step_count;
-    bool any_memory;                                /* For masks and key images. */
+    bool any_memory; /* For masks and key images. */
+    bool any_device;
     void (*before_call)(void), (*after_call)(void); /* Both or neither. */
 
     /* A single step is one call, unless any of these is set. */
-    bool planned, callers_scratch, general_path;
+    bool planned, planned_for_others, callers_scratch, general_path;
     pxw_layout layout;
     plan_runner *runner;
 } trial;

@@ -97,6 +97,9 @@ static picture sorted(const trial *trial, bench *bench, trial_step *step)
 static void set_up_steps(const trial *trial, bench *bench)
 {
     bench->result = picture_copy(&bench->original);
+    int last_scale = 0;
+    for (int i = 0; i < trial->step_count; i++)
+        last_scale = trial->step[i].kind == PXW_STEP_SCALE ? i : last_scale;
     for (int i = 0; i < trial->step_count; i++) {
         trial_step *step = &bench->given[i];
         *step = trial->step[i];
@@ -105,6 +108,8 @@ static void set_up_steps(const trial *trial, bench *bench)
         bench->steps[i] = (pxw_step){step->kind, scales ? (void *)&step->scale : &step->sort};
         picture next = scales ? reference_scale(&bench->result, &step->scale, step->scale.type)
                               : sorted(trial, bench, step);
+        if (scales && (i == last_scale || next.shape.type == bench->result.shape.type) && one_in(2))
+            step->scale.type = PXW_TYPE_AUTO;
         picture_free(&bench->result);
         bench->result = next;
     }
@@ -123,42 +128,39 @@ static pxw_status finish(const bench *bench, pxw_status status)
 static bool run_plan(const trial *trial, const bench *bench, pxw_plan *plan)
 {
     describe("%s", pxw_plan_explain(plan));
-    if (pxw_plan_device(plan) != target_device)
+    if (pxw_plan_device(plan) != target_device && !trial->any_device)
         case_fails("the plan is for another device");
+    size_t size = trial->callers_scratch ? pxw_plan_scratch_size(plan) : 0, lead = 0;
     canvas scratch = {0};
-    pxw_status status = PXW_OK;
-    if (trial->callers_scratch && pxw_plan_scratch_size(plan) > 0) {
+    if (size > 0) {
         /* Full of rubbish, and followed by bytes that must stay. */
-        size_t size = pxw_plan_scratch_size(plan);
         scratch = canvas_make(target_memory, size + 512);
         canvas_commit(&scratch);
-        size_t lead = -(uintptr_t)scratch.bytes % 256;
-        status = pxw_plan_set_scratch(plan, scratch.bytes + lead, size);
-        if (status == PXW_OK)
-            status =
-                finish(bench, pxw_plan_run(plan, &bench->source.view, &bench->destination.view));
-        target_copy(target_memory, scratch.expected + lead, scratch.bytes + lead, size);
-    } else {
-        plan_runner *run = trial->runner ? trial->runner : pxw_plan_run;
-        status = finish(bench, run(plan, &bench->source.view, &bench->destination.view));
+        lead = -(uintptr_t)scratch.bytes % 256;
+        case_succeeds(pxw_plan_set_scratch(plan, scratch.bytes + lead, size));
     }
-    bool ran = case_succeeds(status) && canvas_check(&scratch, "around the scratch", NULL);
+    plan_runner *run = trial->runner ? trial->runner : pxw_plan_run;
+    bool ran =
+        case_succeeds(finish(bench, run(plan, &bench->source.view, &bench->destination.view)));
+    if (ran && size > 0) {
+        target_copy(target_memory, scratch.expected + lead, scratch.bytes + lead, size);
+        ran = canvas_check(&scratch, "around the scratch", NULL);
+    }
     canvas_free(&scratch);
     return ran;
 }
 
-static bool run_steps(const trial *trial, const bench *bench)
+/* Another image of this view's shape and memory. */
+static exhibit stand_in_for(const pxw_image *view)
 {
-    const pxw_image *from = &bench->source.view, *to = &bench->destination.view;
-    pxw_context *context = case_context();
-    if (trial->step_count == 1 && !trial->planned && !trial->callers_scratch &&
-        !trial->general_path && !trial->layout && !trial->runner) {
-        const trial_step *step = &bench->given[0];
-        case_begins();
-        return case_succeeds(finish(bench, step->kind == PXW_STEP_SCALE
-                                               ? pxw_scale(context, from, to, &step->scale)
-                                               : pxw_sort(context, from, to, &step->sort)));
-    }
+    arrangement arrangement = draw_arrangement(draw_form(), view->type);
+    arrangement.memory = view->memory;
+    shape shape = {view->width, view->height, view->channels, view->count, view->type};
+    return exhibit_make("planned for", &arrangement, &(picture){.shape = shape});
+}
+
+static bool plan_and_run(const trial *trial, const bench *bench)
+{
     pxw_plan_params params;
     pxw_plan_params_init(&params, sizeof params);
     params.steps = bench->steps;
@@ -166,14 +168,40 @@ static bool run_steps(const trial *trial, const bench *bench)
     params.layout = trial->layout;
     params.callers_scratch = trial->callers_scratch;
     params.general_path = trial->general_path;
+    params.expected_runs = trial->any_device ? draw_size(1, 1000000) : 1;
     describe("  plan: layout %d, caller's scratch %d, general path %d\n", params.layout,
              params.callers_scratch, params.general_path);
+    exhibit from = {.view = bench->source.view}, to = {.view = bench->destination.view};
+    if (trial->planned_for_others) {
+        from = stand_in_for(&from.view);
+        if (to.view.type == from.view.type && to.view.memory == from.view.memory && one_in(3))
+            to.view = from.view;
+        else
+            to = stand_in_for(&to.view);
+    }
     case_begins();
     pxw_plan *plan;
-    bool ran = case_succeeds(pxw_plan_create(context, from, to, &params, &plan)) &&
-               run_plan(trial, bench, plan);
+    bool ran = case_succeeds(pxw_plan_create(case_context(), &from.view, &to.view, &params, &plan));
+    canvas_free(&from.canvas);
+    canvas_free(&to.canvas);
+    ran = ran && run_plan(trial, bench, plan);
     pxw_plan_destroy(plan);
     return ran;
+}
+
+static bool run_steps(const trial *trial, const bench *bench)
+{
+    if (trial->any_device)
+        case_succeeds(pxw_set_device(case_context(), PXW_DEVICE_AUTO, 0));
+    if (trial->step_count != 1 || trial->planned || trial->planned_for_others ||
+        trial->callers_scratch || trial->general_path || trial->layout || trial->runner)
+        return plan_and_run(trial, bench);
+    const pxw_image *from = &bench->source.view, *to = &bench->destination.view;
+    const trial_step *step = &bench->given[0];
+    case_begins();
+    return case_succeeds(finish(bench, step->kind == PXW_STEP_SCALE
+                                           ? pxw_scale(case_context(), from, to, &step->scale)
+                                           : pxw_sort(case_context(), from, to, &step->sort)));
 }
 
 static void check(const bench *bench)

@@ -1,0 +1,56 @@
+/* Offsets past 2^32 bytes, without the time it would take to fill that many. */
+#include "tests/support/reference.h"
+#include "tests/support/target.h"
+#include "tests/support/trial.h"
+
+enum {
+    WIDTH = 301,
+    HEIGHT = 34,
+    FAR = (1 << 27) + 64
+};
+
+static void move_rows(const canvas *near, uint8_t *far, bool outward)
+{
+    size_t row = near->size / HEIGHT;
+    for (size_t y = 0; y < HEIGHT; y++) {
+        uint8_t *here = near->bytes + y * row, *there = far + y * FAR;
+        target_copy(target_memory, outward ? there : here, outward ? here : there, row);
+    }
+}
+
+Test(far_rows, are_scaled_and_sorted)
+{
+    uint8_t *far = target_allocate(target_memory, (size_t)FAR * HEIGHT);
+    if (!far)
+        cr_skip_test("there is no room for 4.6 GB");
+    FOR_EACH_CASE (n, 10, 40) {
+        trial trial = draw_trial(with_format((shape){WIDTH, HEIGHT, .count = 1}, n < 5 ? 8 : n));
+        bool scales = n % 5 == 4;
+        trial_step *step =
+            scales ? add_scale(&trial, trial.shape.type) : add_sort(&trial, (pxw_along)(n % 5));
+        describe_step(step);
+        picture original = draw_picture(trial.shape, CONTENT_NOISE);
+        picture result = scales ? reference_scale(&original, &step->scale, trial.shape.type)
+                                : reference_sort(&original, &step->sort, NULL, NULL);
+        arrangement dense = {.tight = true, .bottom_up = n % 2};
+        exhibit near = exhibit_make("before its rows are spread", &dense, &original);
+        pxw_image view = near.view;
+        view.memory = target_memory;
+        for (int c = 0; c < view.channels; c++) {
+            view.channel[c].data = far + (dense.bottom_up ? (size_t)FAR * (HEIGHT - 1) : 0) +
+                                   (size_t)c * pxw_type_size(view.type);
+            view.channel[c].row_stride = dense.bottom_up ? -FAR : FAR;
+        }
+        move_rows(&near.canvas, far, true);
+        case_succeeds(scales ? pxw_scale(case_context(), &view, &view, &step->scale)
+                             : pxw_sort(case_context(), &view, &view, &step->sort));
+        case_succeeds(pxw_synchronize(case_context()));
+        move_rows(&near.canvas, far, false);
+        canvas_expect(&near.canvas, &near.offsets, &result);
+        canvas_check(&near.canvas, "image", &near.offsets);
+        canvas_free(&near.canvas);
+        picture_free(&original);
+        picture_free(&result);
+    }
+    target_release(target_memory, far);
+}
