@@ -139,3 +139,21 @@ Test(sort_sizes, large_flat_sorted_and_noisy_images)
         run_trial(&trial);
     }
 }
+
+/* Spans, and runs of nearly equal keys, that are too long to leave to one thread or block. */
+Test(sort_sizes, long_spans_and_crowded_keys)
+{
+    static const content contents[] = {CONTENT_TIES, CONTENT_FEW_LEVELS, CONTENT_RISING};
+    FOR_EACH_CASE (n, 3, 6) {
+        describe("  but with 3 threads\n");
+        case_succeeds(pxw_set_threads(case_context(), 3));
+        trial trial = draw_trial(with_format(frame(1201, 800), n % 2 ? 15 : 8));
+        trial.content = contents[n % 3];
+        trial_step *step = add_sort(&trial, PXW_ALONG_IMAGE);
+        if (n / 2 != 1) {
+            use_spans(step, SPAN_LENGTH | SPAN_JITTER);
+            step->sort.length = (uint32_t)shape_pixels(trial.shape) / 2;
+        }
+        run_trial(&trial);
+    }
+}
