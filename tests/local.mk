@@ -61,3 +61,8 @@ last_cuda_log = tests/resources-cuda.log
 $(last_cuda_log): | tests/api-cuda.log
 endif
 endif
+
+if HAVE_CRITERION
+include tests/io/local.mk
+endif
+EXTRA_DIST += tests/fuzz

@@ -4,6 +4,8 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 #ifdef HAVE_OPENEXR
 #define IF_OPENEXR(part) (part)
 #else
@@ -119,7 +121,10 @@ pxw_status codec_recognise(reader *reader, const decoder **decoder)
     size_t size = source_peek(&reader->source, start, 2);
     if (!format_by_signature(start))
         size = source_peek(&reader->source, start, sizeof start);
-    reader->format = format_by_signature(start);
+    /* Editors on Windows put a byte order mark before a plain-text Netpbm file. */
+    size_t mark = starts_with(start, BYTE_ORDER_MARK "P") ? strlen(BYTE_ORDER_MARK) : 0;
+    source_seek(&reader->source, (int64_t)mark);
+    reader->format = format_by_signature(start + mark);
     if (!reader->format && size == sizeof start && tga_is_plausible(start))
         reader->format = PXW_FORMAT_TGA;
     if (!reader->format)

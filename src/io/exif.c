@@ -17,13 +17,21 @@ static const turn turns[] = {
     [8] = {.flip_x = true, .transpose = true},
 };
 
-/* libexif carries on without what it could not allocate, and tells only its log. */
-static void note_failure(ExifLog *log, ExifLogCode code, const char *domain, const char *format,
-                         va_list arguments, void *out_of_memory)
+/* libexif carries on without an entry that it could not allocate, and its hooks get no context. */
+static _Thread_local bool out_of_memory;
+
+static void *allocate(ExifLong size)
 {
-    (void)log, (void)domain, (void)format, (void)arguments;
-    if (code == EXIF_LOG_CODE_NO_MEMORY)
-        *(bool *)out_of_memory = true;
+    void *memory = calloc(1, size ? size : 1);
+    out_of_memory |= !memory;
+    return memory;
+}
+
+static void *reallocate(void *old, ExifLong size)
+{
+    void *memory = realloc(old, size ? size : 1);
+    out_of_memory |= !memory;
+    return memory;
 }
 
 static uint32_t orientation_of(ExifData *data)
@@ -46,21 +54,19 @@ pxw_status reader_orient(reader *reader, const uint8_t *exif, size_t size)
     size_t skipped = size >= sizeof prefix && memcmp(exif, prefix, 4) == 0 ? sizeof prefix : 0;
     size = size - skipped < MAX_EXIF_SIZE ? size - skipped : MAX_EXIF_SIZE;
     uint8_t *block = malloc(sizeof prefix + size);
-    ExifData *data = exif_data_new();
-    ExifLog *log = exif_log_new();
-    bool out_of_memory = !block || !data || !log;
+    ExifMem *memory = exif_mem_new(allocate, reallocate, free);
+    ExifData *data = exif_data_new_mem(memory);
+    out_of_memory = !block || !data;
     if (!out_of_memory) {
         memcpy(block, prefix, sizeof prefix);
         memcpy(block + sizeof prefix, exif + skipped, size);
-        exif_log_set_func(log, note_failure, &out_of_memory);
-        exif_data_log(data, log);
         exif_data_unset_option(data, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
         exif_data_load_data(data, block, (unsigned)(sizeof prefix + size));
         uint32_t orientation = orientation_of(data);
         reader->turn = turns[orientation <= 8 ? orientation : 1];
     }
     exif_data_unref(data);
-    exif_log_unref(log);
+    exif_mem_unref(memory);
     free(block);
     return out_of_memory ? OUT_OF_MEMORY(reader->report) : PXW_OK;
 }

@@ -12,20 +12,23 @@ typedef struct exr_state {
     int entry[4]; /* Where each of our channels is in that list. */
     exr_attr_box2i_t window;
     int32_t chunk_width, chunk_height;
-    bool tiled, in_pixels, came_short, past_limit;
+    bool tiled, in_pixels, came_short, past_limit, out_of_memory;
     pxw_image chunk; /* Holds a chunk's samples in one type. */
 } exr_state;
 
-/* Without a handler, the library would print. */
-static void ignore_message(exr_const_context_t file, exr_result_t code, const char *message)
+/* The library makes up a default for an attribute that it had no memory for. */
+static void on_error(exr_const_context_t file, exr_result_t code, const char *message)
 {
-    (void)file, (void)code, (void)message;
+    (void)message;
+    void *user;
+    if (code == EXR_ERR_OUT_OF_MEMORY && file && exr_get_user_data(file, &user) == EXR_ERR_SUCCESS)
+        ((exr_state *)((reader *)user)->state)->out_of_memory = true;
 }
 
 static int64_t read_at(exr_const_context_t file, void *user, void *buffer, uint64_t size,
-                       uint64_t offset, exr_stream_error_func_ptr_t on_error)
+                       uint64_t offset, exr_stream_error_func_ptr_t complain)
 {
-    (void)file, (void)on_error;
+    (void)file, (void)complain;
     reader *reader = user;
     exr_state *state = reader->state;
     state->past_limit |= !state->in_pixels && offset + size > MAX_METADATA;
@@ -52,7 +55,7 @@ static pxw_status check(reader *reader, exr_result_t result)
         return source_ended(&reader->source, reader->report);
     if (state->past_limit)
         return reader_refuse_header(reader, MAX_METADATA);
-    if (result == EXR_ERR_OUT_OF_MEMORY)
+    if (result == EXR_ERR_OUT_OF_MEMORY || state->out_of_memory)
         return OUT_OF_MEMORY(reader->report);
     if (result == EXR_ERR_SUCCESS)
         return PXW_OK;
@@ -123,7 +126,7 @@ static pxw_status read_header(reader *reader)
 {
     exr_state *state = reader->state;
     exr_context_initializer_t settings = EXR_DEFAULT_CONTEXT_INITIALIZER;
-    settings.error_handler_fn = ignore_message;
+    settings.error_handler_fn = on_error;
     settings.user_data = reader;
     settings.read_fn = read_at;
     settings.size_fn = size_of_file;

@@ -1,0 +1,18 @@
+/* What the libFuzzer targets share. */
+#ifndef PIXWEFT_TESTS_FUZZ_FUZZ_H
+#define PIXWEFT_TESTS_FUZZ_FUZZ_H
+
+#include <pixweft/io.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* Loads from memory and as a pipe, in two layouts, and aborts if they give different pictures. */
+void fuzz_load(const uint8_t *data, size_t size);
+
+/* Gives `image` dense pixels, or aborts. */
+void fuzz_allocate(pxw_image *image, pxw_layout layout);
+
+/* Aborts unless the two hold the same bits, and frees both. */
+void fuzz_compare(pxw_image *interleaved, pxw_image *other);
+
+#endif

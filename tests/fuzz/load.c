@@ -1,0 +1,8 @@
+/* Any file at all. */
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_load(data, size);
+    return 0;
+}

@@ -1,0 +1,9 @@
+/* Our own Netpbm and PFM parser alone. */
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (size > 0 && data[0] == 'P')
+        fuzz_load(data, size);
+    return 0;
+}

@@ -1,0 +1,133 @@
+/* Makes each allocation fail in turn, those inside the codec libraries too. The result must be an
+ * error or the right one: never a crash, a picture on its side or a profile gone. */
+#include "tests/io/makers.h"
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#define EXPORTED __attribute__((visibility("default"), no_sanitize("address", "undefined")))
+
+/* The allocator beneath ours: AddressSanitizer's if it is there, else glibc's. */
+EXPORTED void *asan_malloc(size_t) __asm__("__interceptor_malloc") __attribute__((weak));
+EXPORTED void *asan_calloc(size_t, size_t) __asm__("__interceptor_calloc") __attribute__((weak));
+EXPORTED void *asan_realloc(void *, size_t) __asm__("__interceptor_realloc") __attribute__((weak));
+EXPORTED void *libc_malloc(size_t) __asm__("__libc_malloc");
+EXPORTED void *libc_calloc(size_t, size_t) __asm__("__libc_calloc");
+EXPORTED void *libc_realloc(void *, size_t) __asm__("__libc_realloc");
+
+/* The allocation that brings this to 0 fails. */
+static atomic_long countdown;
+
+__attribute__((no_sanitize("address", "undefined"))) static bool fails(void)
+{
+    if (countdown <= 0 || --countdown != 0)
+        return false;
+    errno = ENOMEM;
+    return true;
+}
+
+EXPORTED void *malloc(size_t size)
+{
+    return fails() ? NULL : (asan_malloc ? asan_malloc : libc_malloc)(size);
+}
+
+EXPORTED void *calloc(size_t nmemb, size_t size)
+{
+    return fails() ? NULL : (asan_calloc ? asan_calloc : libc_calloc)(nmemb, size);
+}
+
+EXPORTED void *realloc(void *ptr, size_t size)
+{
+    return fails() ? NULL : (asan_realloc ? asan_realloc : libc_realloc)(ptr, size);
+}
+
+static void load_with_failures(bytes file, int32_t channels)
+{
+    pxw_load_params params = load_defaults();
+    params.channels = channels;
+    pxw_image wanted = load(file, &params), shape;
+    size_t profile_size, got_size;
+    pxw_input_profile(test_io(), &profile_size);
+    for (long nth = 1, left = 0; left == 0; nth++) {
+        pxw_image zeros = image_of(wanted.width, wanted.height, wanted.channels, wanted.type, NULL);
+        pxw_image got = in_layout(&zeros, PXW_PLANAR);
+        FILE *pipe = fmemopen(file.data, file.size, "r");
+        countdown = nth;
+        pxw_status status = pxw_open_stream(test_io(), pipe, &params, &shape);
+        status = status == PXW_OK ? pxw_read_pixels(test_io(), &got) : status;
+        left = atomic_exchange(&countdown, 0);
+        (void)fclose(pipe);
+        pxw_input_profile(test_io(), &got_size);
+        /* OpenEXR calls some failed allocations a bad header or chunk. */
+        bool refused =
+            status == PXW_ERROR_MEMORY ||
+            (status == PXW_ERROR_DAMAGED && pxw_input_format(test_io()) == PXW_FORMAT_EXR);
+        cr_assert(refused
+                      ? left == 0
+                      : status == PXW_OK && same_image(&got, &wanted) && got_size == profile_size,
+                  "format %d, allocation %ld: status %d, %s", pxw_input_format(test_io()), nth,
+                  status, pxw_io_error(test_io()));
+        cr_assert(nth > 1 || refused, "allocations are not being intercepted");
+    }
+}
+
+static void save_with_failures(const pxw_image *image, pxw_save_params params, bytes wanted)
+{
+    for (long nth = 1, left = 0; left == 0; nth++) {
+        void *data;
+        size_t size;
+        countdown = nth;
+        pxw_status status = pxw_save_memory(test_io(), &data, &size, image, &params);
+        left = atomic_exchange(&countdown, 0);
+        cr_assert(status == PXW_OK ? size == wanted.size && !memcmp(data, wanted.data, size)
+                                   : status == PXW_ERROR_MEMORY && left == 0,
+                  "format %d, allocation %ld: status %d, %s", params.format, nth, status,
+                  pxw_io_error(test_io()));
+        free(data);
+    }
+}
+
+Test(allocations, that_fail_in_any_format)
+{
+    pxw_image image = pattern(60, 40, 4, PXW_U16);
+    image = in_layout(&image, PXW_PLANAR);
+    bytes profile = make_profile("RGB ", 540);
+    for (pxw_format format = PXW_FORMAT_PNG; pxw_format_name(format); format++) {
+        pxw_save_params params = save_as(format);
+        params.profile = profile.data;
+        params.profile_size = profile.size;
+        params.axes = PXW_AXES_CHW;
+        if (!pxw_format_writable(format))
+            continue;
+        bytes file = save(&image, params);
+        save_with_failures(&image, params, file);
+        load_with_failures(file, 1);
+    }
+}
+
+Test(allocations, that_fail_among_threads)
+{
+    pxw_image image = pattern(3000, 200, 1, PXW_U8);
+    for (pxw_format format = PXW_FORMAT_PNG; format <= PXW_FORMAT_JPEG; format++) {
+        pxw_save_params params = save_as(format);
+        bytes file = save(&image, params);
+        params.threads = 2;
+        save_with_failures(&image, params, file);
+    }
+}
+
+Test(allocations, that_fail_while_finding_the_orientation)
+{
+    png_recipe recipe = {2,
+                         1,
+                         8,
+                         GRAY,
+                         true,
+                         .rows = TEXT("\0a\0b"),
+                         .after = png_chunk("eXIf", make_exif(6, true))};
+    load_with_failures(make_png(recipe), 0);
+    pxw_image image = pattern(9, 5, 3, PXW_U8);
+    load_with_failures(with_segment(make_jpeg(&image, PROGRESSIVE), 0xFFE1,
+                                    inserted(make_exif(3, true), 0, TEXT("Exif\0\0"))),
+                       0);
+}

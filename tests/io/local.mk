@@ -1,0 +1,19 @@
+check_PROGRAMS += tests/io-formats
+TESTS += tests/io-formats
+tests_io_formats_SOURCES = \
+	tests/io/allocations.c \
+	tests/io/formats.c \
+	tests/io/jpeg.c \
+	tests/io/limits.c \
+	tests/io/makers.c tests/io/makers.h \
+	tests/io/netpbm.c \
+	tests/io/npy.c \
+	tests/io/orientation.c \
+	tests/io/png.c \
+	tests/io/stb.c \
+	tests/io/support.c tests/io/support.h
+if HAVE_OPENEXR
+tests_io_formats_SOURCES += tests/io/exr.c
+endif
+tests_io_formats_CPPFLAGS = $(AM_CPPFLAGS) $(CODECS_CFLAGS)
+tests_io_formats_LDADD = libpixweft-io.la libpixweft.la $(CRITERION_LIBS) $(CODECS_LIBS) -lm

@@ -1,0 +1,115 @@
+/* BMP, TGA and HDR, above all where stb alone goes wrong. */
+#include "tests/io/makers.h"
+#include <math.h>
+
+static bytes then(bytes first, bytes second)
+{
+    return inserted(second, 0, first);
+}
+
+Test(bmp, rows_in_both_directions_behind_a_gap)
+{
+    bytes rest = TEXT("gapcba\0fed");
+    EXPECT_U8(load(then(make_bmp_header(40, 1, 2, 24, 0, 3), rest), NULL), 1, 2, 3, 'd', 'e', 'f',
+              'a', 'b', 'c');
+    EXPECT_U8(load(then(make_bmp_header(124, 1, -2, 24, 0, 3), rest), NULL), 1, 2, 3, 'a', 'b', 'c',
+              'd', 'e', 'f');
+}
+
+Test(bmp, the_end_of_an_os2_palette)
+{
+    bytes file = TEXT("BM\0\0\0\0\0\0\0\0\x1A\3\0\0\x0C\0\0\0\1\0\1\0\1\0\x08\0");
+    add(&file, NULL, 255 * 3);
+    ADD(&file, "cba\xFF\0\0\0");
+    EXPECT_U8(load(file, NULL), 1, 1, 3, 'a', 'b', 'c');
+}
+
+Test(bmp, an_index_past_the_palette_is_black)
+{
+    EXPECT_U8(load(then(make_bmp_header(40, 2, 1, 8, 0, 4), TEXT("cba\0\0\x99\0\0")), NULL), 2, 1,
+              3, 'a', 'b', 'c', 0, 0, 0);
+}
+
+Test(bmp, bit_fields_in_and_after_the_header)
+{
+    bytes file = make_bmp_header(56, 1, 1, 32, 3, 0);
+    memcpy(file.data + 54, (uint32_t[]){0xFF000000, 0xFF0000, 0xFF00, 0xFF}, 16);
+    EXPECT_U8(load(then(file, TEXT("abgr")), NULL), 1, 1, 4, 'r', 'g', 'b', 'a');
+    file = make_bmp_header(40, 1, 1, 16, 3, 12);
+    add(&file, (uint32_t[]){0xF800, 0x7E0, 0x1F, 0xF81F}, 16);
+    EXPECT_U8(load(file, NULL), 1, 1, 3, 255, 0, 255);
+}
+
+Test(bmp, an_unused_fourth_byte_is_opaque)
+{
+    EXPECT_U8(load(then(make_bmp_header(40, 1, 1, 32, 0, 0), TEXT("bgr\0")), NULL), 1, 1, 4, 'r',
+              'g', 'b', 255);
+}
+
+Test(bmp, gray_keeps_its_alpha)
+{
+    pxw_image image = image_of(1, 1, 2, PXW_U8, (uint8_t[]){9, 0});
+    EXPECT_U8(load(save(&image, save_as(PXW_FORMAT_BMP)), NULL), 1, 1, 4, 9, 9, 9, 0);
+}
+
+Test(bmp, other_kinds_are_named)
+{
+    refuses(make_bmp_header(40, 1, 1, 8, 1, 0), PXW_ERROR_UNSUPPORTED, "RLE8");
+    refuses(make_bmp_header(40, 1, 1, 0, 5, 0), PXW_ERROR_UNSUPPORTED, "PNG");
+    refuses(make_bmp_header(40, 1, 1, 64, 0, 0), PXW_ERROR_UNSUPPORTED, "64 bits");
+    refuses(make_bmp_header(64, 1, 1, 24, 0, 0), PXW_ERROR_UNSUPPORTED, "OS/2");
+}
+
+Test(tga, starts_in_any_corner)
+{
+    static const char *const pictures[] = {"cdab", "dcba", "abcd", "badc"};
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        pxw_image got = load(then(make_tga_header(3, 2, 2, 8, corner << 4), TEXT("abcd")), NULL);
+        cr_expect_arr_eq(got.channel[0].data, pictures[corner], 4, "corner %u", corner);
+    }
+}
+
+Test(tga, palette_and_runs)
+{
+    bytes file = then(make_tga_header(0x109, 3, 1, 8, 0), TEXT("cbafed\x81\1\0\0"));
+    file.data[5] = 2;
+    file.data[7] = 24;
+    EXPECT_U8(load(file, NULL), 3, 1, 3, 'd', 'e', 'f', 'd', 'e', 'f', 'a', 'b', 'c');
+    file.data[3] = 1;
+    refuses(file, PXW_ERROR_UNSUPPORTED, "palette");
+}
+
+Test(tga, zero_alpha_counts_only_if_it_is_declared)
+{
+    EXPECT_U8(load(then(make_tga_header(2, 1, 1, 32, 0), TEXT("bgr\0")), NULL), 1, 1, 4, 'r', 'g',
+              'b', 255);
+    EXPECT_U8(load(then(make_tga_header(2, 1, 1, 32, 8), TEXT("bgr\0")), NULL), 1, 1, 4, 'r', 'g',
+              'b', 0);
+}
+
+#define HDR "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n"
+
+Test(hdr, orientations)
+{
+    EXPECT_F32(load(TEXT(HDR "-Y 2 +X 1\n\x80\0\0\x81\0\x80\0\x82"), NULL), 1, 2, 3, 1, 0, 0, 0, 2,
+               0);
+    EXPECT_F32(load(TEXT(HDR "+Y 2 +X 1\n\x80\0\0\x81\0\x80\0\x82"), NULL), 1, 2, 3, 0, 2, 0, 1, 0,
+               0);
+    EXPECT_F32(load(TEXT(HDR "-X 2 -Y 1\n\x80\0\0\x81\0\x80\0\x82"), NULL), 2, 1, 3, 0, 2, 0, 1, 0,
+               0);
+}
+
+Test(hdr, other_kinds_are_named)
+{
+    refuses(TEXT("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n"), PXW_ERROR_UNSUPPORTED, "xyze");
+    refuses(TEXT(HDR "-Y 1 +X 9\n\x80\0\0\x81\1\1\1\x08"), PXW_ERROR_DAMAGED, "old run-length");
+}
+
+Test(hdr, holds_what_it_can_and_rounds_to_nearest)
+{
+    pxw_image image = image_of(3, 1, 3, PXW_F32,
+                               (float[]){-1, NAN, 0.5F, INFINITY, 0, 0, 0.99999994F, 0.249F, 0});
+    bytes file = save(&image, save_as(PXW_FORMAT_HDR));
+    cr_expect(warned("negative"));
+    EXPECT_F32(load(file, NULL), 3, 1, 3, 0, 0, 0.5F, 0x1.FEp126F, 0, 0, 1, 0.25F, 0);
+}
