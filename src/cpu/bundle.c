@@ -1,7 +1,5 @@
 #include "cpu/bundle.h"
 
-#define AHEAD 4
-
 typedef struct transfer {
     const bundle *bundle;
     const port *port;
@@ -43,12 +41,6 @@ static void move_in_order(const transfer *transfer)
         for (int p = 0; p < transfer->planes; p++)
             plane[p] = transfer->plane[p] + done;
         chunk_in_order(&chunk, first + done, count - done, width, port->access.flat);
-        size_t later = first + done + AHEAD * CHUNK;
-        if (transfer->loading && later + chunk.size <= view_pixels(&port->view)) {
-            struct chunk coming;
-            chunk_in_order(&coming, later, chunk.size, width, port->access.flat);
-            port_prefetch(port, &coming);
-        }
         move_chunk(transfer, &chunk, plane);
     }
 }
@@ -79,16 +71,14 @@ static void move_steep(const transfer *transfer)
     size_t most_rows = smaller(CHUNK / columns / 16 * 16, MAX_RUNS);
     chunk_planes room;
     records staged = chunk_records(&room, transfer->planes);
-    for (size_t offset = 0; offset < length; offset += most_rows) {
+    chunk tiles[2];
+    tile_at(&tiles[0], bundle, 0, smaller(most_rows, length));
+    for (size_t offset = 0, now = 0; offset < length; offset += most_rows, now = !now) {
         size_t rows = smaller(most_rows, length - offset);
-        chunk tile;
-        if (offset + rows < length) {
-            tile_at(&tile, bundle, offset + rows, smaller(most_rows, length - offset - rows));
-            port_prefetch(transfer->port, &tile);
-        }
-        tile_at(&tile, bundle, offset, rows);
+        tile_at(&tiles[!now], bundle, offset + rows, smaller(most_rows, length - offset - rows));
+        port_prefetch(transfer->port, &tiles[!now]);
         if (transfer->loading)
-            move_chunk(transfer, &tile, staged.word);
+            move_chunk(transfer, &tiles[now], staged.word);
         for (int p = 0; p < transfer->planes; p++) {
             uint32_t *straight = transfer->plane[p] + offset;
             if (transfer->loading)
@@ -97,39 +87,40 @@ static void move_steep(const transfer *transfer)
                 kernels->transpose(staged.word[p], columns, straight, bundle->pitch, columns, rows);
         }
         if (!transfer->loading)
-            move_chunk(transfer, &tile, staged.word);
+            move_chunk(transfer, &tiles[now], staged.word);
     }
 }
 
-static void shear_run(const transfer *transfer, const run *run, uint32_t *staged, uint32_t *plane)
+/* Where each pixel of a chunk belongs in the bundle's planes. */
+static void find_places(const transfer *transfer, const chunk *chunk, uint32_t *places)
 {
     const bundle *bundle = transfer->bundle;
-    const line_set lines = *bundle->lines;
-    ptrdiff_t pitch = (ptrdiff_t)bundle->pitch, step = lines.backward ? -1 : 1;
-    ptrdiff_t start = ((ptrdiff_t)run->y - bundle->first_line) * pitch +
-                      lines_mirror(&lines, run->x) - bundle->extent.first;
-    for (int32_t i = 0, x = run->x, length = (int32_t)run->length; i < length; i++) {
-        uint32_t *straight = plane + (start + lines_drift(&lines, x + i) * pitch + i * step);
-        if (transfer->loading)
-            *straight = staged[i];
-        else
-            staged[i] = *straight;
+    for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++) {
+        /* The drift is still to be added, so this may wrap round. */
+        uint32_t row = (uint32_t)run->y - (uint32_t)bundle->first_line;
+        uint32_t origin = row * (uint32_t)bundle->pitch - (uint32_t)bundle->extent.first;
+        transfer->port->kernels->shear(places + run->place, bundle->lines, run->x, run->length,
+                                       origin, (uint32_t)bundle->pitch);
     }
 }
 
-static void shear_chunk(const transfer *transfer, chunk *chunk)
+static void shear_chunk(const transfer *transfer, const chunk *chunk)
 {
+    const kernels *kernels = transfer->port->kernels;
     chunk_planes room;
     records staged = chunk_records(&room, transfer->planes);
+    alignas(CACHE_LINE) uint32_t places[CHUNK];
+    find_places(transfer, chunk, places);
     if (transfer->loading)
         move_chunk(transfer, chunk, staged.word);
-    for (int p = 0; p < transfer->planes; p++)
-        for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++)
-            shear_run(transfer, run, staged.word[p] + run->place, transfer->plane[p]);
+    for (int p = 0; p < transfer->planes; p++) {
+        if (transfer->loading)
+            kernels->scatter(transfer->plane[p], staged.word[p], places, chunk->size);
+        else
+            kernels->gather(staged.word[p], transfer->plane[p], places, chunk->size);
+    }
     if (!transfer->loading)
         move_chunk(transfer, chunk, staged.word);
-    chunk->size = 0;
-    chunk->run_count = 0;
 }
 
 typedef struct interval {
@@ -162,27 +153,49 @@ static interval rows_over(const bundle *bundle, interval columns)
     return intersect(rows, (interval){0, lines->height});
 }
 
+/* How far the runs of a shallow bundle have been dealt into chunks. */
+typedef struct sweep {
+    const bundle *bundle;
+    interval columns, rows;
+    interval rest; /* Of the row before those that are left. */
+} sweep;
+
+static void next_chunk(sweep *sweep, chunk *chunk)
+{
+    chunk->size = 0;
+    chunk->run_count = 0;
+    while (chunk->size < CHUNK && chunk->run_count < MAX_RUNS) {
+        interval *rest = &sweep->rest;
+        if (rest->begin < rest->end) {
+            size_t length = smaller((size_t)(rest->end - rest->begin), CHUNK - chunk->size);
+            chunk->run[chunk->run_count++] =
+                (run){(int32_t)rest->begin, (int32_t)sweep->rows.begin - 1, (uint32_t)length,
+                      (uint32_t)chunk->size};
+            chunk->size += length;
+            rest->begin += (int64_t)length;
+        } else if (sweep->rows.begin < sweep->rows.end) {
+            *rest = intersect(sweep->columns, columns_in_row(sweep->bundle, sweep->rows.begin++));
+        } else {
+            return;
+        }
+    }
+}
+
 static void move_shallow(const transfer *transfer)
 {
     const bundle *bundle = transfer->bundle;
     line_extent extent = bundle->extent;
     int32_t left = lines_mirror(bundle->lines, extent.first) -
                    (bundle->lines->backward ? extent.length - 1 : 0);
-    interval columns = {left, left + extent.length}, rows = rows_over(bundle, columns);
-    chunk chunk = {0};
-    for (int64_t y = rows.begin; y < rows.end; y++) {
-        for (interval rest = intersect(columns, columns_in_row(bundle, y));
-             rest.begin < rest.end;) {
-            size_t length = smaller((size_t)(rest.end - rest.begin), CHUNK - chunk.size);
-            chunk.run[chunk.run_count++] =
-                (run){(int32_t)rest.begin, (int32_t)y, (uint32_t)length, (uint32_t)chunk.size};
-            chunk.size += length;
-            rest.begin += (int64_t)length;
-            if (chunk.size == CHUNK || chunk.run_count == MAX_RUNS)
-                shear_chunk(transfer, &chunk);
-        }
+    sweep sweep = {.bundle = bundle, .columns = {left, left + extent.length}};
+    sweep.rows = rows_over(bundle, sweep.columns);
+    chunk chunks[2];
+    next_chunk(&sweep, &chunks[0]);
+    for (int now = 0; chunks[now].size > 0; now = !now) {
+        next_chunk(&sweep, &chunks[!now]);
+        port_prefetch(transfer->port, &chunks[!now]);
+        shear_chunk(transfer, &chunks[now]);
     }
-    shear_chunk(transfer, &chunk);
 }
 
 static void move(transfer transfer)

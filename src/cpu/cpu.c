@@ -183,7 +183,7 @@ int cpu_threads(const backend *cpu)
     return machine_of(cpu)->threads;
 }
 
-/* The features are those that src/cpu/local.mk compiles each set with. */
+/* The features are those that src/cpu/local.mk compiles each set with; AVX2 implies F16C. */
 static pxw_instruction_set best_set(void)
 {
 #ifdef HAVE_X86_KERNELS

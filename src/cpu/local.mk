@@ -18,6 +18,7 @@ src_cpu_libcpu_la_LIBADD = src/cpu/libbaseline.la
 
 # One source, compiled for each instruction set.
 cpu_kernels = \
+	src/cpu/kernels/avx_samples.h \
 	src/cpu/kernels/buckets.c \
 	src/cpu/kernels/digits.c \
 	src/cpu/kernels/kernels.h \
@@ -31,7 +32,7 @@ cpu_kernels = \
 	src/cpu/kernels/target.h \
 	src/cpu/kernels/vector.h
 cpu_kernel_flags = $(AM_CFLAGS) $(VECTORIZE_CFLAGS)
-cpu_avx2_flags = -mavx2 -mbmi2
+cpu_avx2_flags = -mavx2 -mbmi2 -mf16c
 
 noinst_LTLIBRARIES += src/cpu/libbaseline.la
 src_cpu_libbaseline_la_SOURCES = $(cpu_kernels)

@@ -7,7 +7,8 @@
 enum {
     STEP = CHUNK / PATTERN_LENGTH * PATTERN_LENGTH,
     TASK_PIXELS = 128 * STEP,
-    BYTES_A_WORKER = 1 << 20
+    BYTES_A_WORKER = 1 << 20,
+    STREAMED_BYTES = 16 << 20 /* A larger result would not stay in the cache anyway. */
 };
 
 typedef scale_pattern stage_patterns[MAX_SCALE_STAGES];
@@ -17,6 +18,7 @@ typedef struct mapping {
     const map_job *job;
     bool tangled; /* A store may land on a sample of another channel that is still to be read. */
     bool alike;   /* Both views are packed the same way, so a row is just a run of samples. */
+    bool stream;
     stage_patterns patterns[4]; /* By channel, or only the first for views that are alike. */
 } mapping;
 
@@ -28,8 +30,10 @@ static void spread(stage_patterns patterns, const map_job *job, const int *chann
         scale_pattern *pattern = &patterns[s];
         pattern->from = s == 0 ? job->source.type : stage[-1].type;
         pattern->to = stage->type;
+        pattern->keeps = false;
         for (int slot = 0; slot < period; slot++) {
             int c = channel_of[slot];
+            pattern->keeps |= job->chain.copied[c];
             for (int i = slot; i < PATTERN_LENGTH; i += period) {
                 pattern->factor[i] = stage->factor[c];
                 pattern->addend[i] = stage->addend[c];
@@ -40,13 +44,13 @@ static void spread(stage_patterns patterns, const map_job *job, const int *chann
 }
 
 static void scale_run(const mapping *mapping, const stage_patterns patterns, char *to,
-                      const char *from, size_t count)
+                      const char *from, size_t count, bool stream)
 {
     chunk_planes between[2];
     int stages = mapping->job->chain.stage_count;
     for (int s = 0; s < stages; s++) {
         char *result = s == stages - 1 ? to : (char *)&between[s % 2];
-        mapping->kernels->scale(result, from, count, &patterns[s]);
+        mapping->kernels->scale(result, from, count, &patterns[s], stream && result == to);
         from = result;
     }
 }
@@ -55,12 +59,11 @@ static void map_alike(const mapping *mapping, const port *from, const port *to, 
 {
     for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++) {
         size_t samples = run->length * (size_t)from->access.slots;
+        char *in = port_packed(from, run), *out = port_packed(to, run);
         if (mapping->job->chain.stage_count == 0)
-            memmove(port_packed(to, run), port_packed(from, run),
-                    samples * (size_t)to->sample_size);
+            mapping->kernels->copy(out, in, samples * (size_t)to->sample_size, mapping->stream);
         else
-            scale_run(mapping, mapping->patterns[0], port_packed(to, run), port_packed(from, run),
-                      samples);
+            scale_run(mapping, mapping->patterns[0], out, in, samples, mapping->stream);
     }
 }
 
@@ -69,24 +72,43 @@ static void map_by_planes(const mapping *mapping, const port *from, const port *
 {
     const bool *copied = mapping->job->chain.copied;
     chunk_planes loaded, scaled;
-    char *in[4], *out[4];
+    char *in[4] = {0}, *out[4] = {0};
     bool in_lent = !mapping->tangled && port_lend_planes(from, chunk, in);
     bool out_lent = !mapping->tangled && port_lend_planes(to, chunk, out);
+    bool stream = mapping->stream && out_lent;
     if (!in_lent) {
         for (int c = 0; c < from->view.channels; c++)
             in[c] = copied[c] && out_lent ? out[c] : (char *)loaded.plane[c];
-        port_read(from, chunk, in);
+        port_read(from, chunk, in, stream && mapping->job->chain.stage_count == 0);
     }
     for (int c = 0; c < from->view.channels; c++) {
         if (!out_lent)
             out[c] = copied[c] ? in[c] : (char *)scaled.plane[c];
         if (!copied[c])
-            scale_run(mapping, mapping->patterns[c], out[c], in[c], chunk->size);
+            scale_run(mapping, mapping->patterns[c], out[c], in[c], chunk->size, stream);
         else if (out[c] != in[c])
-            memcpy(out[c], in[c], chunk->size * (size_t)to->sample_size);
+            mapping->kernels->copy(out[c], in[c], chunk->size * (size_t)to->sample_size, stream);
     }
     if (!out_lent)
-        port_write(to, chunk, out);
+        port_write(to, chunk, out, mapping->stream);
+}
+
+/* Ends a chunk that starts inside a cache line where the next one can be streamed. */
+static void cut_at_line(chunk *chunk, const port *to)
+{
+    if (to->access.path == ACCESS_STRIDED || chunk->run_count != 1 || chunk->size <= CACHE_LINE)
+        return;
+    run *run = chunk->run;
+    uintptr_t stride = (uintptr_t)to->view.channel[0].pixel_stride;
+    uintptr_t start =
+        (uintptr_t)(to->access.path == ACCESS_PACKED ? port_packed(to, run)
+                                                     : view_sample(&to->view, 0, run->x, run->y));
+    for (uint32_t pixels = 1; pixels < CACHE_LINE && start % CACHE_LINE != 0; pixels++) {
+        if ((start + pixels * stride) % CACHE_LINE == 0) {
+            chunk->size = run->length = pixels;
+            return;
+        }
+    }
 }
 
 static void map_part(const mapping *mapping, int32_t index, size_t first, size_t end)
@@ -100,6 +122,8 @@ static void map_part(const mapping *mapping, int32_t index, size_t first, size_t
     for (chunk chunk; first < end; first += chunk.size) {
         chunk_in_order(&chunk, first, smaller(end - first, STEP), source.width,
                        from.access.flat && to.access.flat);
+        if (mapping->stream)
+            cut_at_line(&chunk, &to);
         if (mapping->alike)
             map_alike(mapping, &from, &to, &chunk);
         else
@@ -120,6 +144,8 @@ static void map_task(void *shared, size_t task, int worker)
         map_part(mapping, (int32_t)(next / pixels), first, first + count);
         next += count;
     }
+    if (mapping->stream)
+        mapping->kernels->finish_streams();
 }
 
 static bool packed_alike(const view_access *from, const view_access *to)
@@ -133,8 +159,9 @@ static void prepare(mapping *mapping, const map_job *job)
 {
     view_access from = access_for_reading(&job->source), to = access_for_writing(&job->destination);
     mapping->job = job;
-    mapping->tangled = !views_identical(&job->source, &job->destination) &&
-                       views_overlap(&job->source, &job->destination) != OVERLAP_NONE;
+    bool apart = views_overlap(&job->source, &job->destination) == OVERLAP_NONE;
+    mapping->tangled = !apart && !views_identical(&job->source, &job->destination);
+    mapping->stream = apart && view_dense_size(&job->destination, PXW_PLANAR) >= STREAMED_BYTES;
     mapping->alike = !mapping->tangled && !job->general_path && packed_alike(&from, &to);
     int channel_in[4] = {0};
     for (int c = 0; c < job->source.channels; c++) {

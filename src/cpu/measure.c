@@ -37,7 +37,7 @@ static void measure_part(void *shared, size_t part, int worker)
     size_t end = smaller(first + survey->part_pixels, view_pixels(&port->view));
     for (chunk chunk; first < end; first += chunk.size) {
         chunk_in_order(&chunk, first, end - first, port->view.width, port->access.flat);
-        port_read(port, &chunk, plane);
+        port_read(port, &chunk, plane, false);
         for (int c = 0; c < port->view.channels; c++) {
             size_t finite =
                 port->kernels->measure(&totals, c, plane[c], chunk.size, port->view.type);

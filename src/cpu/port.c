@@ -113,7 +113,7 @@ static void planes_by_slot(const port *port, char *const plane[4], char *other, 
         by_slot[port->access.slot_of[c]] = plane[c];
 }
 
-void port_read(const port *port, const chunk *chunk, char *const plane[4])
+void port_read(const port *port, const chunk *chunk, char *const plane[4], bool stream)
 {
     if (port->access.path != ACCESS_PACKED) {
         move_channels(port, chunk, plane, true);
@@ -126,10 +126,11 @@ void port_read(const port *port, const chunk *chunk, char *const plane[4])
         move_packed(port, chunk, gathered, true);
     planes_by_slot(port, plane, unwanted, by_slot);
     port->kernels->split(by_slot, direct ? port_packed(port, chunk->run) : gathered, chunk->size,
-                         port->access.slots, port->sample_size);
+                         port->access.slots, port->sample_size,
+                         stream && port->access.slots == port->view.channels);
 }
 
-void port_write(const port *port, const chunk *chunk, char *const plane[4])
+void port_write(const port *port, const chunk *chunk, char *const plane[4], bool stream)
 {
     if (port->access.path != ACCESS_PACKED) {
         move_channels(port, chunk, plane, false);
@@ -140,7 +141,7 @@ void port_write(const port *port, const chunk *chunk, char *const plane[4])
     bool direct = chunk_is_one_run(chunk);
     planes_by_slot(port, plane, plane[0], by_slot);
     port->kernels->merge(direct ? port_packed(port, chunk->run) : gathered, by_slot, chunk->size,
-                         port->access.slots, port->sample_size);
+                         port->access.slots, port->sample_size, direct && stream);
     if (!direct)
         move_packed(port, chunk, gathered, false);
 }
@@ -155,12 +156,12 @@ void port_read_words(const port *port, const chunk *chunk, uint32_t *const word[
         plane[c] = (char *)(per_word == 1 ? word[own] : room.plane[own]);
     }
     if (per_word == 1 || !port_lend_planes(port, chunk, plane))
-        port_read(port, chunk, plane);
+        port_read(port, chunk, plane, false);
     for (int c = port->view.channels; c < 4; c++)
         plane[c] = plane[0];
     for (int c = 0; c < port->view.channels && per_word > 1; c += per_word)
         port->kernels->merge((char *)word[c / per_word], plane + c, chunk->size, per_word,
-                             port->sample_size);
+                             port->sample_size, false);
 }
 
 void port_write_words(const port *port, const chunk *chunk, uint32_t *const word[])
@@ -173,7 +174,7 @@ void port_write_words(const port *port, const chunk *chunk, uint32_t *const word
     bool lent = per_word > 1 && port_lend_planes(port, chunk, plane);
     for (int c = 0; c < port->view.channels && per_word > 1; c += per_word)
         port->kernels->split(plane + c, (char *)word[c / per_word], chunk->size, per_word,
-                             port->sample_size);
+                             port->sample_size, false);
     if (!lent)
-        port_write(port, chunk, plane);
+        port_write(port, chunk, plane, false);
 }

@@ -62,9 +62,9 @@ void port_prefetch(const port *port, const chunk *chunk);
 /* Points `plane` at the view's own samples, if they are in the form of a chunk's planes. */
 bool port_lend_planes(const port *port, const chunk *chunk, char *plane[4]);
 
-/* With a plane of samples for each channel. */
-void port_read(const port *port, const chunk *chunk, char *const plane[4]);
-void port_write(const port *port, const chunk *chunk, char *const plane[4]);
+/* With a plane of samples for each channel. `stream` is that of the kernels. */
+void port_read(const port *port, const chunk *chunk, char *const plane[4], bool stream);
+void port_write(const port *port, const chunk *chunk, char *const plane[4], bool stream);
 
 /* With the planes of words that records have. */
 void port_read_words(const port *port, const chunk *chunk, uint32_t *const word[]);

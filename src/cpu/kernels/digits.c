@@ -4,58 +4,67 @@
 typedef struct pass {
     digit_rule rule;
     uint32_t mask;
-    const uint32_t *keys;
 } pass;
 
-TEMPLATE uint32_t pass_digit(uint32_t key, pass pass)
+TEMPLATE uint32_t digit_in(pass pass, uint32_t key)
 {
     return digit_of(key, pass.rule) & pass.mask;
 }
 
-/* Neighbours often share a digit, and would wait for each other's counter. So work goes on from
- * both ends at once, each with counters of its own. */
-TEMPLATE void sort_by_digit(uint32_t *to, const uint32_t *from, size_t count, pass pass,
-                            bool by_index)
+#define ONE_BEFORE(i) (LANES - 1 + (i))
+#define TWO_BEFORE(i) (LANES - 2 + (i))
+#define FOUR_BEFORE(i) (LANES - 4 + (i))
+#define EIGHT_BEFORE(i) ((LANES >= 8 ? LANES - 8 : 0) + (i))
+#define LAST_LANE(i) (LANES - 1)
+
+static void counts_to_places(vector *counts, size_t digits)
 {
-    uint32_t front[MAX_DIGITS], back[MAX_DIGITS];
-    memset(front, 0, (pass.mask + 1) * sizeof *front);
-    memset(back, 0, (pass.mask + 1) * sizeof *back);
-    const uint32_t *keys = by_index ? pass.keys : from;
-    size_t half = count / 2;
-    for (size_t i = 0; i < half; i++) {
-        front[pass_digit(keys[i], pass)]++;
-        back[pass_digit(keys[count - 1 - i], pass)]++;
+    vector none = {0}, earlier = {0};
+    for (size_t i = 0; i < divide_up(digits, LANES); i++) {
+        vector sums = counts[i];
+        sums += SHUFFLE(none, sums, ONE_BEFORE);
+        sums += SHUFFLE(none, sums, TWO_BEFORE);
+        sums += SHUFFLE(none, sums, FOUR_BEFORE);
+        sums += SHUFFLE(none, sums, EIGHT_BEFORE);
+        counts[i] = earlier + sums - counts[i];
+        earlier += SHUFFLE(sums, sums, LAST_LANE);
     }
-    front[pass_digit(keys[half], pass)] += count % 2;
-    for (uint32_t digit = 0, place = 0; digit <= pass.mask; digit++) {
-        uint32_t size = front[digit] + back[digit];
-        front[digit] = place;
-        back[digit] = place += size;
-    }
-    for (size_t i = 0; i < half; i++) {
-        uint32_t early = from[i], late = from[count - 1 - i];
-        to[front[pass_digit(by_index ? keys[early] : early, pass)]++] = early;
-        to[--back[pass_digit(by_index ? keys[late] : late, pass)]] = late;
-    }
-    if (count % 2 != 0)
-        to[front[pass_digit(by_index ? keys[from[half]] : from[half], pass)]] = from[half];
 }
 
-void TARGETED(sort_by_digits)(const records *records, size_t count, digit_rule rule, int bits,
-                              uint32_t *workspace)
+/* `from` holds the keys, or indices into them. */
+TEMPLATE void sort_by_digit(uint32_t *to, const uint32_t *from, const uint32_t *keys, size_t count,
+                            pass pass, size_t digits, bool by_index)
 {
-    size_t widest = smaller(MAX_DIGIT_BITS, (size_t)bit_length((uint32_t)count) - 1);
-    int width = (int)divide_up((size_t)bits, divide_up((size_t)bits, widest));
+    alignas(vector) uint32_t next[MAX_DIGITS];
+    memset(next, 0, divide_up(digits, LANES) * sizeof(vector));
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        next[digit_in(pass, keys[i])]++;
+    counts_to_places((vector *)next, digits);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        uint32_t item = from[i];
+        to[next[digit_in(pass, by_index ? keys[item] : item)]++] = item;
+    }
+}
+
+void TARGETED(sort_by_digits)(const records *records, size_t count, digit_rule rule,
+                              uint32_t largest, uint32_t *workspace)
+{
+    size_t bits = (size_t)bit_length(largest);
+    size_t widest = smaller(MAX_DIGIT_BITS, (size_t)bit_length((uint32_t)count) + 1);
+    int width = (int)divide_up(bits, divide_up(bits, widest));
     bool by_index = records->words > 0;
     uint32_t *from = by_index ? workspace + count : records->key, *to = workspace;
     for (size_t i = 0; by_index && i < count; i++)
         from[i] = (uint32_t)i;
-    for (; bits > 0; bits -= width, rule.shift += width) {
-        pass pass = {rule, (1U << (bits < width ? bits : width)) - 1, records->key};
+    for (; largest > 0; largest >>= width, rule.shift += width) {
+        pass pass = {rule, (1U << width) - 1};
+        size_t digits = smaller(largest, pass.mask) + 1;
         if (by_index)
-            sort_by_digit(to, from, count, pass, true);
+            sort_by_digit(to, from, records->key, count, pass, digits, true);
         else
-            sort_by_digit(to, from, count, pass, false);
+            sort_by_digit(to, from, from, count, pass, digits, false);
         uint32_t *sorted = to;
         to = from;
         from = sorted;

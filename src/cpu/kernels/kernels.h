@@ -27,20 +27,34 @@ typedef struct scale_pattern {
     alignas(CACHE_LINE) float factor[PATTERN_LENGTH];
     float addend[PATTERN_LENGTH];
     uint32_t kept[PATTERN_LENGTH]; /* All ones where a sample keeps its bits. */
+    bool keeps;                    /* Whether any does. */
     pxw_type from, to;
 } scale_pattern;
 
-/* Samples may have any alignment. Outputs are apart from inputs unless a comment allows more. */
+/* Samples may have any alignment. Outputs are apart from inputs unless a comment allows more.
+ * With `stream`, an output that starts a cache line is written past the cache. */
 typedef struct kernels {
     /* Between pixels of two to four slots of `size` bytes and a plane for each slot. */
-    void (*split)(char *const plane[], const char *packed, size_t count, int slots, int size);
-    void (*merge)(char *packed, char *const plane[], size_t count, int slots, int size);
+    void (*split)(char *const plane[], const char *packed, size_t count, int slots, int size,
+                  bool stream);
+    void (*merge)(char *packed, char *const plane[], size_t count, int slots, int size,
+                  bool stream);
+    /* May work in place. */
+    void (*copy)(char *to, const char *from, size_t bytes, bool stream);
+    /* Before another thread may see what this one has streamed. */
+    void (*finish_streams)(void);
     /* `rows` and `columns` are those of `from`. */
     void (*transpose)(uint32_t *to, size_t to_pitch, const uint32_t *from, size_t from_pitch,
                       size_t rows, size_t columns);
+    /* For `count` pixels of a row from `x` on: origin + drift * pitch + position. */
+    void (*shear)(uint32_t *places, const line_set *lines, int32_t x, uint32_t count,
+                  uint32_t origin, uint32_t pitch);
+    void (*gather)(uint32_t *to, const uint32_t *from, const uint32_t *places, size_t count);
+    void (*scatter)(uint32_t *to, const uint32_t *from, const uint32_t *places, size_t count);
 
     /* May work in place. */
-    void (*scale)(char *to, const char *from, size_t count, const scale_pattern *pattern);
+    void (*scale)(char *to, const char *from, size_t count, const scale_pattern *pattern,
+                  bool stream);
     /* Adds at most CHUNK samples to a channel's totals. Returns how many lead up to the first that
      * is not finite. */
     size_t (*measure)(image_totals *totals, int channel, const char *samples, size_t count,

@@ -1,52 +1,114 @@
 /* Kernels that rearrange samples and words. */
 #include "cpu/kernels/vector.h"
 
-TEMPLATE void regroup(char *const plane[], char *packed, size_t count, bool splitting, int size,
-                      size_t slots)
+/* So many pixels fill whole cache lines, packed and in planes. */
+#define BLOCK CACHE_LINE
+
+TEMPLATE void split_some(char *const plane[4], const char *packed, size_t count, size_t slots,
+                         int size)
 {
-    char *const own[4] = {plane[0], plane[1], plane[slots > 2 ? 2 : 0], plane[slots - 1]};
     INDEPENDENT
     for (size_t i = 0; i < count; i++) {
-#pragma GCC unroll 4
-        for (size_t slot = 0; slot < slots; slot++) {
-            if (splitting)
-                store_sample(own[slot], i, size, load_sample(packed, i * slots + slot, size));
-            else
-                store_sample(packed, i * slots + slot, size, load_sample(own[slot], i, size));
-        }
+        UNROLLED
+        for (size_t slot = 0; slot < slots; slot++)
+            store_sample(plane[slot], i, size, load_sample(packed, i * slots + slot, size));
     }
 }
 
-TEMPLATE void regroup_slots(char *const plane[], char *packed, size_t count, bool splitting,
-                            int slots, int size)
+TEMPLATE void merge_some(char *packed, char *const plane[4], size_t count, size_t slots, int size)
 {
-    if (slots == 2)
-        regroup(plane, packed, count, splitting, size, 2);
-    else if (slots == 3)
-        regroup(plane, packed, count, splitting, size, 3);
-    else
-        regroup(plane, packed, count, splitting, size, 4);
+    INDEPENDENT
+    for (size_t i = 0; i < count; i++) {
+        UNROLLED
+        for (size_t slot = 0; slot < slots; slot++)
+            store_sample(packed, i * slots + slot, size, load_sample(plane[slot], i, size));
+    }
 }
 
-TEMPLATE void regroup_any(char *const plane[], char *packed, size_t count, bool splitting,
-                          int slots, int size)
+TEMPLATE void split_all(char *const plane[], const char *packed, size_t count, bool stream,
+                        size_t slots, size_t size)
 {
-    if (size == 1)
-        regroup_slots(plane, packed, count, splitting, slots, 1);
-    else if (size == 2)
-        regroup_slots(plane, packed, count, splitting, slots, 2);
-    else
-        regroup_slots(plane, packed, count, splitting, slots, 4);
+    char *next[4];
+    UNROLLED
+    for (size_t slot = 0; slot < slots; slot++) {
+        next[slot] = plane[slot];
+        stream &= starts_line(plane[slot]);
+    }
+    for (; count >= BLOCK; count -= BLOCK, packed += BLOCK * slots * size) {
+        alignas(CACHE_LINE) char block[4][BLOCK * sizeof(float)];
+        read_ahead(packed, BLOCK * slots * size);
+        if (stream)
+            split_some((char *[]){block[0], block[1], block[2], block[3]}, packed, BLOCK, slots,
+                       (int)size);
+        else
+            split_some(next, packed, BLOCK, slots, (int)size);
+        UNROLLED
+        for (size_t slot = 0; slot < slots; slot++) {
+            if (stream)
+                stream_lines(next[slot], block[slot], BLOCK * size);
+            next[slot] += BLOCK * size;
+        }
+    }
+    split_some(next, packed, count, slots, (int)size);
 }
 
-static void split(char *const plane[], const char *packed, size_t count, int slots, int size)
+TEMPLATE void merge_all(char *packed, char *const plane[], size_t count, bool stream, size_t slots,
+                        size_t size)
 {
-    regroup_any(plane, (char *)packed, count, true, slots, size);
+    char *next[4];
+    UNROLLED
+    for (size_t slot = 0; slot < slots; slot++)
+        next[slot] = plane[slot];
+    stream &= starts_line(packed);
+    for (; count >= BLOCK; count -= BLOCK, packed += BLOCK * slots * size) {
+        alignas(CACHE_LINE) char block[4 * BLOCK * sizeof(float)];
+        if (stream) {
+            merge_some(block, next, BLOCK, slots, (int)size);
+            stream_lines(packed, block, BLOCK * slots * size);
+        } else {
+            merge_some(packed, next, BLOCK, slots, (int)size);
+        }
+        UNROLLED
+        for (size_t slot = 0; slot < slots; slot++) {
+            read_ahead(next[slot], BLOCK * size);
+            next[slot] += BLOCK * size;
+        }
+    }
+    merge_some(packed, next, count, slots, (int)size);
 }
 
-static void merge(char *packed, char *const plane[], size_t count, int slots, int size)
+/* Calls a template with `slots` and `size` as constant last arguments. */
+#define FOR_SIZE(size, function, ...)                                                              \
+    ((size) == 1   ? function(__VA_ARGS__, 1)                                                      \
+     : (size) == 2 ? function(__VA_ARGS__, 2)                                                      \
+                   : function(__VA_ARGS__, 4))
+#define FOR_PACKING(slots, size, ...)                                                              \
+    ((slots) == 2   ? FOR_SIZE(size, __VA_ARGS__, 2)                                               \
+     : (slots) == 3 ? FOR_SIZE(size, __VA_ARGS__, 3)                                               \
+                    : FOR_SIZE(size, __VA_ARGS__, 4))
+
+static void split(char *const plane[], const char *packed, size_t count, int slots, int size,
+                  bool stream)
 {
-    regroup_any(plane, packed, count, false, slots, size);
+    FOR_PACKING(slots, size, split_all, plane, packed, count, stream);
+}
+
+static void merge(char *packed, char *const plane[], size_t count, int slots, int size, bool stream)
+{
+    FOR_PACKING(slots, size, merge_all, packed, plane, count, stream);
+}
+
+static void copy(char *to, const char *from, size_t bytes, bool stream)
+{
+    size_t streamed = stream && starts_line(to) ? bytes / CACHE_LINE * CACHE_LINE : 0;
+    stream_lines(to, from, streamed);
+    if (to != from)
+        memcpy(to + streamed, from + streamed, bytes - streamed);
+}
+
+static void finish_streams(void)
+{
+    FINISH_STREAMS();
 }
 
 static void transpose(uint32_t *to, size_t to_pitch, const uint32_t *from, size_t from_pitch,
@@ -70,9 +132,36 @@ static void transpose(uint32_t *to, size_t to_pitch, const uint32_t *from, size_
             to[column * to_pitch + row] = from[row * from_pitch + column];
 }
 
+static void shear(uint32_t *places, const line_set *lines, int32_t x, uint32_t count,
+                  uint32_t origin, uint32_t pitch)
+{
+    const line_set own = *lines;
+    uint32_t place = origin + (uint32_t)lines_mirror(lines, x),
+             step = own.backward ? UINT32_MAX : 1;
+    for (int32_t i = 0; i < (int32_t)count; i++, place += step)
+        places[i] = place + (uint32_t)lines_drift(&own, x + i) * pitch;
+}
+
+static void gather(uint32_t *to, const uint32_t *from, const uint32_t *places, size_t count)
+{
+    gather_words(to, from, places, UINT32_MAX, count);
+}
+
+static void scatter(uint32_t *to, const uint32_t *from, const uint32_t *places, size_t count)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        to[places[i]] = from[i];
+}
+
 void TARGETED(add_layout_kernels)(kernels *table)
 {
     table->split = split;
     table->merge = merge;
+    table->copy = copy;
+    table->finish_streams = finish_streams;
     table->transpose = transpose;
+    table->shear = shear;
+    table->gather = gather;
+    table->scatter = scatter;
 }

@@ -9,9 +9,10 @@
 /* Sorts whole blocks of signed numbers that are aligned like vectors. */
 void TARGETED(sort_by_network)(int32_t *items, size_t blocks);
 
-/* Sorts by the `bits` low bits of each key's digit. The workspace is that of sort_cached. */
-void TARGETED(sort_by_digits)(const records *records, size_t count, digit_rule rule, int bits,
-                              uint32_t *workspace);
+/* Sorts by digit_of() each key, which is at most `largest`. The workspace is that of sort_cached.
+ */
+void TARGETED(sort_by_digits)(const records *records, size_t count, digit_rule rule,
+                              uint32_t largest, uint32_t *workspace);
 
 /* Puts in place i of every plane what was in place order[i] & mask. */
 void TARGETED(reorder)(const records *records, size_t count, const uint32_t *order, uint32_t mask,

@@ -1,5 +1,9 @@
 /* Kernels that do arithmetic on runs of samples. */
-#include "cpu/kernels/target.h"
+#include "cpu/kernels/vector.h"
+
+#if defined(TARGET_AVX2) || defined(TARGET_AVX512)
+#include "cpu/kernels/avx_samples.h"
+#endif
 
 TEMPLATE void scale_once(char *to, const char *from, size_t count, const scale_pattern *pattern,
                          pxw_type from_type, pxw_type to_type)
@@ -17,26 +21,64 @@ TEMPLATE void scale_once(char *to, const char *from, size_t count, const scale_p
     }
 }
 
-TEMPLATE void scale_between(char *to, const char *from, size_t count, const scale_pattern *pattern,
-                            pxw_type from_type, pxw_type to_type)
+#ifdef AVX
+TEMPLATE void scale_by_avx(char *to, const char *from, const scale_pattern *pattern,
+                           pxw_type from_type, pxw_type to_type)
 {
+    const floats *factor = (const floats *)pattern->factor,
+                 *addend = (const floats *)pattern->addend;
+    UNROLLED
+    for (int first = 0; first < PATTERN_LENGTH / LANES; first += 4) {
+        floats value[4];
+        UNROLLED
+        for (int i = first; i < first + 4; i++)
+            value[i - first] =
+                widen_lanes(from + i * LANES * type_size(from_type), from_type) * factor[i] +
+                addend[i];
+        narrow_lanes(to + first * LANES * type_size(to_type), value, to_type);
+    }
+}
+#endif
+
+TEMPLATE void scale_block(char *to, const char *from, const scale_pattern *pattern,
+                          pxw_type from_type, pxw_type to_type)
+{
+#ifdef AVX
+    if (from_type != to_type || !type_is_float(to_type) || !pattern->keeps) {
+        scale_by_avx(to, from, pattern, from_type, to_type);
+        return;
+    }
+#endif
+    scale_once(to, from, PATTERN_LENGTH, pattern, from_type, to_type);
+}
+
+TEMPLATE void scale_between(char *to, const char *from, size_t count, const scale_pattern *pattern,
+                            bool stream, pxw_type from_type, pxw_type to_type)
+{
+    size_t block_size = PATTERN_LENGTH * (size_t)type_size(to_type);
+    stream &= starts_line(to);
     for (; count >= PATTERN_LENGTH; count -= PATTERN_LENGTH) {
-        scale_once(to, from, PATTERN_LENGTH, pattern, from_type, to_type);
+        alignas(CACHE_LINE) char block[PATTERN_LENGTH * sizeof(float)];
+        read_ahead(from, PATTERN_LENGTH * (size_t)type_size(from_type));
+        scale_block(stream ? block : to, from, pattern, from_type, to_type);
+        if (stream)
+            stream_lines(to, block, block_size);
         from += (ptrdiff_t)PATTERN_LENGTH * type_size(from_type);
-        to += (ptrdiff_t)PATTERN_LENGTH * type_size(to_type);
+        to += block_size;
     }
     scale_once(to, from, count, pattern, from_type, to_type);
 }
 
 TEMPLATE void scale_from(char *to, const char *from, size_t count, const scale_pattern *pattern,
-                         pxw_type from_type)
+                         bool stream, pxw_type from_type)
 {
-    FOR_TYPE(pattern->to, scale_between, to, from, count, pattern, from_type);
+    FOR_TYPE(pattern->to, scale_between, to, from, count, pattern, stream, from_type);
 }
 
-static void scale(char *to, const char *from, size_t count, const scale_pattern *pattern)
+static void scale(char *to, const char *from, size_t count, const scale_pattern *pattern,
+                  bool stream)
 {
-    FOR_TYPE(pattern->from, scale_from, to, from, count, pattern);
+    FOR_TYPE(pattern->from, scale_from, to, from, count, pattern, stream);
 }
 
 TEMPLATE void widen(float *values, const char *samples, size_t count, pxw_type type)

@@ -20,15 +20,11 @@ static key_range find_range(const uint32_t *keys, size_t count)
     return (key_range){low, high};
 }
 
-static void reorder_plane(uint32_t *restrict plane, size_t count, const uint32_t *restrict order,
-                          uint32_t mask, uint32_t *restrict spare)
+static void reorder_plane(uint32_t *plane, size_t count, const uint32_t *order, uint32_t mask,
+                          uint32_t *spare)
 {
     memcpy(spare, plane, count * sizeof *plane);
-    /* Volatile keeps the loop scalar, which is faster than a gather made of inserts. */
-    const volatile uint32_t *before = spare;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++)
-        plane[i] = before[order[i] & mask];
+    gather_words(plane, spare, order, mask, count);
 }
 
 void TARGETED(reorder)(const records *records, size_t count, const uint32_t *order, uint32_t mask,
@@ -138,11 +134,12 @@ static void sort_cached(const records *records, size_t count, void *workspace)
         return;
     key_range range = find_range(records->key, count);
     digit_rule rule = {range.low >> records->key_shift << records->key_shift, records->key_shift};
-    int bits = bit_length(digit_of(range.high, rule));
+    uint32_t largest = digit_of(range.high, rule);
+    int bits = bit_length(largest);
     if (count <= NETWORK_LIMIT * divide_up((size_t)bits, MAX_DIGIT_BITS))
         sort_tagged(records, count, rule, bits, workspace);
     else
-        TARGETED(sort_by_digits)(records, count, rule, bits, workspace);
+        TARGETED(sort_by_digits)(records, count, rule, largest, workspace);
 }
 // NOLINTEND(misc-no-recursion)
 

@@ -49,6 +49,15 @@ TEMPLATE void store_sample(char *samples, size_t index, int size, uint32_t bits)
         ((loose_u32 *)samples)[index] = bits;
 }
 
+/* Volatile keeps the loop scalar, which is faster than vectors built a lane at a time. */
+TEMPLATE void gather_words(uint32_t *to, const volatile uint32_t *from, const uint32_t *places,
+                           uint32_t mask, size_t count)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        to[i] = from[places[i] & mask];
+}
+
 void TARGETED(add_layout_kernels)(kernels *table);
 void TARGETED(add_sample_kernels)(kernels *table);
 void TARGETED(add_key_kernels)(kernels *table);

@@ -12,12 +12,14 @@
 #define EACH_LANE(f) FOUR_LANES(f, 0), FOUR_LANES(f, 4), FOUR_LANES(f, 8), FOUR_LANES(f, 12)
 #define LANE_MIN(a, b) _mm512_min_epi32((__m512i)(a), (__m512i)(b))
 #define LANE_MAX(a, b) _mm512_max_epi32((__m512i)(a), (__m512i)(b))
+#define STREAM(to, v) _mm512_stream_si512((__m512i *)(to), (__m512i)(v))
 #elif defined(TARGET_AVX2)
 #include <immintrin.h>
 #define LANE_BITS 3
 #define EACH_LANE(f) FOUR_LANES(f, 0), FOUR_LANES(f, 4)
 #define LANE_MIN(a, b) _mm256_min_epi32((__m256i)(a), (__m256i)(b))
 #define LANE_MAX(a, b) _mm256_max_epi32((__m256i)(a), (__m256i)(b))
+#define STREAM(to, v) _mm256_stream_si256((__m256i *)(to), (__m256i)(v))
 #else
 #define LANE_BITS 2
 #define EACH_LANE(f) FOUR_LANES(f, 0)
@@ -29,6 +31,17 @@
 #define LANE_MIN(a, b) ((a) ^ (((a) ^ (b)) & ((a) > (b))))
 #define LANE_MAX(a, b) ((b) ^ (((a) ^ (b)) & ((a) > (b))))
 #endif
+#endif
+
+#ifndef __x86_64__
+#define STREAM(to, v) (*(to) = (v))
+#define FINISH_STREAMS()
+#else
+#include <immintrin.h>
+#ifndef STREAM
+#define STREAM(to, v) _mm_stream_si128((__m128i *)(to), (__m128i)(v))
+#endif
+#define FINISH_STREAMS() _mm_sfence()
 #endif
 
 #define LANES (1 << LANE_BITS)
@@ -54,6 +67,30 @@ typedef vector loose_vector __attribute__((aligned(1)));
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
 #endif
+
+TEMPLATE bool starts_line(const char *address)
+{
+    return (uintptr_t)address % CACHE_LINE == 0;
+}
+
+/* The processor's own prefetching loses track of a loop that reads several runs by turns. */
+TEMPLATE void read_ahead(const char *reading, size_t bytes)
+{
+    enum {
+        DISTANCE = 2048
+    };
+#pragma GCC unroll 16
+    for (size_t offset = 0; offset < bytes; offset += CACHE_LINE)
+        __builtin_prefetch(offset_address((void *)reading, (ptrdiff_t)(DISTANCE + offset)));
+}
+
+/* Writes whole cache lines past the cache, which spares reading them first. */
+TEMPLATE void stream_lines(char *to, const char *from, size_t bytes)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < bytes / sizeof(vector); i++)
+        STREAM((vector *)to + i, ((const loose_vector *)from)[i]);
+}
 
 TEMPLATE vector lane_numbers(void)
 {

@@ -1,0 +1,74 @@
+/* sample_widen() and sample_narrow() by the conversions and saturating packs of AVX2 and AVX-512,
+ * which compilers do not find. The tests hold their bits equal to the baseline's. */
+#ifndef PIXWEFT_CPU_KERNELS_AVX_SAMPLES_H
+#define PIXWEFT_CPU_KERNELS_AVX_SAMPLES_H
+
+#include "cpu/kernels/vector.h"
+
+#ifdef TARGET_AVX512
+#define AVX(name) _mm512_##name
+#define LOAD_QUARTER(from) _mm_loadu_si128((const void *)(from))
+#define LOAD_HALF(from) _mm256_loadu_si256((const void *)(from))
+#define STORE_HALF(to, half) _mm256_storeu_si256((void *)(to), half)
+typedef __m512 floats;
+typedef __m512i integers;
+#else
+#define AVX(name) _mm256_##name
+#define LOAD_QUARTER(from) _mm_loadl_epi64((const void *)(from))
+#define LOAD_HALF(from) _mm_loadu_si128((const void *)(from))
+#define STORE_HALF(to, half) _mm_storeu_si128((void *)(to), half)
+typedef __m256 floats;
+typedef __m256i integers;
+#endif
+
+/* Packs work on 128 bits at a time, and leave the pieces of their operands interleaved. */
+#define UNPACKED_BYTES(i) ((i) % (LANES / 4) * 4 + (i) / (LANES / 4))
+#define UNPACKED_PAIRS(i) ((i) % (LANES / 2) / 2 * 4 + (i) / (LANES / 2) * 2 + (i) % 2)
+
+TEMPLATE floats widen_lanes(const char *from, pxw_type type)
+{
+    return type == PXW_U8    ? AVX(cvtepi32_ps)(AVX(cvtepu8_epi32)(LOAD_QUARTER(from)))
+           : type == PXW_U16 ? AVX(cvtepi32_ps)(AVX(cvtepu16_epi32)(LOAD_HALF(from)))
+           : type == PXW_F16 ? AVX(cvtph_ps)(LOAD_HALF(from))
+                             : (floats) * (const loose_vector *)from;
+}
+
+/* NaN comes through the minimum and converts to the least integer, which a pack turns into 0. */
+TEMPLATE integers round_lanes(floats value, pxw_type type)
+{
+    return AVX(cvtps_epi32)(AVX(min_ps)(AVX(set1_ps)((float)type_full_scale(type)), value));
+}
+
+TEMPLATE vector with_one_nan(floats value)
+{
+    vector bits = (vector)value, nan = (bits & INT32_MAX) > (int32_t)F32_INFINITY;
+    return (bits & ~nan) | (nan & (int32_t)F32_QUIET_NAN);
+}
+
+/* Stores four vectors of values. */
+TEMPLATE void narrow_lanes(char *to, const floats value[4], pxw_type type)
+{
+    loose_vector *vectors = (loose_vector *)to;
+    if (type == PXW_U8) {
+        vector bytes = (vector)AVX(packus_epi16)(
+            AVX(packs_epi32)(round_lanes(value[0], type), round_lanes(value[1], type)),
+            AVX(packs_epi32)(round_lanes(value[2], type), round_lanes(value[3], type)));
+        *vectors = SHUFFLE(bytes, bytes, UNPACKED_BYTES);
+        return;
+    }
+    UNROLLED
+    for (size_t i = 0; i < 4; i++) {
+        if (type == PXW_F32) {
+            vectors[i] = with_one_nan(value[i]);
+        } else if (type == PXW_F16) {
+            STORE_HALF(to + i * sizeof(vector) / 2,
+                       AVX(cvtps_ph)((floats)with_one_nan(value[i]), _MM_FROUND_TO_NEAREST_INT));
+        } else if (i % 2 == 0) {
+            vector pairs = (vector)AVX(packus_epi32)(round_lanes(value[i], type),
+                                                     round_lanes(value[i + 1], type));
+            vectors[i / 2] = SHUFFLE(pairs, pairs, UNPACKED_PAIRS);
+        }
+    }
+}
+
+#endif
