@@ -86,5 +86,5 @@ int main(int count, char **words)
         say("standard output", "cannot write: %s", strerror(errno));
         status = FAILED;
     }
-    return status;
+    return (int)status;
 }

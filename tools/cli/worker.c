@@ -15,7 +15,7 @@ static void drop_plan(worker *worker)
     pxw_plan_destroy(worker->plan);
     worker->plan = NULL;
     pxw_image *images[] = {&worker->source, &worker->retyped, &worker->distinct};
-    for (size_t i = 0; i < sizeof images / sizeof *images; i++) {
+    for (size_t i = 0; i < sizeof images / sizeof(pxw_image *); i++) {
         pxw_image_free(worker->context, images[i]);
         *images[i] = (pxw_image){0};
     }

@@ -41,7 +41,7 @@ static bool take_axis(char **text, char *name, bool *flipped, int64_t *length)
 static pxw_status read_header(reader *reader)
 {
     stb_state *state = reader->state;
-    char line[LINE_SIZE], *text = line, slow, fast;
+    char line[LINE_SIZE] = "", *text = line, slow, fast;
     do {
         TRY(read_line(reader, line));
         if (strncmp(line, "FORMAT=", 7) == 0 && !strstr(line, "32-bit_rle_rgbe"))

@@ -61,7 +61,7 @@ static void sort_plainly(const pxw_image *from, const pxw_image *to, size_t leng
     uint64_t *items = malloc(length * sizeof *items);
     if (!items)
         errx(EXIT_FAILURE, "out of memory");
-    for (size_t line = 0; line < pixels_in(from) / length; line++) {
+    for (size_t line = 0; line * length < pixels_in(from); line++) {
         for (size_t t = 0; t < length; t++) {
             size_t index = line * line_step + t * pixel_step;
             const uint8_t *rgb = sample_at(from, 0, index);
