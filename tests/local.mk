@@ -64,5 +64,6 @@ endif
 
 if HAVE_CRITERION
 include tests/io/local.mk
+include tests/cli/local.mk
 endif
 EXTRA_DIST += tests/fuzz

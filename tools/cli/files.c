@@ -1,5 +1,6 @@
 /* A batch. Each worker takes a file from start to end, so decoding, work and encoding overlap. */
 #include "tools/cli/jobs.h"
+#include "tools/cli/progress.h"
 #include "tools/cli/say.h"
 #include <stdatomic.h>
 
@@ -38,7 +39,7 @@ bool run_files(team *team)
 {
     size_t count = team->command->input_count;
     batch batch = {.team = team};
-    if (count > 1)
+    if (count > 1 && !team->command->quiet)
         progress_begin(count, "files");
     bool ran = team_run(team, count, do_files, &batch);
     progress_end();

@@ -1,5 +1,6 @@
 /* Video. Workers take turns to read a frame and, in the same order, to write it. */
 #include "tools/cli/jobs.h"
+#include "tools/cli/progress.h"
 #include "tools/cli/say.h"
 #include <ctype.h>
 #include <fcntl.h>
@@ -64,6 +65,7 @@ static void do_frames(worker *worker, void *shared)
     video *video = shared;
     char name[64];
     worker->name = name;
+    worker->warned = true;
     worker->expected_runs = EXPECTED_FRAMES / video->team->count;
     pthread_mutex_lock(&video->reading);
     while (frame_follows(video)) {
@@ -99,7 +101,8 @@ static bool do_the_rest(team *team, video *video)
             pxw_format_name(video->output.format));
         return false;
     }
-    progress_begin(0, "frames");
+    if (!team->command->quiet)
+        progress_begin(0, "frames");
     progress_step();
     bool ran =
         worker_set_threads(first, team->threads) && team_run(team, MOST_WORKERS, do_frames, video);

@@ -108,12 +108,13 @@ bool run_info(worker *worker)
 {
     const command *command = worker->command;
     bool all = true;
-    for (size_t i = 0; i < command->input_count && !ferror(stdout); i++) {
+    for (size_t i = 0; i < command->input_count; i++) {
         description description = {.file = command->inputs[i]};
         worker->name = name_of_input(description.file);
         all &= describe(worker, &description);
         pxw_image_free(worker->context, &description.image);
-        (void)fflush(stdout);
+        if (!flush_standard_output())
+            return false;
     }
     return all;
 }

@@ -13,6 +13,7 @@ pixweft_SOURCES = \
 	tools/cli/options.c tools/cli/options.h \
 	tools/cli/outputs.c tools/cli/outputs.h \
 	tools/cli/parse.c \
+	tools/cli/progress.c tools/cli/progress.h \
 	tools/cli/rules.c \
 	tools/cli/say.c tools/cli/say.h \
 	tools/cli/team.c tools/cli/team.h \
@@ -20,3 +21,7 @@ pixweft_SOURCES = \
 	tools/cli/values.c \
 	tools/cli/worker.c tools/cli/worker.h
 pixweft_LDADD = libpixweft-io.la libpixweft.la -lm
+
+dist_man1_MANS = tools/cli/pixweft.1
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = tools/cli/completion/pixweft

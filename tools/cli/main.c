@@ -1,8 +1,7 @@
 #include "tools/cli/help.h"
 #include "tools/cli/jobs.h"
 #include "tools/cli/say.h"
-#include <errno.h>
-#include <string.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 /* Shards are counted before anything is skipped, so they stay the same when a batch resumes. */
@@ -65,11 +64,21 @@ static enum exit_status run(command *command)
     return done ? DONE : FAILED;
 }
 
+/* If a standard stream was closed, the first file opened would take its number, and messages
+ * could land in an image. What fills the gap fails on use, as the closed stream would. */
+static void fill_closed_streams(void)
+{
+    for (int number = STDIN_FILENO; number <= STDERR_FILENO; number++)
+        if (fcntl(number, F_GETFD) < 0)
+            (void)open("/dev/null", number == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int count, char **words)
 {
     /* A closed pipe and a file-size limit become errors, which are reported and cleaned up. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
+    fill_closed_streams();
     say_begin();
     command command = {0};
     if (count < 2) {
@@ -82,9 +91,7 @@ int main(int count, char **words)
     else if (status == DONE)
         status = command.version ? print_version() : run(&command);
     command_free(&command);
-    if (status == DONE && (fflush(stdout) != 0 || ferror(stdout))) {
-        say("standard output", "cannot write: %s", strerror(errno));
+    if (status == DONE && !flush_standard_output())
         status = FAILED;
-    }
     return (int)status;
 }

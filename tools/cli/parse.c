@@ -45,8 +45,9 @@ static bool refuse_option(const step *step, const option *known, const char *wor
     for (const option *option = general_options; option->name; option++)
         choices_add(&general, option->steps & step->kind ? option->name : "");
     if (known)
-        say(NULL, "%s is an option of %s, not of %s", known->name, step_name(known->steps),
-            step_name(step->kind));
+        say(NULL, "%s is an option of %s, not of %s%s", known->name, step_name(known->steps),
+            step_name(step->kind),
+            (known->steps | step->kind) & INFO ? "" : "; 'then' starts another step");
     else
         say(NULL, "there is no option %.*s", (int)length, word);
     if (own.length)

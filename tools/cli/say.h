@@ -1,4 +1,4 @@
-/* All that goes to standard error, from any thread. */
+/* Messages on standard error, from any thread. */
 #ifndef PIXWEFT_CLI_SAY_H
 #define PIXWEFT_CLI_SAY_H
 
@@ -6,7 +6,7 @@
 
 void say_begin(void);
 
-/* Hides warnings and progress. */
+/* Hides warnings. */
 void say_less(void);
 
 /* `file` may be NULL. */
@@ -19,12 +19,10 @@ enum exit_status say_out_of_memory(void);
 /* Passes on the handle's warnings, or its error. Returns whether `status` is PXW_OK. */
 bool say_outcome(const char *file, const pxw_io *io, pxw_status status);
 
-void say_plan(const char *file, const char *explanation);
+/* Says why, if it fails. */
+bool flush_standard_output(void);
 
-/* A bar on a terminal, and nothing elsewhere. `total` is 0 if it is not known. */
-void progress_begin(size_t total, const char *unit);
-void progress_step(void);
-void progress_end(void);
+void say_plan(const char *file, const char *explanation);
 
 /* A list of valid words, for a message. */
 typedef struct choices {

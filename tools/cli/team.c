@@ -1,5 +1,6 @@
 #include "tools/cli/team.h"
 
+#include "tools/cli/progress.h"
 #include "tools/cli/say.h"
 #include <sched.h>
 #include <string.h>

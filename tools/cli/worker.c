@@ -2,6 +2,7 @@
 
 #include "tools/cli/chain.h"
 #include "tools/cli/say.h"
+#include <sys/stat.h>
 
 static bool succeeded(const worker *worker, pxw_status status)
 {
@@ -52,6 +53,11 @@ void worker_stop(worker *worker)
 
 bool worker_open(worker *worker, const char *input, const pxw_load_params *params, pxw_image *shape)
 {
+    struct stat found;
+    if (!is_standard_stream(input) && stat(input, &found) == 0 && S_ISDIR(found.st_mode)) {
+        say(input, "this is a folder; name its files, as with *.jpg or --files-from");
+        return false;
+    }
     pxw_status status = is_standard_stream(input)
                             ? pxw_open_stream(worker->io, stdin, params, shape)
                             : pxw_open(worker->io, input, params, shape);
@@ -168,5 +174,8 @@ bool worker_save(worker *worker, const output *output, FILE *stream)
     }
     pxw_status status = stream ? pxw_save_stream(worker->io, stream, &worker->result, &params)
                                : pxw_save(worker->io, output->path, &worker->result, &params);
+    /* Every frame of a video would give the same warnings. */
+    if (status == PXW_OK && worker->warned)
+        return true;
     return say_outcome(stream == stdout ? "standard output" : output->path, worker->io, status);
 }

@@ -18,6 +18,7 @@ typedef struct worker {
     pxw_image distinct;
 
     const char *name; /* Of the picture, for messages. */
+    bool warned;      /* Of what saving it loses. */
     pxw_image result;
 } worker;
 

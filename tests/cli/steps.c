@@ -1,0 +1,86 @@
+/* Each step and option reaches the library, and gives the right pixels. */
+#include "tests/cli/shell.h"
+
+Test(steps, scale_spreads_its_lists)
+{
+    shell("px() { pixweft scale \"$@\" -o - | tail_bytes \"$n\"; }; n=6\n"
+          "is '200 200 200 20 40 60' \"$(px --gain 2 rgb.ppm)\"\n"
+          "is '200 100 50 20 20 15' \"$(px --gain ' 2, 1 ,.5,9' rgb.ppm)\"\n"
+          "is '0 0 0 0 0 0' \"$(px --offset=-1 rgb.ppm)\"\n"
+          "is '98 98 98 0 0 0' \"$(px --mean 0.2 --std 0.5 --type U8 rgb.ppm)\"\n"
+          "n=4; is '5 10 15 255' \"$(px --gain .5 --channels rgba --format pam rgb.ppm)\"\n"
+          "fails 1 'rgb.ppm: --gain has 2 values' pixweft scale --gain 1,2 rgb.ppm -o x.png\n"
+          "fails 1 '--channels rgb' pixweft scale --std 1,2,3 ramp.pgm -o x.png\n");
+}
+
+Test(steps, normalising_gives_float_planes)
+{
+    shell("pixweft scale --mean 0.5 rgb.ppm --axes chw -o x.npy\n"
+          "grep -aqF \"'<f4', 'fortran_order': False, 'shape': (3, 1, 2)\" x.npy\n");
+}
+
+Test(steps, sort_takes_each_option)
+{
+    shell("px() { pixweft sort \"$@\" ramp.pgm -o - | tail_bytes 6; }\n"
+          "echo P1 3 2 0 0 1 1 0 0 >mask.pbm; echo P2 3 2 9 5 4 3 2 1 0 >key.pgm\n"
+          "is '10 20 30 40 50 60' \"$(px)\"\n"
+          "is '50 30 10 60 40 20' \"$(px --along ROWS --descending)\"\n"
+          "is '50 30 10 60 40 20' \"$(px --along -180)\"\n"
+          "is '50 10 20 60 40 30' \"$(px --along columns)\"\n"
+          "is '10 30 50 60 20 40' \"$(px --threshold 0,0.2)\"\n"
+          "is '50 10 30 60 20 40' \"$(px --threshold 0.18,inf --invert)\"\n"
+          "is '10 50 30 60 20 40' \"$(px --mask mask.pbm)\"\n"
+          "is '20 40 60 30 10 50' \"$(px --key-image key.pgm)\"\n"
+          "is '50 10 30 20 40 60' \"$(px --edges 0.1)\"\n"
+          "is '10 50 30 60 20 40' \"$(px --length 2)\"\n"
+          "is '50 10 30 60 40 20' \"$(px --skip 1 --seed 4294967295)\"\n"
+          "is '100 100 100 10 20 30' \"$(pixweft sort --key saturation rgb.ppm -o - | tail_bytes "
+          "6)\"\n"
+          "fails 1 '2x1, but that of --mask is 3x2' pixweft sort --mask mask.pbm rgb.ppm -o x.png\n"
+          "fails 1 '--key alpha' pixweft unique --key alpha rgb.ppm -o x.png\n");
+}
+
+Test(steps, a_chain_equals_its_steps_in_every_layout)
+{
+    shell("pixweft scale --gain 1.2,1,.8 --type u16 scene.png -o - |\n"
+          "  pixweft sort --along 30 --length 40 --jitter 1 - -o - |\n"
+          "  pixweft convert --type u8 - -o steps.png\n"
+          "for layout in interleaved padded planar; do\n"
+          "  fails 0 \"reads $layout\" pixweft scale --gain 1.2,1,.8 scene.png --type u16 \\\n"
+          "    then sort --along 30 --length 40 --jitter 1 --layout $layout --threads 3 \\\n"
+          "    then convert --type u8 --explain -ochain.png\n"
+          "  cmp steps.png chain.png\n"
+          "done\n");
+}
+
+Test(steps, unique_counts_what_it_drops)
+{
+    shell("pixweft scale --gain 6 then unique --descending ramp.pgm -o row.pgm\n"
+          "is '5 1' \"$(sed -n 2p row.pgm)\"; is '255 240 180 120 60' \"$(tail_bytes 5 row.pgm)\"\n"
+          "printf 'Pf 2 1 1\\n\\x7f\\xc0\\0\\0\\0\\0\\0\\0' >some.pfm\n"
+          "printf 'Pf 1 1 1\\n\\x7f\\xc0\\0\\0' >all.pfm\n"
+          "fails 0 'warning: some.pfm: unique dropped 1 pixel' pixweft unique some.pfm -o x.npy\n"
+          "fails 1 'leaves nothing' pixweft unique all.pfm -o y.npy\n");
+}
+
+Test(steps, info_gives_json_and_a_table)
+{
+    shell("printf 'Pf 2 1 1\\n\\x7f\\xc0\\0\\0\\x7f\\x80\\0\\0' >odd.pfm\n"
+          "is '{\"file\": \"ramp.pgm\", \"format\": \"pnm\", \"width\": 3, \"height\": 2, "
+          "\"channels\": 1, '\\\n"
+          "'\"type\": \"u8\", \"min\": [10], \"max\": [60], \"mean\": [35], \"nan\": [0], '\\\n"
+          "'\"inf\": [0], \"first_nonfinite\": null}' \"$(pixweft info --json ramp.pgm)\"\n"
+          "pixweft info --json odd.pfm |\n"
+          "  grep -qF '[null], \"nan\": [1], \"inf\": [1], \"first_nonfinite\": [0, 0]}'\n"
+          "fails 1 'absent: No such file' pixweft info absent rgb.ppm >table\n"
+          "grep -Eq 'green +20 +100 +60$' table\n");
+}
+
+Test(steps, limits_name_their_option)
+{
+    shell("fails 1 '3x2 is more than the 5 pixels that --max-pixels' \\\n"
+          "  pixweft info --max-pixels 5 ramp.pgm\n"
+          "pixweft convert rgb.ppm -o small.npy\n"
+          "fails 1 'say which with --input-axes' pixweft info small.npy\n"
+          "fails 1 '--device cuda' pixweft sort --device cuda:999 ramp.pgm -o x.png\n");
+}

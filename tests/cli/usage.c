@@ -1,0 +1,88 @@
+/* Wrong command lines, and the help. */
+#include "tests/cli/shell.h"
+
+Test(usage, a_wrong_word_gets_the_valid_ones)
+{
+    shell("no() { fails 2 \"$1\" pixweft \"${@:2}\" ramp.pgm -o x.png; }\n"
+          "no 'scale, convert, sort, unique, info' shuffle\n"
+          "no 'sort takes --along, --key' sort --alnog rows\n"
+          "no '--quality' sort --qualty 5\n"
+          "no '--gain is an option of scale, not of sort' sort --gain 2\n"
+          "no 'image, rows, columns, or an angle' sort --along sideways\n"
+          "no 'luminance, lightness' sort --key ''\n"
+          "no 'gray, rgb, rgba' convert --channels grey\n"
+          "no 'cuda:N' convert --device cuda:-1\n"
+          "no 'png, jpeg' convert --format gif\n"
+          "no 'takes no value' sort --descending=no\n"
+          "fails 2 '--along needs a value' pixweft sort ramp.pgm -o x.png --along\n"
+          "fails 2 \"'then' needs a step\" pixweft sort ramp.pgm -o x.png then\n"
+          "fails 2 'png, jpeg' pixweft sort ramp.pgm -o x.gif\n"
+          "[[ ! -e x.png ]]\n");
+}
+
+Test(usage, a_wrong_number_names_its_option)
+{
+    shell("for words in 'scale --gain nan' 'scale --gain 1,' 'scale --gain 1,2,3,4,5' \\\n"
+          "  'scale --offset inf' 'scale --std 1,0' 'sort --along inf' 'sort --length 1.5' \\\n"
+          "  'sort --length 0' 'sort --skip 0,5' 'sort --edges -1' 'sort --threshold .8,.2' \\\n"
+          "  'sort --threshold 1' 'sort --shard 2/2' 'sort --shard 1' 'sort --quality 101' \\\n"
+          "  'sort --threads -1' 'sort --max-pixels 0' 'sort --seed 4294967296'; do\n"
+          "  set -- $words; fails 2 \"$2\" pixweft \"$@\" ramp.pgm -o x.png\n"
+          "done\n");
+}
+
+Test(usage, options_that_need_or_exclude_each_other)
+{
+    shell("for words in 'sort --jitter 1' 'sort --invert' 'sort --seed 1' 'sort --in-place' \\\n"
+          "  'sort --key hue --key-image x' 'sort --each-channel --key hue' \\\n"
+          "  'scale --mean 0 --gain 1' 'sort --output y.png' 'unique then sort'; do\n"
+          "  set -- $words; fails 2 \"${2/then/last}\" pixweft \"$@\" ramp.pgm -o x.png\n"
+          "done\n"
+          "fails 2 'no input' pixweft sort -o x.png\n"
+          "fails 2 'no output' pixweft sort ramp.pgm\n"
+          "fails 2 'only once' pixweft sort --mask - - -o x.png\n"
+          "fails 2 'no name' pixweft sort - -o out/\n"
+          "fails 0 'no effect on png' pixweft sort --quality 5 ramp.pgm -o x.png\n");
+}
+
+Test(usage, help_fits_a_screen_and_starts_with_examples_that_work)
+{
+    shell("pixweft convert scene.png -o photo.jpg; echo photo.jpg >list.txt\n"
+          "for words in --help {scale,convert,sort,unique,info}' -h' 'help options'; do\n"
+          "  pixweft $words >page\n"
+          "  (($(wc -l <page) < 24 && $(wc -L <page) <= 80))\n"
+          "  [[ $(head -n 1 page) == '  pixweft '* ]]\n"
+          "  eval \"$(sed -e '/^$/,$d' -e 's/--device cuda//' page)\" >/dev/null\n"
+          "done\n"
+          "pixweft --help | grep -q pixweft-layouts\n"
+          "fails 2 Usage pixweft\n");
+}
+
+Test(usage, version_names_back_ends_formats_and_gpu)
+{
+    shell("is 'pixweft back formats: GPU:' \"$(pixweft --version | cut -d' ' -f1 | xargs)\"\n");
+}
+
+Test(usage, every_option_is_in_the_manuals)
+{
+    shell("tr -d '\\\\' <\"$source/tools/cli/pixweft.1\" >man\n"
+          "for option in $(for page in scale sort info options; do pixweft help $page; done |\n"
+          "  grep -o '^  --[a-z-]*'); do\n"
+          "  grep -qe \"$option\" man\n"
+          "  grep -qe \"$option\" \"$source\"/docs/{command,sorting}.md\n"
+          "done\n");
+}
+
+Test(usage, bash_completes_steps_options_and_values)
+{
+    shell(". \"$source/tools/cli/completion/pixweft\"\n"
+          "tab() {\n"
+          "  COMP_WORDS=(pixweft \"$@\") COMP_CWORD=$# COMPREPLY=()\n"
+          "  _pixweft pixweft; echo \"${COMPREPLY[*]}\"\n"
+          "}\n"
+          "is 'scale sort' \"$(tab s)\"\n"
+          "is '--std --skip-existing --shard' \"$(tab scale --s)\"\n"
+          "is '--each-channel --edges --explain' \"$(tab scale x then sort --e)\"\n"
+          "is 'luminance lightness' \"$(tab sort --key = l)\"\n"
+          "is '' \"$(tab sort ram)\"\n");
+}

@@ -1,0 +1,234 @@
+#!/usr/bin/env python3
+"""Times the whole pixweft process, file to file, beside vips, G'MIC and Python pixelsort.
+
+Needs hyperfine, GNU time, vips, gmic, ffmpeg and `pip install pixelsort`. The exit status is 1 if
+a target is missed. For two cores of a larger machine, start it with `taskset -c 0,1`.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+WIDTH, HEIGHT = 3840, 2160
+MIB = 2**20
+IMAGE_MIB = WIDTH * HEIGHT * 3 / MIB
+FRAMES = 240
+
+
+@dataclass
+class Race:
+    name: str
+    ours: str
+    peer: str
+    theirs: str
+    must: float
+
+
+SCALE = "pixweft scale --gain 1.2,1,0.8"
+LINEAR = "'1.2 1 0.8' 0 --uchar"
+MELT = "pixweft sort --along rows --threshold 0.25,0.8"
+RACES = [
+    Race(
+        "scale, JPEG to JPEG",
+        f"{SCALE} in.jpg -o ours.jpg",
+        "vips linear",
+        f"vips linear in.jpg theirs.jpg[Q=90] {LINEAR}",
+        1.5,
+    ),
+    Race(
+        "scale, PNG to PNG",
+        f"{SCALE} in.png -o ours.png",
+        "vips linear",
+        f"vips linear in.png theirs.png {LINEAR}",
+        2,
+    ),
+    Race(
+        "sort rows, JPEG to JPEG",
+        "pixweft sort --along rows in.jpg -o ours.jpg",
+        "G'MIC",
+        "gmic -v -1 in.jpg +luminance pixelsort[0] +,x,[1] output[0] theirs.jpg,90",
+        25,
+    ),
+    Race(
+        "threshold sort, JPEG to PNG",
+        f"{MELT} in.jpg -o ours.png",
+        "pixelsort",
+        "python3 -m pixelsort in.jpg -i threshold -t 0.25 -u 0.8 -o theirs.png",
+        25,
+    ),
+]
+missed: list[str] = []
+
+
+def shell(command: str) -> str:
+    done = subprocess.run(
+        ["bash", "-eo", "pipefail", "-c", command], capture_output=True, text=True, check=False
+    )
+    if done.returncode:
+        sys.exit(f"{command}\n{done.stderr}")
+    return done.stdout
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def table(*names: str) -> None:
+    print()
+    row(*names)
+    print("|---|" + "--:|" * (len(names) - 1))
+
+
+def judged(text: str, met: bool) -> str:
+    missed.extend([] if met else [text])
+    return text if met else f"**{text}, missed**"
+
+
+def seconds(command: str, runs: int) -> float:
+    """The median. Each run makes a new file, as a first run would."""
+    output = "ours" if command.startswith("pixweft") else "theirs"
+    options = ["-N", "--style", "none", "-w", "1", "-r", str(runs), "--export-json", "times.json"]
+    prepare = ["--prepare", f"rm -f {output}.jpg {output}.png"]
+    subprocess.run(["hyperfine", *options, *prepare, command], check=True)
+    return float(json.loads(Path("times.json").read_text())["results"][0]["median"])
+
+
+def peak_mib(command: str) -> float:
+    shell(f"command time -f %M -o peak.txt {command}")
+    return int(Path("peak.txt").read_text()) / 1024
+
+
+def megabytes(stem: str) -> float:
+    return next(Path().glob(f"{stem}.*")).stat().st_size / 1e6
+
+
+def pictures(photo: Path) -> None:
+    subprocess.run(
+        [
+            "vips",
+            "thumbnail",
+            photo,
+            "in.v",
+            str(WIDTH),
+            "--height",
+            str(HEIGHT),
+            "--crop",
+            "centre",
+        ],
+        check=True,
+    )
+    shell("vips copy in.v 'in.jpg[Q=90,strip]'; vips copy in.v 'in.png[strip]'")
+    table(
+        "3840x2160",
+        "pixweft, ms",
+        "Peer",
+        "Its time, ms",
+        "Times as fast",
+        "Must",
+        "Our file, MB",
+        "Its file, MB",
+        "Our peak, MiB",
+    )
+    for race in RACES:
+        ours = seconds(race.ours, 15)
+        theirs = seconds(race.theirs, 15 if race.must < 10 else 2)
+        peak = peak_mib(race.ours)
+        size, limit = megabytes("ours"), megabytes("theirs")
+        row(
+            race.name,
+            f"{ours * 1e3:.0f}",
+            race.peer,
+            f"{theirs * 1e3:.0f}",
+            judged(f"{theirs / ours:.1f}", theirs / ours >= race.must),
+            race.must,
+            judged(f"{size:.2f}", size <= limit or "in.png" not in race.ours),
+            f"{limit:.2f}",
+            judged(f"{peak:.0f}", peak <= 1.5 * IMAGE_MIB + 16),
+        )
+    whole = "pixweft sort in.jpg -o ours.png"
+    ours, peak = seconds(whole, 15), peak_mib(whole)
+    row(
+        "sort image, JPEG to PNG",
+        f"{ours * 1e3:.0f}",
+        "",
+        "",
+        "",
+        "",
+        f"{megabytes('ours'):.2f}",
+        "",
+        judged(f"{peak:.0f}", peak <= 4 * IMAGE_MIB + 16),
+    )
+
+
+def video() -> None:
+    """A pan across the photograph, through H.264, so that frames differ and look like a clip's."""
+    shell(
+        f"ffmpeg -v error -loop 1 -i in.jpg -vf crop=1920:1080:8*n:4*n -frames:v {FRAMES} "
+        "-pix_fmt yuv420p -preset veryfast clip.mp4"
+    )
+    decode = "ffmpeg -v error -i clip.mp4 -f image2pipe -c:v ppm -"
+    encode = "ffmpeg -v error -f image2pipe -i - -pix_fmt yuv420p -preset ultrafast melted.mp4"
+    timed = f"command time -f '%e %U %S %M' -o video.txt {MELT} - -o -"
+    shell(f"{decode} > frames.ppm")
+    table("1080p threshold sort", "Frames/s", "Our CPU time a frame, ms", "Our peak, MiB")
+    for name, command in [
+        ("frames piped from and to `cat`", f"cat frames.ppm | {timed} | cat > /dev/null"),
+        ("ffmpeg on both ends, on the same cores", f"{decode} | {timed} | {encode}"),
+    ]:
+        shell(command)
+        wall, user, system, peak = map(float, Path("video.txt").read_text().split())
+        row(
+            name,
+            judged(f"{FRAMES / wall:.0f}", FRAMES / wall >= 60 or "ffmpeg" in command),
+            f"{(user + system) / FRAMES * 1e3:.1f}",
+            f"{peak / 1024:.0f}",
+        )
+    frames = shell(
+        "ffprobe -v error -count_packets -show_entries stream=nb_read_packets -of csv=p=0 melted.mp4"
+    )
+    if int(frames) != FRAMES:
+        sys.exit(f"{frames.strip()} of {FRAMES} frames came out")
+
+
+def batches() -> None:
+    """Seven sizes in turn, so that plans and buffers are made again and again."""
+    Path("many").mkdir()
+    for kind in range(7):
+        shell(f"vips crop in.v {kind}.jpg {300 * kind} 900 {500 + 20 * kind} 375")
+    for number in range(10000):
+        Path(f"many/{number}.jpg").symlink_to(f"../{number % 7}.jpg")
+    table("Threshold sort, JPEGs of 0.2 megapixels", "Files/s", "Peak, MiB")
+    peaks = []
+    for count in 100, 1000, 10000:
+        Path("list.txt").write_text("".join(f"many/{number}.jpg\n" for number in range(count)))
+        start = time.perf_counter()
+        peaks.append(peak_mib(f"{MELT} --files-from list.txt -o out{count}/"))
+        rate = count / (time.perf_counter() - start)
+        row(
+            f"{count:,} files", f"{rate:.0f}", judged(f"{peaks[-1]:.1f}", peaks[-1] <= peaks[0] + 4)
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("command", type=Path, help="an installed pixweft, not libtool's wrapper")
+    parser.add_argument("photo", type=Path, help="a photograph, brought to 3840x2160")
+    arguments = parser.parse_args()
+    photo = arguments.photo.resolve()
+    os.environ["PATH"] = f"{arguments.command.resolve().parent}:{os.environ['PATH']}"
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        pictures(photo)
+        video()
+        batches()
+    sys.exit(bool(missed))
+
+
+if __name__ == "__main__":
+    main()
