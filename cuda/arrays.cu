@@ -2,7 +2,8 @@
  * passes. Any others are gathered afterwards, by indices that travel in their place. */
 #include "cuda/radix.cuh"
 
-namespace {
+namespace
+{
 
 constexpr int KEY_BITS = 32;
 constexpr size_t MOST_GATHER_BLOCKS = 1 << 20;
@@ -54,12 +55,14 @@ pxw_status gather(const card &gpu, const pxw_array &array, const uint32_t *order
     gather_job job = {array.data, spare, order, bytes / unit, array.element_size / unit};
     TRY(launch(gpu, kernel, shape_for_items(std::min(job.units, MOST_GATHER_BLOCKS * ITEM_THREADS)),
                job));
-    return gpu.check(cudaMemcpyAsync(array.data, spare, bytes, cudaMemcpyDeviceToDevice, gpu.work()),
-                     "reordering an array");
+    return gpu.check(
+        cudaMemcpyAsync(array.data, spare, bytes, cudaMemcpyDeviceToDevice, gpu.work()),
+        "reordering an array");
 }
 
 /* Calls `work(array, carried)` for each companion. One column is kept for the indices. */
-template <class Work> pxw_status each_companion(const arrays_job &job, Work work)
+template <class Work>
+pxw_status each_companion(const arrays_job &job, Work work)
 {
     int columns = 0;
     for (size_t i = 0; i < job.companion_count; i++) {
@@ -76,7 +79,8 @@ template <class Work> pxw_status each_companion(const arrays_job &job, Work work
 pxw_status sort_in(const card &gpu, const arrays_job &job, arena *scratch)
 {
     auto column = [&] { return take<uint32_t>(scratch, job.count); };
-    keyed_columns sorter = {{job.count, scratch}, {job.keys, column()}, {}, 0, job.type, job.order, true};
+    keyed_columns sorter = {
+        {job.count, scratch}, {job.keys, column()}, {}, 0, job.type, job.order, true};
     size_t widest_gathered = 0;
     TRY(each_companion(job, [&](const pxw_array &array, bool carried) {
         if (carried)

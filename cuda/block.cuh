@@ -9,7 +9,8 @@ constexpr int WARP = 32;
 constexpr uint32_t ALL_LANES = 0xFFFFFFFF;
 
 /* Hands a run-time choice to a generic lambda as a constant. */
-template <auto Value> using constant = std::integral_constant<decltype(Value), Value>;
+template <auto Value>
+using constant = std::integral_constant<decltype(Value), Value>;
 
 DEVICE_FUNCTION int lane_index()
 {
@@ -21,14 +22,16 @@ DEVICE_FUNCTION int warp_index()
     return threadIdx.x / WARP;
 }
 
-template <class Element> DEVICE_FUNCTION Element *dynamic_shared()
+template <class Element>
+DEVICE_FUNCTION Element *dynamic_shared()
 {
     extern __shared__ uint4 launch_memory[];
     return reinterpret_cast<Element *>(launch_memory);
 }
 
 struct add {
-    template <class Number> __host__ __device__ Number operator()(Number a, Number b) const
+    template <class Number>
+    __host__ __device__ Number operator()(Number a, Number b) const
     {
         return a + b;
     }
@@ -55,7 +58,8 @@ struct scanned {
 };
 
 /* Combines the values of earlier threads, and of all, starting from zero. Also a barrier. */
-template <class Combine> DEVICE_FUNCTION scanned block_scan(uint32_t value, Combine combine)
+template <class Combine>
+DEVICE_FUNCTION scanned block_scan(uint32_t value, Combine combine)
 {
     __shared__ uint32_t warp_total[WARP];
 #pragma unroll

@@ -13,12 +13,14 @@ pxw_status card::check(cudaError_t error, const char *doing) const
                 "CUDA failed on GPU %d while %s: %s", index, doing, cudaGetErrorString(error));
 }
 
-namespace {
+namespace
+{
 
 constexpr size_t STATIC_SHARED_ALLOWANCE = 512;
 
 /* Turns a function of a card into an entry of the C interface, with that card current. */
-template <auto Function, class Self, class... Arguments> auto entry(Self *self, Arguments... rest)
+template <auto Function, class Self, class... Arguments>
+auto entry(Self *self, Arguments... rest)
 {
     const card &gpu = *static_cast<const card *>(reinterpret_cast<const gpu_backend *>(self));
     card_in_use current(&gpu);
@@ -173,9 +175,7 @@ pxw_status describe(card &gpu)
 }
 
 /* Launched by nobody: it tells whether the build has code that this card can run. */
-__global__ void nothing()
-{
-}
+__global__ void nothing() {}
 
 pxw_status start(card &gpu)
 {

@@ -30,7 +30,8 @@ struct card : gpu_backend {
 };
 
 /* Makes a card the current device for as long as it lives. */
-class card_in_use {
+class card_in_use
+{
   public:
     explicit card_in_use(const gpu_backend *gpu) : ours(gpu->index), callers(gpu->index)
     {
@@ -51,17 +52,20 @@ class card_in_use {
     int ours, callers;
 };
 
-template <class Number> constexpr __host__ __device__ Number divide_up(Number total, Number part)
+template <class Number>
+constexpr __host__ __device__ Number divide_up(Number total, Number part)
 {
     return (total + part - 1) / part;
 }
 
-template <class Number> constexpr __host__ __device__ Number round_up(Number total, Number part)
+template <class Number>
+constexpr __host__ __device__ Number round_up(Number total, Number part)
 {
     return divide_up(total, part) * part;
 }
 
-template <class Element> Element *take(arena *scratch, size_t count)
+template <class Element>
+Element *take(arena *scratch, size_t count)
 {
     return static_cast<Element *>(arena_take(scratch, count * sizeof(Element)));
 }
@@ -73,7 +77,8 @@ struct launch_shape {
     bool together = false; /* Blocks wait for each other, so all must run at once. */
 };
 
-template <class Job> cudaError_t allow_shared_memory(const card &gpu, void (*kernel)(Job))
+template <class Job>
+cudaError_t allow_shared_memory(const card &gpu, void (*kernel)(Job))
 {
     return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                 static_cast<int>(gpu.shared_limit));

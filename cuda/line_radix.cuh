@@ -1,19 +1,22 @@
 /* A block's stable radix sort of the words of one line, in registers and shared memory.
  *
  * Each thread holds consecutive words and counts their digits in counters of its own, so ranking
- * needs no vote and meets no bank conflict. One scan over all counters, digit by digit and thread by
- * thread, turns the counts into places. */
+ * needs no vote and meets no bank conflict. One scan over all counters, digit by digit and thread
+ * by thread, turns the counts into places. */
 #pragma once
 
 #include "cuda/block.cuh"
 
 constexpr int LINE_DIGIT_BITS = 5;
 constexpr uint32_t LINE_DIGIT_MASK = (1 << LINE_DIGIT_BITS) - 1;
-/* Counters for each thread. An odd number of 16-byte chunks lets the scan read without conflicts. */
+/* Counters for each thread. An odd number of 16-byte chunks lets the scan read without conflicts.
+ */
 constexpr int LINE_COUNTERS = 36, LINE_WIDE_COUNTERS = 44;
 
 /* `Most` is one more than a multiple of four. */
-template <int Most> class line_radix {
+template <int Most>
+class line_radix
+{
   public:
     static constexpr int GROUP = 4;
     uint32_t item[Most];
@@ -41,7 +44,8 @@ template <int Most> class line_radix {
     }
 
     /* Calls `work(i)` with constants, which keeps the items in registers. */
-    template <class Work> DEVICE_FUNCTION void each_item(Work work)
+    template <class Work>
+    DEVICE_FUNCTION void each_item(Work work)
     {
         each_group([&](int from, auto size) {
 #pragma unroll
@@ -85,7 +89,8 @@ template <int Most> class line_radix {
     uint32_t *words, *counters;
     int length;
 
-    template <int From = 0, class Work> DEVICE_FUNCTION void each_group(Work work)
+    template <int From = 0, class Work>
+    DEVICE_FUNCTION void each_group(Work work)
     {
         constexpr int SIZE = From == 0 ? 1 : GROUP;
         if (From >= held)

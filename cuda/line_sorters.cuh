@@ -16,7 +16,8 @@ struct held_line {
 
     /* Calls `work(index)` for batches of pixels, where `index(0)` to `index(Count - 1)` are this
      * thread's: neighbouring threads get neighbouring pixels, and whole warps run past the end. */
-    template <int Count, class Work> DEVICE_FUNCTION void each_batch(Work work) const
+    template <int Count, class Work>
+    DEVICE_FUNCTION void each_batch(Work work) const
     {
 #pragma unroll 1
         for (int first = warp_index() * Count * WARP; first < length; first += Count * blockDim.x)
@@ -24,7 +25,8 @@ struct held_line {
     }
 };
 
-/* RGB u8 by luminance, in whole lines: the codes are the pixels, so four passes are all it takes. */
+/* RGB u8 by luminance, in whole lines: the codes are the pixels, so four passes are all it takes.
+ */
 struct coded_sorter {
     static constexpr int ITEMS = 61, MOST_THREADS = 512, BATCH = 15;
     using radix = line_radix<ITEMS>;
@@ -82,7 +84,8 @@ struct coded_sorter {
 
 /* Everything else. A pixel's rank is its group and key in one number. A word holds 15 bits of the
  * rank at a time above the pixel's index, and the pixels move once, at the end. */
-class indexed_sorter {
+class indexed_sorter
+{
   public:
     static constexpr int ITEMS = 37, MOST_THREADS = 640;
     using radix = line_radix<ITEMS>;
@@ -172,7 +175,9 @@ class indexed_sorter {
 
     DEVICE_FUNCTION span_bits<uint64_t> bits_of(int first, int count) const
     {
-        auto word = [&](int w) { return w >= 0 && w * WARP < line.length ? bitmaps()[w] : uint2{}; };
+        auto word = [&](int w) {
+            return w >= 0 && w * WARP < line.length ? bitmaps()[w] : uint2{};
+        };
         auto window = [](uint32_t low, uint32_t middle, uint32_t high, int shift) {
             return __funnelshift_r(low, middle, shift) |
                    uint64_t(__funnelshift_r(middle, high, shift)) << 32;
@@ -260,7 +265,8 @@ class indexed_sorter {
     }
 
     /* Whole pixels, straight from the cache. */
-    template <class Origin> DEVICE_FUNCTION void move_pixels(Origin from)
+    template <class Origin>
+    DEVICE_FUNCTION void move_pixels(Origin from)
     {
         constexpr int BATCH = 6;
         pixel_format format = job.source.format;

@@ -6,7 +6,8 @@
  * kernel serves all types, layouts, channel orders and alignments. */
 #include "cuda/tile_planes.cuh"
 
-namespace {
+namespace
+{
 
 constexpr int MAP_WARPS = 4;
 constexpr int TILE_BYTES = 3072;
@@ -67,7 +68,8 @@ struct tile {
     }
 };
 
-template <class Work> DEVICE_FUNCTION void with_type(pxw_type type, Work work)
+template <class Work>
+DEVICE_FUNCTION void with_type(pxw_type type, Work work)
 {
     type == PXW_U8    ? work(constant<PXW_U8>())
     : type == PXW_U16 ? work(constant<PXW_U16>())
@@ -75,7 +77,8 @@ template <class Work> DEVICE_FUNCTION void with_type(pxw_type type, Work work)
                       : work(constant<PXW_F32>());
 }
 
-template <class Work> DEVICE_FUNCTION void with_packing(const map_side &side, Work work)
+template <class Work>
+DEVICE_FUNCTION void with_packing(const map_side &side, Work work)
 {
     auto with_slots = [&](auto size) {
         side.slots == 3   ? work(size, constant<3>())

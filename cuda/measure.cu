@@ -1,7 +1,8 @@
 /* Statistics. A row of blocks takes each channel. */
 #include "cuda/words.cuh"
 
-namespace {
+namespace
+{
 
 constexpr int MEASURE_THREADS = 256, MEASURE_BLOCKS_EACH = 4;
 

@@ -41,7 +41,8 @@ struct stored_keys {
 };
 
 /* What the blocks of one sort tell each other, for keys of this kind. */
-template <class Keys> struct radix_ledger {
+template <class Keys>
+struct radix_ledger {
     static constexpr int DIGITS = 1 << Keys::DIGIT_BITS;
     static constexpr size_t HEAD = MOST_PASSES * (DIGITS + WARP);
     uint32_t count, tiles;
@@ -86,7 +87,8 @@ template <class Keys> struct radix_ledger {
 
 constexpr int COUNTING_THREADS = 256, COUNTING_BLOCKS_EACH = 8;
 
-template <class Maker> struct counting_job {
+template <class Maker>
+struct counting_job {
     Maker maker;
     uint32_t count;
     int shift, passes;
@@ -130,8 +132,9 @@ pxw_status radix_ledger<Keys>::count_digits(const card &gpu, const Maker &maker,
                                             int passes) const
 {
     TRY(gpu.check(cudaMemsetAsync(words, 0, size(passes) * sizeof *words, gpu.work()), "clearing"));
-    uint32_t blocks = std::min<uint32_t>(divide_up<uint32_t>(count, COUNTING_THREADS * Maker::BATCH),
-                                         COUNTING_BLOCKS_EACH * gpu.multiprocessors);
+    uint32_t blocks =
+        std::min<uint32_t>(divide_up<uint32_t>(count, COUNTING_THREADS * Maker::BATCH),
+                           COUNTING_BLOCKS_EACH * gpu.multiprocessors);
     return launch(gpu, make_and_count<Keys::DIGIT_BITS, Maker>,
                   {dim3(blocks), COUNTING_THREADS, MOST_PASSES * DIGITS * sizeof *words},
                   counting_job<Maker>{maker, count, shift, passes, words});
@@ -159,7 +162,8 @@ struct keyed_columns {
     bool keeps_keys = false;
 
     /* Sorts by keys of so many bits, which `maker` leaves in `keys.now`. */
-    template <class Maker> pxw_status sort(const card &gpu, const Maker &maker, int bits)
+    template <class Maker>
+    pxw_status sort(const card &gpu, const Maker &maker, int bits)
     {
         TRY(ledger.count_digits(gpu, maker, 0, ledger.passes_for(bits)));
         return run_passes(gpu, ledger.passes_for(bits));

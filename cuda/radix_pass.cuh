@@ -16,7 +16,8 @@ struct pass_columns {
     int count;
 };
 
-template <class Keys> struct radix_pass_job {
+template <class Keys>
+struct radix_pass_job {
     Keys keys;
     pass_columns columns;
     uint32_t count;
@@ -31,7 +32,8 @@ constexpr uint32_t SETTLED = 0x80000000;
 
 /* Where the tile's items of one digit start. Asking several tiles at once matters, because dozens
  * start in the time that one answer takes. */
-template <int Digits> DEVICE_FUNCTION uint32_t look_back(const uint32_t *news_of_digit, int tile)
+template <int Digits>
+DEVICE_FUNCTION uint32_t look_back(const uint32_t *news_of_digit, int tile)
 {
     constexpr int AT_ONCE = 8;
     const volatile uint32_t *news = news_of_digit;
@@ -50,7 +52,8 @@ template <int Digits> DEVICE_FUNCTION uint32_t look_back(const uint32_t *news_of
     }
 }
 
-template <int Bits> DEVICE_FUNCTION uint32_t lanes_with_digit(uint32_t digit)
+template <int Bits>
+DEVICE_FUNCTION uint32_t lanes_with_digit(uint32_t digit)
 {
     uint32_t same = ALL_LANES;
 #pragma unroll
@@ -69,7 +72,9 @@ template <int Bits> DEVICE_FUNCTION uint32_t lanes_with_digit(uint32_t digit)
     return same;
 }
 
-template <class Keys> class radix_tile {
+template <class Keys>
+class radix_tile
+{
   public:
     static constexpr int DIGITS = 1 << Keys::DIGIT_BITS, THREADS = Keys::THREADS,
                          ITEMS = Keys::ITEMS, SIZE = THREADS * ITEMS, WARPS = THREADS / WARP;
@@ -95,7 +100,8 @@ template <class Keys> class radix_tile {
         present = min(uint32_t(SIZE), job.count - tile * SIZE);
     }
 
-    template <bool Full> DEVICE_FUNCTION void sort()
+    template <bool Full>
+    DEVICE_FUNCTION void sort()
     {
         uint32_t word[ITEMS], slot[ITEMS];
         auto is_present = [&](int i) { return Full || own(i) < present; };

@@ -3,9 +3,11 @@
 #include "cuda/radix.cuh"
 #include "cuda/sort.cuh"
 
-namespace {
+namespace
+{
 
-template <bool FromPixels, bool ToPixels> struct coded_keys : stored_keys {
+template <bool FromPixels, bool ToPixels>
+struct coded_keys : stored_keys {
     static constexpr int DIGIT_BITS = 7, THREADS = 384, ITEMS = 20, BLOCKS = 2, BATCH = 8;
     static constexpr bool CARRIES = false;
     word_view pixels;

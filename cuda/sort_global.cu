@@ -3,7 +3,8 @@
 #include "cuda/sort.cuh"
 #include "cuda/tally.cuh"
 
-namespace {
+namespace
+{
 
 /* Numbers the pixels line by line. Slanted lines wrap round the image's edge, so that several make
  * up each full run of positions. */
@@ -49,7 +50,8 @@ struct span_map {
         if (!selected || job.spans.skip_below == 0)
             return selected;
         uint32_t opens = bits_through(word(w).opens_span(), index);
-        station start = station_of(job.lines, opens ? w * WARP + bits_for(opens) - 1 : before[w].last);
+        station start =
+            station_of(job.lines, opens ? w * WARP + bits_for(opens) - 1 : before[w].last);
         return !span_is_skipped(&job.spans, start.line, start.position);
     }
 };
@@ -115,7 +117,8 @@ struct pixel_keys {
                 continue;
             station at = source.from_image ? station_of(views.lines, index) : station{};
             bool moves = !spans.bits || spans.moves(views, index);
-            keys[index] = key[i] = moves ? key_of(views, source, batch.at(i, source.format), at) : 0;
+            keys[index] = key[i] =
+                moves ? key_of(views, source, batch.at(i, source.format), at) : 0;
             if (pixels)
                 pixels[index] = batch.word[0][i];
         }
@@ -149,7 +152,8 @@ struct gather_job {
     uint32_t count;
 };
 
-__global__ void __launch_bounds__(ITEM_THREADS) gather_pixels(const __grid_constant__ gather_job job)
+__global__ void __launch_bounds__(ITEM_THREADS)
+    gather_pixels(const __grid_constant__ gather_job job)
 {
     constexpr int BATCH = gather_job::BATCH;
     uint32_t first = first_item(BATCH), origin[BATCH];

@@ -2,7 +2,8 @@
 #include "cuda/sort.cuh"
 #include "cuda/strips.cuh"
 
-namespace {
+namespace
+{
 
 /* Fewer lines would leave most of a strip's scratch empty. */
 constexpr int FEWEST_LINES_ACROSS = STRIP_LINES / 2;
@@ -27,11 +28,13 @@ int32_t longest_line(const line_set &lines)
 {
     int64_t longest = lines_major_size(&lines);
     if (lines.slope != 0)
-        longest = std::min(longest, int64_t(lines_minor_size(&lines)) * 65536 / abs(lines.slope) + 1);
+        longest =
+            std::min(longest, int64_t(lines_minor_size(&lines)) * 65536 / abs(lines.slope) + 1);
     return int32_t(longest);
 }
 
-template <class Sorter> block_plan plan_block(const card &gpu, const line_set &lines)
+template <class Sorter>
+block_plan plan_block(const card &gpu, const line_set &lines)
 {
     int32_t length = longest_line(lines);
     if (length > Sorter::ITEMS * Sorter::MOST_THREADS)

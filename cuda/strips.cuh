@@ -1,6 +1,7 @@
 /* Lines that are not rows. A team of 32 blocks takes a strip of 32 neighbouring lines, which can be
- * read and written in coalesced pieces. Together they straighten it into rows of scratch, each block
- * sorts one row, and together they put it back. The scratch is small enough to stay in the cache. */
+ * read and written in coalesced pieces. Together they straighten it into rows of scratch, each
+ * block sorts one row, and together they put it back. The scratch is small enough to stay in the
+ * cache. */
 #pragma once
 
 #include "cuda/line_sorters.cuh"
@@ -14,11 +15,10 @@ struct strips_job {
     int strips;
 };
 
-class team_barrier {
+class team_barrier
+{
   public:
-    DEVICE_FUNCTION explicit team_barrier(uint32_t *arrivals) : arrivals(arrivals)
-    {
-    }
+    DEVICE_FUNCTION explicit team_barrier(uint32_t *arrivals) : arrivals(arrivals) {}
 
     DEVICE_FUNCTION void meet()
     {
@@ -41,7 +41,8 @@ class team_barrier {
 
 /* 32 positions of a strip, which one warp moves through shared memory. In the image, the lanes lie
  * along x: across steep lines, and along shallow ones. */
-template <bool Steep> struct strip_tile {
+template <bool Steep>
+struct strip_tile {
     static constexpr int PITCH = Steep ? WARP + 1 : WARP, BATCH = 16;
     const strips_job &job;
     pixel_format format;

@@ -27,7 +27,8 @@ DEVICE_FUNCTION key_source any_key_source(const sort_views &job)
     return {job.source.format, job.key, job.key_image.format.channels > 0};
 }
 
-template <class Work> DEVICE_FUNCTION void with_key_source(const sort_views &job, Work work)
+template <class Work>
+DEVICE_FUNCTION void with_key_source(const sort_views &job, Work work)
 {
     if (job.common)
         work(key_source{rgb8(), key_rule_make(PXW_KEY_LUMINANCE, rgb8(), job.key.order), false});
@@ -77,7 +78,8 @@ DEVICE_FUNCTION bool is_cut(const sort_views &job, const key_source &keys, pixel
  *
  * Spans are sorted all at once, by the number of their group and then by key. A group is a span and
  * the unselected pixels before it, which stay in front because their key is taken as 0. */
-template <class Bits> struct span_bits {
+template <class Bits>
+struct span_bits {
     Bits selected, cut;
     Bits follows_selected; /* The pixel before is selected. */
 

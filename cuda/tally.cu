@@ -2,7 +2,8 @@
 
 #include <cub/device/device_scan.cuh>
 
-namespace {
+namespace
+{
 
 struct add_tallies {
     __host__ __device__ tally operator()(tally a, tally b) const

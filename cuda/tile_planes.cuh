@@ -5,11 +5,13 @@
 #include "cuda/tile_runs.cuh"
 
 /* Words that move as one access where their number allows it. */
-template <int Count> struct alignas(Count == 3 ? 4 : 4 * Count) packet {
+template <int Count>
+struct alignas(Count == 3 ? 4 : 4 * Count) packet {
     uint32_t word[Count];
 };
 
-template <int Count> DEVICE_FUNCTION packet<Count> &packet_at(char *memory, int index)
+template <int Count>
+DEVICE_FUNCTION packet<Count> &packet_at(char *memory, int index)
 {
     return reinterpret_cast<packet<Count> *>(memory)[index];
 }
@@ -71,9 +73,13 @@ DEVICE_FUNCTION void pack_pixels(PlaneOf plane_of, char *packed, int pixels)
     }
 }
 
-template <pxw_type Type> constexpr int SIZE_OF = Type == PXW_U8 ? 1 : Type == PXW_F32 ? 4 : 2;
+template <pxw_type Type>
+constexpr int SIZE_OF = Type == PXW_U8    ? 1
+                        : Type == PXW_F32 ? 4
+                                          : 2;
 
-template <pxw_type Type> DEVICE_FUNCTION float widen_part(uint32_t word, int part)
+template <pxw_type Type>
+DEVICE_FUNCTION float widen_part(uint32_t word, int part)
 {
     if (type_is_float(Type))
         return sample_widen(word >> 16 * part, Type);
@@ -82,7 +88,8 @@ template <pxw_type Type> DEVICE_FUNCTION float widen_part(uint32_t word, int par
     return float_from_bits(__byte_perm(word, float_bits(0x1p23F), selector)) - 0x1p23F;
 }
 
-template <int Size> DEVICE_FUNCTION uint32_t join_parts(const uint32_t *part)
+template <int Size>
+DEVICE_FUNCTION uint32_t join_parts(const uint32_t *part)
 {
     if constexpr (Size == 4)
         return part[0];
@@ -100,7 +107,7 @@ DEVICE_FUNCTION void scale_plane(char *from, char *to, int samples, float factor
     constexpr int IN = SIZE_OF<In>, OUT = SIZE_OF<Out>, AT_ONCE = CHUNK / (IN > OUT ? IN : OUT);
 #pragma unroll 1
     for (int i = lane_index(); i < divide_up(samples, AT_ONCE); i += WARP) {
-        packet<AT_ONCE * IN / 4> loaded = packet_at<AT_ONCE * IN / 4>(from, i);
+        packet<AT_ONCE *IN / 4> loaded = packet_at<AT_ONCE * IN / 4>(from, i);
         packet<AT_ONCE * OUT / 4> stored;
         uint32_t scaled[AT_ONCE];
 #pragma unroll

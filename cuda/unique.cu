@@ -4,7 +4,8 @@
 #include "cuda/tally.cuh"
 #include "cuda/words.cuh"
 
-namespace {
+namespace
+{
 
 constexpr int BY_KEY = -1;
 
@@ -76,8 +77,9 @@ __global__ void __launch_bounds__(ITEM_THREADS) mark_kept(const __grid_constant_
     if (rank < job.count) {
         pixel here = pixel_at(pixels.source, pixels.place_of(rank));
         dropped = pixels.is_dropped(here);
-        kept = !dropped &&
-               (rank == 0 || pixels.differ(here, pixel_at(pixels.source, pixels.place_of(rank - 1))));
+        kept =
+            !dropped &&
+            (rank == 0 || pixels.differ(here, pixel_at(pixels.source, pixels.place_of(rank - 1))));
     }
     uint32_t kept_bits = __ballot_sync(ALL_LANES, kept);
     uint32_t dropped_bits = __ballot_sync(ALL_LANES, dropped);
@@ -94,7 +96,8 @@ __global__ void __launch_bounds__(ITEM_THREADS) write_kept(const __grid_constant
     uint32_t rank = first_item();
     if (rank >= job.count || !(job.kept_bits[rank / WARP] >> lane_index() & 1))
         return;
-    uint32_t x = job.kept[rank / WARP].count + __popc(bits_through(job.kept_bits[rank / WARP], rank)) - 1;
+    uint32_t x =
+        job.kept[rank / WARP].count + __popc(bits_through(job.kept_bits[rank / WARP], rank)) - 1;
     pixel_format format = job.pixels.source.format;
     pixel_batch<1> one;
     one.load(job.pixels.source, format, [&](int) { return job.pixels.place_of(rank); });
@@ -126,7 +129,8 @@ pxw_status unique_in(const card &gpu, const unique_job &job, arena *scratch, uni
     sorter.keys = {take<uint32_t>(scratch, count), take<uint32_t>(scratch, count)};
     sorter.column[0] = {take<uint32_t>(scratch, count), take<uint32_t>(scratch, count), true};
     tallies kept(count, scratch);
-    uint32_t *kept_bits = take<uint32_t>(scratch, kept.words), *dropped = take<uint32_t>(scratch, 1);
+    uint32_t *kept_bits = take<uint32_t>(scratch, kept.words),
+             *dropped = take<uint32_t>(scratch, 1);
     if (!scratch->memory)
         return PXW_OK;
 

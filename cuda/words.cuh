@@ -62,7 +62,8 @@ DEVICE_FUNCTION place place_in_order(const word_view &view, uint32_t index, bool
 }
 
 /* Gives `work` the same, with the choice made once for a whole batch. */
-template <class Work> DEVICE_FUNCTION void with_places(const word_view &view, Work work)
+template <class Work>
+DEVICE_FUNCTION void with_places(const word_view &view, Work work)
 {
     if (view.width == 0)
         work([](uint32_t index, bool present) { return place{index, 0, present}; });
@@ -133,7 +134,8 @@ DEVICE_FUNCTION void store_words(const word_view &view, pixel_format format, int
 }
 
 /* Whole pixels, as `word[column][i]`. */
-template <int Count> struct pixel_batch {
+template <int Count>
+struct pixel_batch {
     uint32_t word[4][Count] = {};
 
     template <class Where>

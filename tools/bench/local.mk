@@ -1,3 +1,4 @@
 include tools/bench/common/local.mk
 include tools/bench/cpu/local.mk
 EXTRA_DIST += tools/bench/files
+include tools/bench/gpu/local.mk

@@ -1,0 +1,178 @@
+/* Sorts beside CUB and Thrust, and beside themselves on other pictures and sizes. */
+#include "pixel/code.h"
+#include "pixel/spans.h"
+#include "tools/bench/gpu/peers.cuh"
+
+#include <algorithm>
+
+namespace
+{
+
+struct setting {
+    held_image input;
+    pxw_layout layout;
+    std::string suffix;
+
+    /* Runs `add_peers(row, trial)`, reports the row and returns our time, or 0 if not wanted. */
+    double add(const std::string &work, const pxw_sort_params &params, report_row row,
+               const std::function<void(report_row &, trial &)> &add_peers = {}) const
+    {
+        if (!is_wanted(work + suffix))
+            return 0;
+        image_maker image = [&] { return make_image(input, layout); };
+        trial trial(work + suffix, chain().then(params), input, image, image);
+        row.work = trial.name.c_str();
+        row.seconds = trial.time_pixweft();
+        if (add_peers)
+            add_peers(row, trial);
+        report_add(&bench.out, &row);
+        return row.seconds;
+    }
+};
+
+report_row faster_by(double target, double aim)
+{
+    return {nullptr, 0, {}, REPORT_SPEED_UP, target, aim};
+}
+
+report_row within(double target, double aim, const char *name, double seconds)
+{
+    return {nullptr, 0, {{seconds > 0 ? name : nullptr, seconds}}, REPORT_TIME, target, aim};
+}
+
+segments rows_of(const pxw_image &image)
+{
+    segments rows;
+    for (int y = 0; y < image.height; y++) {
+        rows.begin.push_back(y * image.width);
+        rows.end.push_back((y + 1) * image.width);
+    }
+    return rows;
+}
+
+/* Spans of one pixel are left out, which can only help the peer. */
+segments spans_of(const pxw_image &image, const pxw_sort_params &params)
+{
+    auto *samples = static_cast<const uint8_t *>(image.channel[0].data);
+    auto selected = [&](size_t i) {
+        double level = integer_luminance(samples[3 * i], samples[3 * i + 1], samples[3 * i + 2]);
+        return level >= rint(params.low * CODE_LARGEST_KEY) &&
+               level <= rint(params.high * CODE_LARGEST_KEY);
+    };
+    segments spans;
+    for (int row_end : rows_of(image).end) {
+        for (int begin = row_end - image.width, end; begin < row_end; begin = end + 1) {
+            for (end = begin; end < row_end && selected(end);)
+                end++;
+            if (end - begin > 1) {
+                spans.begin.push_back(begin);
+                spans.end.push_back(end);
+            }
+        }
+    }
+    return spans;
+}
+
+void sort_bytes(const setting &on)
+{
+    const pxw_image &shape = on.input;
+    pxw_sort_params rows = sort_along(PXW_ALONG_ROWS);
+    on.add("RGB u8, image", sort_along(PXW_ALONG_IMAGE), faster_by(1.15, 1.6),
+           [&](report_row &row, trial &trial) {
+               add_peer(row, trial, [&] { return coded_recipe(shape); });
+               add_peer(
+                   row, trial, [&] { return usual_recipe(shape); }, true);
+               add_peer(
+                   row, trial, [&] { return thrust_recipe(trial.sources[0]); }, true);
+           });
+    double our_rows =
+        on.add("RGB u8, rows", rows, faster_by(1.15, 2), [&](report_row &row, trial &trial) {
+            add_peer(row, trial, [&] { return block_recipe(shape); });
+            add_peer(
+                row, trial, [&] { return usual_recipe(shape, rows_of(shape)); }, true);
+        });
+    on.add("RGB u8, threshold rows", with_threshold(rows), faster_by(3, 5),
+           [&](report_row &row, trial &trial) {
+               add_peer(row, trial,
+                        [&] { return usual_recipe(shape, spans_of(shape, with_threshold(rows))); });
+           });
+    on.add("RGB u8, columns", sort_along(PXW_ALONG_COLUMNS),
+           within(1.5, 1.2, "our rows", our_rows));
+    on.add("RGB u8, 30 degrees", sort_along(PXW_ALONG_ANGLE, 30),
+           within(2, 1.5, "our rows", our_rows));
+}
+
+void sort_floats(const setting &on)
+{
+    on.add("RGBA f32, image", sort_along(PXW_ALONG_IMAGE), faster_by(1.1, 1.5),
+           [&](report_row &row, trial &trial) {
+               add_peer(row, trial, [&] { return gather_recipe(on.input); });
+           });
+    on.add("RGBA f32, rows", sort_along(PXW_ALONG_ROWS), faster_by(2, 4),
+           [&](report_row &row, trial &trial) {
+               add_peer(row, trial, [&] { return gather_recipe(on.input, rows_of(on.input)); });
+           });
+}
+
+/* One pixel in a hundred gets a NaN, of either sign. */
+held_image floats_with_nans(int width, int height)
+{
+    held_image image = picture(width, height, 4, PXW_F32);
+    auto *samples = static_cast<float *>(image.channel[0].data);
+    for (uint32_t i = 0; i < pixel_count(image); i++)
+        if (uint32_t hash = hash_mix(i); hash % 100 == 0)
+            samples[size_t(4) * i + hash % 3] = hash & SIGN_BIT ? -NAN : NAN;
+    return image;
+}
+
+held_image filled_like(const pxw_image &shape, uint32_t (*word_at)(uint32_t))
+{
+    held_image image = make_image(shape, PXW_INTERLEAVED, PXW_HOST);
+    auto *words = static_cast<uint32_t *>(image.channel[0].data);
+    for (uint32_t i = 0; i < sample_bytes(image) / sizeof *words; i++)
+        words[i] = word_at(i);
+    return image;
+}
+
+} // namespace
+
+void bench_sorts()
+{
+    report_table(&bench.out, "Sorts, pixels in to pixels out");
+    for (int shrink : {2, 1}) {
+        int width = WIDTH_8K / shrink, height = HEIGHT_8K / shrink;
+        held_image bytes = picture(width, height), floats = floats_with_nans(width, height);
+        for (pxw_layout layout : {PXW_INTERLEAVED, PXW_PLANAR}) {
+            std::string suffix =
+                ", " + std::to_string(width) + "x" + std::to_string(height) + " " + name_of(layout);
+            sort_bytes({bytes, layout, suffix});
+            sort_floats({floats, layout, suffix});
+        }
+    }
+}
+
+void bench_cliffs()
+{
+    report_table(&bench.out, "Sorts of other RGB u8 pictures, beside the photograph at 7680x4320");
+    const std::pair<const char *, pxw_sort_params> sorts[] = {
+        {"image", sort_along(PXW_ALONG_IMAGE)},
+        {"rows", sort_along(PXW_ALONG_ROWS)},
+        {"threshold rows", with_threshold(sort_along(PXW_ALONG_ROWS))},
+        {"columns", sort_along(PXW_ALONG_COLUMNS)},
+        {"30 degrees", sort_along(PXW_ALONG_ANGLE, 30)}};
+    held_image photograph = picture(WIDTH_8K, HEIGHT_8K);
+    held_image noise = filled_like(photograph, [](uint32_t i) { return hash_mix(i); });
+    held_image flat = filled_like(photograph, [](uint32_t) { return 0x80808080; });
+    for (const auto &[name, params] : sorts) {
+        double seconds = setting{photograph, PXW_INTERLEAVED, ": photograph"}.add(name, params, {});
+        report_row alike = within(1.5, 0, "photograph", seconds);
+        setting{noise, PXW_INTERLEAVED, ": noise"}.add(name, params, alike);
+        setting{flat, PXW_INTERLEAVED, ": flat"}.add(name, params, alike);
+        setting{result_on_cpu(chain().then(params), photograph, PXW_U8), PXW_INTERLEAVED,
+                ": sorted"}
+            .add(name, params, alike);
+        if (const char *large = ": 23040x14400"; is_wanted(name + std::string(large)))
+            setting{picture(23040, 14400), PXW_INTERLEAVED, large}.add(
+                name, params, within(12, 0, "photograph", seconds));
+    }
+}

@@ -1,0 +1,33 @@
+/* Median times of repeated work, for the benchmark and the layout demo. */
+#ifndef PIXWEFT_TOOLS_TIMING_H
+#define PIXWEFT_TOOLS_TIMING_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define TIMING_MOST_RUNS 64
+
+/* Both functions get the number of the run, by which they can rotate buffers. Run 0 warms up. */
+typedef struct timed_work {
+    void (*run)(void *data, int number);
+    void (*prepare)(void *data, int number); /* Not timed; may be NULL. */
+    void *data;
+    int runs;
+} timed_work;
+
+double clock_seconds(void);
+
+double median_of(double *values, int count);
+
+double seconds_by_clock(const timed_work *work);
+
+/* For work on CUDA's default stream, by events, with all runs queued before the first one starts.
+ * Prints the cause and exits if CUDA fails. */
+double seconds_on_gpu(const timed_work *work);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
