@@ -28,7 +28,7 @@ class line_radix
     }
 
     DEVICE_FUNCTION line_radix(uint32_t *words, uint32_t *counters, int length)
-        : words(words), counters(counters), length(length)
+        : words(words), counters(counters)
     {
         /* An odd share, for the same reason. */
         int share = round_up(divide_up(length, int(blockDim.x)) - 1, GROUP) + 1;
@@ -65,8 +65,11 @@ class line_radix
      * writes the places also clears the counts for the next pass. */
     DEVICE_FUNCTION void scatter(int shift, uint32_t mask, int each)
     {
-        uint32_t *own = counters + threadIdx.x;
-        each_item([&](int i) { atomicAdd(own + (item[i] >> shift & mask) * blockDim.x, COUNT); });
+        auto counter = [&](int i) {
+            char *own = reinterpret_cast<char *>(counters + threadIdx.x);
+            return reinterpret_cast<uint32_t *>(own + (item[i] >> shift & mask) * digit_pitch);
+        };
+        each_item([&](int i) { atomicAdd(counter(i), COUNT); });
         __syncthreads();
         scan_counters(each / 4);
         __syncthreads();
@@ -76,10 +79,11 @@ class line_radix
             uint32_t to[size.value];
 #pragma unroll
             for (int i = 0; i < size.value; i++)
-                to[i] = atomicAdd(own + (item[from + i] >> shift & mask) * blockDim.x, PLACE);
+                to[i] = atomicAdd(counter(from + i), PLACE);
 #pragma unroll
             for (int i = 0; i < size.value; i++)
-                words[to[i] / PLACE] = item[from + i];
+                *reinterpret_cast<uint32_t *>(reinterpret_cast<char *>(words) +
+                                              to[i] / (PLACE / sizeof *words)) = item[from + i];
         });
         __syncthreads();
     }
@@ -87,7 +91,7 @@ class line_radix
   private:
     static constexpr uint32_t COUNT = 1, PLACE = 1 << 16;
     uint32_t *words, *counters;
-    int length;
+    uint32_t digit_pitch = blockDim.x * sizeof *counters;
 
     template <int From = 0, class Work>
     DEVICE_FUNCTION void each_group(Work work)

@@ -7,7 +7,7 @@
 struct held_line {
     station start;
     int length;
-    uint32_t x, y; /* Of its first pixel in the views. */
+    int32_t x, y; /* Of its first pixel in the views. */
 
     DEVICE_FUNCTION place at(int i) const
     {
@@ -36,7 +36,7 @@ struct coded_sorter {
         return size_t(WORD) * (radix::words_for(length) + LINE_WIDE_COUNTERS * threads);
     }
 
-    static DEVICE_FUNCTION pixel_format format(const sort_views &)
+    static DEVICE_FUNCTION rgb8 format(const sort_views &)
     {
         return rgb8();
     }
@@ -103,7 +103,7 @@ class indexed_sorter
     static DEVICE_FUNCTION void sort(const sort_views &job, held_line line)
     {
         indexed_sorter sorter(job, line);
-        with_key_source(job, [&](const key_source &keys) { sorter.survey(keys); });
+        with_key_source(job, [&](const auto &keys) { sorter.survey(keys); });
         sorter.order();
         if (job.common) {
             sorter.move_words(job.source, rgb8());
@@ -145,7 +145,8 @@ class indexed_sorter
         return reinterpret_cast<uint2 *>(counters);
     }
 
-    DEVICE_FUNCTION void survey(const key_source &keys)
+    template <class Keys>
+    DEVICE_FUNCTION void survey(const Keys &keys)
     {
         constexpr int BATCH = 4;
         line.each_batch<BATCH>([&](auto index) {
@@ -157,7 +158,8 @@ class indexed_sorter
         });
     }
 
-    DEVICE_FUNCTION void note(const key_source &keys, pixel here, int index)
+    template <class Keys>
+    DEVICE_FUNCTION void note(const Keys &keys, pixel here, int index)
     {
         station at = {line.start.line, line.start.position + index};
         bool selected = false, cut = false;
@@ -279,7 +281,8 @@ class indexed_sorter
     }
 
     /* Through shared memory, a word of each pixel at a time. */
-    DEVICE_FUNCTION void move_words(const word_view &source, pixel_format format)
+    template <class Format>
+    DEVICE_FUNCTION void move_words(const word_view &source, Format format)
     {
         constexpr int BATCH = 12;
         uint32_t *unsorted = counters;

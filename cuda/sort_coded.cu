@@ -22,7 +22,9 @@ struct coded_keys : stored_keys {
     {
         if constexpr (FromPixels) {
             with_places(pixels, [&](auto place_of) {
-                auto where = [&](int i) { return place_of(first + i * WARP, is_present(i)); };
+                auto where = [&](int i) {
+                    return place_of(int32_t(first) + i * WARP, is_present(i));
+                };
                 load_words(pixels, rgb8(), 0, where, code);
             });
 #pragma unroll

@@ -72,7 +72,7 @@ __global__ void __launch_bounds__(ITEM_THREADS) mark_spans(const __grid_constant
         selected = true;
         cut = at.position == 0 || station_of(views.lines, index - 1).line != at.line;
         if (views.divided) {
-            key_source keys = any_key_source(views);
+            key_source<> keys = any_key_source(views);
             pixel here = pixel_at(views.source, place_of(views.source, views.lines, index, true));
             selected = is_selected(views, keys, here, key_of(views, keys, here, at), at);
             cut = cut || is_cut(views, keys, here, at,
@@ -105,7 +105,7 @@ struct pixel_keys {
     template <class Present>
     DEVICE_FUNCTION void make(uint32_t first, Present is_present, uint32_t (&key)[BATCH]) const
     {
-        key_source source = any_key_source(views);
+        key_source<> source = any_key_source(views);
         pixel_batch<BATCH> batch;
         batch.load(views.source, source.format, [&](int i) {
             return place_of(views.source, views.lines, first + i * WARP, is_present(i));

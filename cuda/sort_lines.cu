@@ -12,7 +12,7 @@ template <class Sorter>
 __global__ void __launch_bounds__(Sorter::MOST_THREADS)
     sort_row(const __grid_constant__ sort_views job)
 {
-    Sorter::sort(job, {{int32_t(blockIdx.x), 0}, job.lines.width, 0, blockIdx.x});
+    Sorter::sort(job, {{int32_t(blockIdx.x), 0}, job.lines.width, 0, int32_t(blockIdx.x)});
 }
 
 /* A block for the job's longest line, and the kernels to run in it. */
@@ -42,7 +42,7 @@ block_plan plan_block(const card &gpu, const line_set &lines)
     int threads = round_up(divide_up(length, Sorter::ITEMS), WARP);
     size_t shared = Sorter::shared_size(length, threads);
     return {threads, shared, shared <= gpu.shared_limit, sort_row<Sorter>,
-            lines.steep ? sort_strip_lines<Sorter, true> : sort_strip_lines<Sorter, false>};
+            sort_strip_lines<Sorter>};
 }
 
 block_plan plan_block(const card &gpu, const sort_job &job)
@@ -68,7 +68,7 @@ word_view straight_rows(pixel_format format, int rows, int32_t length, arena *sc
 {
     size_t pitch = round_up<size_t>(length, WARP) * WORD, plane = pitch * rows;
     char *planes = take<char>(scratch, plane * pixel_words(format));
-    word_view view = {{}, format, WORD, uint32_t(length)};
+    word_view view = {{}, format, WORD, WORD, uint32_t(length)};
     for (int c = 0, byte = 0; c < format.channels; c++, byte += type_size(format.type))
         view.channel[c] = {offset_address(planes, byte / WORD * plane + byte % WORD), WORD,
                            ptrdiff_t(pitch)};

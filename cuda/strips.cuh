@@ -10,9 +10,24 @@ constexpr int STRIP_LINES = WARP;
 
 struct strips_job {
     word_view source, destination;
-    sort_views straight; /* Sorts the scratch in place; a row for each block, x the position. */
+    sort_views straight; /* Sorts the scratch in place; a row for each block. */
     uint32_t *arrivals;  /* For each team, from zero. */
     int strips;
+};
+
+/* Lines, and the positions that any of them has. */
+struct strip {
+    int32_t first_line, last_line;
+    int32_t first_position, length;
+
+    DEVICE_FUNCTION strip(const line_set &lines, int number)
+    {
+        first_line = lines_first(&lines) + number * STRIP_LINES;
+        last_line = first_line + min(STRIP_LINES, lines_count(&lines) - number * STRIP_LINES) - 1;
+        line_extent a = line_extent_of(&lines, first_line), b = line_extent_of(&lines, last_line);
+        first_position = min(a.first, b.first);
+        length = max(a.first + a.length, b.first + b.length) - first_position;
+    }
 };
 
 class team_barrier
@@ -41,12 +56,13 @@ class team_barrier
 
 /* 32 positions of a strip, which one warp moves through shared memory. In the image, the lanes lie
  * along x: across steep lines, and along shallow ones. */
-template <bool Steep>
+template <bool Steep, class Format>
 struct strip_tile {
     static constexpr int PITCH = Steep ? WARP + 1 : WARP, BATCH = 16;
     const strips_job &job;
-    pixel_format format;
-    int32_t first_line, first_position;
+    Format format;
+    struct strip strip;
+    int x; /* In the scratch. */
 
     struct cell {
         int line, position; /* In the tile. */
@@ -59,12 +75,12 @@ struct strip_tile {
         lines.whole = false;
         lines.steep = Steep;
         int along = Steep ? step : lane_index();
-        int32_t major = lines_mirror(&lines, first_position + along);
+        int32_t major = lines_mirror(&lines, strip.first_position + x + along);
         int32_t drift = lines_drift(&lines, major);
         /* Turning the lines with the drift keeps a step's pixels in two rows of the image. */
         int line = Steep ? lane_index() : (step + drift) % uint32_t(STRIP_LINES);
-        uint32_t minor = first_line + line - drift;
-        bool present = minor < uint32_t(lines_minor_size(&lines)) &&
+        int32_t minor = strip.first_line + line - drift;
+        bool present = uint32_t(minor) < uint32_t(lines_minor_size(&lines)) &&
                        uint32_t(major) < uint32_t(lines_major_size(&lines));
         return {line, along, {Steep ? minor : major, Steep ? major : minor, present}};
     }
@@ -76,8 +92,8 @@ struct strip_tile {
 
     DEVICE_FUNCTION uint32_t &scratch(int column, int line) const
     {
-        place at = {uint32_t(first_position + lane_index()), blockIdx.y * STRIP_LINES + line, true};
-        return piece_at<uint32_t>(job.straight.source, format, column * WORD, at);
+        place at = {x + lane_index(), int(blockIdx.y) * STRIP_LINES + line, true};
+        return *pieces<uint32_t, WORD>::at(job.straight.source, format, column * WORD, at);
     }
 
     DEVICE_FUNCTION void straighten(int column) const
@@ -122,55 +138,42 @@ struct strip_tile {
     }
 };
 
-/* A position always goes to the same warp of the team, so one strip may follow another with no
- * barrier between them. */
-template <bool Steep, class Work>
-DEVICE_FUNCTION void each_tile(const strips_job &job, pixel_format format, int32_t first_line,
-                               line_extent reach, Work work)
+/* A warp always takes the same part of the scratch, so one strip may follow another with no barrier
+ * between them. */
+template <class Format, class Work>
+DEVICE_FUNCTION void each_tile(const strips_job &job, Format format, strip strip, Work work)
 {
-    int stride = blockDim.x * STRIP_LINES, end = reach.first + reach.length;
 #pragma unroll 1
-    for (int first = (warp_index() * STRIP_LINES + blockIdx.x) * WARP; first < end; first += stride)
+    for (int x = (warp_index() * STRIP_LINES + blockIdx.x) * WARP; x < strip.length;
+         x += blockDim.x * STRIP_LINES)
 #pragma unroll 1
-        for (int column = 0; column < pixel_words(format) && first + WARP > reach.first; column++)
-            work(strip_tile<Steep>{job, format, first_line, first}, column);
-}
-
-/* The positions that any of the lines from `first` to `last` has. */
-DEVICE_FUNCTION line_extent strip_reach(const line_set &lines, int32_t first, int32_t last)
-{
-    line_extent a = line_extent_of(&lines, first), b = line_extent_of(&lines, last);
-    int32_t begin = min(a.first, b.first);
-    return {begin, max(a.first + a.length, b.first + b.length) - begin};
+        for (int column = 0; column < pixel_words(format); column++)
+            job.straight.lines.steep
+                ? work(strip_tile<true, Format>{job, format, strip, x}, column)
+                : work(strip_tile<false, Format>{job, format, strip, x}, column);
 }
 
 /* x is the line in the strip, and y the team. */
-template <class Sorter, bool Steep>
+template <class Sorter>
 __global__ void __launch_bounds__(Sorter::MOST_THREADS)
     sort_strip_lines(const __grid_constant__ strips_job job)
 {
     const line_set &lines = job.straight.lines;
-    pixel_format format = Sorter::format(job.straight);
+    auto format = Sorter::format(job.straight);
     team_barrier team(job.arrivals + blockIdx.y * WARP);
-    int32_t last_line = lines_first(&lines) + lines_count(&lines) - 1;
 #pragma unroll 1
-    for (int strip = blockIdx.y; strip < job.strips; strip += gridDim.y) {
-        int32_t first_line = lines_first(&lines) + strip * STRIP_LINES;
-        int32_t line = first_line + blockIdx.x;
-        line_extent reach =
-            strip_reach(lines, first_line, min(first_line + STRIP_LINES - 1, last_line));
-        each_tile<Steep>(job, format, first_line, reach,
-                         [](auto tile, int column) { tile.straighten(column); });
+    for (int number = blockIdx.y; number < job.strips; number += gridDim.y) {
+        strip strip(lines, number);
+        each_tile(job, format, strip, [](auto tile, int column) { tile.straighten(column); });
         team.meet();
-        if (line <= last_line) {
+        if (int32_t line = strip.first_line + blockIdx.x; line <= strip.last_line) {
             line_extent extent = line_extent_of(&lines, line);
-            Sorter::sort(job.straight, {{line, extent.first},
-                                        extent.length,
-                                        uint32_t(extent.first),
-                                        blockIdx.y * STRIP_LINES + blockIdx.x});
+            int32_t row = blockIdx.y * STRIP_LINES + blockIdx.x;
+            Sorter::sort(
+                job.straight,
+                {{line, extent.first}, extent.length, extent.first - strip.first_position, row});
         }
         team.meet();
-        each_tile<Steep>(job, format, first_line, reach,
-                         [](auto tile, int column) { tile.put_back(column); });
+        each_tile(job, format, strip, [](auto tile, int column) { tile.put_back(column); });
     }
 }

@@ -16,13 +16,14 @@ struct sort_views {
 };
 
 /* The parts of a job that are constants in the common case. */
+template <class Format = pixel_format>
 struct key_source {
-    pixel_format format;
+    Format format;
     key_rule rule;
     bool from_image;
 };
 
-DEVICE_FUNCTION key_source any_key_source(const sort_views &job)
+DEVICE_FUNCTION key_source<> any_key_source(const sort_views &job)
 {
     return {job.source.format, job.key, job.key_image.format.channels > 0};
 }
@@ -31,7 +32,8 @@ template <class Work>
 DEVICE_FUNCTION void with_key_source(const sort_views &job, Work work)
 {
     if (job.common)
-        work(key_source{rgb8(), key_rule_make(PXW_KEY_LUMINANCE, rgb8(), job.key.order), false});
+        work(key_source<rgb8>{rgb8(), key_rule_make(PXW_KEY_LUMINANCE, rgb8(), job.key.order),
+                              false});
     else
         work(any_key_source(job));
 }
@@ -44,18 +46,19 @@ struct station {
 DEVICE_FUNCTION place place_of(const line_set &lines, station at)
 {
     point found = line_point(&lines, at.line, at.position);
-    return {uint32_t(found.x), uint32_t(found.y), true};
+    return {found.x, found.y, true};
 }
 
-DEVICE_FUNCTION uint32_t key_of(const sort_views &job, const key_source &keys, pixel here,
-                                station at)
+template <class Keys>
+DEVICE_FUNCTION uint32_t key_of(const sort_views &job, const Keys &keys, pixel here, station at)
 {
     return pixel_key(keys.from_image ? pixel_at(job.key_image, place_of(job.lines, at)) : here,
                      &keys.rule);
 }
 
-DEVICE_FUNCTION bool is_selected(const sort_views &job, const key_source &keys, pixel here,
-                                 uint32_t key, station at)
+template <class Keys>
+DEVICE_FUNCTION bool is_selected(const sort_views &job, const Keys &keys, pixel here, uint32_t key,
+                                 station at)
 {
     bool admitted = !job.spans.masked ||
                     mask_admits(pixel_at(job.mask, place_of(job.lines, at)), job.mask.format);
@@ -64,7 +67,8 @@ DEVICE_FUNCTION bool is_selected(const sort_views &job, const key_source &keys, 
 }
 
 /* Not for the first pixel of a line. `before` is where the previous one lies in the source. */
-DEVICE_FUNCTION bool is_cut(const sort_views &job, const key_source &keys, pixel here, station at,
+template <class Keys>
+DEVICE_FUNCTION bool is_cut(const sort_views &job, const Keys &keys, pixel here, station at,
                             place before)
 {
     return span_cut_by_length(&job.spans, at.line, at.position) ||

@@ -101,7 +101,7 @@ __global__ void __launch_bounds__(ITEM_THREADS) write_kept(const __grid_constant
     pixel_format format = job.pixels.source.format;
     pixel_batch<1> one;
     one.load(job.pixels.source, format, [&](int) { return job.pixels.place_of(rank); });
-    one.store(job.destination, format, [&](int) { return place{x, 0, true}; });
+    one.store(job.destination, format, [&](int) { return place{int32_t(x), 0, true}; });
 }
 
 pxw_status sort_indices(const card &gpu, const unique_job &job, keyed_columns &sorter)

@@ -11,20 +11,22 @@ constexpr int WORD = sizeof(uint32_t);
 struct word_view {
     pxw_channel channel[4];
     pixel_format format;
-    int unit;       /* Bytes in a piece: 1, 2, 4, or 16 for a whole pixel of four words. */
+    int unit; /* Bytes in a piece: 1, 2, 4, or 16 for a whole pixel of four words. */
+    /* The pixel stride, if it is 1, 3 or an aligned word, all channels have the same strides, and
+     * offsets fit in 32 bits. Otherwise 0. */
+    int step;
     uint32_t width; /* 0 if the rows run on, so that an index in reading order serves as x. */
 };
 
 /* A pixel of a view. Nothing is loaded or stored unless it is present. */
 struct place {
-    uint32_t x, y;
+    int32_t x, y;
     bool present;
 };
 
-DEVICE_FUNCTION pixel_format rgb8()
-{
-    return {PXW_U8, 3};
-}
+struct rgb8 : pixel_format {
+    DEVICE_FUNCTION rgb8() : pixel_format{PXW_U8, 3} {}
+};
 
 inline __host__ __device__ int pixel_size(pixel_format format)
 {
@@ -36,9 +38,21 @@ inline __host__ __device__ int pixel_words(pixel_format format)
     return divide_up(pixel_size(format), WORD);
 }
 
+inline int step_of(const pxw_image &image, int unit)
+{
+    const pxw_channel &first = image.channel[0];
+    bool alike = std::all_of(&first, &first + image.channels, [&](const pxw_channel &other) {
+        return other.pixel_stride == first.pixel_stride && other.row_stride == first.row_stride;
+    });
+    double reach = fabs(double(first.row_stride)) * image.height + double(WORD) * image.width;
+    bool known = unit == WORD ? first.pixel_stride == WORD
+                              : first.pixel_stride == 1 || first.pixel_stride == 3;
+    return alike && known && reach < INT32_MAX ? int(first.pixel_stride) : 0;
+}
+
 inline word_view words_of(const pxw_image &image)
 {
-    word_view view = {{}, view_format(&image), 1, 0};
+    word_view view = {{}, view_format(&image)};
     if (image.channels == 0)
         return view;
     std::copy_n(image.channel, image.channels, view.channel);
@@ -51,6 +65,7 @@ inline word_view words_of(const pxw_image &image)
         all |= reinterpret_cast<uintptr_t>(image.channel[c].data) | image.channel[c].pixel_stride |
                image.channel[c].row_stride;
     view.unit = all % 16 == 0 ? 16 : all % 4 == 0 ? 4 : all % 2 == 0 ? 2 : 1;
+    view.step = step_of(image, view.unit);
     view.width = access.flat ? 0 : image.width;
     return view;
 }
@@ -58,7 +73,7 @@ inline word_view words_of(const pxw_image &image)
 DEVICE_FUNCTION place place_in_order(const word_view &view, uint32_t index, bool present)
 {
     uint32_t y = view.width ? index / view.width : 0;
-    return {index - y * view.width, y, present};
+    return {int32_t(index - y * view.width), int32_t(y), present};
 }
 
 /* Gives `work` the same, with the choice made once for a whole batch. */
@@ -66,70 +81,94 @@ template <class Work>
 DEVICE_FUNCTION void with_places(const word_view &view, Work work)
 {
     if (view.width == 0)
-        work([](uint32_t index, bool present) { return place{index, 0, present}; });
+        work([](int32_t index, bool present) { return place{index, 0, present}; });
     else
         work([&](uint32_t index, bool present) { return place_in_order(view, index, present); });
 }
 
-template <class Piece>
-DEVICE_FUNCTION Piece &piece_at(const word_view &view, pixel_format format, int byte, place at)
+/* A way to reach pieces. A `Step` that is not 0 is the view's, and turns the addresses of a batch
+ * along a row into constant offsets. */
+template <class Unit, int Step = 0>
+struct pieces {
+
+    static constexpr int SIZE = sizeof(Unit), IN_WORD = WORD / SIZE;
+
+    static DEVICE_FUNCTION Unit *at(const word_view &view, pixel_format format, int byte, place at)
+    {
+        int size = type_size(format.type);
+        const pxw_channel &channel = view.channel[byte >> size / 2];
+        char *first = static_cast<char *>(channel.data) + (byte & (size - 1));
+        if (Step != 0)
+            return reinterpret_cast<Unit *>(
+                first + (at.y * int32_t(view.channel[0].row_stride) + at.x * Step));
+        return reinterpret_cast<Unit *>(first + at.y * channel.row_stride +
+                                        at.x * channel.pixel_stride);
+    }
+
+    /* Calls `work(piece, i, p)` for each piece of word `column` of the pixels at `where(0)` to
+     * `where(Count - 1)`. */
+    template <int Count, class Where, class Work>
+    static DEVICE_FUNCTION void each(const word_view &view, pixel_format format, int column,
+                                     Where where, Work work)
+    {
+#pragma unroll
+        for (int i = 0; i < Count; i++) {
+            place found = where(i);
+#pragma unroll
+            for (int p = 0; p < IN_WORD; p++) {
+                int byte = column * WORD + p * SIZE;
+                if (found.present && (p == 0 || byte < pixel_size(format)))
+                    work(*at(view, format, byte, found), i, p);
+            }
+        }
+    }
+};
+
+template <class Work>
+DEVICE_FUNCTION void with_pieces(const word_view &view, pixel_format, Work work)
 {
-    int size = type_size(format.type);
-    const pxw_channel &channel = view.channel[byte >> size / 2];
-    char *first = static_cast<char *>(channel.data) + (byte & (size - 1));
-    Piece *piece =
-        reinterpret_cast<Piece *>(first + at.y * channel.row_stride + at.x * channel.pixel_stride);
-    return *piece;
+    view.step == WORD   ? work(pieces<uint32_t, WORD>())
+    : view.unit >= WORD ? work(pieces<uint32_t>())
+    : view.unit == 2    ? work(pieces<uint16_t>())
+                        : work(pieces<uint8_t>());
 }
 
 template <class Work>
-DEVICE_FUNCTION void with_piece(const word_view &view, pixel_format format, Work work)
+DEVICE_FUNCTION void with_pieces(const word_view &view, rgb8, Work work)
 {
-    /* Three bytes make no two halves. */
-    bool halves = pixel_size(format) != 3 && view.unit == 2;
-    view.unit >= WORD ? work(uint32_t()) : halves ? work(uint16_t()) : work(uint8_t());
+    view.step == WORD ? work(pieces<uint32_t, WORD>())
+    : view.step == 3  ? work(pieces<uint8_t, 3>())
+    : view.step == 1  ? work(pieces<uint8_t, 1>())
+                      : work(pieces<uint8_t>());
 }
 
-/* Loads word `column` of the pixels at `where(0)` to `where(Count - 1)`, all in flight at once. */
-template <int Count, class Where>
-DEVICE_FUNCTION void load_words(const word_view &view, pixel_format format, int column, Where where,
+/* All the loads are in flight at once. */
+template <int Count, class Format, class Where>
+DEVICE_FUNCTION void load_words(const word_view &view, Format format, int column, Where where,
                                 uint32_t (&word)[Count])
 {
-    with_piece(view, format, [&](auto kind) {
-        constexpr int SIZE = sizeof kind, PIECES = WORD / SIZE;
-        uint32_t piece[Count][PIECES] = {};
+    with_pieces(view, format, [&](auto way) {
+        uint32_t loaded[Count][way.IN_WORD] = {};
+        way.template each<Count>(view, format, column, where,
+                                 [&](auto &piece, int i, int p) { loaded[i][p] = piece; });
 #pragma unroll
         for (int i = 0; i < Count; i++) {
-            place at = where(i);
+            word[i] = loaded[i][0];
 #pragma unroll
-            for (int p = 0; p < PIECES; p++)
-                if (int byte = column * WORD + p * SIZE; at.present && byte < pixel_size(format))
-                    piece[i][p] = piece_at<decltype(kind)>(view, format, byte, at);
-        }
-#pragma unroll
-        for (int i = 0; i < Count; i++) {
-            word[i] = piece[i][0];
-#pragma unroll
-            for (int p = 1; p < PIECES; p++)
-                word[i] += piece[i][p] << 8 * SIZE * p;
+            for (int p = 1; p < way.IN_WORD; p++)
+                word[i] += loaded[i][p] << 8 * way.SIZE * p;
         }
     });
 }
 
-template <int Count, class Where>
-DEVICE_FUNCTION void store_words(const word_view &view, pixel_format format, int column,
-                                 Where where, const uint32_t (&word)[Count])
+template <int Count, class Format, class Where>
+DEVICE_FUNCTION void store_words(const word_view &view, Format format, int column, Where where,
+                                 const uint32_t (&word)[Count])
 {
-    with_piece(view, format, [&](auto kind) {
-        constexpr int SIZE = sizeof kind;
-#pragma unroll
-        for (int i = 0; i < Count; i++) {
-            place at = where(i);
-#pragma unroll
-            for (int p = 0; p < WORD / SIZE; p++)
-                if (int byte = column * WORD + p * SIZE; at.present && byte < pixel_size(format))
-                    piece_at<decltype(kind)>(view, format, byte, at) = word[i] >> 8 * SIZE * p;
-        }
+    with_pieces(view, format, [&](auto way) {
+        way.template each<Count>(view, format, column, where, [&](auto &piece, int i, int p) {
+            piece = word[i] >> 8 * sizeof piece * p;
+        });
     });
 }
 
@@ -138,14 +177,14 @@ template <int Count>
 struct pixel_batch {
     uint32_t word[4][Count] = {};
 
-    template <class Where>
-    DEVICE_FUNCTION void load(const word_view &view, pixel_format format, Where where)
+    template <class Format, class Where>
+    DEVICE_FUNCTION void load(const word_view &view, Format format, Where where)
     {
         if (pixel_words(format) >= 3 && view.unit == sizeof(uint4)) {
 #pragma unroll
             for (int i = 0; i < Count; i++) {
                 place at = where(i);
-                uint4 all = at.present ? piece_at<uint4>(view, format, 0, at) : uint4{};
+                uint4 all = at.present ? *pieces<uint4>::at(view, format, 0, at) : uint4{};
                 word[0][i] = all.x, word[1][i] = all.y, word[2][i] = all.z, word[3][i] = all.w;
             }
             return;
@@ -163,8 +202,8 @@ struct pixel_batch {
 #pragma unroll
             for (int i = 0; i < Count; i++)
                 if (place at = where(i); at.present)
-                    piece_at<uint4>(view, format, 0, at) = {word[0][i], word[1][i], word[2][i],
-                                                            word[3][i]};
+                    *pieces<uint4>::at(view, format, 0, at) = {word[0][i], word[1][i], word[2][i],
+                                                               word[3][i]};
             return;
         }
 #pragma unroll

@@ -33,7 +33,7 @@ void bench_arrays()
     std::vector<uint32_t> expected(3 * EDGES), got(3 * EDGES);
     for (uint32_t i = 0; i < 3 * EDGES; i++)
         expected[i] = i < EDGES ? float_bits(int32_t(hash_mix(i)) * 1e-6F) : hash_mix(i) % EDGES;
-    memory unsorted = allocate(BYTES), working = allocate(BYTES);
+    allocation unsorted = allocate(BYTES), working = allocate(BYTES);
     need(cudaMemcpy(unsorted.get(), expected.data(), BYTES, cudaMemcpyDefault));
     sort_with_pixweft(edges_in(expected.data()), PXW_HOST);
 

@@ -27,13 +27,13 @@ void need(pxw_status status, const pxw_context *context = bench.gpu);
 
 bool is_wanted(const std::string &work);
 
-using memory = std::shared_ptr<char>;
+using allocation = std::shared_ptr<char>;
 
-memory allocate(size_t bytes, pxw_memory where = PXW_CUDA);
+allocation allocate(size_t bytes, pxw_memory where = PXW_CUDA);
 
 /* A view and what it lies in. */
 struct held_image : pxw_image {
-    memory bytes;
+    allocation bytes;
 };
 
 using image_maker = std::function<held_image()>;

@@ -22,7 +22,7 @@ double host_seconds(pxw_context *context, const chain &work, const pxw_image &in
     return seconds;
 }
 
-double memcpy_seconds(const memory &to, const memory &from, size_t bytes)
+double memcpy_seconds(const allocation &to, const allocation &from, size_t bytes)
 {
     return wall_seconds(
         [&](int) { need(cudaMemcpy(to.get(), from.get(), bytes, cudaMemcpyDefault)); }, HOST_RUNS);
@@ -95,9 +95,9 @@ void bench_transfers()
     chain work = chain().then(gains());
     held_image input = picture(WIDTH_8K, HEIGHT_8K), expected = result_on_cpu(work, input, PXW_U8);
     size_t bytes = sample_bytes(input);
-    memory on_card = allocate(bytes);
+    allocation on_card = allocate(bytes);
     for (pxw_memory where : {PXW_PINNED, PXW_HOST}) {
-        memory on_host = allocate(bytes, where);
+        allocation on_host = allocate(bytes, where);
         double down = memcpy_seconds(on_host, on_card, bytes),
                up = memcpy_seconds(on_card, on_host, bytes);
         double ours = host_seconds(bench.gpu, work, input, expected, PXW_INTERLEAVED, where);

@@ -4,21 +4,21 @@
 
 #include <map>
 
-memory allocate(size_t bytes, pxw_memory where)
+allocation allocate(size_t bytes, pxw_memory where)
 {
     if (where == PXW_HOST)
-        return memory(new char[bytes], std::default_delete<char[]>());
+        return allocation(new char[bytes], std::default_delete<char[]>());
     char *start;
     need(where == PXW_CUDA ? cudaMalloc(&start, bytes) : cudaMallocHost(&start, bytes));
-    return memory(start, where == PXW_CUDA ? cudaFree : cudaFreeHost);
+    return allocation(start, where == PXW_CUDA ? cudaFree : cudaFreeHost);
 }
 
 held_image make_image(pxw_image shape, pxw_layout layout, pxw_memory where)
 {
     shape.memory = where;
     need(pxw_image_allocate(bench.gpu, &shape, layout));
-    return {shape, memory(static_cast<char *>(shape.channel[0].data),
-                          [shape](char *) mutable { pxw_image_free(bench.gpu, &shape); })};
+    return {shape, allocation(static_cast<char *>(shape.channel[0].data),
+                              [shape](char *) mutable { pxw_image_free(bench.gpu, &shape); })};
 }
 
 pxw_image with_type(pxw_image shape, pxw_type type)

@@ -65,7 +65,7 @@ struct buffer {
     held_image operator()() const
     {
         ptrdiff_t pitch = row_stride ? std::abs(row_stride) : ptrdiff_t(width) * channels;
-        memory bytes = allocate(pitch * HEIGHT_8K);
+        allocation bytes = allocate(pitch * HEIGHT_8K);
         char *top =
             bytes.get() + left_margin * channels + (row_stride < 0 ? pitch * (HEIGHT_8K - 1) : 0);
         return {pxw_view_interleaved(top, width, HEIGHT_8K, row_stride, order, PXW_U8, PXW_CUDA),

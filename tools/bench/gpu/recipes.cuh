@@ -23,7 +23,7 @@ void each_index(size_t count, Work work)
 /* Device memory that lasts as long as any copy of it. */
 template <class Element>
 struct device_array {
-    memory bytes;
+    allocation bytes;
 
     explicit device_array(size_t count) : bytes(allocate(count * sizeof(Element))) {}
 

@@ -56,7 +56,7 @@ double wall_seconds(const numbered_work &run, int runs)
 
 double copy_seconds(size_t bytes)
 {
-    std::vector<memory> from(turns_for(bytes)), to(from.size());
+    std::vector<allocation> from(turns_for(bytes)), to(from.size());
     for (size_t i = 0; i < from.size(); i++) {
         from[i] = allocate(bytes / 2);
         to[i] = allocate(bytes / 2);
