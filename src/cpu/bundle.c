@@ -40,7 +40,8 @@ static void move_in_order(const transfer *transfer)
         uint32_t *plane[MAX_WORDS] = {0};
         for (int p = 0; p < transfer->planes; p++)
             plane[p] = transfer->plane[p] + done;
-        chunk_in_order(&chunk, first + done, count - done, width, port->access.flat);
+        chunk_in_order(&chunk, first + done, smaller(count - done, CHUNK), width,
+                       port->access.flat);
         move_chunk(transfer, &chunk, plane);
     }
 }
@@ -91,38 +92,6 @@ static void move_steep(const transfer *transfer)
     }
 }
 
-/* Where each pixel of a chunk belongs in the bundle's planes. */
-static void find_places(const transfer *transfer, const chunk *chunk, uint32_t *places)
-{
-    const bundle *bundle = transfer->bundle;
-    for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++) {
-        /* The drift is still to be added, so this may wrap round. */
-        uint32_t row = (uint32_t)run->y - (uint32_t)bundle->first_line;
-        uint32_t origin = row * (uint32_t)bundle->pitch - (uint32_t)bundle->extent.first;
-        transfer->port->kernels->shear(places + run->place, bundle->lines, run->x, run->length,
-                                       origin, (uint32_t)bundle->pitch);
-    }
-}
-
-static void shear_chunk(const transfer *transfer, const chunk *chunk)
-{
-    const kernels *kernels = transfer->port->kernels;
-    chunk_planes room;
-    records staged = chunk_records(&room, transfer->planes);
-    alignas(CACHE_LINE) uint32_t places[CHUNK];
-    find_places(transfer, chunk, places);
-    if (transfer->loading)
-        move_chunk(transfer, chunk, staged.word);
-    for (int p = 0; p < transfer->planes; p++) {
-        if (transfer->loading)
-            kernels->scatter(transfer->plane[p], staged.word[p], places, chunk->size);
-        else
-            kernels->gather(staged.word[p], transfer->plane[p], places, chunk->size);
-    }
-    if (!transfer->loading)
-        move_chunk(transfer, chunk, staged.word);
-}
-
 typedef struct interval {
     int64_t begin, end;
 } interval;
@@ -153,12 +122,31 @@ static interval rows_over(const bundle *bundle, interval columns)
     return intersect(rows, (interval){0, lines->height});
 }
 
-/* How far the runs of a shallow bundle have been dealt into chunks. */
+/* At most CHUNK columns of a shallow bundle, and how far their runs have been dealt into chunks. */
 typedef struct sweep {
     const bundle *bundle;
     interval columns, rows;
     interval rest; /* Of the row before those that are left. */
+    /* Where each column's pixel in row `base_row` would be in a plane. */
+    int64_t base_row;
+    uint32_t place[CHUNK];
 } sweep;
+
+static void sweep_begin(sweep *sweep, const bundle *bundle, interval columns)
+{
+    const line_set *lines = bundle->lines;
+    sweep->bundle = bundle;
+    sweep->columns = columns;
+    sweep->rows = rows_over(bundle, columns);
+    sweep->rest = (interval){0};
+    int64_t least =
+        lines_drift(lines, (int32_t)(lines->slope < 0 ? columns.end - 1 : columns.begin));
+    sweep->base_row = bundle->first_line - least;
+    for (int32_t x = (int32_t)columns.begin; x < columns.end; x++)
+        sweep->place[x - columns.begin] =
+            (uint32_t)((lines_drift(lines, x) - least) * (int64_t)bundle->pitch +
+                       (lines_mirror(lines, x) - bundle->extent.first));
+}
 
 static void next_chunk(sweep *sweep, chunk *chunk)
 {
@@ -181,20 +169,45 @@ static void next_chunk(sweep *sweep, chunk *chunk)
     }
 }
 
+static void shear_chunk(const transfer *transfer, const sweep *sweep, const chunk *chunk)
+{
+    const kernels *kernels = transfer->port->kernels;
+    chunk_planes room;
+    records staged = chunk_records(&room, transfer->planes);
+    ptrdiff_t line_size = (ptrdiff_t)(sweep->bundle->pitch * sizeof(uint32_t));
+    if (transfer->loading)
+        move_chunk(transfer, chunk, staged.word);
+    for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++) {
+        const uint32_t *places = sweep->place + (run->x - sweep->columns.begin);
+        for (int p = 0; p < transfer->planes; p++) {
+            uint32_t *straight =
+                offset_address(transfer->plane[p], (run->y - sweep->base_row) * line_size);
+            if (transfer->loading)
+                kernels->scatter(straight, staged.word[p] + run->place, places, run->length);
+            else
+                kernels->gather(staged.word[p] + run->place, straight, places, run->length);
+        }
+    }
+    if (!transfer->loading)
+        move_chunk(transfer, chunk, staged.word);
+}
+
 static void move_shallow(const transfer *transfer)
 {
     const bundle *bundle = transfer->bundle;
     line_extent extent = bundle->extent;
-    int32_t left = lines_mirror(bundle->lines, extent.first) -
+    int64_t left = lines_mirror(bundle->lines, extent.first) -
                    (bundle->lines->backward ? extent.length - 1 : 0);
-    sweep sweep = {.bundle = bundle, .columns = {left, left + extent.length}};
-    sweep.rows = rows_over(bundle, sweep.columns);
-    chunk chunks[2];
-    next_chunk(&sweep, &chunks[0]);
-    for (int now = 0; chunks[now].size > 0; now = !now) {
-        next_chunk(&sweep, &chunks[!now]);
-        port_prefetch(transfer->port, &chunks[!now]);
-        shear_chunk(transfer, &chunks[now]);
+    for (interval all = {left, left + extent.length}; left < all.end; left += CHUNK) {
+        sweep sweep;
+        chunk chunks[2];
+        sweep_begin(&sweep, bundle, intersect(all, (interval){left, left + CHUNK}));
+        next_chunk(&sweep, &chunks[0]);
+        for (int now = 0; chunks[now].size > 0; now = !now) {
+            next_chunk(&sweep, &chunks[!now]);
+            port_prefetch(transfer->port, &chunks[!now]);
+            shear_chunk(transfer, &sweep, &chunks[now]);
+        }
     }
 }
 

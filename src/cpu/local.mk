@@ -18,6 +18,7 @@ src_cpu_libcpu_la_LIBADD = src/cpu/libbaseline.la
 
 # One source, compiled for each instruction set.
 cpu_kernels = \
+	src/cpu/kernels/avx2_bytes.h \
 	src/cpu/kernels/avx_samples.h \
 	src/cpu/kernels/buckets.c \
 	src/cpu/kernels/digits.c \

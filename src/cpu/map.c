@@ -6,7 +6,7 @@
 
 enum {
     STEP = CHUNK / PATTERN_LENGTH * PATTERN_LENGTH,
-    TASK_PIXELS = 128 * STEP,
+    TASKS_A_WORKER = 8,
     BYTES_A_WORKER = 1 << 20,
     STREAMED_BYTES = 16 << 20 /* A larger result would not stay in the cache anyway. */
 };
@@ -19,6 +19,7 @@ typedef struct mapping {
     bool tangled; /* A store may land on a sample of another channel that is still to be read. */
     bool alike;   /* Both views are packed the same way, so a row is just a run of samples. */
     bool stream;
+    size_t step, task_pixels;
     stage_patterns patterns[4]; /* By channel, or only the first for views that are alike. */
 } mapping;
 
@@ -120,7 +121,7 @@ static void map_part(const mapping *mapping, int32_t index, size_t first, size_t
     if (mapping->job->general_path)
         from.access.path = to.access.path = ACCESS_STRIDED;
     for (chunk chunk; first < end; first += chunk.size) {
-        chunk_in_order(&chunk, first, smaller(end - first, STEP), source.width,
+        chunk_in_order(&chunk, first, smaller(end - first, mapping->step), source.width,
                        from.access.flat && to.access.flat);
         if (mapping->stream)
             cut_at_line(&chunk, &to);
@@ -137,9 +138,9 @@ static void map_task(void *shared, size_t task, int worker)
     (void)worker;
     const mapping *mapping = shared;
     size_t pixels = view_pixels(&mapping->job->source);
-    size_t end =
-        smaller((task + 1) * TASK_PIXELS, pixels * (size_t)view_count(&mapping->job->source));
-    for (size_t next = task * TASK_PIXELS; next < end;) {
+    size_t end = smaller((task + 1) * mapping->task_pixels,
+                         pixels * (size_t)view_count(&mapping->job->source));
+    for (size_t next = task * mapping->task_pixels; next < end;) {
         size_t first = next % pixels, count = smaller(pixels - first, end - next);
         map_part(mapping, (int32_t)(next / pixels), first, first + count);
         next += count;
@@ -155,6 +156,24 @@ static bool packed_alike(const view_access *from, const view_access *to)
            memcmp(from->slot_of, to->slot_of, sizeof to->slot_of) == 0;
 }
 
+/* Planes, or packed pixels with no slot to spare. */
+static bool is_plain(const view_access *access, const pxw_image *view)
+{
+    return access->path == ACCESS_PLANES ||
+           (access->path == ACCESS_PACKED && access->slots == view->channels);
+}
+
+/* Whether one kernel goes straight from the source's memory to the destination's. */
+static bool needs_no_buffer(const mapping *mapping, const view_access *from, const view_access *to)
+{
+    const map_job *job = mapping->job;
+    if (mapping->alike)
+        return job->chain.stage_count <= 1;
+    return job->chain.stage_count == 0 && !mapping->tangled && !job->general_path &&
+           is_plain(from, &job->source) && is_plain(to, &job->destination) &&
+           (from->path == ACCESS_PLANES || to->path == ACCESS_PLANES);
+}
+
 static void prepare(mapping *mapping, const map_job *job)
 {
     view_access from = access_for_reading(&job->source), to = access_for_writing(&job->destination);
@@ -163,6 +182,7 @@ static void prepare(mapping *mapping, const map_job *job)
     mapping->tangled = !apart && !views_identical(&job->source, &job->destination);
     mapping->stream = apart && view_dense_size(&job->destination, PXW_PLANAR) >= STREAMED_BYTES;
     mapping->alike = !mapping->tangled && !job->general_path && packed_alike(&from, &to);
+    mapping->step = needs_no_buffer(mapping, &from, &to) ? SIZE_MAX : STEP;
     int channel_in[4] = {0};
     for (int c = 0; c < job->source.channels; c++) {
         if (mapping->alike)
@@ -182,6 +202,7 @@ void map_pixels(const machine *machine, const map_job *job)
     size_t pixels = view_pixels(&job->source) * (size_t)view_count(&job->source);
     size_t bytes =
         view_dense_size(&job->source, PXW_PLANAR) + view_dense_size(&job->destination, PXW_PLANAR);
-    pool_run(machine->pool, machine_workers(machine, bytes, BYTES_A_WORKER),
-             divide_up(pixels, TASK_PIXELS), map_task, &mapping);
+    int workers = machine_workers(machine, bytes, BYTES_A_WORKER);
+    mapping.task_pixels = divide_up(pixels, (size_t)workers * TASKS_A_WORKER * STEP) * STEP;
+    pool_run(machine->pool, workers, divide_up(pixels, mapping.task_pixels), map_task, &mapping);
 }

@@ -36,7 +36,8 @@ static void measure_part(void *shared, size_t part, int worker)
     size_t first = part * survey->part_pixels;
     size_t end = smaller(first + survey->part_pixels, view_pixels(&port->view));
     for (chunk chunk; first < end; first += chunk.size) {
-        chunk_in_order(&chunk, first, end - first, port->view.width, port->access.flat);
+        chunk_in_order(&chunk, first, smaller(end - first, CHUNK), port->view.width,
+                       port->access.flat);
         port_read(port, &chunk, plane, false);
         for (int c = 0; c < port->view.channels; c++) {
             size_t finite =

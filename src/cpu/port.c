@@ -5,7 +5,6 @@
 
 void chunk_in_order(chunk *chunk, size_t first, size_t most, int32_t width, bool flat)
 {
-    most = smaller(most, CHUNK);
     if (flat) {
         chunk->size = most;
         chunk->run_count = 1;
@@ -14,6 +13,7 @@ void chunk_in_order(chunk *chunk, size_t first, size_t most, int32_t width, bool
     }
     int32_t x = (int32_t)first % width, y = (int32_t)first / width;
     int most_runs = width >= WIDE_ROW ? 1 : MAX_RUNS;
+    most = width >= WIDE_ROW ? most : smaller(most, CHUNK);
     chunk->size = 0;
     for (chunk->run_count = 0; chunk->run_count < most_runs && chunk->size < most; x = 0, y++) {
         size_t length = smaller((size_t)(width - x), most - chunk->size);

@@ -22,7 +22,7 @@ typedef struct run {
 
 /* Places that no run covers hold no pixel. */
 typedef struct chunk {
-    size_t size; /* At most CHUNK. */
+    size_t size; /* At most CHUNK, unless it is one run that passes through no buffer. */
     int run_count;
     run run[MAX_RUNS];
 } chunk;

@@ -4,7 +4,9 @@
 
 enum {
     BUCKET_AIM = 4096,
+    LEAST_DIGIT_BITS = 6,
     SLICES_A_WORKER = 4,
+    TABLE_PITCH = MAX_DIGITS + 16, /* A column of counts would else fall into one cache set. */
     WRITTEN_AT_ONCE = 32 * CHUNK
 };
 
@@ -39,7 +41,7 @@ radix_sorter radix_take(const machine *machine, arena *arena, size_t capacity, i
     sorter.away = records_take(arena, capacity, words, key_shift);
     size_t workers = (size_t)sorter.workers;
     size_t tables = workers > 1 ? workers * SLICES_A_WORKER : 0;
-    sorter.tables = arena_take(arena, tables * MAX_DIGITS * sizeof(uint32_t));
+    sorter.tables = arena_take(arena, tables * TABLE_PITCH * sizeof(uint32_t));
     /* At most 1.5 bytes a record in all. */
     size_t cached = smaller(CACHED_SORT_LIMIT, larger(capacity / workers / 6, 256));
     sorter.workspace_size = cached_sort_room(cached);
@@ -66,7 +68,7 @@ static void visit_slice(const partition *partition, size_t slice, bool counting)
 {
     const bucket *whole = &partition->whole;
     const kernels *kernels = &whole->sorter->machine->kernels;
-    uint32_t *table = partition->tables + slice * MAX_DIGITS;
+    uint32_t *table = partition->tables + slice * TABLE_PITCH;
     records from = side_of(whole, whole->away), to = side_of(whole, !whole->away);
     chunk_planes room;
     alignas(CACHE_LINE) uint32_t keys[CHUNK];
@@ -90,7 +92,7 @@ static void count_slice(void *shared, size_t slice, int worker)
 {
     (void)worker;
     const partition *partition = shared;
-    memset(partition->tables + slice * MAX_DIGITS, 0, partition->digits * sizeof(uint32_t));
+    memset(partition->tables + slice * TABLE_PITCH, 0, partition->digits * sizeof(uint32_t));
     visit_slice(partition, slice, true);
 }
 
@@ -106,7 +108,7 @@ static void counts_to_places(partition *partition)
     for (size_t digit = 0; digit < partition->digits; digit++) {
         partition->start[digit] = place;
         for (size_t slice = 0; slice < partition->slices; slice++) {
-            uint32_t *entry = &partition->tables[slice * MAX_DIGITS + digit];
+            uint32_t *entry = &partition->tables[slice * TABLE_PITCH + digit];
             place += *entry;
             *entry = place - *entry;
         }
@@ -120,8 +122,10 @@ static void choose_digit(partition *partition, key_range range)
     int ignored = partition->whole.sorter->home.key_shift;
     uint32_t base = range.low >> ignored << ignored;
     int bits = bit_length((range.high - base) >> ignored);
-    int wanted = bit_length((uint32_t)(partition->whole.count / BUCKET_AIM)) + 1;
-    int width = bits <= MAX_DIGIT_BITS ? bits : wanted < MAX_DIGIT_BITS ? wanted : MAX_DIGIT_BITS;
+    size_t wanted = (size_t)bit_length((uint32_t)(partition->whole.count / BUCKET_AIM)) + 1;
+    int width = bits <= MAX_DIGIT_BITS
+                    ? bits
+                    : (int)smaller(larger(wanted, LEAST_DIGIT_BITS), MAX_DIGIT_BITS);
     partition->rule = (digit_rule){base, ignored + bits - width};
     partition->digits = ((range.high - base) >> partition->rule.shift) + 1;
 }
@@ -136,13 +140,17 @@ static bucket part_of(const partition *partition, size_t digit)
     return part;
 }
 
-/* The recursion ends because each level takes at least one bit off the keys' range. */
+/* The recursion ends because each level takes a digit off the keys' range. */
 // NOLINTBEGIN(misc-no-recursion)
-static void sort_part(void *shared, size_t digit, int worker)
+
+/* Tasks go through the digits twice, so that no large part is left for the end. */
+static void sort_part(void *shared, size_t task, int worker)
 {
     const partition *partition = shared;
-    bucket part = part_of(partition, digit);
-    if (part.count > 0 && part.count <= partition->shared_above)
+    bool second_time = task >= partition->digits;
+    bucket part = part_of(partition, task - (second_time ? partition->digits : 0));
+    bool small = part.count <= partition->shared_above / 8;
+    if (small == second_time && part.count > 0 && part.count <= partition->shared_above)
         sort_bucket(&part, worker);
 }
 
@@ -153,15 +161,17 @@ static void part_and_sort(const bucket *whole, key_range range, int worker)
     partition partition = {
         .whole = *whole, .slices = 1, .tables = own_table, .shared_above = SIZE_MAX};
     if (worker == ALL_WORKERS && sorter->workers > 1) {
-        partition.slices = (size_t)sorter->workers * SLICES_A_WORKER;
+        size_t workers = (size_t)sorter->workers;
+        partition.slices =
+            smaller(workers * SLICES_A_WORKER, divide_up(whole->count, SORTED_PIXELS_A_WORKER));
         partition.tables = sorter->tables;
-        partition.shared_above = larger(whole->count / partition.slices, CACHED_SORT_LIMIT);
+        partition.shared_above = larger(whole->count / workers / 2, CACHED_SORT_LIMIT);
     }
     choose_digit(&partition, range);
     run_tasks(sorter, worker, partition.slices, count_slice, &partition);
     counts_to_places(&partition);
     run_tasks(sorter, worker, partition.slices, distribute_slice, &partition);
-    run_tasks(sorter, worker, partition.digits, sort_part, &partition);
+    run_tasks(sorter, worker, 2 * partition.digits, sort_part, &partition);
     for (size_t digit = 0; digit < partition.digits; digit++) {
         bucket part = part_of(&partition, digit);
         if (part.count > partition.shared_above)

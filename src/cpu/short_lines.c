@@ -4,13 +4,14 @@
 
 enum {
     ROW_BUNDLE_PIXELS = 4096,
+    TASKS_A_WORKER = 64,
     BUNDLE_BYTES = 640 << 10, /* What a second-level cache holds with room to spare. */
     LINE_WORDS = CACHE_LINE / sizeof(uint32_t)
 };
 
 typedef struct line_sort {
     pixel_sort sort;
-    size_t bundle_lines, pitch;
+    size_t bundle_lines, pitch, bundles, tasks;
     char *scratch;
     size_t scratch_a_worker;
 } line_sort;
@@ -91,9 +92,8 @@ static bundle bundle_numbered(const line_sort *shared, size_t number)
     return bundle;
 }
 
-static void sort_bundle(void *argument, size_t number, int worker)
+static void sort_bundle(const line_sort *shared, size_t number, int worker)
 {
-    const line_sort *shared = argument;
     const pixel_sort *sort = &shared->sort;
     arena arena = {.memory = shared->scratch + (size_t)worker * shared->scratch_a_worker};
     desk desk = desk_take(shared, &arena);
@@ -106,6 +106,14 @@ static void sort_bundle(void *argument, size_t number, int worker)
         sort_line(sort, &desk, &line, bundle.first_line + i, extent);
     }
     bundle_store(&bundle, &sort->destination, desk.bundle.pixels.word);
+}
+
+static void sort_bundles(void *argument, size_t task, int worker)
+{
+    const line_sort *shared = argument;
+    size_t end = shared->bundles * (task + 1) / shared->tasks;
+    for (size_t number = shared->bundles * task / shared->tasks; number < end; number++)
+        sort_bundle(shared, number, worker);
 }
 
 static void choose_bundles(line_sort *shared, int workers)
@@ -141,9 +149,9 @@ size_t sort_short_lines(const machine *machine, const sort_job *job, void *scrat
     arena measured = {0};
     desk_take(&shared, &measured);
     shared.scratch_a_worker = measured.used;
+    shared.bundles = divide_up((size_t)lines_count(&job->lines), shared.bundle_lines);
+    shared.tasks = smaller(shared.bundles, (size_t)workers * TASKS_A_WORKER);
     if (scratch)
-        pool_run(machine->pool, workers,
-                 divide_up((size_t)lines_count(&job->lines), shared.bundle_lines), sort_bundle,
-                 &shared);
+        pool_run(machine->pool, workers, shared.tasks, sort_bundles, &shared);
     return measured.used * (size_t)workers;
 }

@@ -3,6 +3,7 @@
 
 static void count_digits(uint32_t *counts, const uint32_t *keys, size_t count, digit_rule rule)
 {
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         counts[digit_of(keys[i], rule)]++;
 }
@@ -17,6 +18,7 @@ TEMPLATE void put(uint32_t *place, uint32_t word)
 TEMPLATE void distribute_words(records to, uint32_t *next, records from, size_t count,
                                digit_rule rule, int words)
 {
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         uint32_t key = from.key[i], place = next[digit_of(key, rule)]++;
         put(to.key + place, key);

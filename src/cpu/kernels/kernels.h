@@ -46,9 +46,6 @@ typedef struct kernels {
     /* `rows` and `columns` are those of `from`. */
     void (*transpose)(uint32_t *to, size_t to_pitch, const uint32_t *from, size_t from_pitch,
                       size_t rows, size_t columns);
-    /* For `count` pixels of a row from `x` on: origin + drift * pitch + position. */
-    void (*shear)(uint32_t *places, const line_set *lines, int32_t x, uint32_t count,
-                  uint32_t origin, uint32_t pitch);
     void (*gather)(uint32_t *to, const uint32_t *from, const uint32_t *places, size_t count);
     void (*scatter)(uint32_t *to, const uint32_t *from, const uint32_t *places, size_t count);
 

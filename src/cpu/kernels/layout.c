@@ -1,14 +1,23 @@
 /* Kernels that rearrange samples and words. */
 #include "cpu/kernels/vector.h"
 
+#ifdef TARGET_AVX2
+#include "cpu/kernels/avx2_bytes.h"
+#endif
+
 /* So many pixels fill whole cache lines, packed and in planes. */
 #define BLOCK CACHE_LINE
 
 TEMPLATE void split_some(char *const plane[4], const char *packed, size_t count, size_t slots,
                          int size)
 {
+    size_t first = 0;
+#ifdef TARGET_AVX2
+    for (; slots == 3 && size == 1 && first + sizeof(vector) <= count; first += sizeof(vector))
+        split_triples(plane, packed, first);
+#endif
     INDEPENDENT
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = first; i < count; i++) {
         UNROLLED
         for (size_t slot = 0; slot < slots; slot++)
             store_sample(plane[slot], i, size, load_sample(packed, i * slots + slot, size));
@@ -17,12 +26,24 @@ TEMPLATE void split_some(char *const plane[4], const char *packed, size_t count,
 
 TEMPLATE void merge_some(char *packed, char *const plane[4], size_t count, size_t slots, int size)
 {
+    size_t first = 0;
+#ifdef TARGET_AVX2
+    for (; slots == 3 && size == 1 && first + sizeof(vector) <= count; first += sizeof(vector))
+        merge_triples(packed, plane, first);
+#endif
     INDEPENDENT
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = first; i < count; i++) {
         UNROLLED
         for (size_t slot = 0; slot < slots; slot++)
             store_sample(packed, i * slots + slot, size, load_sample(plane[slot], i, size));
     }
+}
+
+TEMPLATE void advance(char *plane[4], size_t slots, size_t bytes)
+{
+    UNROLLED
+    for (size_t slot = 0; slot < slots; slot++)
+        plane[slot] += bytes;
 }
 
 TEMPLATE void split_all(char *const plane[], const char *packed, size_t count, bool stream,
@@ -35,19 +56,18 @@ TEMPLATE void split_all(char *const plane[], const char *packed, size_t count, b
         stream &= starts_line(plane[slot]);
     }
     for (; count >= BLOCK; count -= BLOCK, packed += BLOCK * slots * size) {
-        alignas(CACHE_LINE) char block[4][BLOCK * sizeof(float)];
-        read_ahead(packed, BLOCK * slots * size);
-        if (stream)
+        read_ahead(packed, BLOCK * slots * size, stream);
+        if (stream) {
+            alignas(CACHE_LINE) char block[4][BLOCK * sizeof(float)];
             split_some((char *[]){block[0], block[1], block[2], block[3]}, packed, BLOCK, slots,
                        (int)size);
-        else
-            split_some(next, packed, BLOCK, slots, (int)size);
-        UNROLLED
-        for (size_t slot = 0; slot < slots; slot++) {
-            if (stream)
+            UNROLLED
+            for (size_t slot = 0; slot < slots; slot++)
                 stream_lines(next[slot], block[slot], BLOCK * size);
-            next[slot] += BLOCK * size;
+        } else {
+            split_some(next, packed, BLOCK, slots, (int)size);
         }
+        advance(next, slots, BLOCK * size);
     }
     split_some(next, packed, count, slots, (int)size);
 }
@@ -61,18 +81,17 @@ TEMPLATE void merge_all(char *packed, char *const plane[], size_t count, bool st
         next[slot] = plane[slot];
     stream &= starts_line(packed);
     for (; count >= BLOCK; count -= BLOCK, packed += BLOCK * slots * size) {
-        alignas(CACHE_LINE) char block[4 * BLOCK * sizeof(float)];
         if (stream) {
+            alignas(CACHE_LINE) char block[4 * BLOCK * sizeof(float)];
             merge_some(block, next, BLOCK, slots, (int)size);
             stream_lines(packed, block, BLOCK * slots * size);
         } else {
+            UNROLLED
+            for (size_t slot = 0; slot < slots; slot++)
+                read_ahead(next[slot], BLOCK * size, false);
             merge_some(packed, next, BLOCK, slots, (int)size);
         }
-        UNROLLED
-        for (size_t slot = 0; slot < slots; slot++) {
-            read_ahead(next[slot], BLOCK * size);
-            next[slot] += BLOCK * size;
-        }
+        advance(next, slots, BLOCK * size);
     }
     merge_some(packed, next, count, slots, (int)size);
 }
@@ -132,16 +151,6 @@ static void transpose(uint32_t *to, size_t to_pitch, const uint32_t *from, size_
             to[column * to_pitch + row] = from[row * from_pitch + column];
 }
 
-static void shear(uint32_t *places, const line_set *lines, int32_t x, uint32_t count,
-                  uint32_t origin, uint32_t pitch)
-{
-    const line_set own = *lines;
-    uint32_t place = origin + (uint32_t)lines_mirror(lines, x),
-             step = own.backward ? UINT32_MAX : 1;
-    for (int32_t i = 0; i < (int32_t)count; i++, place += step)
-        places[i] = place + (uint32_t)lines_drift(&own, x + i) * pitch;
-}
-
 static void gather(uint32_t *to, const uint32_t *from, const uint32_t *places, size_t count)
 {
     gather_words(to, from, places, UINT32_MAX, count);
@@ -161,7 +170,6 @@ void TARGETED(add_layout_kernels)(kernels *table)
     table->copy = copy;
     table->finish_streams = finish_streams;
     table->transpose = transpose;
-    table->shear = shear;
     table->gather = gather;
     table->scatter = scatter;
 }

@@ -4,15 +4,15 @@
  * A block is as many vectors as one has lanes, and is worked on in registers. */
 #include "cpu/kernels/orders.h"
 
-/* Each zip brings the next bit of the lane number to where it tells the two vectors apart. */
+/* Sorts each of two bitonic vectors. */
 TEMPLATE void merge_lanes(vector *a, vector *b)
 {
     UNROLLED
-    for (int bit = 0; bit < LANE_BITS; bit++) {
-        zip(a, b);
+    for (int bit = LANE_BITS - 1; bit >= 0; bit--) {
+        part_lanes(a, b, bit);
         order_lanes(a, b);
     }
-    zip(a, b);
+    rejoin_lanes(a, b);
 }
 
 /* Orders vectors that are 2^(bits - 1) apart, then half as far, and so on down to neighbours. */
@@ -95,25 +95,69 @@ TEMPLATE void order_blocks(vector *low, vector *high, bool mirrored)
     }
 }
 
-/* Merges a run of `run` blocks with the rest. Blocks past the end count as infinite, so they would
- * lose no comparison and can be left out. */
-static void merge_blocks(vector *v, size_t run, size_t blocks)
+/* Two stages for one load and store: the first pair of blocks against the second, and then each
+ * against its neighbour. */
+TEMPLATE void order_four_blocks(vector *low, vector *high, size_t apart, bool mirrored)
 {
-    for (size_t high = run; high < blocks; high++)
-        order_blocks(v + (2 * run - 1 - high) * LANES, v + high * LANES, true);
-    for (size_t apart = run / 2; apart > 0; apart /= 2)
-        for (size_t high = apart; high < blocks; high = (high + 1) | apart)
-            order_blocks(v + (high - apart) * LANES, v + high * LANES, false);
-    for (size_t block = 0; block < blocks; block++)
-        finish_block(v + block * LANES);
+    UNROLLED
+    for (size_t i = 0; i < LANES; i++) {
+        size_t j = mirrored ? LANES - 1 - i : i;
+        vector a = low[i], b = low[i + apart], c = high[j], d = high[j + apart];
+        c = mirrored ? reversed(c) : c;
+        d = mirrored ? reversed(d) : d;
+        order_lanes(&a, mirrored ? &d : &c);
+        order_lanes(&b, mirrored ? &c : &d);
+        order_lanes(&a, &b);
+        order_lanes(&c, &d);
+        low[i] = a;
+        low[i + apart] = b;
+        high[j] = c;
+        high[j + apart] = d;
+    }
+}
+
+/* Leaves every quarter of a bitonic sequence, or with `mirrored` of two sorted runs, bitonic and
+ * below the next. Sizes are in vectors. Blocks past the end count as infinite, so they would lose
+ * no comparison and can be left out. */
+TEMPLATE void order_quarters(vector *v, size_t quarter, size_t size, bool mirrored)
+{
+    for (size_t a = 0; a < quarter; a += LANES) {
+        size_t b = a + quarter, c = mirrored ? 3 * quarter - LANES - a : b + quarter;
+        if (c + quarter < size) {
+            order_four_blocks(v + a, v + c, quarter, mirrored);
+            continue;
+        }
+        if (c < size)
+            order_blocks(v + (mirrored ? b : a), v + c, mirrored);
+        if (b < size)
+            order_blocks(v + a, v + b, false);
+    }
+}
+
+/* Merges a sorted run of `run` vectors with another that is no longer. */
+static void merge_blocks(vector *v, size_t run, size_t size)
+{
+    size_t part = run / 2; /* How long the bitonic parts are. */
+    if (run == LANES)
+        order_blocks(v, v + LANES, true);
+    else
+        order_quarters(v, part, size, true);
+    for (; part >= 4 * LANES; part /= 4)
+        for (size_t first = 0; first < size; first += part)
+            order_quarters(v + first, part / 4, size - first, false);
+    for (size_t first = 0; part == 2 * LANES && first + LANES < size; first += part)
+        order_blocks(v + first, v + first + LANES, false);
+    for (size_t first = 0; first < size; first += LANES)
+        finish_block(v + first);
 }
 
 void TARGETED(sort_by_network)(int32_t *items, size_t blocks)
 {
     vector *v = (vector *)items;
-    for (size_t block = 0; block < blocks; block++)
-        sort_block(v + block * LANES);
-    for (size_t run = 1; run < blocks; run *= 2)
-        for (size_t first = 0; first + run < blocks; first += 2 * run)
-            merge_blocks(v + first * LANES, run, smaller(2 * run, blocks - first));
+    size_t size = blocks * LANES;
+    for (size_t first = 0; first < size; first += LANES)
+        sort_block(v + first);
+    for (size_t run = LANES; run < size; run *= 2)
+        for (size_t first = 0; first + run < size; first += 2 * run)
+            merge_blocks(v + first, run, smaller(2 * run, size - first));
 }

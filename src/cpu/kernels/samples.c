@@ -59,7 +59,7 @@ TEMPLATE void scale_between(char *to, const char *from, size_t count, const scal
     stream &= starts_line(to);
     for (; count >= PATTERN_LENGTH; count -= PATTERN_LENGTH) {
         alignas(CACHE_LINE) char block[PATTERN_LENGTH * sizeof(float)];
-        read_ahead(from, PATTERN_LENGTH * (size_t)type_size(from_type));
+        read_ahead(from, PATTERN_LENGTH * (size_t)type_size(from_type), false);
         scale_block(stream ? block : to, from, pattern, from_type, to_type);
         if (stream)
             stream_lines(to, block, block_size);

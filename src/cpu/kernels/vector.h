@@ -58,8 +58,13 @@ typedef vector loose_vector __attribute__((aligned(1)));
 
 #define SAME_LANE(i) (i)
 #define MIRRORED_LANE(i) (LANES - 1 - (i))
-#define LOW_ZIP_LANE(i) ((i) / 2 + (i) % 2 * LANES)
-#define HIGH_ZIP_LANE(i) (LOW_ZIP_LANE(i) + LANES / 2)
+
+/* Zips work within groups of lanes. AVX2 is slow to mix the halves of a vector. */
+#define GROUP (LANES == 8 ? 4 : LANES)
+#define LOW_ZIP_LANE(i) ((i) / GROUP * GROUP + (i) % GROUP / 2 + (i) % 2 * LANES)
+#define HIGH_ZIP_LANE(i) (LOW_ZIP_LANE(i) + GROUP / 2)
+#define LOW_HALVES_LANE(i) ((i) + (i) / (LANES / 2) * (LANES / 2))
+#define HIGH_HALVES_LANE(i) (LOW_HALVES_LANE(i) + LANES / 2)
 
 /* The next loop has a constant count, and goes away so that arrays of vectors stay in registers. */
 #ifdef __clang__
@@ -73,15 +78,18 @@ TEMPLATE bool starts_line(const char *address)
     return (uintptr_t)address % CACHE_LINE == 0;
 }
 
-/* The processor's own prefetching loses track of a loop that reads several runs by turns. */
-TEMPLATE void read_ahead(const char *reading, size_t bytes)
+/* The processor's own prefetching loses track of a loop that stops and starts, or that reads
+ * several runs by turns. One that does little but move memory needs to look `far` ahead. */
+TEMPLATE void read_ahead(const char *reading, size_t bytes, bool far)
 {
-    enum {
-        DISTANCE = 2048
-    };
+    const char *coming = offset_address((void *)reading, far ? 8192 : 2048);
 #pragma GCC unroll 16
-    for (size_t offset = 0; offset < bytes; offset += CACHE_LINE)
-        __builtin_prefetch(offset_address((void *)reading, (ptrdiff_t)(DISTANCE + offset)));
+    for (size_t offset = 0; offset < bytes; offset += CACHE_LINE) {
+        if (far)
+            __builtin_prefetch(coming + offset, 0, 2);
+        else
+            __builtin_prefetch(coming + offset);
+    }
 }
 
 /* Writes whole cache lines past the cache, which spares reading them first. */
@@ -118,6 +126,31 @@ TEMPLATE void zip(vector *first, vector *second)
     *second = SHUFFLE(a, b, HIGH_ZIP_LANE);
 }
 
+TEMPLATE void swap_halves(vector *first, vector *second)
+{
+    vector a = *first, b = *second;
+    *first = SHUFFLE(a, b, LOW_HALVES_LANE);
+    *second = SHUFFLE(a, b, HIGH_HALVES_LANE);
+}
+
+/* Called for each bit of a lane's number from the highest down, it parts the lanes of two vectors
+ * by that bit. */
+TEMPLATE void part_lanes(vector *first, vector *second, int bit)
+{
+    if (1 << bit < GROUP)
+        zip(first, second);
+    else
+        swap_halves(first, second);
+}
+
+/* After the lowest bit, puts every lane back. */
+TEMPLATE void rejoin_lanes(vector *first, vector *second)
+{
+    zip(first, second);
+    if (GROUP < LANES)
+        swap_halves(first, second);
+}
+
 TEMPLATE void transpose_square(vector row[LANES])
 {
     UNROLLED
@@ -125,7 +158,7 @@ TEMPLATE void transpose_square(vector row[LANES])
         UNROLLED
         for (int i = 0; i < LANES; i++)
             if (!(i >> bit & 1))
-                zip(&row[i], &row[i + (1 << bit)]);
+                part_lanes(&row[i], &row[i + (1 << bit)], bit);
     }
 }
 

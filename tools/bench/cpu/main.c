@@ -20,7 +20,7 @@ static const char usage[] =
     "  --threads N      for the last table (default 2)\n"
     "  --isa NAME       best (default), baseline, avx2 or avx512\n"
     "  --width N, --height N   default 3840 and 2160\n"
-    "  --rounds N       of two runs each; the fastest run counts (default 7)\n"
+    "  --rounds N       turns for each contender; its fastest run counts (default 10)\n"
     "  --json\n";
 
 static const task beside_peers[] = {
@@ -102,7 +102,7 @@ static options read_options(int argc, char **argv)
         {"height", required_argument, NULL, 'n'},  {"rounds", required_argument, NULL, 'n'},
         {"isa", required_argument, NULL, 'i'},     {"json", no_argument, NULL, 'j'},
         {"help", no_argument, NULL, 'h'},          {0}};
-    options given = {.threads = 2, .width = 3840, .height = 2160, .rounds = 7};
+    options given = {.threads = 2, .width = 3840, .height = 2160, .rounds = 10};
     int *const counts[] = {&given.threads, &given.width, &given.height, &given.rounds};
     for (int kind, index = 0; (kind = getopt_long(argc, argv, "", known, &index)) != -1;) {
         if (kind == 'n') {
@@ -164,9 +164,9 @@ int main(int argc, char **argv)
     bench.picture = bench_picture(bench.one_thread, given.photograph, given.width, given.height);
     char setting[160];
     (void)snprintf(setting, sizeof setting,
-                   "A %s at %dx%d, the %s instruction set, the fastest of %d runs.",
+                   "A %s at %dx%d, the %s instruction set, the fastest run in %d turns.",
                    given.photograph ? "photograph" : "drawing", given.width, given.height,
-                   set_names[given.set], 2 * given.rounds);
+                   set_names[given.set], given.rounds);
     bench.report = report_begin(given.json, setting);
     run_tables(&bench, given.threads);
     report_end(&bench.report);

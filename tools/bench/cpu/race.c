@@ -6,6 +6,8 @@
 #include <string.h>
 #include <time.h>
 
+#define TURN_SECONDS 0.025
+
 static const peer *const peer_lists[] = {
 #ifdef HAVE_OPENCV
     opencv_peers,
@@ -171,19 +173,26 @@ static double now(void)
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-/* Each takes two runs in a row, so that one of them finds the cache as it leaves it itself. */
+/* A turn is long enough for the cache to forget the runner before. */
+static void take_turn(runner *runner)
+{
+    double start = now(), end = start + TURN_SECONDS;
+    do {
+        run(runner);
+        double finish = now();
+        runner->seconds = fmin(runner->seconds, finish - start);
+        start = finish;
+    } while (start < end);
+}
+
 static void race(bench *bench, runner *runners, int count, report_measure measure)
 {
     for (int i = 0; i < count; i++) {
         check(&runners[i]);
         runners[i].seconds = INFINITY;
     }
-    for (int turn = 0; turn < 2 * bench->rounds * count; turn++) {
-        runner *runner = &runners[turn / 2 % count];
-        double start = now();
-        run(runner);
-        runner->seconds = fmin(runner->seconds, now() - start);
-    }
+    for (int turn = 0; turn < bench->rounds * count; turn++)
+        take_turn(&runners[turn % count]);
     const task *task = runners[0].course->task;
     report_row row = {task->name, runners[0].seconds, .measure = measure, task->target, task->aim};
     for (int i = 1; i < count; i++)
