@@ -2,7 +2,6 @@
  * error or the right one: never a crash, a picture on its side or a profile gone. */
 #include "tests/io/makers.h"
 #include <errno.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
 #define EXPORTED __attribute__((visibility("default"), no_sanitize("address", "undefined")))
@@ -15,8 +14,9 @@ EXPORTED void *libc_malloc(size_t) __asm__("__libc_malloc");
 EXPORTED void *libc_calloc(size_t, size_t) __asm__("__libc_calloc");
 EXPORTED void *libc_realloc(void *, size_t) __asm__("__libc_realloc");
 
-/* The allocation that brings this to 0 fails. */
-static atomic_long countdown;
+/* The allocation that brings this to 0 fails. Only on the test's thread: a sanitizer dies if one
+ * fails while it sets up another. */
+static _Thread_local long countdown;
 
 __attribute__((no_sanitize("address", "undefined"))) static bool fails(void)
 {
@@ -55,7 +55,8 @@ static void load_with_failures(bytes file, int32_t channels)
         countdown = nth;
         pxw_status status = pxw_open_stream(test_io(), pipe, &params, &shape);
         status = status == PXW_OK ? pxw_read_pixels(test_io(), &got) : status;
-        left = atomic_exchange(&countdown, 0);
+        left = countdown;
+        countdown = 0;
         (void)fclose(pipe);
         pxw_input_profile(test_io(), &got_size);
         /* OpenEXR calls some failed allocations a bad header or chunk. */
@@ -78,7 +79,8 @@ static void save_with_failures(const pxw_image *image, pxw_save_params params, b
         size_t size;
         countdown = nth;
         pxw_status status = pxw_save_memory(test_io(), &data, &size, image, &params);
-        left = atomic_exchange(&countdown, 0);
+        left = countdown;
+        countdown = 0;
         cr_assert(status == PXW_OK ? size == wanted.size && !memcmp(data, wanted.data, size)
                                    : status == PXW_ERROR_MEMORY && left == 0,
                   "format %d, allocation %ld: status %d, %s", params.format, nth, status,

@@ -189,9 +189,7 @@ def video() -> None:
             f"{(user + system) / FRAMES * 1e3:.1f}",
             f"{peak / 1024:.0f}",
         )
-    frames = shell(
-        "ffprobe -v error -count_packets -show_entries stream=nb_read_packets -of csv=p=0 melted.mp4"
-    )
+    frames = shell("ffprobe -v error -show_entries stream=nb_frames -of csv=p=0 melted.mp4")
     if int(frames) != FRAMES:
         sys.exit(f"{frames.strip()} of {FRAMES} frames came out")
 
