@@ -85,11 +85,17 @@ static pxw_status warn_of_lost_values(pxw_io *io, const feed *feed)
     return PXW_OK;
 }
 
-static bool profile_fits(const pxw_save_params *params, int32_t channels)
+/* The size that the profile states, since some cameras pad it; 0 if it cannot be carried. */
+static size_t fitting_profile_size(const pxw_save_params *params, int32_t channels)
 {
-    return params->profile_size >= ICC_HEADER_SIZE && params->profile_size <= MAX_PROFILE_SIZE &&
-           memcmp((const char *)params->profile + ICC_COLOUR_SPACE, channels < 3 ? "GRAY" : "RGB ",
-                  4) == 0;
+    const uint8_t *profile = params->profile;
+    if (params->profile_size < ICC_HEADER_SIZE ||
+        memcmp(profile + ICC_COLOUR_SPACE, channels < 3 ? "GRAY" : "RGB ", 4) != 0)
+        return 0;
+    size_t size = __builtin_bswap32(little_endian(profile, 4));
+    return size >= ICC_HEADER_SIZE && size <= params->profile_size && size <= MAX_PROFILE_SIZE
+               ? size
+               : 0;
 }
 
 static pxw_status read_params(pxw_io *io, const char *path, const pxw_save_params *given,
@@ -132,8 +138,7 @@ static pxw_status prepare(pxw_io *io, const char *path, const pxw_image *image,
                         .height = view.height,
                         .channels = encoder->channels[view.channels - 1],
                         .type = type_to_store(encoder, view.type)};
-    if (!profile_fits(&writer->params, stored.channels))
-        writer->params.profile_size = 0;
+    writer->params.profile_size = fitting_profile_size(&writer->params, stored.channels);
     writer->feed = feed_make(io->context, &io->report, &view, &stored);
     return warn_of_lost_values(io, &writer->feed);
 }

@@ -132,3 +132,11 @@ Test(profile, that_is_malformed_does_not_stop_a_png)
     profile.data[FIND(profile, "acsp")] = 'x';
     cr_expect_eq(profile_after(&image, PXW_FORMAT_PNG, profile).size, 0);
 }
+
+Test(profile, loses_its_padding)
+{
+    pxw_image image = pattern(4, 4, 3, PXW_U8);
+    bytes profile = make_profile("RGB ", 540);
+    add(&profile, NULL, 3);
+    cr_expect_eq(profile_after(&image, PXW_FORMAT_PNG, profile).size, 540);
+}

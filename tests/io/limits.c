@@ -30,6 +30,8 @@ Test(limits, pixels)
     };
     for (size_t i = 0; i < COUNT(files); i++)
         refuses(files[i], PXW_ERROR_LIMIT, "max_pixels");
+    memset(jpeg.data + FIND(jpeg, "\xFF\xC0") + 5, 0xFF, 2);
+    refuses(jpeg, PXW_ERROR_LIMIT, "65500");
 }
 
 Test(limits, max_pixels_is_inclusive_and_cannot_pass_the_largest_image)

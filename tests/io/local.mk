@@ -17,3 +17,4 @@ tests_io_formats_SOURCES += tests/io/exr.c
 endif
 tests_io_formats_CPPFLAGS = $(AM_CPPFLAGS) $(CODECS_CFLAGS)
 tests_io_formats_LDADD = libpixweft-io.la libpixweft.la $(CRITERION_LIBS) $(CODECS_LIBS) -lm
+EXTRA_DIST += tests/io/read_back.py

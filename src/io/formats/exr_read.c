@@ -143,6 +143,8 @@ static pxw_status read_header(reader *reader)
                           ? exr_get_tile_sizes(state->file, 0, 0, 0, &state->chunk_width,
                                                &state->chunk_height)
                           : exr_get_scanlines_per_chunk(state->file, 0, &state->chunk_height)));
+    if (state->chunk_width < 1 || state->chunk_height < 1)
+        return check(reader, EXR_ERR_FILE_BAD_HEADER);
     return choose_channels(reader, state);
 }
 

@@ -37,6 +37,10 @@ static inline _Noreturn void jpeg_fail(j_common_ptr jpeg)
     case JERR_BAD_PRECISION:
         jpeg_stop(jpeg, FAIL(report, PXW_ERROR_UNSUPPORTED, "%d-bit JPEG is not supported",
                              jpeg->err->msg_parm.i[0]));
+    case JERR_IMAGE_TOO_BIG:
+        jpeg_stop(jpeg,
+                  FAIL(report, PXW_ERROR_LIMIT, "this JPEG is past the limit of %ld pixels a side",
+                       JPEG_MAX_DIMENSION));
     case JERR_SOF_UNSUPPORTED:
         jpeg_stop(jpeg, FAIL(report, PXW_ERROR_UNSUPPORTED,
                              "lossless and hierarchical JPEG are not supported"));

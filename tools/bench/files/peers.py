@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times the whole pixweft process, file to file, beside vips, G'MIC and Python pixelsort.
 
-Needs hyperfine, GNU time, vips, gmic, ffmpeg and `pip install pixelsort`. The exit status is 1 if
-a target is missed. For two cores of a larger machine, start it with `taskset -c 0,1`.
+Needs hyperfine, GNU time, vips, gmic, ffmpeg and `pip install pixelsort "pillow<11"`.
+The exit status is 1 if a target is missed. On a larger machine, start it with `taskset -c 0,1`.
 """
 
 import argparse
@@ -52,7 +52,7 @@ RACES = [
         "sort rows, JPEG to JPEG",
         "pixweft sort --along rows in.jpg -o ours.jpg",
         "G'MIC",
-        "gmic -v -1 in.jpg +luminance pixelsort[0] +,x,[1] output[0] theirs.jpg,90",
+        "gmic -v -1 in.jpg pixelsort +,x output theirs.jpg,90",
         25,
     ),
     Race(
@@ -178,6 +178,7 @@ def video() -> None:
     shell(f"{decode} > frames.ppm")
     table("1080p threshold sort", "Frames/s", "Our CPU time a frame, ms", "Our peak, MiB")
     for name, command in [
+        ("alone: from a file to /dev/null", f"{timed} < frames.ppm > /dev/null"),
         ("frames piped from and to `cat`", f"cat frames.ppm | {timed} | cat > /dev/null"),
         ("ffmpeg on both ends, on the same cores", f"{decode} | {timed} | {encode}"),
     ]:
