@@ -148,3 +148,19 @@ Test(scale, large_images)
         run_trial(&trial);
     }
 }
+
+/* Results of more than 16 MiB, which the CPU writes past its caches. */
+Test(scale, results_larger_than_a_cache)
+{
+    FOR_EACH_CASE (n, 1, 8) {
+        pxw_type type = n % 2 ? PXW_U8 : PXW_F32;
+        trial trial =
+            draw_trial((shape){1403, n % 2 ? 4000 : 1000, 3, 1, n % 4 < 2 ? PXW_U8 : type});
+        trial.content = CONTENT_ANY_BITS;
+        trial.source = draw_arrangement((form)draw_between(0, 2), trial.shape.type);
+        trial.destination = draw_arrangement((form)(n % 3), type);
+        trial.placing = PLACED_APART;
+        (n < 5 ? add_scale : add_convert)(&trial, type);
+        run_trial(&trial);
+    }
+}

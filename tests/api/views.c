@@ -20,7 +20,7 @@ Test(views, each_order_is_as_its_name_spells)
         [PXW_BGR] = "BGR",   [PXW_BGRA] = "BGRA",     [PXW_ARGB] = "ARGB", [PXW_ABGR] = "ABGR",
         [PXW_RGBX] = "RGBX", [PXW_BGRX] = "BGRX",     [PXW_XRGB] = "XRGB", [PXW_XBGR] = "XBGR",
         [PXW_GBR] = "GBR"};
-    for (int order = PXW_GRAY; order < COUNT_OF(spelling); order++) {
+    for (pxw_order order = PXW_GRAY; order <= PXW_GBR; order++) {
         const char *name = spelling[order], *channels = name[0] == 'Y' ? "YA" : "RGBA";
         const char *padding = strchr(name, 'X');
         ptrdiff_t slots = (ptrdiff_t)strlen(name);
