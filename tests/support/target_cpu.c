@@ -9,7 +9,8 @@ const pxw_memory target_memory = PXW_HOST;
 void target_prepare(pxw_context *context)
 {
     static const int thread_counts[] = {1, 1, 2, 3, 5};
-    int threads = DRAW_FROM(thread_counts), set = draw_between(PXW_ISA_BEST, PXW_ISA_AVX512);
+    int threads = DRAW_FROM(thread_counts);
+    pxw_instruction_set set = (pxw_instruction_set)draw_between(PXW_ISA_BEST, PXW_ISA_AVX512);
     while (set > PXW_ISA_BEST && pxw_set_instruction_set(context, set) == PXW_ERROR_UNSUPPORTED)
         set--;
     describe("  cpu: %d threads, instruction set %d\n", threads, set);
