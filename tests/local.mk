@@ -67,3 +67,4 @@ include tests/io/local.mk
 include tests/cli/local.mk
 endif
 EXTRA_DIST += tests/fuzz
+include tests/cpu/local.mk

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 typedef struct task_list {
     task_function *function;
@@ -22,6 +23,7 @@ struct pool {
     int vacancies; /* How many more threads may join in. */
     int busy;
     bool stopping;
+    pid_t process; /* A forked child has none of the threads, and must not wait for them. */
     int thread_count;
     pthread_t thread[];
 };
@@ -75,6 +77,7 @@ int pool_start(int threads, pool **started)
     pool *pool = calloc(1, sizeof *pool + (size_t)threads * sizeof(pthread_t));
     if (!pool)
         return ENOMEM;
+    pool->process = getpid();
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->wanted, NULL);
     pthread_cond_init(&pool->finished, NULL);
@@ -86,10 +89,8 @@ int pool_start(int threads, pool **started)
     return error;
 }
 
-void pool_stop(pool *pool)
+static void end_threads(pool *pool)
 {
-    if (!pool)
-        return;
     pthread_mutex_lock(&pool->lock);
     pool->stopping = true;
     pthread_cond_broadcast(&pool->wanted);
@@ -99,6 +100,12 @@ void pool_stop(pool *pool)
     pthread_cond_destroy(&pool->finished);
     pthread_cond_destroy(&pool->wanted);
     pthread_mutex_destroy(&pool->lock);
+}
+
+void pool_stop(pool *pool)
+{
+    if (pool && pool->process == getpid())
+        end_threads(pool);
     free(pool);
 }
 
@@ -126,9 +133,10 @@ void pool_run(pool *pool, int workers, size_t tasks, task_function *function, vo
 {
     task_list list = {.function = function, .shared = shared, .count = tasks};
     int helpers = ((size_t)workers < tasks ? workers : (int)tasks) - 1;
-    if (helpers > 0)
+    bool helped = helpers > 0 && pool->process == getpid();
+    if (helped)
         invite(pool, &list, helpers);
     take_tasks(&list, 0);
-    if (helpers > 0)
+    if (helped)
         dismiss(pool);
 }
