@@ -21,6 +21,7 @@ cpu_kernels = \
 	src/cpu/kernels/avx2_bytes.h \
 	src/cpu/kernels/avx_samples.h \
 	src/cpu/kernels/buckets.c \
+	src/cpu/kernels/crowd.c \
 	src/cpu/kernels/digits.c \
 	src/cpu/kernels/kernels.h \
 	src/cpu/kernels/keys.c \

@@ -8,16 +8,14 @@
 typedef struct long_line {
     pixel_sort sort;
     radix_sorter sorter;
-    int32_t number;
-    line_extent extent;
-    uint8_t *joined;
+    line_marks marks;
     span *left_over; /* For each stretch, the span that starts in it and is too long for a task. */
 } long_line;
 
 static bundle piece_of(const long_line *line, size_t first, size_t count)
 {
-    line_extent extent = {line->extent.first + (int32_t)first, (int32_t)count};
-    return (bundle){&line->sort.job->lines, line->number, 1, extent, count};
+    line_extent extent = {line->marks.extent.first + (int32_t)first, (int32_t)count};
+    return (bundle){&line->sort.job->lines, line->marks.number, 1, extent, count};
 }
 
 static void read_records(void *owner, size_t first, size_t count, const records *into)
@@ -50,7 +48,8 @@ static void write_records(void *owner, size_t first, size_t count, const records
 
 static span stretch_numbered(const long_line *line, size_t number)
 {
-    return (span){number * STRETCH, smaller((number + 1) * STRETCH, (size_t)line->extent.length)};
+    return (span){number * STRETCH,
+                  smaller((number + 1) * STRETCH, (size_t)line->marks.extent.length)};
 }
 
 /* Loads one pixel more, the one before, to see whether a span goes on from there. */
@@ -65,7 +64,8 @@ static void load_chunk(const long_line *line, size_t first, size_t end)
     bundle piece = piece_of(line, first - lead, count);
     strip_load(sort, &piece, &strip);
     records loaded = strip_make_keys(sort, &strip, count);
-    strip_join(sort, &strip, count, line->number, piece.extent.first, line->joined + first - lead);
+    strip_join(sort, &strip, count, line->marks.number, piece.extent.first,
+               line->marks.joined + first - lead);
     records own = records_from(&loaded, lead), home = records_from(&line->sorter.home, first);
     records_copy(&home, &own, end - first);
 }
@@ -78,27 +78,32 @@ static void load_stretch(void *shared, size_t number, int worker)
         load_chunk(shared, first, smaller(first + CHUNK - 1, stretch.end));
 }
 
+typedef struct stretch_task {
+    const radix_sorter *sorter;
+    span *left_over;
+    int worker;
+} stretch_task;
+
+static void sort_span(void *owner, span span)
+{
+    const stretch_task *task = owner;
+    if (span.end - span.first > STRETCH)
+        *task->left_over = span;
+    else
+        radix_sort(task->sorter, span.first, span.end - span.first, task->worker);
+}
+
 static void sort_stretch(void *shared, size_t number, int worker)
 {
     const long_line *line = shared;
-    size_t count = (size_t)line->extent.length;
-    span rest = stretch_numbered(line, number);
-    line->left_over[number] = (span){0};
+    stretch_task task = {&line->sorter, &line->left_over[number], worker};
+    *task.left_over = (span){0};
+    span own = stretch_numbered(line, number);
     /* A span that began earlier belongs to another task. */
-    const uint8_t *start = memchr(line->joined + rest.first, 0, rest.end - rest.first);
-    if (!start)
-        return;
-    rest.first = (size_t)(start - line->joined);
-    for (span next; (next = next_span(line->joined, rest, count)).first < count;
-         rest.first = next.end) {
-        if (span_is_skipped(&line->sort.job->spans, line->number,
-                            line->extent.first + (int32_t)next.first))
-            continue;
-        if (next.end - next.first > STRETCH)
-            line->left_over[number] = next;
-        else
-            radix_sort(&line->sorter, next.first, next.end - next.first, worker);
-    }
+    const uint8_t *start = memchr(line->marks.joined + own.first, 0, own.end - own.first);
+    if (start)
+        strip_sort_spans(&line->sort, &line->marks,
+                         (span){(size_t)(start - line->marks.joined), own.end}, sort_span, &task);
 }
 
 static void store_stretch(void *shared, size_t number, int worker)
@@ -114,8 +119,8 @@ static void sort_spans(long_line *line)
 {
     const radix_sorter *sorter = &line->sorter;
     pool *pool = sorter->machine->pool;
-    size_t stretches = divide_up((size_t)line->extent.length, STRETCH);
-    line->joined[0] = 0;
+    size_t stretches = divide_up((size_t)line->marks.extent.length, STRETCH);
+    line->marks.joined[0] = 0;
     pool_run(pool, sorter->workers, stretches, load_stretch, line);
     pool_run(pool, sorter->workers, stretches, sort_stretch, line);
     for (const span *span = line->left_over; span < line->left_over + stretches; span++)
@@ -132,18 +137,19 @@ size_t sort_long_lines(const machine *machine, const sort_job *job, void *scratc
     size_t longest = lines_breadth(&job->lines, 1);
     line.sorter = radix_take(machine, &arena, longest, sort->record_words, sort->key_shift);
     if (sort->divided) {
-        line.joined = arena_take(&arena, longest);
+        line.marks.records = line.sorter.home;
+        line.marks.joined = arena_take(&arena, longest);
         line.left_over = arena_take(&arena, divide_up(longest, STRETCH) * sizeof(span));
     }
     uint32_t largest = job->key.largest << sort->key_shift | ((1U << sort->key_shift) - 1);
     for (int32_t i = 0; scratch && i < lines_count(&job->lines); i++) {
-        line.number = lines_first(&job->lines) + i;
-        line.extent = line_extent_of(&job->lines, line.number);
+        line.marks.number = lines_first(&job->lines) + i;
+        line.marks.extent = line_extent_of(&job->lines, line.marks.number);
         if (sort->divided)
             sort_spans(&line);
         else
-            radix_sort_through(&line.sorter, (size_t)line.extent.length, largest, read_records,
-                               write_records, &line);
+            radix_sort_through(&line.sorter, (size_t)line.marks.extent.length, largest,
+                               read_records, write_records, &line);
     }
     return arena.used;
 }

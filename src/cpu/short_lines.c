@@ -18,7 +18,8 @@ typedef struct line_sort {
 
 typedef struct desk {
     strip bundle; /* Keys that are made from its pixels have room for one line only. */
-    uint8_t *joined;
+    line_marks line;
+    const kernels *kernels;
     void *workspace;
 } desk;
 
@@ -26,12 +27,12 @@ static desk desk_take(const line_sort *shared, arena *arena)
 {
     const sort_job *job = shared->sort.job;
     size_t line = shared->pitch * sizeof(uint32_t), plane = shared->bundle_lines * line;
-    desk desk = {.bundle.pixels.words = shared->sort.pixel_words};
+    desk desk = {.bundle.pixels.words = shared->sort.pixel_words, .kernels = shared->sort.kernels};
     for (int w = 0; w < shared->sort.pixel_words; w++)
         desk.bundle.pixels.word[w] = arena_take(arena, plane);
     desk.bundle.pixels.key = arena_take(arena, job->key_image.channels > 0 ? plane : line);
     desk.bundle.admitted = arena_take(arena, job->spans.masked ? plane : 0);
-    desk.joined = arena_take(arena, shared->sort.divided ? shared->pitch : 0);
+    desk.line.joined = arena_take(arena, shared->sort.divided ? shared->pitch : 0);
     desk.workspace = arena_take(arena, cached_sort_room(shared->pitch));
     return desk;
 }
@@ -46,31 +47,28 @@ static strip line_in_bundle(const sort_job *job, const strip *bundle, size_t off
     return line;
 }
 
-static void sort_spans(const pixel_sort *sort, const desk *desk, const records *all, int32_t line,
-                       line_extent extent)
+static void sort_span(void *owner, span span)
 {
-    size_t count = (size_t)extent.length;
-    for (span next = next_span(desk->joined, (span){0, count}, count); next.first < count;
-         next = next_span(desk->joined, (span){next.end, count}, count)) {
-        records part = records_from(all, next.first);
-        if (!span_is_skipped(&sort->job->spans, line, extent.first + (int32_t)next.first))
-            sort->kernels->sort_cached(&part, next.end - next.first, desk->workspace);
-    }
+    const desk *desk = owner;
+    records part = records_from(&desk->line.records, span.first);
+    desk->kernels->sort_cached(&part, span.end - span.first, desk->workspace);
 }
 
-static void sort_line(const pixel_sort *sort, const desk *desk, const strip *pixels, int32_t line,
-                      line_extent extent)
+static void sort_line(const pixel_sort *sort, desk *desk, const strip *pixels)
 {
-    size_t count = (size_t)extent.length;
-    records all = strip_make_keys(sort, pixels, count);
+    line_marks *line = &desk->line;
+    span whole = {0, (size_t)line->extent.length};
+    line->records = strip_make_keys(sort, pixels, whole.end);
     if (sort->divided) {
-        strip_join(sort, pixels, count, line, extent.first, desk->joined);
-        sort_spans(sort, desk, &all, line, extent);
+        line->joined[0] = 0;
+        strip_join(sort, pixels, whole.end, line->number, line->extent.first, line->joined);
+        strip_sort_spans(sort, line, whole, sort_span, desk);
     } else {
-        sort->kernels->sort_cached(&all, count, desk->workspace);
+        sort_span(desk, whole);
     }
     if (sort->coded)
-        sort->kernels->decode(pixels->pixels.word[0], all.key, count, &sort->job->key);
+        sort->kernels->decode(pixels->pixels.word[0], line->records.key, whole.end,
+                              &sort->job->key);
 }
 
 static bundle bundle_numbered(const line_sort *shared, size_t number)
@@ -103,7 +101,9 @@ static void sort_bundle(const line_sort *shared, size_t number, int worker)
         line_extent extent = line_extent_of(bundle.lines, bundle.first_line + i);
         size_t offset = (size_t)i * bundle.pitch + (size_t)(extent.first - bundle.extent.first);
         strip line = line_in_bundle(sort->job, &desk.bundle, offset);
-        sort_line(sort, &desk, &line, bundle.first_line + i, extent);
+        desk.line.number = bundle.first_line + i;
+        desk.line.extent = extent;
+        sort_line(sort, &desk, &line);
     }
     bundle_store(&bundle, &sort->destination, desk.bundle.pixels.word);
 }

@@ -82,3 +82,56 @@ void strip_join(const pixel_sort *sort, const strip *strip, size_t count, int32_
     if (job->spans.length != 0)
         cut_by_length(&job->spans, count, line, position, joined);
 }
+
+/* The first span of two pixels or more that starts in `within`, or an empty one. */
+static span next_span(const uint8_t *joined, span within, size_t count)
+{
+    size_t from = within.first + 1, end = smaller(within.end + 1, count);
+    const uint8_t *second = from < end ? memchr(joined + from, 1, end - from) : NULL;
+    if (!second)
+        return (span){count, count};
+    const uint8_t *after = memchr(second, 0, (size_t)(joined + count - second));
+    return (span){(size_t)(second - joined) - 1, after ? (size_t)(after - joined) : count};
+}
+
+/* Where a crowd that has come as far as `end` should stop: before a long span or a long gap. A span
+ * that is too long for a crowd cannot miss filling one of these steps. */
+static size_t crowd_end(const uint8_t *joined, size_t end, size_t limit)
+{
+    const uint64_t all_joined = 0x0101010101010101;
+    uint64_t step[2];
+    _Static_assert(2 * sizeof step <= CROWD_SPAN_LIMIT, "steps are short enough");
+    for (; end + sizeof step < limit; end += sizeof step) {
+        memcpy(step, joined + end, sizeof step);
+        if ((step[0] & step[1]) == all_joined || (step[0] | step[1]) == 0)
+            break;
+    }
+    while (end < limit && joined[end])
+        end--;
+    return end;
+}
+
+void strip_sort_spans(const pixel_sort *sort, const line_marks *line, span within,
+                      span_sorter *sort_span, void *owner)
+{
+    const span_rule *rule = &sort->job->spans;
+    size_t count = (size_t)line->extent.length;
+    for (span next; (next = next_span(line->joined, within, count)).first < count;
+         within.first = next.end) {
+        bool skipping = rule->skip_below != 0;
+        if (skipping &&
+            span_is_skipped(rule, line->number, line->extent.first + (int32_t)next.first))
+            continue;
+        size_t end =
+            skipping || next.end - next.first > CROWD_SPAN_LIMIT / 2
+                ? next.end
+                : crowd_end(line->joined, next.end, smaller(next.first + CHUNK, within.end));
+        if (end == next.end) {
+            sort_span(owner, next);
+            continue;
+        }
+        records crowd = records_from(&line->records, next.first);
+        sort->kernels->sort_crowd(&crowd, line->joined + next.first, end - next.first);
+        next.end = end;
+    }
+}

@@ -24,6 +24,14 @@ typedef struct span {
     size_t first, end;
 } span;
 
+/* A whole line that has been through strip_join(). */
+typedef struct line_marks {
+    int32_t number;
+    line_extent extent;
+    records records;
+    uint8_t *joined;
+} line_marks;
+
 pixel_sort pixel_sort_make(const kernels *kernels, const sort_job *job);
 
 /* No line is longer, and no `count` neighbouring lines together cover more positions. */
@@ -40,18 +48,12 @@ records strip_make_keys(const pixel_sort *sort, const strip *strip, size_t count
 void strip_join(const pixel_sort *sort, const strip *strip, size_t count, int32_t line,
                 int32_t position, uint8_t *joined);
 
-/* The first span of two pixels or more that starts in `within`, or an empty one. It may run on to
- * `count`. */
-static inline span next_span(const uint8_t *joined, span within, size_t count)
-{
-    size_t end = smaller(within.end + 1, count);
-    const uint8_t *second = within.first + 1 < end
-                                ? memchr(joined + within.first + 1, 1, end - within.first - 1)
-                                : NULL;
-    if (!second)
-        return (span){count, count};
-    const uint8_t *after = memchr(second, 0, (size_t)(joined + count - second));
-    return (span){(size_t)(second - joined) - 1, after ? (size_t)(after - joined) : count};
-}
+/* Sorts a span that is too long to be sorted in a crowd of its neighbours. */
+typedef void span_sorter(void *owner, span span);
+
+/* Sorts each span that starts in `within` and is not skipped; the last may run on to the end of
+ * the line. */
+void strip_sort_spans(const pixel_sort *sort, const line_marks *line, span within,
+                      span_sorter *sort_span, void *owner);
 
 #endif

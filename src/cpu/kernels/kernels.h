@@ -11,6 +11,7 @@ enum {
     CHUNK = 1024,         /* Pixels that pass from one kernel to the next in the first cache. */
     PATTERN_LENGTH = 192, /* Samples: whole vectors, and whole pixels of any size. */
     CACHED_SORT_LIMIT = 1 << 16,
+    CROWD_SPAN_LIMIT = 32,
     LARGEST_BLOCK = 256, /* The sorting network rounds a count up to a multiple of this. */
     MAX_DIGIT_BITS = 11,
     MAX_DIGITS = 1 << MAX_DIGIT_BITS
@@ -77,6 +78,8 @@ typedef struct kernels {
                        digit_rule rule);
     /* A stable sort in place of at most CACHED_SORT_LIMIT records. */
     void (*sort_cached)(const records *records, size_t count, void *workspace);
+    /* The same for each span among at most CHUNK records, none longer than CROWD_SPAN_LIMIT. */
+    void (*sort_crowd)(const records *records, const uint8_t *joined, size_t count);
 } kernels;
 
 void kernels_fill_baseline(kernels *table);

@@ -127,7 +127,9 @@ static void copy(char *to, const char *from, size_t bytes, bool stream)
 
 static void finish_streams(void)
 {
-    FINISH_STREAMS();
+#ifdef __x86_64__
+    _mm_sfence();
+#endif
 }
 
 static void transpose(uint32_t *to, size_t to_pitch, const uint32_t *from, size_t from_pitch,
@@ -156,13 +158,6 @@ static void gather(uint32_t *to, const uint32_t *from, const uint32_t *places, s
     gather_words(to, from, places, UINT32_MAX, count);
 }
 
-static void scatter(uint32_t *to, const uint32_t *from, const uint32_t *places, size_t count)
-{
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++)
-        to[places[i]] = from[i];
-}
-
 void TARGETED(add_layout_kernels)(kernels *table)
 {
     table->split = split;
@@ -171,5 +166,5 @@ void TARGETED(add_layout_kernels)(kernels *table)
     table->finish_streams = finish_streams;
     table->transpose = transpose;
     table->gather = gather;
-    table->scatter = scatter;
+    table->scatter = scatter_words;
 }

@@ -88,23 +88,38 @@ TEMPLATE void widen(float *values, const char *samples, size_t count, pxw_type t
 }
 
 /* In as many sums as the widest vectors hold, so that every instruction set adds in one order. */
-static double sum_finite(const float *values, size_t count)
+static double sum_of(float values[CHUNK], size_t count)
 {
     enum {
         SUMS = 32
     };
     double sum[SUMS] = {0};
+    memset(values + count, 0, -count % SUMS * sizeof *values);
     for (size_t first = 0; first < count; first += SUMS)
-        for (size_t i = 0; i < smaller(SUMS, count - first); i++)
-            sum[i] += fabsf(values[first + i]) < INFINITY ? values[first + i] : 0.0F;
+        for (size_t i = 0; i < SUMS; i++)
+            sum[i] += values[first + i];
     for (size_t i = 1; i < SUMS; i++)
         sum[0] += sum[i];
     return sum[0];
 }
 
-static float float_of_key(uint32_t key)
+/* Turns a float's bits into an integer of the same order, and back. Compilers will take the least
+ * of integers in vectors, but not of floats. */
+TEMPLATE int32_t in_order(int32_t bits)
 {
-    return float_from_bits(key < SIGN_BIT ? SIGN_BIT | (SIGN_BIT - key) : key - SIGN_BIT);
+    return bits ^ (bits >> 31 & INT32_MAX);
+}
+
+static void extend_range(float *min, float *max, const float *values, size_t count)
+{
+    int32_t low = in_order((int32_t)float_bits(*min)), high = in_order((int32_t)float_bits(*max));
+    for (size_t i = 0; i < count; i++) {
+        int32_t rank = in_order((int32_t)float_bits(values[i]));
+        low = rank < low ? rank : low;
+        high = rank > high ? rank : high;
+    }
+    *min = float_from_bits((uint32_t)in_order(low));
+    *max = float_from_bits((uint32_t)in_order(high));
 }
 
 static size_t measure(image_totals *totals, int channel, const char *samples, size_t count,
@@ -112,28 +127,24 @@ static size_t measure(image_totals *totals, int channel, const char *samples, si
 {
     alignas(CACHE_LINE) float values[CHUNK];
     FOR_TYPE(type, widen, values, samples, count);
-    /* Compilers will take the least of integers in vectors, but not of floats. */
-    uint32_t low = float_key(totals->channel[channel].min, (key_order){0});
-    uint32_t high = float_key(totals->channel[channel].max, (key_order){0});
-    uint32_t nans = 0, others = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t magnitude = float_bits(values[i]) & ~SIGN_BIT;
-        uint32_t key = float_key(values[i], (key_order){0});
-        uint32_t ignored = magnitude >= F32_INFINITY ? UINT32_MAX : 0;
-        low = (key | ignored) < low ? key | ignored : low;
-        high = (key & ~ignored) > high ? key & ~ignored : high;
-        nans += magnitude > F32_INFINITY;
-        others += magnitude == F32_INFINITY;
+    uint32_t nans = 0, infinities = 0;
+    for (size_t i = 0; i < count && type_is_float(type); i++) {
+        nans += (float_bits(values[i]) & ~SIGN_BIT) > F32_INFINITY;
+        infinities += (float_bits(values[i]) & ~SIGN_BIT) == F32_INFINITY;
     }
-    totals->channel[channel].min = float_of_key(low);
-    totals->channel[channel].max = float_of_key(high);
-    totals->channel[channel].sum += sum_finite(values, count);
+    size_t leading = nans + infinities > 0 ? 0 : count;
+    while (leading < count && isfinite(values[leading]))
+        leading++;
+    size_t finite = leading;
+    for (size_t i = leading; i < count; i++) {
+        values[finite] = values[i];
+        finite += isfinite(values[i]) != 0;
+    }
+    extend_range(&totals->channel[channel].min, &totals->channel[channel].max, values, finite);
+    totals->channel[channel].sum += sum_of(values, finite);
     totals->channel[channel].nans += nans;
-    totals->channel[channel].infinities += others;
-    size_t finite = nans + others > 0 ? 0 : count;
-    while (finite < count && isfinite(values[finite]))
-        finite++;
-    return finite;
+    totals->channel[channel].infinities += infinities;
+    return leading;
 }
 
 void TARGETED(add_sample_kernels)(kernels *table)

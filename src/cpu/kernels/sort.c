@@ -84,20 +84,34 @@ static size_t next_descent(const records *records, size_t first, size_t count)
     return first;
 }
 
-/* The recursion ends: a group has a narrower range of keys, or else a few records. */
+/* The recursion ends: a group has a narrower range of keys, and a window is too small for another.
+ */
 // NOLINTBEGIN(misc-no-recursion)
 
-/* The records are in the order of their digits. Sorts each group with one digit that needs it. */
+/* The end of the last whole group of equal digits from `first` to `limit`. */
+static size_t groups_end(const uint32_t *key, size_t first, size_t limit, digit_rule rule)
+{
+    while (limit > first && digit_of(key[limit - 1], rule) == digit_of(key[limit], rule))
+        limit--;
+    return limit;
+}
+
+/* The records are in the order of their digits. Sorts each group with one digit that needs it, and
+ * where such groups come thick and fast, a window of them at a time. */
 static void settle_ties(const records *all, size_t count, digit_rule rule, void *workspace)
 {
     const uint32_t *key = all->key;
-    for (size_t end = 0; (end = next_descent(all, end + 1, count)) < count;) {
+    size_t close_calls = 0;
+    for (size_t done = 0, end; (end = next_descent(all, done + 1, count)) < count; done = end) {
         uint32_t digit = digit_of(key[end], rule);
         size_t first = end - 1;
         while (first > 0 && digit_of(key[first - 1], rule) == digit)
             first--;
         while (end < count && digit_of(key[end], rule) == digit)
             end++;
+        close_calls = first < done + FEW / 2 ? close_calls + 1 : 0;
+        if (close_calls > 2 && end < first + LARGEST_BLOCK && first + LARGEST_BLOCK < count)
+            end = groups_end(key, end, first + LARGEST_BLOCK, rule);
         records group = records_from(all, first);
         sort_cached(&group, end - first, workspace);
     }

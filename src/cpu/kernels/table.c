@@ -7,4 +7,5 @@ void TARGETED(kernels_fill)(kernels *table)
     TARGETED(add_key_kernels)(table);
     TARGETED(add_bucket_kernels)(table);
     TARGETED(add_sort_kernel)(table);
+    TARGETED(add_crowd_kernel)(table);
 }

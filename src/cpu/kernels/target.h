@@ -58,10 +58,19 @@ TEMPLATE void gather_words(uint32_t *to, const volatile uint32_t *from, const ui
         to[i] = from[places[i] & mask];
 }
 
+TEMPLATE void scatter_words(uint32_t *to, const uint32_t *from, const uint32_t *places,
+                            size_t count)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        to[places[i]] = from[i];
+}
+
 void TARGETED(add_layout_kernels)(kernels *table);
 void TARGETED(add_sample_kernels)(kernels *table);
 void TARGETED(add_key_kernels)(kernels *table);
 void TARGETED(add_bucket_kernels)(kernels *table);
 void TARGETED(add_sort_kernel)(kernels *table);
+void TARGETED(add_crowd_kernel)(kernels *table);
 
 #endif

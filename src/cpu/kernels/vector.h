@@ -4,44 +4,46 @@
 
 #include "cpu/kernels/target.h"
 
+#if defined(__x86_64__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
 #define FOUR_LANES(f, i) f(i), f((i) + 1), f((i) + 2), f((i) + 3)
 
+/* STREAM stores past the cache, and ANY_LANE asks of a comparison's result whether any is true. */
 #if defined(TARGET_AVX512)
-#include <immintrin.h>
 #define LANE_BITS 4
 #define EACH_LANE(f) FOUR_LANES(f, 0), FOUR_LANES(f, 4), FOUR_LANES(f, 8), FOUR_LANES(f, 12)
 #define LANE_MIN(a, b) _mm512_min_epi32((__m512i)(a), (__m512i)(b))
 #define LANE_MAX(a, b) _mm512_max_epi32((__m512i)(a), (__m512i)(b))
+#define ANY_LANE(v) _mm512_movepi32_mask((__m512i)(v))
 #define STREAM(to, v) _mm512_stream_si512((__m512i *)(to), (__m512i)(v))
 #elif defined(TARGET_AVX2)
-#include <immintrin.h>
 #define LANE_BITS 3
 #define EACH_LANE(f) FOUR_LANES(f, 0), FOUR_LANES(f, 4)
 #define LANE_MIN(a, b) _mm256_min_epi32((__m256i)(a), (__m256i)(b))
 #define LANE_MAX(a, b) _mm256_max_epi32((__m256i)(a), (__m256i)(b))
+#define ANY_LANE(v) _mm256_movemask_epi8((__m256i)(v))
 #define STREAM(to, v) _mm256_stream_si256((__m256i *)(to), (__m256i)(v))
 #else
 #define LANE_BITS 2
 #define EACH_LANE(f) FOUR_LANES(f, 0)
 #ifdef __aarch64__
-#include <arm_neon.h>
 #define LANE_MIN(a, b) vminq_s32((int32x4_t)(a), (int32x4_t)(b))
 #define LANE_MAX(a, b) vmaxq_s32((int32x4_t)(a), (int32x4_t)(b))
+#define ANY_LANE(v) vmaxvq_u32((uint32x4_t)(v))
 #else
 #define LANE_MIN(a, b) ((a) ^ (((a) ^ (b)) & ((a) > (b))))
 #define LANE_MAX(a, b) ((b) ^ (((a) ^ (b)) & ((a) > (b))))
+#define ANY_LANE(v) ((v)[0] | (v)[1] | (v)[2] | (v)[3])
 #endif
-#endif
-
-#ifndef __x86_64__
-#define STREAM(to, v) (*(to) = (v))
-#define FINISH_STREAMS()
-#else
-#include <immintrin.h>
-#ifndef STREAM
+#ifdef __x86_64__
 #define STREAM(to, v) _mm_stream_si128((__m128i *)(to), (__m128i)(v))
+#else
+#define STREAM(to, v) (*(to) = (v))
 #endif
-#define FINISH_STREAMS() _mm_sfence()
 #endif
 
 #define LANES (1 << LANE_BITS)
