@@ -2,6 +2,7 @@
 #include "io/codec.h"
 #include "io/handle.h"
 #include <errno.h>
+#include <fenv.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -142,7 +143,12 @@ pxw_status pxw_read_pixels(pxw_io *io, const pxw_image *destination)
         return PXW_ERROR_ARGUMENT;
     if (!io->reader.decoder)
         return FAIL(&io->report, PXW_ERROR_ARGUMENT, "no input is open");
+    /* The pixels must not depend on the caller's rounding mode or flush-to-zero. */
+    fenv_t callers;
+    (void)fegetenv(&callers);
+    (void)fesetenv(FE_DFL_ENV);
     pxw_status status = decode(io, destination);
+    (void)fesetenv(&callers);
     reader_close(&io->reader);
     return status;
 }

@@ -6,8 +6,10 @@
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#define ACL_ATTRIBUTE "system.posix_acl_access"
 #define MAX_LINKS 40
 #define READ_WRITE_ALL 0666
 
@@ -78,7 +80,14 @@ static int open_successor(replacement *file, const struct stat *old)
     /* Only root may give a file away, and some file systems have no owners or modes at all. */
     if (fchown(descriptor, old->st_uid, old->st_gid) != 0)
         (void)!fchown(descriptor, (uid_t)-1, old->st_gid);
-    (void)fchmod(descriptor, old->st_mode & ALLPERMS);
+    (void)fchmod(descriptor, old->st_mode & ACCESSPERMS);
+    /* Where there is an ACL, the mode alone would open the file to its whole group. */
+    char acl[4096];
+    ssize_t size = getxattr(file->target, ACL_ATTRIBUTE, acl, sizeof acl);
+    if (size > 0)
+        (void)fsetxattr(descriptor, ACL_ATTRIBUTE, acl, (size_t)size, 0);
+    else
+        (void)fremovexattr(descriptor, ACL_ATTRIBUTE);
     return descriptor;
 }
 

@@ -1,6 +1,5 @@
 #include "io/rows.h"
 
-#include <fenv.h>
 #include <math.h>
 #include <string.h>
 
@@ -153,14 +152,8 @@ pxw_status rows_change_channels(pxw_context *context, const pxw_image *from, con
             copy_channel(&from->channel[from->channels < 3 ? 0 : c], to, c);
         return PXW_OK;
     }
-    /* The luminance must not depend on the caller's rounding mode or flush-to-zero. */
-    fenv_t callers;
-    (void)fegetenv(&callers);
-    (void)fesetenv(FE_DFL_ENV);
     pxw_image gray = pxw_view_channel(to, 0);
-    pxw_status status = make_gray(context, from, &gray);
-    (void)fesetenv(&callers);
-    return status;
+    return make_gray(context, from, &gray);
 }
 
 static double sample_of(const pxw_image *rows, size_t index)

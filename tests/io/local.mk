@@ -9,6 +9,7 @@ tests_io_formats_SOURCES = \
 	tests/io/netpbm.c \
 	tests/io/npy.c \
 	tests/io/orientation.c \
+	tests/io/outputs.c \
 	tests/io/png.c \
 	tests/io/stb.c \
 	tests/io/support.c tests/io/support.h

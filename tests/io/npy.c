@@ -1,4 +1,5 @@
 #include "tests/io/makers.h"
+#include <fenv.h>
 #include <math.h>
 
 static bytes counting(const char *order, const char *shape)
@@ -57,6 +58,14 @@ Test(npy, every_dtype_in_both_byte_orders)
     cr_expect(warned("float64"));
     refuses(make_npy("<i8", "False", "(1,)", NULL, 8), PXW_ERROR_UNSUPPORTED, "<i8");
     refuses(make_npy("|O", "False", "(1,)", NULL, 8), PXW_ERROR_UNSUPPORTED, "|O");
+}
+
+Test(npy, narrowing_ignores_the_callers_rounding_mode)
+{
+    bytes file = make_npy("<f8", "False", "(1,)", (double[]){0.1}, 8);
+    fesetround(FE_DOWNWARD);
+    EXPECT_F32(load(file, NULL), 1, 1, 1, 0.1F);
+    cr_expect_eq(fegetround(), FE_DOWNWARD);
 }
 
 static bytes with_header(uint32_t version, const char *text)

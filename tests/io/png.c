@@ -69,8 +69,7 @@ Test(png, interlaced_is_not_scrambled)
 Test(png, harmless_flaws_give_at_most_a_warning)
 {
     png_recipe recipe = two_grays();
-    recipe.before = png_chunk("tEXt", TEXT("key\0value"));
-    recipe.before.data[9] ^= 1;
+    recipe.before = TEXT("\0\0\0\3tEXtk\0vCRC?");
     EXPECT_U8(load(make_png(recipe), NULL), 2, 1, 1, 0x10, 0x20);
     cr_expect(warned("CRC"));
 

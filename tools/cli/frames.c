@@ -104,8 +104,7 @@ static bool do_the_rest(team *team, video *video)
     if (!team->command->quiet)
         progress_begin(0, "frames");
     progress_step();
-    bool ran =
-        worker_set_threads(first, team->threads) && team_run(team, MOST_WORKERS, do_frames, video);
+    bool ran = team_run(team, MOST_WORKERS, do_frames, video);
     progress_end();
     return ran && !video->failed;
 }

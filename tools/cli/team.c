@@ -90,8 +90,7 @@ bool team_run(team *team, size_t most, void (*work)(worker *worker, void *shared
 {
     int count = team->threads < MAX_WORKERS ? team->threads : MAX_WORKERS;
     count = most < (size_t)count ? (int)most : count;
-    if (count > 1 && !worker_set_threads(team->worker, team->threads / count))
-        return false;
+    worker_set_threads(team->worker, team->threads / count);
     while (team->count < count)
         if (!add_worker(team, (team->threads + team->count) / count))
             return false;

@@ -22,11 +22,21 @@ static void drop_plan(worker *worker)
     }
 }
 
-bool worker_set_threads(worker *worker, int threads)
+void worker_set_threads(worker *worker, int threads)
 {
     drop_plan(worker);
     worker->threads = threads;
-    return succeeded(worker, pxw_set_threads(worker->context, threads));
+}
+
+/* Not before a header has been accepted. If they cannot be had, one thread gives the same. */
+static void start_threads(worker *worker)
+{
+    if (worker->started_threads != worker->threads &&
+        pxw_set_threads(worker->context, worker->threads) != PXW_OK) {
+        warn(NULL, "%s; going on with one", pxw_error(worker->context));
+        pxw_set_threads(worker->context, worker->threads = 1);
+    }
+    worker->started_threads = worker->threads;
 }
 
 bool worker_start(worker *worker, const command *command, int threads)
@@ -34,6 +44,7 @@ bool worker_start(worker *worker, const command *command, int threads)
     *worker = (struct worker){.command = command,
                               .context = pxw_context_create(),
                               .io = pxw_io_create(),
+                              .threads = threads,
                               .expected_runs = 1};
     if (!worker->context || !worker->io)
         return say_out_of_memory() == DONE;
@@ -41,7 +52,7 @@ bool worker_start(worker *worker, const command *command, int threads)
         say(NULL, "--device cuda: %s", pxw_error(worker->context));
         return false;
     }
-    return worker_set_threads(worker, threads);
+    return true;
 }
 
 void worker_stop(worker *worker)
@@ -66,6 +77,8 @@ bool worker_open(worker *worker, const char *input, const pxw_load_params *param
 
 bool worker_read_new(worker *worker, pxw_image *image, pxw_layout layout)
 {
+    if (worker->command->steps->kind == INFO)
+        start_threads(worker);
     return succeeded(worker, pxw_image_allocate(worker->context, image, layout)) &&
            say_outcome(worker->name, worker->io, pxw_read_pixels(worker->io, image));
 }
@@ -89,6 +102,7 @@ static pxw_status allocate_retyped(worker *worker, const pxw_image *shape, pxw_t
 static pxw_status make_plan(worker *worker, const pxw_image *shape, chain *chain)
 {
     pxw_layout layout;
+    start_threads(worker);
     worker->source = *shape;
     chain->params.expected_runs = worker->expected_runs;
     pxw_status status = pxw_preferred_layout(worker->context, shape, &chain->params, &layout);

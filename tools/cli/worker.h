@@ -8,7 +8,7 @@ typedef struct worker {
     const command *command;
     pxw_context *context;
     pxw_io *io;
-    int threads;
+    int threads, started_threads;
     int64_t expected_runs;
 
     /* These are kept while pictures have one shape. */
@@ -27,7 +27,7 @@ bool worker_start(worker *worker, const command *command, int threads);
 void worker_stop(worker *worker);
 
 /* Drops the plan, so that the next one can count on other threads and runs. */
-bool worker_set_threads(worker *worker, int threads);
+void worker_set_threads(worker *worker, int threads);
 
 /* Reads a header. */
 bool worker_open(worker *worker, const char *input, const pxw_load_params *params,

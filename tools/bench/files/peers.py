@@ -93,7 +93,7 @@ def judged(text: str, met: bool) -> str:
 def seconds(command: str, runs: int) -> float:
     """The median. Each run makes a new file, as a first run would."""
     output = "ours" if command.startswith("pixweft") else "theirs"
-    options = ["-N", "--style", "none", "-w", "1", "-r", str(runs), "--export-json", "times.json"]
+    options = ["-N", "--style", "none", "-r", str(runs), "--export-json", "times.json"]
     prepare = ["--prepare", f"rm -f {output}.jpg {output}.png"]
     subprocess.run(["hyperfine", *options, *prepare, command], check=True)
     return float(json.loads(Path("times.json").read_text())["results"][0]["median"])
@@ -137,7 +137,7 @@ def pictures(photo: Path) -> None:
     )
     for race in RACES:
         ours = seconds(race.ours, 15)
-        theirs = seconds(race.theirs, 15 if race.must < 10 else 2)
+        theirs = seconds(race.theirs, 15 if race.must < 10 else 3)
         peak = peak_mib(race.ours)
         size, limit = megabytes("ours"), megabytes("theirs")
         row(

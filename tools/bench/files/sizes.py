@@ -130,7 +130,7 @@ def refusals(command: str) -> None:
     print("\n| Past the limit of | Refused, under `ulimit -v` of 256 MiB, in ms |\n|---|--:|")
     for name, content in files_past_limits().items():
         Path("hostile").write_bytes(content)
-        script = 'ulimit -v 262144; exec "$0" sort --threads 2 hostile -o out.png'
+        script = 'ulimit -v 262144; exec "$0" sort hostile -o out.png'
         start = time.perf_counter()
         done = subprocess.run(["sh", "-c", script, command], capture_output=True, check=False)
         seconds = time.perf_counter() - start
