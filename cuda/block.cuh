@@ -29,6 +29,13 @@ DEVICE_FUNCTION Element *dynamic_shared()
     return reinterpret_cast<Element *>(launch_memory);
 }
 
+/* Hides a value from the optimiser, so that what is made from it is made anew. */
+DEVICE_FUNCTION int opaque(int value)
+{
+    asm volatile("" : "+r"(value));
+    return value;
+}
+
 struct add {
     template <class Number>
     __host__ __device__ Number operator()(Number a, Number b) const
@@ -53,6 +60,12 @@ DEVICE_FUNCTION Number warp_reduce(Number value, Combine combine)
     return value;
 }
 
+DEVICE_FUNCTION uint32_t *warp_totals()
+{
+    __shared__ uint32_t totals[WARP];
+    return totals;
+}
+
 struct scanned {
     uint32_t before, total;
 };
@@ -61,7 +74,7 @@ struct scanned {
 template <class Combine>
 DEVICE_FUNCTION scanned block_scan(uint32_t value, Combine combine)
 {
-    __shared__ uint32_t warp_total[WARP];
+    uint32_t *warp_total = warp_totals();
 #pragma unroll
     for (int distance = 1; distance < WARP; distance *= 2) {
         uint32_t earlier = __shfl_up_sync(ALL_LANES, value, distance);

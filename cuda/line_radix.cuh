@@ -7,40 +7,53 @@
 
 #include "cuda/block.cuh"
 
-constexpr int LINE_DIGIT_BITS = 5;
-constexpr uint32_t LINE_DIGIT_MASK = (1 << LINE_DIGIT_BITS) - 1;
-/* Counters for each thread. An odd number of 16-byte chunks lets the scan read without conflicts.
- */
-constexpr int LINE_COUNTERS = 36, LINE_WIDE_COUNTERS = 44;
-
-/* `Most` is one more than a multiple of four. */
-template <int Most>
 class line_radix
 {
   public:
-    static constexpr int GROUP = 4;
-    uint32_t item[Most];
+    /* Counters for each thread. An odd number of 16-byte chunks lets the scan read them without
+     * bank conflicts, as an odd share of the line does for the items. */
+    static constexpr int COUNTERS = 36, GROUP = 4, MOST_ITEMS = 15 * GROUP + 1;
+    static constexpr int MOST_THREADS = 512, LONGEST = MOST_ITEMS * MOST_THREADS;
+
+    uint32_t *const counters = dynamic_shared<uint32_t>();
+    uint32_t *const words = counters + COUNTERS * blockDim.x;
+    uint32_t item[MOST_ITEMS];
     int first, held; /* This thread's share of the line, which may run on past its end. */
 
-    static constexpr __host__ __device__ int words_for(int length)
+    static int threads_for(int longest)
     {
-        return round_up(length + Most, GROUP);
+        return round_up(divide_up(longest, MOST_ITEMS), WARP);
     }
 
-    DEVICE_FUNCTION line_radix(uint32_t *words, uint32_t *counters, int length)
-        : words(words), counters(counters)
+    static size_t shared_size(int longest)
     {
-        /* An odd share, for the same reason. */
-        int share = round_up(divide_up(length, int(blockDim.x)) - 1, GROUP) + 1;
+        int threads = threads_for(longest);
+        return sizeof(uint32_t) *
+               (COUNTERS * threads + round_up(longest, share_of(longest, threads)));
+    }
+
+    DEVICE_FUNCTION explicit line_radix(int length)
+    {
+        int share = share_of(length, blockDim.x);
         first = threadIdx.x * share;
         held = first < length ? share : 0;
     }
 
     /* A barrier must follow. */
-    DEVICE_FUNCTION void clear_counters(int each)
+    DEVICE_FUNCTION void clear_counters()
     {
-        for (int chunk = 0; chunk < each / 4; chunk++)
-            reinterpret_cast<uint4 *>(counters)[chunk * blockDim.x + threadIdx.x] = {};
+#pragma unroll
+        for (int chunk = 0; chunk < CHUNKS; chunk++)
+            reinterpret_cast<uint4 *>(counters)[threadIdx.x * CHUNKS + chunk] = {};
+    }
+
+    /* A thread may leave some items unset. Until they have been written, the compiler keeps their
+     * registers from any other use. */
+    DEVICE_FUNCTION void start_items()
+    {
+#pragma unroll
+        for (int i = 0; i < MOST_ITEMS; i++)
+            item[i] = 0;
     }
 
     /* Calls `work(i)` with constants, which keeps the items in registers. */
@@ -59,22 +72,21 @@ class line_radix
         each_item([&](int i) { item[i] = words[first + i]; });
     }
 
-    /* Leaves the items in the shared words, ordered by a digit that is less than `each`.
+    /* Leaves the items in the shared words, ordered by a digit that is less than COUNTERS.
      *
      * A counter counts in its low half and hands out places from its high half, so the scan that
      * writes the places also clears the counts for the next pass. */
-    DEVICE_FUNCTION void scatter(int shift, uint32_t mask, int each)
+    DEVICE_FUNCTION void scatter(int shift, uint32_t mask)
     {
         auto counter = [&](int i) {
-            char *own = reinterpret_cast<char *>(counters + threadIdx.x);
-            return reinterpret_cast<uint32_t *>(own + (item[i] >> shift & mask) * digit_pitch);
+            return word_at(counters + threadIdx.x, (item[i] >> shift & mask) * digit_pitch);
         };
         each_item([&](int i) { atomicAdd(counter(i), COUNT); });
         __syncthreads();
-        scan_counters(each / 4);
+        scan_counters();
         __syncthreads();
         /* Or the compiler would keep every address from the count in a register. */
-        asm volatile("" : "+r"(shift));
+        shift = opaque(shift);
         each_group([&](int from, auto size) {
             uint32_t to[size.value];
 #pragma unroll
@@ -82,16 +94,25 @@ class line_radix
                 to[i] = atomicAdd(counter(from + i), PLACE);
 #pragma unroll
             for (int i = 0; i < size.value; i++)
-                *reinterpret_cast<uint32_t *>(reinterpret_cast<char *>(words) +
-                                              to[i] / (PLACE / sizeof *words)) = item[from + i];
+                *word_at(words, to[i] / (PLACE / sizeof *words)) = item[from + i];
         });
         __syncthreads();
     }
 
   private:
     static constexpr uint32_t COUNT = 1, PLACE = 1 << 16;
-    uint32_t *words, *counters;
-    uint32_t digit_pitch = blockDim.x * sizeof *counters;
+    static constexpr int CHUNKS = COUNTERS / 4;
+    const uint32_t digit_pitch = blockDim.x * sizeof *counters;
+
+    static __host__ __device__ int share_of(int length, int threads)
+    {
+        return round_up(divide_up(length, threads) - 1, GROUP) + 1;
+    }
+
+    static DEVICE_FUNCTION uint32_t *word_at(uint32_t *base, uint32_t bytes)
+    {
+        return reinterpret_cast<uint32_t *>(reinterpret_cast<char *>(base) + bytes);
+    }
 
     template <int From = 0, class Work>
     DEVICE_FUNCTION void each_group(Work work)
@@ -100,33 +121,32 @@ class line_radix
         if (From >= held)
             return;
         work(From, constant<SIZE>());
-        if constexpr (From + SIZE < Most)
+        if constexpr (From + SIZE < MOST_ITEMS)
             each_group<From + SIZE>(work);
     }
 
-    DEVICE_FUNCTION void scan_counters(int chunks)
+    DEVICE_FUNCTION void scan_counters()
     {
-        uint4 *mine = reinterpret_cast<uint4 *>(counters) + threadIdx.x * chunks;
+        uint4 *mine = reinterpret_cast<uint4 *>(counters) + threadIdx.x * CHUNKS;
         uint32_t sum = 0;
 #pragma unroll
-        for (int c = 0; c < LINE_WIDE_COUNTERS / 4; c++) {
-            if (c < LINE_COUNTERS / 4 || c < chunks) {
-                uint4 counts = mine[c];
-                sum += counts.x + counts.y + counts.z + counts.w;
-            }
+        for (int c = 0; c < CHUNKS; c++) {
+            uint4 counts = mine[c];
+            sum += counts.x + counts.y + counts.z + counts.w;
         }
         uint32_t next = block_scan(sum, add()).before * PLACE;
 #pragma unroll
-        for (int c = 0; c < LINE_WIDE_COUNTERS / 4; c++) {
-            if (c < LINE_COUNTERS / 4 || c < chunks) {
-                uint4 counts = mine[c], places;
-                places.x = next;
-                places.y = places.x + counts.x * PLACE;
-                places.z = places.y + counts.y * PLACE;
-                places.w = places.z + counts.z * PLACE;
-                next = places.w + counts.w * PLACE;
-                mine[c] = places;
-            }
+        for (int c = 0; c < CHUNKS; c++) {
+            uint4 counts = mine[c], places;
+            places.x = next;
+            places.y = places.x + counts.x * PLACE;
+            places.z = places.y + counts.y * PLACE;
+            places.w = places.z + counts.z * PLACE;
+            next = places.w + counts.w * PLACE;
+            mine[c] = places;
         }
     }
 };
+
+/* The most registers with which a multiprocessor holds 20 warps. */
+#define LINE_KERNEL __global__ __maxnreg__(96)

@@ -7,8 +7,11 @@ cuda_libgpu_la_SOURCES += \
 	cuda/arrays.cu \
 	cuda/block.cuh \
 	cuda/card.cu cuda/card.cuh \
+	cuda/held_line.cuh \
+	cuda/line_coded.cuh \
+	cuda/line_indexed.cuh \
 	cuda/line_radix.cuh \
-	cuda/line_sorters.cuh \
+	cuda/line_ranks.cuh \
 	cuda/map.cu \
 	cuda/measure.cu \
 	cuda/radix.cu cuda/radix.cuh \
@@ -17,12 +20,14 @@ cuda_libgpu_la_SOURCES += \
 	cuda/sort_coded.cu \
 	cuda/sort_global.cu \
 	cuda/sort_lines.cu \
+	cuda/strip_tile.cuh \
 	cuda/strips.cuh \
 	cuda/survey.cuh \
 	cuda/tally.cu cuda/tally.cuh \
 	cuda/tile_planes.cuh \
 	cuda/tile_runs.cuh \
 	cuda/unique.cu \
+	cuda/word_view.cu cuda/word_view.cuh \
 	cuda/words.cuh
 cuda_libgpu_la_LIBADD = $(CUDA_LIBS)
 else

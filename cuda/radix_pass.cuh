@@ -24,6 +24,7 @@ struct radix_pass_job {
     int shift;
     const uint32_t *histogram; /* Of this digit over all items. */
     uint32_t *tickets, *news;  /* Zeroed. `news` has a word for each tile and digit. */
+    int minus_one = -1;
 };
 
 /* A tile's news of a digit is 0, then its own count plus one, then the end of its items in the
@@ -52,21 +53,22 @@ DEVICE_FUNCTION uint32_t look_back(const uint32_t *news_of_digit, int tile)
     }
 }
 
+/* Logic instructions are what a pass runs out of. So the vote and the flip share one predicate, and
+ * the flip is a multiply-add by a -1 that the compiler cannot see through. */
 template <int Bits>
-DEVICE_FUNCTION uint32_t lanes_with_digit(uint32_t digit)
+DEVICE_FUNCTION uint32_t lanes_with_digit(uint32_t digit, int minus_one)
 {
     uint32_t same = ALL_LANES;
 #pragma unroll
     for (int bit = 0; bit < Bits; bit++) {
-        /* Spelled out, so that the vote and the flip share one predicate. */
         uint32_t agree;
-        asm("{ .reg .pred set;\n"
-            "  and.b32 %0, %1, %2;\n"
-            "  setp.ne.u32 set, %0, 0;\n"
-            "  vote.ballot.sync.b32 %0, set, 0xFFFFFFFF;\n"
-            "  @!set not.b32 %0, %0; }"
-            : "=r"(agree)
-            : "r"(digit), "r"(1U << bit));
+        asm volatile("{ .reg .pred set;\n"
+                     "  and.b32 %0, %1, %2;\n"
+                     "  setp.ne.u32 set, %0, 0;\n"
+                     "  vote.sync.ballot.b32 %0, set, 0xFFFFFFFF;\n"
+                     "  @!set mad.lo.s32 %0, %0, %3, %3; }"
+                     : "=&r"(agree)
+                     : "r"(digit), "r"(1U << bit), "r"(minus_one));
         same &= agree;
     }
     return same;
@@ -78,7 +80,7 @@ class radix_tile
   public:
     static constexpr int DIGITS = 1 << Keys::DIGIT_BITS, THREADS = Keys::THREADS,
                          ITEMS = Keys::ITEMS, SIZE = THREADS * ITEMS, WARPS = THREADS / WARP;
-    static_assert(DIGITS <= THREADS && SIZE <= 1 << 16);
+    static_assert(DIGITS <= THREADS);
 
     struct memory {
         uint32_t item[SIZE];
@@ -106,16 +108,21 @@ class radix_tile
         uint32_t word[ITEMS], slot[ITEMS];
         auto is_present = [&](int i) { return Full || own(i) < present; };
         job.keys.load(tile * SIZE + own(0), is_present, word);
+        auto digit_at = [&](int i, int shift) {
+            return is_present(i) ? digit_of(word[i], shift) : DIGITS - 1;
+        };
+
 #pragma unroll
         for (int i = 0; i < ITEMS; i++)
-            slot[i] = rank_in_warp(is_present(i) ? digit_of(word[i]) : DIGITS - 1);
+            slot[i] = rank_in_warp(digit_at(i, job.shift));
         __syncthreads();
 
         uint32_t total, start = place_warps(&total);
         __syncthreads();
+        int shift = opaque(job.shift);
 #pragma unroll
         for (int i = 0; i < ITEMS; i++) {
-            slot[i] = shared.counter[warp_index()][slot[i] >> 16] + (slot[i] & 0xFFFF);
+            slot[i] += shared.counter[warp_index()][digit_at(i, shift)];
             shared.item[slot[i]] = word[i];
         }
         if (Keys::CARRIES && job.columns.count > 0)
@@ -128,7 +135,7 @@ class radix_tile
 #pragma unroll
         for (int i = 0; i < ITEMS; i++) {
             sorted[i] = shared.item[i * THREADS + threadIdx.x];
-            to[i] = shared.offset[digit_of(sorted[i])] + i * THREADS + threadIdx.x;
+            to[i] = shared.offset[digit_of(sorted[i], shift)] + i * THREADS + threadIdx.x;
         }
         job.keys.store(to, is_written, sorted);
 
@@ -160,22 +167,22 @@ class radix_tile
         return (warp_index() * ITEMS + i) * WARP + lane_index();
     }
 
-    DEVICE_FUNCTION uint32_t digit_of(uint32_t word) const
+    DEVICE_FUNCTION uint32_t digit_of(uint32_t word, int shift) const
     {
-        return job.keys.order_of(word) >> job.shift & (DIGITS - 1);
+        return job.keys.order_of(word) >> shift & (DIGITS - 1);
     }
 
-    /* The digit in the high half, and in the low half how many of the warp's came before. */
+    /* How many of the warp's items with this digit came before. */
     DEVICE_FUNCTION uint32_t rank_in_warp(uint32_t digit)
     {
-        uint32_t same = lanes_with_digit<Keys::DIGIT_BITS>(digit);
+        uint32_t same = lanes_with_digit<Keys::DIGIT_BITS>(digit, job.minus_one);
         uint32_t &counter = shared.counter[warp_index()][digit];
         uint32_t rank = counter + __popc(same & ((1U << lane_index()) - 1));
         __syncwarp();
-        if (same >> lane_index() == 1)
+        if (same <= (2U << lane_index()) - 1)
             counter = rank + 1;
         __syncwarp();
-        return digit << 16 | rank;
+        return rank;
     }
 
     DEVICE_FUNCTION volatile uint32_t &news() const

@@ -8,6 +8,9 @@ extern "C" {
 sort_views views_of(const sort_job &job)
 {
     bool apart = views_overlap(&job.source, &job.destination) == OVERLAP_NONE;
+    bool plain = job.key.key == PXW_KEY_LUMINANCE && job.source.channels >= 3 &&
+                 job.key_image.channels == 0 && !job.spans.masked && !job.spans.edges &&
+                 job.spans.length == 0;
     return {words_of(job.source),
             words_of(job.destination),
             words_of(job.key_image),
@@ -15,8 +18,7 @@ sort_views views_of(const sort_job &job)
             job.key,
             job.lines,
             job.spans,
-            spans_divide_lines(&job.spans),
-            sort_is_common(job),
+            plain,
             apart,
             !apart && !views_identical(&job.source, &job.destination)};
 }

@@ -10,16 +10,10 @@ enum class sort_way {
     global  /* Lines of any length, by passes over global memory. */
 };
 
-/* RGB u8 by its own luminance. */
-inline bool sort_is_common(const sort_job &job)
-{
-    return key_has_code(&job.key) && job.key_image.channels == 0;
-}
-
 /* Whether the codes of pixel/code.h are all that has to be sorted in a line. */
 inline bool sort_is_coded(const sort_job &job)
 {
-    return sort_is_common(job) && !spans_divide_lines(&job.spans);
+    return key_has_code(&job.key) && job.key_image.channels == 0 && !spans_divide_lines(&job.spans);
 }
 
 sort_views views_of(const sort_job &job);

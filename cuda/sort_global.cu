@@ -8,14 +8,17 @@ namespace
 
 /* Numbers the pixels line by line. Slanted lines wrap round the image's edge, so that several make
  * up each full run of positions. */
-DEVICE_FUNCTION station station_of(const line_set &lines, uint32_t index)
+__device__ __noinline__ station station_among_lines(const line_set &lines, uint32_t index)
 {
-    if (lines.whole)
-        return {0, int32_t(index)};
     int32_t run = index / lines_major_size(&lines), position = index % lines_major_size(&lines);
     int32_t drift = lines_drift(&lines, lines_mirror(&lines, position));
     int32_t minor = (run - drift) % lines_minor_size(&lines);
     return {(minor < 0 ? minor + lines_minor_size(&lines) : minor) + drift, position};
+}
+
+DEVICE_FUNCTION station station_of(const line_set &lines, uint32_t index)
+{
+    return lines.whole ? station{0, int32_t(index)} : station_among_lines(lines, index);
 }
 
 DEVICE_FUNCTION place place_of(const word_view &view, const line_set &lines, uint32_t index,
@@ -71,12 +74,11 @@ __global__ void __launch_bounds__(ITEM_THREADS) mark_spans(const __grid_constant
         station at = station_of(views.lines, index);
         selected = true;
         cut = at.position == 0 || station_of(views.lines, index - 1).line != at.line;
-        if (views.divided) {
-            key_source<> keys = any_key_source(views);
+        if (spans_divide_lines(&views.spans)) {
+            inquiry<pixel_format> ask = {views, views.source.format};
             pixel here = pixel_at(views.source, place_of(views.source, views.lines, index, true));
-            selected = is_selected(views, keys, here, key_of(views, keys, here, at), at);
-            cut = cut || is_cut(views, keys, here, at,
-                                place_of(views.source, views.lines, index - 1, true));
+            selected = ask.selects(here, ask.key_of(here, at), at);
+            cut = cut || ask.cuts(here, at, place_of(views.source, views.lines, index - 1, true));
         }
     }
     uint2 bits = {__ballot_sync(ALL_LANES, selected), __ballot_sync(ALL_LANES, cut)};
@@ -100,28 +102,29 @@ struct pixel_keys {
     sort_views views;
     span_map spans;
     uint32_t *keys;
-    uint32_t *pixels; /* Unless null, receives pixels of one word to carry. */
 
     template <class Present>
     DEVICE_FUNCTION void make(uint32_t first, Present is_present, uint32_t (&key)[BATCH]) const
     {
-        key_source<> source = any_key_source(views);
-        pixel_batch<BATCH> batch;
-        batch.load(views.source, source.format, [&](int i) {
-            return place_of(views.source, views.lines, first + i * WARP, is_present(i));
+        place at[BATCH];
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            at[i] = place_of(views.source, views.lines, first + i * WARP, is_present(i));
+        with_inquiry(views, [&](const auto &ask) {
+            pixel_batch<BATCH> batch;
+            batch.load(views.source, ask.format, [&](int i) { return at[i]; });
+#pragma unroll
+            for (int i = 0; i < BATCH; i++)
+                if (is_present(i))
+                    key[i] =
+                        ask.key_of(batch.at(i, ask.format),
+                                   ask.has_key_image() ? station_of(views.lines, first + i * WARP)
+                                                       : station{});
         });
 #pragma unroll
-        for (int i = 0; i < BATCH; i++) {
-            uint32_t index = first + i * WARP;
-            if (!is_present(i))
-                continue;
-            station at = source.from_image ? station_of(views.lines, index) : station{};
-            bool moves = !spans.bits || spans.moves(views, index);
-            keys[index] = key[i] =
-                moves ? key_of(views, source, batch.at(i, source.format), at) : 0;
-            if (pixels)
-                pixels[index] = batch.word[0][i];
-        }
+        for (int i = 0; i < BATCH; i++)
+            if (uint32_t index = first + i * WARP; is_present(i))
+                keys[index] = key[i] = !spans.bits || spans.moves(views, index) ? key[i] : 0;
     }
 };
 
@@ -185,14 +188,16 @@ pxw_status copy(const card &gpu, const pxw_image &from, const pxw_image &to)
     return map_on(gpu, &job);
 }
 
-pxw_status deliver_words(const card &gpu, const sort_job &job, uint32_t *words)
+/* A view of pixels that have a word each. Gray has padding of no kind that a view can declare, and
+ * so is written a sample at a time. */
+pxw_image one_word_each(const pxw_image &like, uint32_t *words)
 {
-    pxw_image sorted = view_dense(&job.source, PXW_INTERLEAVED, words);
-    for (int c = 0; c < sorted.channels; c++) {
-        sorted.channel[c].pixel_stride = WORD;
-        sorted.channel[c].row_stride = ptrdiff_t(WORD) * sorted.width;
+    pxw_image view = view_dense(&like, PXW_PADDED, words);
+    for (int c = 0; c < view.channels; c++) {
+        view.channel[c].pixel_stride = WORD;
+        view.channel[c].row_stride = ptrdiff_t(WORD) * view.width;
     }
-    return copy(gpu, sorted, job.destination);
+    return view;
 }
 
 /* A gather pays a whole sector for each piece of a pixel, so planes are packed first. */
@@ -235,13 +240,14 @@ pxw_status sort_globally(const card &gpu, const sort_job &job, arena *scratch)
 
     sort_views views = views_of(job);
     sorter.keys = {keys, keys + keys_size};
+    if (carries_pixels)
+        TRY(copy(gpu, job.source, one_word_each(job.source, carried.now)));
     if (grouped)
         TRY(find_spans(gpu, {views, spans, count}, tallied));
-    TRY(sorter.sort(gpu, pixel_keys{views, spans, keys, carries_pixels ? carried.now : nullptr},
-                    bits_for(job.key.largest)));
+    TRY(sorter.sort(gpu, pixel_keys{views, spans, keys}, bits_for(job.key.largest)));
     if (grouped)
         TRY(sorter.sort(gpu, group_keys{spans, carried.now, sorter.keys.now},
                         bits_for((divided ? count : lines_count(&job.lines)) - 1)));
-    return carries_pixels ? deliver_words(gpu, job, carried.now)
+    return carries_pixels ? copy(gpu, one_word_each(job.source, carried.now), job.destination)
                           : deliver_by_index(gpu, job, views, carried.now, keys);
 }

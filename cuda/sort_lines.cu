@@ -1,18 +1,20 @@
 /* Sorts lines that fit on chip. */
+#include "cuda/line_coded.cuh"
+#include "cuda/line_indexed.cuh"
 #include "cuda/sort.cuh"
 #include "cuda/strips.cuh"
 
 namespace
 {
 
-/* Fewer lines would leave most of a strip's scratch empty. */
-constexpr int FEWEST_LINES_ACROSS = STRIP_LINES / 2;
-
 template <class Sorter>
-__global__ void __launch_bounds__(Sorter::MOST_THREADS)
-    sort_row(const __grid_constant__ sort_views job)
+LINE_KERNEL void sort_row(const __grid_constant__ sort_views job)
 {
-    Sorter::sort(job, {{int32_t(blockIdx.x), 0}, job.lines.width, 0, int32_t(blockIdx.x)});
+    held_line row = {{int32_t(blockIdx.x), 0}, job.lines.width, 0, int32_t(blockIdx.x)};
+    /* Alpha may wait until the pixels move. */
+    for (int column = 0; column < min(3, pixel_words(Sorter::format(job))); column++)
+        prefetch_word(job.source, column, row.at(0), row.length);
+    Sorter::sort(job, row);
 }
 
 /* A block for the job's longest line, and the kernels to run in it. */
@@ -24,31 +26,24 @@ struct block_plan {
     void (*strip_kernel)(strips_job);
 };
 
-int32_t longest_line(const line_set &lines)
+/* The most positions that so many neighbouring lines can have between them. */
+int32_t longest_reach(const line_set &lines, int neighbours)
 {
-    int64_t longest = lines_major_size(&lines);
-    if (lines.slope != 0)
-        longest =
-            std::min(longest, int64_t(lines_minor_size(&lines)) * 65536 / abs(lines.slope) + 1);
-    return int32_t(longest);
-}
-
-template <class Sorter>
-block_plan plan_block(const card &gpu, const line_set &lines)
-{
-    int32_t length = longest_line(lines);
-    if (length > Sorter::ITEMS * Sorter::MOST_THREADS)
-        return {};
-    int threads = round_up(divide_up(length, Sorter::ITEMS), WARP);
-    size_t shared = Sorter::shared_size(length, threads);
-    return {threads, shared, shared <= gpu.shared_limit, sort_row<Sorter>,
-            sort_strip_lines<Sorter>};
+    int64_t across = int64_t(lines_minor_size(&lines)) + neighbours - 1;
+    int64_t slanted = lines.slope ? across * 65536 / abs(lines.slope) + 1 : INT32_MAX;
+    return int32_t(std::min<int64_t>(lines_major_size(&lines), slanted));
 }
 
 block_plan plan_block(const card &gpu, const sort_job &job)
 {
-    return sort_is_coded(job) ? plan_block<coded_sorter>(gpu, job.lines)
-                              : plan_block<indexed_sorter>(gpu, job.lines);
+    int32_t length = longest_reach(job.lines, 1);
+    if (length > line_radix::LONGEST)
+        return {};
+    size_t shared = line_radix::shared_size(length);
+    bool coded = sort_is_coded(job);
+    return {line_radix::threads_for(length), shared, shared <= gpu.shared_limit,
+            coded ? sort_row<coded_sorter> : sort_row<indexed_sorter>,
+            coded ? sort_strip_lines<coded_sorter> : sort_strip_lines<indexed_sorter>};
 }
 
 /* As many as run at once, and as the image has pixels for. */
@@ -60,7 +55,7 @@ int team_count(const card &gpu, const block_plan &block, const line_set &lines)
                                                       block.shared) != cudaSuccess)
         return 0;
     return std::min(blocks * gpu.multiprocessors / STRIP_LINES,
-                    1 + (lines_minor_size(&lines) - 1) / STRIP_LINES);
+                    lines_minor_size(&lines) / STRIP_LINES);
 }
 
 /* A plane for each word of a pixel. */
@@ -84,10 +79,7 @@ sort_way way_to_sort(const card &gpu, const sort_job &job)
         return sort_way::global;
     if (lines_are_rows(&job.lines))
         return sort_way::rows;
-    return lines_minor_size(&job.lines) >= FEWEST_LINES_ACROSS &&
-                   team_count(gpu, block, job.lines) > 0
-               ? sort_way::strips
-               : sort_way::global;
+    return team_count(gpu, block, job.lines) > 0 ? sort_way::strips : sort_way::global;
 }
 
 pxw_status sort_rows(const card &gpu, const sort_job &job)
@@ -101,10 +93,10 @@ pxw_status sort_strips(const card &gpu, const sort_job &job, arena *scratch)
 {
     block_plan block = plan_block(gpu, job);
     int teams = team_count(gpu, block, job.lines);
-    /* A cache line for each team's count. */
-    uint32_t *arrivals = take<uint32_t>(scratch, teams * WARP);
-    word_view rows = straight_rows(view_format(&job.source), teams * STRIP_LINES,
-                                   lines_major_size(&job.lines), scratch);
+
+    uint32_t *arrivals = take<uint32_t>(scratch, teams * TEAM_COUNT_WORDS);
+    word_view rows = straight_rows(view_format(&job.source), teams * STRIPS_IN_HAND * STRIP_LINES,
+                                   longest_reach(job.lines, STRIP_LINES), scratch);
     if (!scratch->memory)
         return PXW_OK;
 
@@ -113,7 +105,8 @@ pxw_status sort_strips(const card &gpu, const sort_job &job, arena *scratch)
                          1 + (lines_count(&job.lines) - 1) / STRIP_LINES};
     strips.straight.source = strips.straight.destination = rows;
     strips.straight.apart = strips.straight.crossed = false;
-    TRY(gpu.check(cudaMemsetAsync(arrivals, 0, teams * WARP * WORD, gpu.work()), "clearing"));
+    TRY(gpu.check(cudaMemsetAsync(arrivals, 0, teams * TEAM_COUNT_WORDS * WORD, gpu.work()),
+                  "clearing"));
     return launch(gpu, block.strip_kernel,
                   {dim3(STRIP_LINES, teams), block.threads, block.shared, true}, strips);
 }

@@ -1,145 +1,60 @@
 /* Lines that are not rows. A team of 32 blocks takes a strip of 32 neighbouring lines, which can be
  * read and written in coalesced pieces. Together they straighten it into rows of scratch, each
- * block sorts one row, and together they put it back. The scratch is small enough to stay in the
- * cache. */
+ * block sorts one row, and together they put it back. Little scratch is in use at a time, so most
+ * of it stays in the cache. */
 #pragma once
 
-#include "cuda/line_sorters.cuh"
+#include "cuda/line_radix.cuh"
+#include "cuda/strip_tile.cuh"
 
-constexpr int STRIP_LINES = WARP;
+/* A team straightens its next strip before it puts back the last, so that it seldom waits. */
+constexpr int STRIPS_IN_HAND = 2;
 
-struct strips_job {
-    word_view source, destination;
-    sort_views straight; /* Sorts the scratch in place; a row for each block. */
-    uint32_t *arrivals;  /* For each team, from zero. */
-    int strips;
-};
+/* A cache line for each of a team's two counts. */
+constexpr int TEAM_COUNT_WORDS = 2 * WARP;
 
-/* Lines, and the positions that any of them has. */
-struct strip {
-    int32_t first_line, last_line;
-    int32_t first_position, length;
-
-    DEVICE_FUNCTION strip(const line_set &lines, int number)
-    {
-        first_line = lines_first(&lines) + number * STRIP_LINES;
-        last_line = first_line + min(STRIP_LINES, lines_count(&lines) - number * STRIP_LINES) - 1;
-        line_extent a = line_extent_of(&lines, first_line), b = line_extent_of(&lines, last_line);
-        first_position = min(a.first, b.first);
-        length = max(a.first + a.length, b.first + b.length) - first_position;
-    }
-};
-
-class team_barrier
+/* Counts the warps of a team that have finished a stage. */
+class team_stage
 {
   public:
-    DEVICE_FUNCTION explicit team_barrier(uint32_t *arrivals) : arrivals(arrivals) {}
+    DEVICE_FUNCTION explicit team_stage(uint32_t *arrivals) : arrivals(arrivals) {}
 
-    DEVICE_FUNCTION void meet()
+    DEVICE_FUNCTION void arrive() const
     {
-        expected += STRIP_LINES;
-        __syncthreads();
-        if (threadIdx.x == 0) {
-            __threadfence();
-            atomicAdd(arrivals, 1);
-            while (*static_cast<volatile uint32_t *>(arrivals) < expected)
-                __nanosleep(20);
-            __threadfence();
-        }
-        __syncthreads();
+        __syncwarp();
+        if (lane_index() == 0)
+            __nv_atomic_add(arrivals, 1, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_DEVICE);
+    }
+
+    DEVICE_FUNCTION void wait(int round) const
+    {
+        uint32_t all = (round + 1) * STRIP_LINES * (blockDim.x / WARP);
+        if (lane_index() == 0)
+            while (__nv_atomic_load_n(arrivals, __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_DEVICE) <
+                   all)
+                __nanosleep(100);
+        __syncwarp();
     }
 
   private:
     uint32_t *arrivals;
-    uint32_t expected = 0;
 };
 
-/* 32 positions of a strip, which one warp moves through shared memory. In the image, the lanes lie
- * along x: across steep lines, and along shallow ones. */
-template <bool Steep, class Format>
-struct strip_tile {
-    static constexpr int PITCH = Steep ? WARP + 1 : WARP, BATCH = 16;
-    const strips_job &job;
-    Format format;
-    struct strip strip;
-    int x; /* In the scratch. */
+/* The strip that this block's team takes in a round. It goes back and forth over the teams, since
+ * slanted lines grow and then shrink. */
+DEVICE_FUNCTION int strip_number(int round)
+{
+    return round * gridDim.y + (round % 2 ? gridDim.y - 1 - blockIdx.y : blockIdx.y);
+}
 
-    struct cell {
-        int line, position; /* In the tile. */
-        place image;
-    };
+DEVICE_FUNCTION strip strip_in(const strips_job &job, int round)
+{
+    int first_row = (blockIdx.y * STRIPS_IN_HAND + round % STRIPS_IN_HAND) * STRIP_LINES;
+    return {job.straight.lines, strip_number(round), first_row};
+}
 
-    DEVICE_FUNCTION cell cell_at(int step) const
-    {
-        line_set lines = job.straight.lines;
-        lines.whole = false;
-        lines.steep = Steep;
-        int along = Steep ? step : lane_index();
-        int32_t major = lines_mirror(&lines, strip.first_position + x + along);
-        int32_t drift = lines_drift(&lines, major);
-        /* Turning the lines with the drift keeps a step's pixels in two rows of the image. */
-        int line = Steep ? lane_index() : (step + drift) % uint32_t(STRIP_LINES);
-        int32_t minor = strip.first_line + line - drift;
-        bool present = uint32_t(minor) < uint32_t(lines_minor_size(&lines)) &&
-                       uint32_t(major) < uint32_t(lines_major_size(&lines));
-        return {line, along, {Steep ? minor : major, Steep ? major : minor, present}};
-    }
-
-    DEVICE_FUNCTION uint32_t &shared(int line, int position) const
-    {
-        return dynamic_shared<uint32_t>()[(warp_index() * STRIP_LINES + line) * PITCH + position];
-    }
-
-    DEVICE_FUNCTION uint32_t &scratch(int column, int line) const
-    {
-        place at = {x + lane_index(), int(blockIdx.y) * STRIP_LINES + line, true};
-        return *pieces<uint32_t, WORD>::at(job.straight.source, format, column * WORD, at);
-    }
-
-    DEVICE_FUNCTION void straighten(int column) const
-    {
-#pragma unroll 1
-        for (int first = 0; first < WARP; first += BATCH) {
-            uint32_t word[BATCH];
-            load_words(
-                job.source, format, column, [&](int i) { return cell_at(first + i).image; }, word);
-#pragma unroll
-            for (int i = 0; i < BATCH; i++)
-                shared(cell_at(first + i).line, cell_at(first + i).position) = word[i];
-        }
-        __syncwarp();
-#pragma unroll 8
-        for (int line = 0; line < STRIP_LINES; line++)
-            __stcg(&scratch(column, line), shared(line, lane_index()));
-        __syncwarp();
-    }
-
-    DEVICE_FUNCTION void put_back(int column) const
-    {
-        uint32_t sorted[STRIP_LINES];
-#pragma unroll
-        for (int line = 0; line < STRIP_LINES; line++)
-            sorted[line] = __ldcg(&scratch(column, line));
-#pragma unroll
-        for (int line = 0; line < STRIP_LINES; line++)
-            shared(line, lane_index()) = sorted[line];
-        __syncwarp();
-#pragma unroll 1
-        for (int first = 0; first < WARP; first += BATCH) {
-            uint32_t word[BATCH];
-#pragma unroll
-            for (int i = 0; i < BATCH; i++)
-                word[i] = shared(cell_at(first + i).line, cell_at(first + i).position);
-            store_words(
-                job.destination, format, column, [&](int i) { return cell_at(first + i).image; },
-                word);
-        }
-        __syncwarp();
-    }
-};
-
-/* A warp always takes the same part of the scratch, so one strip may follow another with no barrier
- * between them. */
+/* A warp always takes the same part of the scratch, so it may refill that as soon as it has emptied
+ * it. */
 template <class Format, class Work>
 DEVICE_FUNCTION void each_tile(const strips_job &job, Format format, strip strip, Work work)
 {
@@ -149,31 +64,48 @@ DEVICE_FUNCTION void each_tile(const strips_job &job, Format format, strip strip
 #pragma unroll 1
         for (int column = 0; column < pixel_words(format); column++)
             job.straight.lines.steep
-                ? work(strip_tile<true, Format>{job, format, strip, x}, column)
-                : work(strip_tile<false, Format>{job, format, strip, x}, column);
+                ? work(strip_tile<true, Format>(job, format, strip, x), column)
+                : work(strip_tile<false, Format>(job, format, strip, x), column);
+}
+
+template <class Sorter>
+DEVICE_FUNCTION void sort_own_line(const strips_job &job, strip strip)
+{
+    if (int32_t line = strip.first_line + blockIdx.x; line <= strip.last_line) {
+        line_extent extent = line_extent_of(&job.straight.lines, line);
+        Sorter::sort(job.straight, {{line, extent.first},
+                                    extent.length,
+                                    extent.first - strip.first_position,
+                                    strip.first_row + int32_t(blockIdx.x)});
+    }
 }
 
 /* x is the line in the strip, and y the team. */
 template <class Sorter>
-__global__ void __launch_bounds__(Sorter::MOST_THREADS)
-    sort_strip_lines(const __grid_constant__ strips_job job)
+LINE_KERNEL void sort_strip_lines(const __grid_constant__ strips_job job)
 {
-    const line_set &lines = job.straight.lines;
+    static_assert(line_radix::COUNTERS > WARP, "the tiles take the counters' place");
     auto format = Sorter::format(job.straight);
-    team_barrier team(job.arrivals + blockIdx.y * WARP);
+    team_stage straightened(job.arrivals + blockIdx.y * TEAM_COUNT_WORDS);
+    team_stage sorted(job.arrivals + blockIdx.y * TEAM_COUNT_WORDS + WARP);
 #pragma unroll 1
-    for (int number = blockIdx.y; number < job.strips; number += gridDim.y) {
-        strip strip(lines, number);
-        each_tile(job, format, strip, [](auto tile, int column) { tile.straighten(column); });
-        team.meet();
-        if (int32_t line = strip.first_line + blockIdx.x; line <= strip.last_line) {
-            line_extent extent = line_extent_of(&lines, line);
-            int32_t row = blockIdx.y * STRIP_LINES + blockIdx.x;
-            Sorter::sort(
-                job.straight,
-                {{line, extent.first}, extent.length, extent.first - strip.first_position, row});
+    for (int round = -1; round < 0 || strip_number(round) < job.strips; round++) {
+        if (round >= 0) {
+            straightened.wait(round);
+            __syncthreads();
+            sort_own_line<Sorter>(job, strip_in(job, round));
+            __syncthreads();
+            sorted.arrive();
         }
-        team.meet();
-        each_tile(job, format, strip, [](auto tile, int column) { tile.put_back(column); });
+        if (strip_number(round + 1) < job.strips) {
+            each_tile(job, format, strip_in(job, round + 1),
+                      [](auto tile, int column) { tile.straighten(column); });
+            straightened.arrive();
+        }
+        if (round >= 0) {
+            sorted.wait(round);
+            each_tile(job, format, strip_in(job, round),
+                      [](auto tile, int column) { tile.put_back(column); });
+        }
     }
 }

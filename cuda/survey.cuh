@@ -9,34 +9,10 @@ struct sort_views {
     key_rule key;
     line_set lines;
     span_rule spans;
-    bool divided; /* Spans are anything but whole lines. */
-    bool common;  /* RGB u8 by its own luminance. */
+    bool plain;   /* Colour by its own luminance, with no mask and no cuts. */
     bool apart;   /* The source stays whole while the destination is written. */
     bool crossed; /* They share pixels, but not channel for channel. */
 };
-
-/* The parts of a job that are constants in the common case. */
-template <class Format = pixel_format>
-struct key_source {
-    Format format;
-    key_rule rule;
-    bool from_image;
-};
-
-DEVICE_FUNCTION key_source<> any_key_source(const sort_views &job)
-{
-    return {job.source.format, job.key, job.key_image.format.channels > 0};
-}
-
-template <class Work>
-DEVICE_FUNCTION void with_key_source(const sort_views &job, Work work)
-{
-    if (job.common)
-        work(key_source<rgb8>{rgb8(), key_rule_make(PXW_KEY_LUMINANCE, rgb8(), job.key.order),
-                              false});
-    else
-        work(any_key_source(job));
-}
 
 /* A pixel's place on its line. */
 struct station {
@@ -49,33 +25,61 @@ DEVICE_FUNCTION place place_of(const line_set &lines, station at)
     return {found.x, found.y, true};
 }
 
-template <class Keys>
-DEVICE_FUNCTION uint32_t key_of(const sort_views &job, const Keys &keys, pixel here, station at)
-{
-    return pixel_key(keys.from_image ? pixel_at(job.key_image, place_of(job.lines, at)) : here,
-                     &keys.rule);
-}
+/* Unless `Format` is pixel_format itself, the job is a plain one, and most of its rules are
+ * constants. */
+template <class Format>
+struct inquiry {
+    static constexpr bool PLAIN = !std::is_same_v<Format, pixel_format>;
+    static constexpr int BATCH = PLAIN ? 12 : 3;
+    const sort_views &job;
+    Format format;
+    key_rule key = PLAIN ? key_rule_make(PXW_KEY_LUMINANCE, format, job.key.order) : job.key;
+    span_rule spans = job.spans;
 
-template <class Keys>
-DEVICE_FUNCTION bool is_selected(const sort_views &job, const Keys &keys, pixel here, uint32_t key,
-                                 station at)
-{
-    bool admitted = !job.spans.masked ||
-                    mask_admits(pixel_at(job.mask, place_of(job.lines, at)), job.mask.format);
-    return span_selects(&job.spans, keys.format.type, pixel_level(here, keys.format), admitted,
-                        key_is_nan(key, &keys.rule));
-}
+    DEVICE_FUNCTION bool has_key_image() const
+    {
+        return !PLAIN && job.key_image.format.channels > 0;
+    }
 
-/* Not for the first pixel of a line. `before` is where the previous one lies in the source. */
-template <class Keys>
-DEVICE_FUNCTION bool is_cut(const sort_views &job, const Keys &keys, pixel here, station at,
-                            place before)
+    DEVICE_FUNCTION uint32_t key_of(pixel here, station at) const
+    {
+        return pixel_key(has_key_image() ? pixel_at(job.key_image, place_of(job.lines, at)) : here,
+                         &key);
+    }
+
+    DEVICE_FUNCTION bool selects(pixel here, uint32_t its_key, station at) const
+    {
+        bool admitted = PLAIN || !spans.masked ||
+                        mask_admits(pixel_at(job.mask, place_of(job.lines, at)), job.mask.format);
+        return span_selects(&spans, format.type, pixel_level(here, format), admitted,
+                            key_is_nan(its_key, &key));
+    }
+
+    DEVICE_FUNCTION bool may_cut() const
+    {
+        return !PLAIN && (spans.length != 0 || spans.edges);
+    }
+
+    /* Not for the first pixel of a line. `before` is where the previous one lies in the source. */
+    DEVICE_FUNCTION bool cuts(pixel here, station at, place before) const
+    {
+        return span_cut_by_length(&spans, at.line, at.position) ||
+               (spans.edges && span_cut_by_edge(&spans, format.type,
+                                                pixel_level(pixel_at(job.source, before), format),
+                                                pixel_level(here, format)));
+    }
+};
+
+template <class Work>
+DEVICE_FUNCTION void with_inquiry(const sort_views &job, Work work)
 {
-    return span_cut_by_length(&job.spans, at.line, at.position) ||
-           (job.spans.edges &&
-            span_cut_by_edge(&job.spans, keys.format.type,
-                             pixel_level(pixel_at(job.source, before), keys.format),
-                             pixel_level(here, keys.format)));
+    pixel_format format = job.source.format;
+    if (job.plain && format.type == PXW_U8)
+        work(inquiry<rgb8>{job});
+    else if (job.plain && format.type == PXW_F32)
+        work(inquiry<rgb32>{job});
+    else
+        work(inquiry<pixel_format>{job, format});
 }
 
 /* A bit for each of some consecutive pixels.

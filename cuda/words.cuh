@@ -1,22 +1,9 @@
-/* The sorts' way to a view. Whatever its layout, a pixel is one to four words that hold its
- * samples in channel order, and each word is gathered from the widest pieces that the view allows.
- *
- * The format is an argument of its own, so that a kernel that knows it gets code for it alone. */
+/* Loads and stores pixels as words. The format is an argument of its own, so that a kernel that
+ * knows it gets code for it alone. */
 #pragma once
 
 #include "cuda/block.cuh"
-
-constexpr int WORD = sizeof(uint32_t);
-
-struct word_view {
-    pxw_channel channel[4];
-    pixel_format format;
-    int unit; /* Bytes in a piece: 1, 2, 4, or 16 for a whole pixel of four words. */
-    /* The pixel stride, if it is 1, 3 or an aligned word, all channels have the same strides, and
-     * offsets fit in 32 bits. Otherwise 0. */
-    int step;
-    uint32_t width; /* 0 if the rows run on, so that an index in reading order serves as x. */
-};
+#include "cuda/word_view.cuh"
 
 /* A pixel of a view. Nothing is loaded or stored unless it is present. */
 struct place {
@@ -24,51 +11,13 @@ struct place {
     bool present;
 };
 
-struct rgb8 : pixel_format {
-    DEVICE_FUNCTION rgb8() : pixel_format{PXW_U8, 3} {}
+template <pxw_type Type>
+struct colours_of : pixel_format {
+    DEVICE_FUNCTION colours_of() : pixel_format{Type, 3} {}
 };
 
-inline __host__ __device__ int pixel_size(pixel_format format)
-{
-    return format.channels * type_size(format.type);
-}
-
-inline __host__ __device__ int pixel_words(pixel_format format)
-{
-    return divide_up(pixel_size(format), WORD);
-}
-
-inline int step_of(const pxw_image &image, int unit)
-{
-    const pxw_channel &first = image.channel[0];
-    bool alike = std::all_of(&first, &first + image.channels, [&](const pxw_channel &other) {
-        return other.pixel_stride == first.pixel_stride && other.row_stride == first.row_stride;
-    });
-    double reach = fabs(double(first.row_stride)) * image.height + double(WORD) * image.width;
-    bool known = unit == WORD ? first.pixel_stride == WORD
-                              : first.pixel_stride == 1 || first.pixel_stride == 3;
-    return alike && known && reach < INT32_MAX ? int(first.pixel_stride) : 0;
-}
-
-inline word_view words_of(const pxw_image &image)
-{
-    word_view view = {{}, view_format(&image)};
-    if (image.channels == 0)
-        return view;
-    std::copy_n(image.channel, image.channels, view.channel);
-    view_access access = access_for_writing(&image);
-    bool in_order = access.path == ACCESS_PACKED;
-    for (int c = 0; c < image.channels; c++)
-        in_order = in_order && access.slot_of[c] == c;
-    uintptr_t all = type_size(image.type) * (in_order ? access.slots : 1);
-    for (int c = 0; c < (in_order ? 1 : image.channels); c++)
-        all |= reinterpret_cast<uintptr_t>(image.channel[c].data) | image.channel[c].pixel_stride |
-               image.channel[c].row_stride;
-    view.unit = all % 16 == 0 ? 16 : all % 4 == 0 ? 4 : all % 2 == 0 ? 2 : 1;
-    view.step = step_of(image, view.unit);
-    view.width = access.flat ? 0 : image.width;
-    return view;
-}
+using rgb8 = colours_of<PXW_U8>;
+using rgb32 = colours_of<PXW_F32>;
 
 DEVICE_FUNCTION place place_in_order(const word_view &view, uint32_t index, bool present)
 {
@@ -97,7 +46,8 @@ struct pieces {
     {
         int size = type_size(format.type);
         const pxw_channel &channel = view.channel[byte >> size / 2];
-        char *first = static_cast<char *>(channel.data) + (byte & (size - 1));
+        char *first = Step == 3 ? static_cast<char *>(view.channel[0].data) + byte
+                                : static_cast<char *>(channel.data) + (byte & (size - 1));
         if (Step != 0)
             return reinterpret_cast<Unit *>(
                 first + (at.y * int32_t(view.channel[0].row_stride) + at.x * Step));
@@ -157,6 +107,8 @@ DEVICE_FUNCTION void load_words(const word_view &view, Format format, int column
 #pragma unroll
             for (int p = 1; p < way.IN_WORD; p++)
                 word[i] += loaded[i][p] << 8 * way.SIZE * p;
+            if (format.type == PXW_U8)
+                word[i] = __byte_perm(word[i], 0, view.to_channels);
         }
     });
 }
@@ -167,7 +119,8 @@ DEVICE_FUNCTION void store_words(const word_view &view, Format format, int colum
 {
     with_pieces(view, format, [&](auto way) {
         way.template each<Count>(view, format, column, where, [&](auto &piece, int i, int p) {
-            piece = word[i] >> 8 * sizeof piece * p;
+            piece = (format.type == PXW_U8 ? __byte_perm(word[i], 0, view.to_slots) : word[i]) >>
+                    8 * sizeof piece * p;
         });
     });
 }
@@ -227,6 +180,28 @@ struct pixel_batch {
         return pixel_from_samples(samples, format.channels);
     }
 };
+
+/* Asks the L2 cache for a word of some pixels along a row, on cards that have an instruction for
+ * it. The ends are rounded inwards, and pixels that are not packed closely are left alone. */
+DEVICE_FUNCTION void prefetch_word([[maybe_unused]] const word_view &view,
+                                   [[maybe_unused]] int column, [[maybe_unused]] place first,
+                                   [[maybe_unused]] int count)
+{
+#if __CUDA_ARCH__ >= 900
+    int size = type_size(view.format.type), byte = column * WORD + threadIdx.x * size;
+    if (byte >= min((column + 1) * WORD, pixel_size(view.format)))
+        return;
+    ptrdiff_t stride = view.channel[byte >> size / 2].pixel_stride;
+    if (stride != size && (byte > 0 || stride < 0 || stride > 4 * size))
+        return;
+    auto start = reinterpret_cast<uintptr_t>(pieces<char>::at(view, view.format, byte, first));
+    uintptr_t begin = round_up<uintptr_t>(start, 16),
+              end = (start + (count - 1) * stride) / 16 * 16;
+    if (begin < end)
+        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(begin),
+                     "r"(uint32_t(end - begin)));
+#endif
+}
 
 /* For loads that are too rare to batch, or to have their code repeated. */
 inline __device__ __noinline__ pixel pixel_at(const word_view &view, place at)

@@ -47,6 +47,12 @@ PIXEL_FUNCTION int32_t lines_drift(const line_set *lines, int32_t major)
     return (int32_t)(((int64_t)major * lines->slope + 32768) >> 16);
 }
 
+/* What the drift has rounded away, in 65536ths. */
+PIXEL_FUNCTION int32_t lines_drift_fraction(const line_set *lines, int32_t major)
+{
+    return (int32_t)(((int64_t)major * lines->slope + 32768) & 0xFFFF);
+}
+
 /* Turns a position into its major coordinate, and back. */
 PIXEL_FUNCTION int32_t lines_mirror(const line_set *lines, int32_t position)
 {

@@ -28,6 +28,26 @@ double memcpy_seconds(const allocation &to, const allocation &from, size_t bytes
         [&](int) { need(cudaMemcpy(to.get(), from.get(), bytes, cudaMemcpyDefault)); }, HOST_RUNS);
 }
 
+/* What the link gives with nothing else to do. */
+double duplex_seconds(size_t bytes)
+{
+    allocation on_card = allocate(2 * bytes), on_host = allocate(2 * bytes, PXW_PINNED);
+    cudaStream_t up, down;
+    need(cudaStreamCreate(&up));
+    need(cudaStreamCreate(&down));
+    double seconds = wall_seconds(
+        [&](int) {
+            need(cudaMemcpyAsync(on_card.get(), on_host.get(), bytes, cudaMemcpyDefault, up));
+            need(cudaMemcpyAsync(on_host.get() + bytes, on_card.get() + bytes, bytes,
+                                 cudaMemcpyDefault, down));
+            need(cudaDeviceSynchronize());
+        },
+        HOST_RUNS);
+    need(cudaStreamDestroy(up));
+    need(cudaStreamDestroy(down));
+    return seconds;
+}
+
 struct named_chain {
     const char *name;
     chain work;
@@ -104,7 +124,9 @@ void bench_transfers()
         report_row pinned = {
             "pinned memory",
             ours,
-            {{"cudaMemcpy up", up, up < down}, {"cudaMemcpy down", down, down <= up}},
+            {{"cudaMemcpy up", up, up < down},
+             {"cudaMemcpy down", down, down <= up},
+             {"both at once", where == PXW_PINNED ? duplex_seconds(bytes) : 0, true}},
             REPORT_SHARE,
             0.8};
         report_row pageable = {

@@ -64,8 +64,7 @@ double copy_seconds(size_t bytes)
     }
     return gpu_seconds([&](int number) {
         size_t turn = number % from.size();
-        need(
-            cudaMemcpyAsync(to[turn].get(), from[turn].get(), bytes / 2, cudaMemcpyDeviceToDevice));
+        copy_on_gpu(to[turn].get(), from[turn].get(), bytes / 2);
     });
 }
 
