@@ -31,6 +31,7 @@ include cuda/local.mk
 include src/io/local.mk
 include tools/cli/local.mk
 include tools/timing/local.mk
+include tools/layouts/local.mk
 include tools/bench/local.mk
 include tools/local.mk
 include tools/packaging/local.mk

@@ -37,3 +37,9 @@ double seconds_on_gpu(const timed_work *work)
     }
     return median_of(seconds + 1, work->runs);
 }
+
+void *copy_on_gpu(void *to, const void *from, size_t bytes)
+{
+    need(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice));
+    return to;
+}

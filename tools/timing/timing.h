@@ -2,6 +2,8 @@
 #ifndef PIXWEFT_TOOLS_TIMING_H
 #define PIXWEFT_TOOLS_TIMING_H
 
+#include <stddef.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -25,6 +27,9 @@ double seconds_by_clock(const timed_work *work);
 /* For work on CUDA's default stream, by events, with all runs queued before the first one starts.
  * Prints the cause and exits if CUDA fails. */
 double seconds_on_gpu(const timed_work *work);
+
+/* memcpy() between device pointers, queued on that stream. */
+void *copy_on_gpu(void *to, const void *from, size_t bytes);
 
 #ifdef __cplusplus
 }

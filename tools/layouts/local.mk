@@ -1,0 +1,16 @@
+bin_PROGRAMS += pixweft-layouts
+pixweft_layouts_SOURCES = \
+	tools/cli/text.c \
+	tools/layouts/chart.c \
+	tools/layouts/figures.h \
+	tools/layouts/json.c \
+	tools/layouts/main.c \
+	tools/layouts/records.c tools/layouts/records.h \
+	tools/layouts/rig.c tools/layouts/rig.h \
+	tools/layouts/survey.c \
+	tools/layouts/words.c
+pixweft_layouts_LDADD = \
+	tools/draw/libscene.la tools/timing/libtiming.la libpixweft-io.la libpixweft.la -lm
+if HAVE_CUDA
+pixweft_layouts_SOURCES += tools/layouts/record_kernels.cu
+endif
