@@ -48,17 +48,28 @@ tests_resources_cpu_LDFLAGS = \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=posix_memalign
 EXTRA_tests_resources_cpu_DEPENDENCIES = libpixweft.la
 
+check_PROGRAMS += tests/planning
+TESTS += tests/planning
+tests_planning_SOURCES = tests/plan/choice.c tests/plan/passes.c
+tests_planning_LDADD = src/libplan.la $(CRITERION_LIBS)
+tests_planning_LDFLAGS = -Wl,--wrap=gpu_open
+
 if HAVE_CUDA
 cuda_support = $(api_support) tests/support/target_cuda.c tests/support/target_cuda.h
-check_PROGRAMS += tests/api-cuda tests/resources-cuda
-TESTS += tests/api-cuda tests/resources-cuda
+check_PROGRAMS += tests/api-cuda tests/resources-cuda tests/full-cuda
+TESTS += tests/api-cuda tests/resources-cuda tests/full-cuda
 tests_api_cuda_SOURCES = $(api_suite) tests/api/streams.c $(cuda_support)
 tests_api_cuda_LDADD = libpixweft.la $(CRITERION_LIBS) $(CUDA_LIBS) -lm
 tests_resources_cuda_SOURCES = $(leak_suite) $(cuda_support)
 tests_resources_cuda_LDADD = $(tests_api_cuda_LDADD)
-# It watches the card's free memory, so it waits its turn.
-last_cuda_log = tests/resources-cuda.log
-$(last_cuda_log): | tests/api-cuda.log
+tests_full_cuda_SOURCES = tests/resources/full_card.c $(cuda_support)
+tests_full_cuda_LDADD = $(tests_api_cuda_LDADD)
+# One watches the card's free memory and one takes it all, so they wait their turn. The variables
+# keep Automake from taking these lines for the logs' own rules.
+second_cuda_log = tests/resources-cuda.log
+third_cuda_log = tests/full-cuda.log
+$(second_cuda_log): | tests/api-cuda.log
+$(third_cuda_log): | $(second_cuda_log)
 endif
 endif
 

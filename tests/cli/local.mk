@@ -2,12 +2,13 @@ check_PROGRAMS += tests/cli-command
 TESTS += tests/cli-command
 tests_cli_command_SOURCES = \
 	tests/cli/batches.c \
+	tests/cli/layouts.c \
 	tests/cli/safety.c \
 	tests/cli/shell.c tests/cli/shell.h \
 	tests/cli/steps.c \
 	tests/cli/terminal.c \
 	tests/cli/usage.c
 tests_cli_command_LDADD = $(CRITERION_LIBS)
-EXTRA_tests_cli_command_DEPENDENCIES = pixweft$(EXEEXT)
+EXTRA_tests_cli_command_DEPENDENCIES = pixweft$(EXEEXT) pixweft-layouts$(EXEEXT)
 tests_cli_command_CPPFLAGS = $(AM_CPPFLAGS) \
 	-DBUILD_FOLDER='"$(abs_builddir)"' -DSOURCE_FOLDER='"$(abs_srcdir)"'

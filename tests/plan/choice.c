@@ -1,0 +1,94 @@
+/* The choice of a device, on machines that are only described. */
+#include "plan/choose.h"
+#include <criterion/criterion.h>
+
+#define FRAME_PIXELS (3840.0 * 2160)
+
+static const cpu_rates laptop = {.bytes = 2e10, .pixels = 3e8};
+static gpu_backend described_gpu = {.memory_rate = 1e12, .cycle_rate = 1e11};
+static devices machine;
+static int starts;
+
+/* The linker sends the library's calls here. */
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+pxw_status __wrap_gpu_open(fault *fault, int index, void *const *stream, gpu_backend **gpu);
+pxw_status __wrap_gpu_open(fault *fault, int index, void *const *stream, gpu_backend **gpu)
+{
+    (void)stream;
+    starts++;
+    *gpu = index == 0 ? &described_gpu : NULL;
+    return *gpu ? PXW_OK : fail(fault, PXW_ERROR_NO_GPU, "no such card");
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+static void describe_machine(void)
+{
+    machine.cpu_rates = laptop;
+    machine.card[0].link_rate = 2.5e10;
+}
+
+TestSuite(choice, .init = describe_machine);
+
+static choice choose(double sorts, int64_t runs, int resident_gpu)
+{
+    double bytes = 3 * FRAME_PIXELS;
+    workload work = {2 * bytes, sorts * FRAME_PIXELS, 2, true, {bytes, bytes}, {bytes, bytes}};
+    choice chosen;
+    cr_assert_eq(choose_device(&machine, &work, runs, resident_gpu, &chosen), PXW_OK);
+    return chosen;
+}
+
+Test(choice, one_picture_does_not_wait_for_cuda)
+{
+    cr_expect_null(choose(0, 1, -1).card);
+    cr_expect_null(choose(3, 1, -1).card);
+    cr_expect_eq(starts, 0);
+}
+
+Test(choice, a_long_batch_moves_only_if_its_work_is_heavy)
+{
+    cr_expect_null(choose(0, 10000, -1).card);
+    cr_expect_eq(starts, 0);
+    cr_expect_not_null(choose(1, 10000, -1).card);
+    cr_expect_not_null(choose(1, 1, -1).card, "the start-up has been paid for");
+    cr_expect_eq(starts, 1);
+}
+
+Test(choice, data_on_a_card_stays_there)
+{
+    choice chosen = choose(0, 1, 0);
+    cr_expect_eq(chosen.card, &machine.card[0]);
+    cr_expect_not(choice_fall_back(&machine, &chosen, PXW_ERROR_MEMORY));
+}
+
+Test(choice, follows_the_machine)
+{
+    cr_assert_not_null(choose(1, 10000, -1).card);
+    machine.cpu_rates.pixels = 100 * laptop.pixels;
+    cr_expect_null(choose(1, 10000, -1).card);
+    machine.cpu_rates = laptop;
+    machine.card[0].link_rate = 2.5e8;
+    cr_expect_null(choose(1, 10000, -1).card);
+}
+
+Test(choice, a_missing_gpu_is_asked_for_once_and_is_no_error)
+{
+    machine.wanted_gpu = 1;
+    cr_expect_str_eq(choose(1, 10000, -1).reason, "no such card");
+    cr_expect_null(choose(1, 10000, -1).card);
+    cr_expect_eq(starts, 1);
+    cr_expect_str_empty(machine.fault.message);
+}
+
+Test(choice, only_auto_falls_back_and_only_for_memory)
+{
+    choice chosen = choose(1, 10000, -1);
+    cr_expect_not(choice_fall_back(&machine, &chosen, PXW_ERROR_CUDA));
+    cr_expect(choice_fall_back(&machine, &chosen, PXW_ERROR_MEMORY));
+    cr_expect_null(chosen.card);
+
+    machine.wanted = PXW_DEVICE_CUDA;
+    chosen = choose(0, 1, -1);
+    cr_expect_not(choice_fall_back(&machine, &chosen, PXW_ERROR_MEMORY));
+    cr_expect_not_null(chosen.card);
+}

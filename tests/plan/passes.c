@@ -1,0 +1,133 @@
+/* What the adapter makes of a chain. The views describe images that are never touched. */
+#include "base/access.h"
+#include "plan/cost.h"
+#include <criterion/criterion.h>
+
+enum {
+    WIDTH = 640,
+    HEIGHT = 480,
+    PLANE = WIDTH * HEIGHT
+};
+
+static const pxw_image shape = {.width = WIDTH, .height = HEIGHT, .channels = 3, .type = PXW_U8};
+
+/* Views with the same number are the same memory. */
+static pxw_image view(int number, pxw_layout layout, pxw_type type)
+{
+    pxw_image typed = shape;
+    typed.type = type;
+    return view_dense(&typed, layout, offset_address(NULL, (ptrdiff_t)number << 28));
+}
+
+static pass scale_to(pxw_type type)
+{
+    return (pass){.kind = PASS_MAP, .type = type, .chain.stage_count = 1};
+}
+
+static pass scale_red(void)
+{
+    pass step = scale_to(PXW_U8);
+    step.chain.copied[1] = step.chain.copied[2] = step.chain.copied[3] = true;
+    return step;
+}
+
+static pass sort_rows(pass_kind kind, pxw_type type)
+{
+    pixel_format format = {type, kind == PASS_SORT ? 3 : 1};
+    return (pass){.kind = kind,
+                  .type = type,
+                  .sort.key = key_rule_make(PXW_KEY_LUMINANCE, format, (key_order){0}),
+                  .sort.lines = {.width = WIDTH, .height = HEIGHT}};
+}
+
+static schedule planned(pass *steps, int count, pxw_image source, pxw_image destination)
+{
+    schedule passes = {steps, count};
+    passes_fuse(&passes, source.type);
+    passes_place(&passes, &source, &destination, PXW_LAYOUT_AUTO);
+    return passes;
+}
+
+Test(passes, two_scales_and_a_change_of_layout_are_one)
+{
+    pass steps[3] = {scale_to(PXW_U8), scale_to(PXW_F16)};
+    schedule passes =
+        planned(steps, 2, view(1, PXW_INTERLEAVED, PXW_U8), view(2, PXW_PLANAR, PXW_F16));
+    cr_assert_eq(passes.count, 1);
+    cr_expect_eq(steps[0].chain.stage_count, 2);
+    cr_expect_eq(pass_bytes(&steps[0]), 3 * PLANE * (1 + 2));
+}
+
+Test(passes, a_sort_changes_the_layout_on_its_way)
+{
+    pass steps[3] = {scale_red(), sort_rows(PASS_SORT, PXW_U8)};
+    steps[0].chain.copied[0] = true;
+    schedule passes =
+        planned(steps, 2, view(1, PXW_INTERLEAVED, PXW_U8), view(2, PXW_PLANAR, PXW_U8));
+    cr_assert_eq(passes.count, 1, "a scale that changes nothing is dropped");
+    cr_expect(steps[0].from == AT_SOURCE && steps[0].to == AT_DESTINATION);
+}
+
+Test(passes, a_scale_before_a_sort_needs_no_spare_image)
+{
+    pass steps[3] = {scale_to(PXW_U8), sort_rows(PASS_SORT, PXW_U8)};
+    planned(steps, 2, view(1, PXW_INTERLEAVED, PXW_U8), view(2, PXW_PLANAR, PXW_U8));
+    cr_expect(steps[0].to == AT_DESTINATION && steps[1].from == AT_DESTINATION);
+}
+
+Test(passes, channels_are_sorted_from_planes)
+{
+    pass steps[3] = {scale_to(PXW_U8), sort_rows(PASS_SORT_CHANNELS, PXW_U8)};
+    planned(steps, 2, view(1, PXW_INTERLEAVED, PXW_U8), view(2, PXW_INTERLEAVED, PXW_U8));
+    cr_expect_eq(steps[0].to, AT_SPARE);
+    cr_expect_eq(access_layout(&steps[1].input), PXW_PLANAR);
+}
+
+Test(passes, a_mask_in_the_destination_lasts_until_it_is_read)
+{
+    pxw_image image = view(1, PXW_INTERLEAVED, PXW_U8);
+    pass steps[3] = {scale_to(PXW_U8), sort_rows(PASS_SORT, PXW_U8)};
+    steps[1].sort.mask = image;
+    planned(steps, 2, image, image);
+    cr_expect_eq(steps[0].to, AT_SPARE);
+}
+
+Test(passes, only_planes_in_place_are_left_alone)
+{
+    static const struct {
+        pxw_layout layout;
+        int destination, planes_moved;
+    } cases[] = {{PXW_PLANAR, 1, 1}, {PXW_PLANAR, 2, 3}, {PXW_INTERLEAVED, 1, 3}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        pass steps[2] = {scale_red()};
+        planned(steps, 1, view(1, cases[i].layout, PXW_U8),
+                view(cases[i].destination, cases[i].layout, PXW_U8));
+        cr_expect_eq(pass_bytes(steps), 2 * PLANE * cases[i].planes_moved, "case %zu", i);
+    }
+}
+
+static pxw_layout preferred_for(pass step)
+{
+    pass steps[2] = {step};
+    return cheapest_layout(&(schedule){steps, 1}, &shape);
+}
+
+Test(passes, the_preferred_layout_moves_the_fewest_bytes)
+{
+    cr_expect_eq(preferred_for(scale_to(PXW_U8)), PXW_INTERLEAVED);
+    cr_expect_eq(preferred_for(sort_rows(PASS_SORT, PXW_U8)), PXW_INTERLEAVED);
+    cr_expect_eq(preferred_for(scale_red()), PXW_PLANAR);
+    cr_expect_eq(preferred_for(sort_rows(PASS_SORT_CHANNELS, PXW_U8)), PXW_PLANAR);
+}
+
+Test(passes, go_in_bands_only_if_rows_are_independent)
+{
+    pass steps[2] = {scale_to(PXW_U8), sort_rows(PASS_SORT, PXW_U8)};
+    schedule passes = {steps, 2};
+    cr_expect(passes_keep_to_rows(&passes));
+    steps[1].sort.spans.jitter = 1;
+    cr_expect_not(passes_keep_to_rows(&passes));
+    steps[1] = sort_rows(PASS_SORT, PXW_U8);
+    steps[1].sort.lines.steep = true;
+    cr_expect_not(passes_keep_to_rows(&passes));
+}
