@@ -14,6 +14,7 @@ src_libbase_la_SOURCES = \
 	src/base/access.c src/base/access.h \
 	src/base/arena.h \
 	src/base/backend.h \
+	src/base/clock.h \
 	src/base/fault.c src/base/fault.h \
 	src/base/names.h \
 	src/base/overlap.c src/base/overlap.h \

@@ -1,5 +1,6 @@
 #include "cpu/pool.h"
 
+#include "base/clock.h"
 #include <errno.h>
 #include <fenv.h>
 #include <pthread.h>
@@ -9,6 +10,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* How long a thread watches before it sleeps. Jobs often follow each other sooner than it wakes. */
+#define WATCH_SECONDS 200e-6
+
+enum {
+    ALL = -1
+};
+
 typedef struct task_list {
     task_function *function;
     void *shared;
@@ -17,12 +25,12 @@ typedef struct task_list {
 } task_list;
 
 struct pool {
-    pthread_mutex_t lock;
+    pthread_mutex_t lock; /* Only for going to sleep. */
     pthread_cond_t wanted, finished;
     task_list *tasks;
-    int vacancies; /* How many more threads may join in. */
-    int busy;
-    bool stopping;
+    atomic_int vacancies; /* How many more threads may join in. */
+    atomic_int busy;
+    atomic_bool stopping;
     pid_t process; /* A forked child has none of the threads, and must not wait for them. */
     int thread_count;
     pthread_t thread[];
@@ -34,26 +42,54 @@ static void take_tasks(task_list *tasks, int worker)
         tasks->function(tasks->shared, task, worker);
 }
 
+static bool is_wanted(const pool *pool)
+{
+    return pool->vacancies > 0 || pool->stopping;
+}
+
+static bool is_finished(const pool *pool)
+{
+    return pool->busy == 0;
+}
+
+static void wait_until(bool (*holds)(const pool *), pool *pool, pthread_cond_t *news)
+{
+    for (double end = seconds_now() + WATCH_SECONDS; seconds_now() < end;)
+        if (holds(pool))
+            return;
+    pthread_mutex_lock(&pool->lock);
+    while (!holds(pool))
+        pthread_cond_wait(news, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+/* Passing through the lock means that no thread is between its last look and its sleep. */
+static void wake(pool *pool, pthread_cond_t *news, int sleepers)
+{
+    pthread_mutex_lock(&pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+    if (sleepers == ALL)
+        pthread_cond_broadcast(news);
+    else
+        while (sleepers-- > 0)
+            pthread_cond_signal(news);
+}
+
 static void *serve(void *argument)
 {
     pool *pool = argument;
     /* A thread inherits its maker's rounding and flush-to-zero. */
     (void)fesetenv(FE_DFL_ENV);
-    pthread_mutex_lock(&pool->lock);
     while (!pool->stopping) {
-        if (pool->vacancies == 0) {
-            pthread_cond_wait(&pool->wanted, &pool->lock);
-            continue;
-        }
-        int worker = pool->vacancies--;
+        wait_until(is_wanted, pool, &pool->wanted);
+        /* Busy before it takes a vacancy, so that the caller cannot leave in between. */
         pool->busy++;
-        pthread_mutex_unlock(&pool->lock);
-        take_tasks(pool->tasks, worker);
-        pthread_mutex_lock(&pool->lock);
+        int worker = pool->vacancies--;
+        if (worker > 0)
+            take_tasks(pool->tasks, worker);
         if (--pool->busy == 0)
-            pthread_cond_signal(&pool->finished);
+            wake(pool, &pool->finished, 1);
     }
-    pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
@@ -91,10 +127,8 @@ int pool_start(int threads, pool **started)
 
 static void end_threads(pool *pool)
 {
-    pthread_mutex_lock(&pool->lock);
     pool->stopping = true;
-    pthread_cond_broadcast(&pool->wanted);
-    pthread_mutex_unlock(&pool->lock);
+    wake(pool, &pool->wanted, ALL);
     for (int i = 0; i < pool->thread_count; i++)
         pthread_join(pool->thread[i], NULL);
     pthread_cond_destroy(&pool->finished);
@@ -111,22 +145,16 @@ void pool_stop(pool *pool)
 
 static void invite(pool *pool, task_list *tasks, int helpers)
 {
-    pthread_mutex_lock(&pool->lock);
     pool->tasks = tasks;
     pool->vacancies = helpers;
-    pthread_mutex_unlock(&pool->lock);
-    for (int i = 0; i < helpers; i++)
-        pthread_cond_signal(&pool->wanted);
+    wake(pool, &pool->wanted, helpers == pool->thread_count ? ALL : helpers);
 }
 
 /* A thread that has not woken yet is not waited for. */
 static void dismiss(pool *pool)
 {
-    pthread_mutex_lock(&pool->lock);
     pool->vacancies = 0;
-    while (pool->busy > 0)
-        pthread_cond_wait(&pool->finished, &pool->lock);
-    pthread_mutex_unlock(&pool->lock);
+    wait_until(is_finished, pool, &pool->finished);
 }
 
 void pool_run(pool *pool, int workers, size_t tasks, task_function *function, void *shared)

@@ -1,9 +1,9 @@
 #include "plan/probe.h"
 
 #include "base/arena.h"
+#include "base/clock.h"
 #include "cpu/cpu.h"
 #include "plan/staging.h"
-#include <time.h>
 
 enum {
     ROUNDS = 3,
@@ -11,13 +11,6 @@ enum {
     SORTED_ROWS_A_THREAD = 32,
     COPIED_ROWS = 1024
 };
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 static void fill_with_noise(const pxw_image *image)
 {
@@ -33,12 +26,13 @@ static pxw_status time_cpu(backend *cpu, const map_job *copy, const sort_job *so
 {
     double bytes = 2 * (double)view_dense_size(&copy->source, PXW_INTERLEAVED);
     for (int round = 0; round < ROUNDS; round++) {
-        double start = now();
+        double start = seconds_now();
         TRY(cpu->map(cpu, copy));
-        double copied = now();
+        double copied = seconds_now();
         TRY(cpu->sort(cpu, sort, scratch));
         rates->bytes = fmax(rates->bytes, bytes / (copied - start));
-        rates->pixels = fmax(rates->pixels, (double)view_pixels(&sort->source) / (now() - copied));
+        rates->pixels =
+            fmax(rates->pixels, (double)view_pixels(&sort->source) / (seconds_now() - copied));
     }
     return PXW_OK;
 }
@@ -73,10 +67,10 @@ static pxw_status time_uploads(card *card, void *memory)
     gpu_backend *gpu = card->gpu;
     byte_rows to = {memory, STAGING_BAND_SIZE}, from = {card->staging, STAGING_BAND_SIZE};
     for (int round = 0; round < ROUNDS; round++) {
-        double start = now();
+        double start = seconds_now();
         TRY(gpu->copy(gpu, LANE_UP, to, from, STAGING_BAND_SIZE, 1));
         TRY(gpu->wait_for_lane(gpu, LANE_UP));
-        card->link_rate = fmax(card->link_rate, STAGING_BAND_SIZE / (now() - start));
+        card->link_rate = fmax(card->link_rate, STAGING_BAND_SIZE / (seconds_now() - start));
     }
     return PXW_OK;
 }
