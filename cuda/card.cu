@@ -78,6 +78,13 @@ pxw_status check_pointer(const card &gpu, const void *pointer, const char *what)
     return PXW_OK;
 }
 
+bool reaches(const card &, const void *pinned)
+{
+    cudaPointerAttributes found;
+    return cudaPointerGetAttributes(&found, pinned) == cudaSuccess &&
+           found.type == cudaMemoryTypeHost && found.devicePointer == pinned;
+}
+
 cudaStream_t stream_of(const card &gpu, gpu_lane lane)
 {
     return lane == LANE_WORK ? gpu.work() : lane == LANE_UP ? gpu.upload : gpu.download;
@@ -146,6 +153,7 @@ void fill_in_entries(card &gpu)
     enter<arrays_on>(gpu.base.sort_arrays);
     enter<measure_on>(gpu.base.measure);
     enter<check_pointer>(gpu.check_pointer);
+    enter<reaches>(gpu.reaches);
     enter<borrow_on>(gpu.borrow);
     enter<give_back_on>(gpu.give_back);
     enter<allocate_pinned>(gpu.allocate_pinned);

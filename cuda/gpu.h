@@ -12,7 +12,7 @@ typedef enum gpu_lane {
     LANE_DOWN
 } gpu_lane;
 
-#define GPU_MARKS 8
+#define GPU_MARKS 6
 
 /* Rows of bytes on one side of a transfer. */
 typedef struct byte_rows {
@@ -31,6 +31,9 @@ struct gpu_backend {
 
     /* Refuses a pointer that kernels on this card cannot use. `what` names it in the message. */
     pxw_status (*check_pointer)(gpu_backend *self, const void *pointer, const char *what);
+
+    /* Whether kernels can use this pinned memory where it lies. */
+    bool (*reaches)(gpu_backend *self, const void *pinned);
 
     /* Memory for one call, taken and given back in the order of LANE_WORK. */
     pxw_status (*borrow)(gpu_backend *self, size_t bytes, void **memory);

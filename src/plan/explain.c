@@ -26,7 +26,9 @@ static void put_device(FILE *out, const plan *plan)
     (void)fprintf(out, ": %s\n", plan->choice.reason);
     if (plan->transfers)
         (void)fprintf(out, "transfers: %s\n",
-                      passes_keep_to_rows(&plan->schedule)
+                      plan_works_over_link(plan, &plan->source, &plan->destination)
+                          ? "the kernel reads and writes pinned memory across the link"
+                      : passes_keep_to_rows(&plan->schedule)
                           ? "bands of rows go up, through the passes and down at the same time"
                           : "the whole image goes up first, since a sort needs more than a row");
 }

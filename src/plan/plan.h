@@ -37,6 +37,10 @@ pxw_status plan_prepare(plan *plan, int resident_gpu);
 /* Frees the scratch, if it is the plan's. */
 void plan_release(plan *plan);
 
+/* Whether the kernel itself fetches and delivers pinned pixels. It beats the copy engines when both
+ * directions are busy, but only a single map touches each byte once. */
+bool plan_works_over_link(const plan *plan, const pxw_image *source, const pxw_image *destination);
+
 pxw_status plan_run(const plan *plan, const pxw_image *source, const pxw_image *destination);
 
 /* Text for free(), or NULL if memory runs out. */

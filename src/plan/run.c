@@ -143,6 +143,13 @@ static pxw_image mirror_of(run *run, const pxw_image *view, const pxw_image *pla
                : staging_mirror(planned, run->plan->choice.card, &run->mirrors);
 }
 
+bool plan_works_over_link(const plan *plan, const pxw_image *source, const pxw_image *destination)
+{
+    return plan->schedule.count == 1 && plan->schedule.pass[0].kind == PASS_MAP &&
+           !plan->options.general_path && staging_is_needless(source, plan->choice.card) &&
+           staging_is_needless(destination, plan->choice.card);
+}
+
 pxw_status plan_run(const plan *plan, const pxw_image *source, const pxw_image *destination)
 {
     run run = {.plan = plan, .mirrors = {.memory = plan->scratch}};
@@ -156,6 +163,8 @@ pxw_status plan_run(const plan *plan, const pxw_image *source, const pxw_image *
     end[SOURCE_MIRROR] = mirror_of(&run, source, &plan->source);
     end[DESTINATION_MIRROR] = mirror_of(&run, destination, &plan->destination);
     TRY(staging_begin(&run.staging, plan->devices->cpu, plan->choice.card));
+    if (plan_works_over_link(plan, source, destination))
+        return staging_end(&run.staging, run_passes(&run, source, destination));
     return staging_end(&run.staging, passes_keep_to_rows(&plan->schedule)
                                          ? go_in_bands(&run, end)
                                          : go_there_and_back(&run, end));

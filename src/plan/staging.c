@@ -32,6 +32,14 @@ pxw_image staging_mirror(const pxw_image *view, const card *card, arena *arena)
     return mirror;
 }
 
+bool staging_is_needless(const pxw_image *view, const card *card)
+{
+    bool near = view->memory == PXW_PINNED && access_for_writing(view).path != ACCESS_STRIDED;
+    for (int c = 0; c < view->channels && near; c++)
+        near = card->gpu->reaches(card->gpu, view->channel[c].data);
+    return near;
+}
+
 pxw_status staging_reserve(card *card, size_t row_size)
 {
     size_t slot_size = row_size > STAGING_BAND_SIZE ? row_size : STAGING_BAND_SIZE;

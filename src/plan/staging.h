@@ -6,7 +6,8 @@
 #include "base/arena.h"
 #include "plan/devices.h"
 
-#define STAGING_BAND_SIZE ((size_t)4 << 20)
+/* Large enough for many threads to share its copy. */
+#define STAGING_BAND_SIZE ((size_t)8 << 20)
 
 enum {
     SLOTS_EACH_WAY = GPU_MARKS / 2
@@ -25,6 +26,9 @@ pxw_image staging_mirror(const pxw_image *view, const card *card, arena *arena);
 
 /* The bytes of one row of the view's mirror. */
 size_t staging_row_size(const pxw_image *view);
+
+/* Whether the view is pinned, and a map can read or write it where it lies in long runs. */
+bool staging_is_needless(const pxw_image *view, const card *card);
 
 /* Gives the card slots for rows of this size. */
 pxw_status staging_reserve(card *card, size_t row_size);

@@ -6,7 +6,7 @@
 namespace
 {
 
-constexpr int HOST_RUNS = 7;
+constexpr int HOST_RUNS = 21;
 
 /* Whole calls by the clock, from an image in this layout and memory to another. */
 double host_seconds(pxw_context *context, const chain &work, const pxw_image &input,
