@@ -9,6 +9,7 @@
 #define WEIGHT_WHOLE_IMAGE 1.5 /* No line stays in the cache. */
 #define WEIGHT_ACROSS_ROWS 1.4
 #define WEIGHT_SCATTERED 1.15 /* A pixel comes from several planes, or a plane from pixels. */
+#define WEIGHT_BYTEWISE 1.1   /* A GPU reaches RGB u8 with no padding in three accesses. */
 #define GPU_CYCLES_PER_SORTED_PIXEL 2.0
 #define GPU_LAUNCH_SECONDS 5e-6
 #define GPU_ROUND_TRIP_SECONDS 40e-6
@@ -43,6 +44,9 @@ static double sort_weight(const pass *pass)
         weight *= WEIGHT_FLOAT_KEY;
     if (pass->kind == PASS_SORT_CHANNELS ? !planar : planar && wide)
         weight *= WEIGHT_SCATTERED;
+    if (pass->kind == PASS_SORT && pass->input.memory == PXW_CUDA && !wide &&
+        pass->input.channels == 3 && access_layout(&pass->input) != PXW_PADDED)
+        weight *= WEIGHT_BYTEWISE;
     return weight;
 }
 

@@ -120,6 +120,14 @@ Test(passes, the_preferred_layout_moves_the_fewest_bytes)
     cr_expect_eq(preferred_for(sort_rows(PASS_SORT_CHANNELS, PXW_U8)), PXW_PLANAR);
 }
 
+Test(passes, a_gpu_prefers_to_sort_whole_words)
+{
+    pxw_image on_card = shape;
+    on_card.memory = PXW_CUDA;
+    pass steps[2] = {sort_rows(PASS_SORT, PXW_U8)};
+    cr_expect_eq(cheapest_layout(&(schedule){steps, 1}, &on_card), PXW_PADDED);
+}
+
 Test(passes, go_in_bands_only_if_rows_are_independent)
 {
     pass steps[2] = {scale_to(PXW_U8), sort_rows(PASS_SORT, PXW_U8)};
