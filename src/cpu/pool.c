@@ -14,6 +14,7 @@
 #define WATCH_SECONDS 200e-6
 
 enum {
+    STACK_SIZE = 2 << 20, /* The usual 8 MiB would use up a limited address space. */
     ALL = -1
 };
 
@@ -99,11 +100,15 @@ static int start_threads(pool *pool, int count)
     sigset_t all, callers;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &callers);
+    pthread_attr_t small_stack;
+    pthread_attr_init(&small_stack);
+    pthread_attr_setstacksize(&small_stack, STACK_SIZE);
     int error = 0;
     while (pool->thread_count < count && error == 0) {
-        error = pthread_create(&pool->thread[pool->thread_count], NULL, serve, pool);
+        error = pthread_create(&pool->thread[pool->thread_count], &small_stack, serve, pool);
         pool->thread_count += error == 0;
     }
+    pthread_attr_destroy(&small_stack);
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
     return error;
 }

@@ -51,7 +51,7 @@ TEMPLATE void sort_by_digit(uint32_t *to, const uint32_t *from, const uint32_t *
 void TARGETED(sort_by_digits)(const records *records, size_t count, digit_rule rule,
                               uint32_t largest, uint32_t *workspace)
 {
-    size_t bits = (size_t)bit_length(largest);
+    size_t bits = (size_t)bit_length(largest | 1);
     size_t widest = smaller(MAX_DIGIT_BITS, (size_t)bit_length((uint32_t)count) + 1);
     int width = (int)divide_up(bits, divide_up(bits, widest));
     bool by_index = records->words > 0;

@@ -18,6 +18,7 @@ static const char usage[] =
     "Usage: bench-cpu [OPTION]... [PHOTOGRAPH]\n"
     "Without a photograph, it works on a drawn picture.\n"
     "  --threads N      for the last table (default 2)\n"
+    "  --only-threads   leave out the other tables\n"
     "  --isa NAME       best (default), baseline, avx2 or avx512\n"
     "  --width N, --height N   default 3840 and 2160\n"
     "  --rounds N       turns for each contender; its fastest run counts (default 10)\n"
@@ -74,7 +75,7 @@ static const char *const set_names[] = {"best", "baseline", "avx2", "avx512"};
 typedef struct options {
     int threads, width, height, rounds;
     pxw_instruction_set set;
-    bool json;
+    bool json, only_threads;
     const char *photograph;
 } options;
 
@@ -97,11 +98,15 @@ static pxw_instruction_set read_set(const char *text)
 
 static options read_options(int argc, char **argv)
 {
-    static const struct option known[] = {
-        {"threads", required_argument, NULL, 'n'}, {"width", required_argument, NULL, 'n'},
-        {"height", required_argument, NULL, 'n'},  {"rounds", required_argument, NULL, 'n'},
-        {"isa", required_argument, NULL, 'i'},     {"json", no_argument, NULL, 'j'},
-        {"help", no_argument, NULL, 'h'},          {0}};
+    static const struct option known[] = {{"threads", required_argument, NULL, 'n'},
+                                          {"width", required_argument, NULL, 'n'},
+                                          {"height", required_argument, NULL, 'n'},
+                                          {"rounds", required_argument, NULL, 'n'},
+                                          {"isa", required_argument, NULL, 'i'},
+                                          {"json", no_argument, NULL, 'j'},
+                                          {"only-threads", no_argument, NULL, 't'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
     options given = {.threads = 2, .width = 3840, .height = 2160, .rounds = 10};
     int *const counts[] = {&given.threads, &given.width, &given.height, &given.rounds};
     for (int kind, index = 0; (kind = getopt_long(argc, argv, "", known, &index)) != -1;) {
@@ -111,6 +116,8 @@ static options read_options(int argc, char **argv)
             given.set = read_set(optarg);
         } else if (kind == 'j') {
             given.json = true;
+        } else if (kind == 't') {
+            given.only_threads = true;
         } else {
             (void)fputs(usage, kind == 'h' ? stdout : stderr);
             exit(kind == 'h' ? 0 : 2);
@@ -134,7 +141,7 @@ static pxw_context *new_context(int threads, pxw_instruction_set set)
     return context;
 }
 
-static void run_tables(bench *bench, int threads)
+static void race_one_thread(bench *bench)
 {
     report_table(&bench->report, "RGB u8, one thread");
     for (size_t i = 0; i < COUNT(beside_peers); i++)
@@ -145,8 +152,10 @@ static void run_tables(bench *bench, int threads)
     report_table(&bench->report, "Other sorts, one thread");
     for (size_t i = 0; i < COUNT(other_sorts); i++)
         race_task(bench, &other_sorts[i], other_sorts[i].along == PXW_ALONG_IMAGE ? &image : &rows);
-    if (threads == 1)
-        return;
+}
+
+static void race_all_threads(bench *bench, int threads)
+{
     char title[32];
     (void)snprintf(title, sizeof title, "%d threads", threads);
     report_table(&bench->report, title);
@@ -168,7 +177,10 @@ int main(int argc, char **argv)
                    given.photograph ? "photograph" : "drawing", given.width, given.height,
                    set_names[given.set], given.rounds);
     bench.report = report_begin(given.json, setting);
-    run_tables(&bench, given.threads);
+    if (!given.only_threads)
+        race_one_thread(&bench);
+    if (given.threads > 1)
+        race_all_threads(&bench, given.threads);
     report_end(&bench.report);
     pxw_image_free(bench.one_thread, &bench.picture);
     pxw_context_destroy(bench.one_thread);
