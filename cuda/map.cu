@@ -37,6 +37,7 @@ struct map_launch {
 struct tile {
     uint32_t x, y, image;
     int pixels, capacity;
+    int reach; /* Its pixels, and up to a chunk's worth more from the same row. */
     char *buffer, *spare;
     int size;       /* Of a sample in `buffer`. */
     uint32_t order; /* A hexadecimal digit for each channel: its plane in `buffer`. */
@@ -111,6 +112,7 @@ __device__ __noinline__ void copy_samples(char *to, ptrdiff_t to_step, const cha
 DEVICE_FUNCTION void load(tile &tile, const map_side &side)
 {
     int bytes = tile.pixels * side.slots * side.size - side.unreadable;
+    int readable = tile.reach * side.slots * side.size - side.unreadable;
     uint32_t skews = 0;
 #pragma unroll 1
     for (int run = 0; run < side.runs; run++) {
@@ -119,7 +121,7 @@ DEVICE_FUNCTION void load(tile &tile, const map_side &side)
             copy_samples(tile.plane(run), side.size, start, side.run[run].pixel_stride, side.size,
                          tile.pixels);
         } else {
-            request_run(tile.plane(run), start, bytes);
+            request_run(tile.plane(run), start, bytes, readable);
             skews |= chunk_skew(start) << 4 * run;
         }
     }
@@ -192,6 +194,7 @@ __global__ void __launch_bounds__(MAP_WARPS *WARP) map_tiles(const __grid_consta
     tile.image = job.first_image + blockIdx.y;
     tile.capacity = job.tile_pixels;
     tile.pixels = min(job.tile_pixels, int(job.width - tile.x));
+    tile.reach = min(job.tile_pixels + CHUNK, int(job.width - tile.x));
     tile.buffer = dynamic_shared<char>() + 2 * warp_index() * job.buffer_size;
     tile.spare = tile.buffer + job.buffer_size;
     tile.size = job.source.size;

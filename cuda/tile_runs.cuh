@@ -29,29 +29,28 @@ DEVICE_FUNCTION uint4 chunk_at(const uint4 *pair, int skew)
     return {word[0], word[1], word[2], word[3]};
 }
 
-DEVICE_FUNCTION void request_chunk(char *shared, const char *global, int bytes)
+DEVICE_FUNCTION void request_chunk(char *shared, const char *global)
 {
 #if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
                      static_cast<uint32_t>(__cvta_generic_to_shared(shared))),
-                 "l"(global), "r"(bytes));
+                 "l"(global));
 #else
-    if (bytes == CHUNK)
-        *reinterpret_cast<uint4 *>(shared) = *reinterpret_cast<const uint4 *>(global);
-    else
-        for (int i = 0; i < bytes; i++)
-            shared[i] = global[i];
+    *reinterpret_cast<uint4 *>(shared) = *reinterpret_cast<const uint4 *>(global);
 #endif
 }
 
 /* The run arrives chunk_skew() bytes late, behind bytes that share its first chunk and so cannot
- * fault. */
-DEVICE_FUNCTION void request_run(char *shared, const char *global, int bytes)
+ * fault. Nothing is read past the first `readable` bytes, where an allocation may end. */
+DEVICE_FUNCTION void request_run(char *shared, const char *global, int bytes, int readable)
 {
     int skew = chunk_skew(global), end = skew + bytes;
+    int in_chunks = min(end + CHUNK - 1, skew + readable) & -CHUNK;
 #pragma unroll 2
-    for (int at = lane_index() * CHUNK; at < end; at += WARP * CHUNK)
-        request_chunk(shared + at, global - skew + at, min(CHUNK, end - at));
+    for (int at = lane_index() * CHUNK; at < in_chunks; at += WARP * CHUNK)
+        request_chunk(shared + at, global - skew + at);
+    if (int loose = in_chunks + lane_index(); loose < end)
+        shared[loose] = global[loose - skew];
 }
 
 DEVICE_FUNCTION void await_runs()
