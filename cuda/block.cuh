@@ -60,6 +60,18 @@ DEVICE_FUNCTION Number warp_reduce(Number value, Combine combine)
     return value;
 }
 
+#if __CUDA_ARCH__ >= 800
+DEVICE_FUNCTION uint32_t warp_reduce(uint32_t value, add)
+{
+    return __reduce_add_sync(ALL_LANES, value);
+}
+
+DEVICE_FUNCTION uint32_t warp_reduce(uint32_t value, larger)
+{
+    return __reduce_max_sync(ALL_LANES, value);
+}
+#endif
+
 DEVICE_FUNCTION uint32_t *warp_totals()
 {
     __shared__ uint32_t totals[WARP];
@@ -70,9 +82,10 @@ struct scanned {
     uint32_t before, total;
 };
 
-/* Combines the values of earlier threads, and of all, starting from zero. Also a barrier. */
+/* Combines the values of earlier threads, and of all, starting from zero. There must have been a
+ * barrier since the last scan, and this is one too. */
 template <class Combine>
-DEVICE_FUNCTION scanned block_scan(uint32_t value, Combine combine)
+DEVICE_FUNCTION scanned block_scan_after_barrier(uint32_t value, Combine combine)
 {
     uint32_t *warp_total = warp_totals();
 #pragma unroll
@@ -82,20 +95,19 @@ DEVICE_FUNCTION scanned block_scan(uint32_t value, Combine combine)
             value = combine(earlier, value);
     }
     uint32_t in_warp = __shfl_up_sync(ALL_LANES, value, 1);
-    __syncthreads();
     if (lane_index() == WARP - 1)
         warp_total[warp_index()] = value;
     __syncthreads();
-    scanned result = {0, 0};
-#pragma unroll 4
-    for (int warp = 0; warp < int(blockDim.x / WARP); warp++) {
-        if (warp == warp_index())
-            result.before = result.total;
-        result.total = combine(result.total, warp_total[warp]);
-    }
-    if (lane_index() > 0)
-        result.before = combine(result.before, in_warp);
-    return result;
+    uint32_t of_warp = lane_index() < int(blockDim.x / WARP) ? warp_total[lane_index()] : 0;
+    uint32_t before = warp_reduce(lane_index() < warp_index() ? of_warp : 0, combine);
+    return {lane_index() > 0 ? combine(before, in_warp) : before, warp_reduce(of_warp, combine)};
+}
+
+template <class Combine>
+DEVICE_FUNCTION scanned block_scan(uint32_t value, Combine combine)
+{
+    __syncthreads();
+    return block_scan_after_barrier(value, combine);
 }
 
 /* How many bits it takes to write `largest`. */

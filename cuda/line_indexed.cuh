@@ -41,6 +41,7 @@ class indexed_sorter
         auto whole = [&](const word_view &view, int index) {
             return pieces<uint4>::at(view, {PXW_F32, 4}, 0, line.at(index));
         };
+        prefetch_word(job.source, 0, line.at(0), line.length);
         line.each_batch<10>([&](auto batch) {
             uint4 pixel[batch.COUNT];
 #pragma unroll

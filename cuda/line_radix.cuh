@@ -25,9 +25,8 @@ class line_radix
         return round_up(divide_up(longest, MOST_ITEMS), WARP);
     }
 
-    static size_t shared_size(int longest)
+    static size_t shared_size(int longest, int threads)
     {
-        int threads = threads_for(longest);
         return sizeof(uint32_t) *
                (COUNTERS * threads + round_up(longest, share_of(longest, threads)));
     }
@@ -134,7 +133,7 @@ class line_radix
             uint4 counts = mine[c];
             sum += counts.x + counts.y + counts.z + counts.w;
         }
-        uint32_t next = block_scan(sum, add()).before * PLACE;
+        uint32_t next = block_scan_after_barrier(sum, add()).before * PLACE;
 #pragma unroll
         for (int c = 0; c < CHUNKS; c++) {
             uint4 counts = mine[c], places;

@@ -202,7 +202,7 @@ class radix_tile
             if (tile > 0)
                 news() = *total + 1;
         }
-        uint32_t start = block_scan(*total, add()).before, next = start;
+        uint32_t start = block_scan_after_barrier(*total, add()).before, next = start;
         if (threadIdx.x < DIGITS) {
 #pragma unroll
             for (int warp = 0; warp < WARPS; next += count[warp++])

@@ -34,14 +34,24 @@ int32_t longest_reach(const line_set &lines, int neighbours)
     return int32_t(std::min<int64_t>(lines_major_size(&lines), slanted));
 }
 
+/* Wide pixels are read twice. With more threads for each line, fewer lines are in hand at a time,
+ * and the second reading finds them in the cache. */
+int threads_for(int32_t length, pixel_format format)
+{
+    constexpr int WIDE_THREADS = 192, WIDE_SHARE = 25;
+    int wide = std::min(WIDE_THREADS, round_up(divide_up(length, WIDE_SHARE), WARP));
+    return std::max(line_radix::threads_for(length), pixel_words(format) > 2 ? wide : 0);
+}
+
 block_plan plan_block(const card &gpu, const sort_job &job)
 {
     int32_t length = longest_reach(job.lines, 1);
     if (length > line_radix::LONGEST)
         return {};
-    size_t shared = line_radix::shared_size(length);
+    int threads = threads_for(length, view_format(&job.source));
+    size_t shared = line_radix::shared_size(length, threads);
     bool coded = sort_is_coded(job);
-    return {line_radix::threads_for(length), shared, shared <= gpu.shared_limit,
+    return {threads, shared, shared <= gpu.shared_limit,
             coded ? sort_row<coded_sorter> : sort_row<indexed_sorter>,
             coded ? sort_strip_lines<coded_sorter> : sort_strip_lines<indexed_sorter>};
 }
@@ -95,7 +105,7 @@ pxw_status sort_strips(const card &gpu, const sort_job &job, arena *scratch)
     int teams = team_count(gpu, block, job.lines);
 
     uint32_t *arrivals = take<uint32_t>(scratch, teams * TEAM_COUNT_WORDS);
-    word_view rows = straight_rows(view_format(&job.source), teams * STRIPS_IN_HAND * STRIP_LINES,
+    word_view rows = straight_rows(view_format(&job.source), teams * STRIP_LINES,
                                    longest_reach(job.lines, STRIP_LINES), scratch);
     if (!scratch->memory)
         return PXW_OK;

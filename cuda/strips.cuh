@@ -7,9 +7,6 @@
 #include "cuda/line_radix.cuh"
 #include "cuda/strip_tile.cuh"
 
-/* A team straightens its next strip before it puts back the last, so that it seldom waits. */
-constexpr int STRIPS_IN_HAND = 2;
-
 /* A cache line for each of a team's two counts. */
 constexpr int TEAM_COUNT_WORDS = 2 * WARP;
 
@@ -49,8 +46,7 @@ DEVICE_FUNCTION int strip_number(int round)
 
 DEVICE_FUNCTION strip strip_in(const strips_job &job, int round)
 {
-    int first_row = (blockIdx.y * STRIPS_IN_HAND + round % STRIPS_IN_HAND) * STRIP_LINES;
-    return {job.straight.lines, strip_number(round), first_row};
+    return {job.straight.lines, strip_number(round), int32_t(blockIdx.y) * STRIP_LINES};
 }
 
 /* A warp always takes the same part of the scratch, so it may refill that as soon as it has emptied
@@ -89,23 +85,17 @@ LINE_KERNEL void sort_strip_lines(const __grid_constant__ strips_job job)
     team_stage straightened(job.arrivals + blockIdx.y * TEAM_COUNT_WORDS);
     team_stage sorted(job.arrivals + blockIdx.y * TEAM_COUNT_WORDS + WARP);
 #pragma unroll 1
-    for (int round = -1; round < 0 || strip_number(round) < job.strips; round++) {
-        if (round >= 0) {
-            straightened.wait(round);
-            __syncthreads();
-            sort_own_line<Sorter>(job, strip_in(job, round));
-            __syncthreads();
-            sorted.arrive();
-        }
-        if (strip_number(round + 1) < job.strips) {
-            each_tile(job, format, strip_in(job, round + 1),
-                      [](auto tile, int column) { tile.straighten(column); });
-            straightened.arrive();
-        }
-        if (round >= 0) {
-            sorted.wait(round);
-            each_tile(job, format, strip_in(job, round),
-                      [](auto tile, int column) { tile.put_back(column); });
-        }
+    for (int round = 0; strip_number(round) < job.strips; round++) {
+        each_tile(job, format, strip_in(job, round),
+                  [](auto tile, int column) { tile.straighten(column); });
+        straightened.arrive();
+        straightened.wait(round);
+        __syncthreads();
+        sort_own_line<Sorter>(job, strip_in(job, opaque(round)));
+        __syncthreads();
+        sorted.arrive();
+        sorted.wait(round);
+        each_tile(job, format, strip_in(job, opaque(round)),
+                  [](auto tile, int column) { tile.put_back(column); });
     }
 }
