@@ -35,11 +35,11 @@ Test(safety, closed_standard_streams_do_not_reach_a_file)
 
 Test(safety, a_signal_leaves_the_old_file_and_no_other)
 {
-    shell("set -m; mkfifo in; echo old >x.ppm; before=$(ls -A)\n"
+    shell("mkfifo in; echo old >x.ppm; before=$(ls -A)\n"
           "for signal in INT TERM HUP KILL; do\n"
-          "  pixweft sort - -o x.ppm <in &\n"
+          "  env --default-signal pixweft sort - -o x.ppm <in &\n"
           "  exec 3>in; cat rgb.ppm >&3; wait_for '.pixweft-*'\n"
-          "  kill -$signal $!; status=0; wait -f $! || status=$?; exec 3>&-\n"
+          "  kill -$signal $!; status=0; wait $! || status=$?; exec 3>&-\n"
           "  is $signal \"$(kill -l $status)\"; is old \"$(<x.ppm)\"\n"
           "  [[ $signal == KILL ]] || is \"$before\" \"$(ls -A)\"\n"
           "done\n");
