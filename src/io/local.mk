@@ -28,7 +28,8 @@ libpixweft_io_la_SOURCES = \
 	src/io/formats/tga.c \
 	src/io/formats/words.c src/io/formats/words.h
 if HAVE_OPENEXR
-libpixweft_io_la_SOURCES += src/io/formats/exr_read.c src/io/formats/exr_write.c
+libpixweft_io_la_SOURCES += \
+	src/io/formats/exr.h src/io/formats/exr_read.c src/io/formats/exr_write.c
 endif
 libpixweft_io_la_CPPFLAGS = $(AM_CPPFLAGS) $(CODECS_CFLAGS)
 libpixweft_io_la_CFLAGS = $(AM_CFLAGS) -ftree-vectorize

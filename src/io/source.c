@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 
 #define FIRST_CAPACITY 4096
+/* Read rather than sought: a system call for each of a million tiny chunks would take seconds. */
+#define SHORT_HOP 256
 
 source source_of_stream(FILE *stream, bool owns_stream)
 {
@@ -100,7 +102,12 @@ pxw_status source_need(source *source, void *buffer, size_t size, report *report
 
 void source_seek(source *source, int64_t position)
 {
-    if (source->stream && source->size >= 0 && position != source->position) {
+    bool in_file = source->stream && source->size >= 0;
+    int64_t hop = position - source->position;
+    uint8_t passed[SHORT_HOP];
+    if (in_file && hop > 0 && hop <= SHORT_HOP) {
+        read_stream(source, passed, (size_t)hop);
+    } else if (in_file && hop != 0) {
         int64_t inside = position < source->size ? position : source->size;
         if (fseeko(source->stream, source->origin + inside, SEEK_SET) != 0)
             source->error = errno;

@@ -126,3 +126,34 @@ Test(exr, uncompressed_and_cut_short_is_not_filled_with_zeros)
     file.size -= 2;
     refuses(file, PXW_ERROR_DAMAGED, "ends early");
 }
+
+Test(exr, a_chunk_with_too_few_bytes_is_damage_and_no_lack_of_memory)
+{
+    for (exr_compression_t compression = EXR_COMPRESSION_RLE; compression <= EXR_COMPRESSION_B44A;
+         compression++) {
+        bytes file = make_exr((exr_recipe){"rgb", compression, false});
+        /* The last chunk's size is the number of bytes that follow it. */
+        uint32_t size = 1, stated = 0;
+        while (stated != size)
+            memcpy(&stated, file.data + file.size - ++size - sizeof stated, sizeof stated);
+        stated /= 2;
+        memcpy(file.data + file.size - size - sizeof stated, &stated, sizeof stated);
+        refuses(file, PXW_ERROR_DAMAGED, "damaged");
+    }
+}
+
+Test(exr, the_number_of_attributes_is_limited)
+{
+    bytes attributes = {0}, file = make_exr((exr_recipe){.channels = "y"});
+    for (int i = 0; i < 11000; i++) {
+        char name[8];
+        add(&attributes, name, (size_t)snprintf(name, sizeof name, "%d", i));
+        ADD(&attributes, "\0int\0\4\0\0\0\0\0\0\0");
+        pxw_image shape;
+        if (i == 9900) {
+            bytes below = inserted(file, 8, attributes);
+            cr_expect_eq(pxw_open_memory(test_io(), below.data, below.size, NULL, &shape), PXW_OK);
+        }
+    }
+    refuses(inserted(file, 8, attributes), PXW_ERROR_LIMIT, "10000 attributes");
+}

@@ -46,8 +46,10 @@ bool worker_start(worker *worker, const command *command, int threads)
                               .io = pxw_io_create(),
                               .threads = threads,
                               .expected_runs = 1};
-    if (!worker->context || !worker->io)
-        return say_out_of_memory() == DONE;
+    if (!worker->context || !worker->io) {
+        say_out_of_memory();
+        return false;
+    }
     if (pxw_set_device(worker->context, command->device, command->gpu) != PXW_OK) {
         say(NULL, "--device cuda: %s", pxw_error(worker->context));
         return false;

@@ -1,9 +1,13 @@
 /* Reads OpenEXR through its C library, which decompresses each chunk for us to take apart. */
 #include "io/codec.h"
+#include "io/formats/exr.h"
 #include "io/handle.h"
 #include "io/rows.h"
-#include <openexr.h>
+#include <stdlib.h>
 #include <string.h>
+
+/* Attributes and channels take an allocation each, and the library sorts them in quadratic time. */
+#define MAX_HEADER_ENTRIES 10000
 
 typedef struct exr_state {
     exr_context_t file;
@@ -12,17 +16,23 @@ typedef struct exr_state {
     int entry[4]; /* Where each of our channels is in that list. */
     exr_attr_box2i_t window;
     int32_t chunk_width, chunk_height;
-    bool tiled, in_pixels, came_short, past_limit, out_of_memory;
+    bool tiled, in_pixels, came_short, past_limit, too_many_entries;
     pxw_image chunk; /* Holds a chunk's samples in one type. */
 } exr_state;
 
-/* The library makes up a default for an attribute that it had no memory for. */
-static void on_error(exr_const_context_t file, exr_result_t code, const char *message)
+/* The library makes up a default for an attribute that it had no memory for, and calls some damage
+ * a lack of memory. Only its allocator knows, and that gets no context. */
+static _Thread_local struct allocations {
+    int64_t count;
+    bool failed;
+} allocations;
+
+static void *allocate(size_t size)
 {
-    (void)message;
-    void *user;
-    if (code == EXR_ERR_OUT_OF_MEMORY && file && exr_get_user_data(file, &user) == EXR_ERR_SUCCESS)
-        ((exr_state *)((reader *)user)->state)->out_of_memory = true;
+    void *memory = malloc(size);
+    allocations.count++;
+    allocations.failed |= !memory;
+    return memory;
 }
 
 static int64_t read_at(exr_const_context_t file, void *user, void *buffer, uint64_t size,
@@ -32,7 +42,8 @@ static int64_t read_at(exr_const_context_t file, void *user, void *buffer, uint6
     reader *reader = user;
     exr_state *state = reader->state;
     state->past_limit |= !state->in_pixels && offset + size > MAX_METADATA;
-    if (state->past_limit || offset > INT64_MAX / 2)
+    state->too_many_entries |= !state->in_pixels && allocations.count > MAX_HEADER_ENTRIES;
+    if (state->past_limit || state->too_many_entries || offset > INT64_MAX / 2)
         return -1;
     source_seek(&reader->source, (int64_t)offset);
     size_t got = source_read(&reader->source, buffer, size);
@@ -55,10 +66,15 @@ static pxw_status check(reader *reader, exr_result_t result)
         return source_ended(&reader->source, reader->report);
     if (state->past_limit)
         return reader_refuse_header(reader, MAX_METADATA);
-    if (result == EXR_ERR_OUT_OF_MEMORY || state->out_of_memory)
+    if (state->too_many_entries)
+        return FAIL(reader->report, PXW_ERROR_LIMIT,
+                    "its header is past the limit of %d attributes and channels",
+                    MAX_HEADER_ENTRIES);
+    if (allocations.failed)
         return OUT_OF_MEMORY(reader->report);
     if (result == EXR_ERR_SUCCESS)
         return PXW_OK;
+    result = result == EXR_ERR_OUT_OF_MEMORY ? EXR_ERR_CORRUPT_CHUNK : result;
     return DAMAGED(reader, "this OpenEXR file is damaged or ends early: %s",
                    exr_get_default_error_message(result));
 }
@@ -125,9 +141,10 @@ static pxw_status check_kind(reader *reader, exr_state *state)
 static pxw_status read_header(reader *reader)
 {
     exr_state *state = reader->state;
-    exr_context_initializer_t settings = EXR_DEFAULT_CONTEXT_INITIALIZER;
-    settings.error_handler_fn = on_error;
-    settings.user_data = reader;
+    allocations = (struct allocations){0};
+    exr_context_initializer_t settings = exr_settings(reader);
+    settings.alloc_fn = allocate;
+    settings.free_fn = free;
     settings.read_fn = read_at;
     settings.size_fn = size_of_file;
     settings.flags = EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
@@ -212,6 +229,7 @@ static pxw_status read_pixels(reader *reader, canvas *canvas)
     exr_state *state = reader->state;
     const pxw_image *whole = &reader->stored;
     pxw_image *chunk = &state->chunk;
+    allocations = (struct allocations){0};
     state->in_pixels = true;
     state->came_short = false;
     *chunk = *whole;

@@ -1,8 +1,8 @@
 /* Writes OpenEXR scan lines with ZIP compression. The table of chunks near the start is known only
  * at the end, and the stream may be a pipe, so the file is put together in memory. */
 #include "io/codec.h"
+#include "io/formats/exr.h"
 #include "io/rows.h"
-#include <openexr.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,12 +17,6 @@ typedef struct exr_file {
     uint8_t *bytes;
     size_t size, capacity;
 } exr_file;
-
-/* Without a handler, the library would print. */
-static void stay_silent(exr_const_context_t file, exr_result_t code, const char *message)
-{
-    (void)file, (void)code, (void)message;
-}
 
 static int64_t write_at(exr_const_context_t context, void *user, const void *bytes, uint64_t size,
                         uint64_t offset, exr_stream_error_func_ptr_t on_error)
@@ -69,9 +63,7 @@ static const char *names_of(const pxw_image *shape)
 
 static pxw_status write_header(exr_file *file, const pxw_image *shape)
 {
-    exr_context_initializer_t settings = EXR_DEFAULT_CONTEXT_INITIALIZER;
-    settings.error_handler_fn = stay_silent;
-    settings.user_data = file;
+    exr_context_initializer_t settings = exr_settings(file);
     settings.write_fn = write_at;
     settings.zip_level = ZIP_LEVEL;
     int part;
