@@ -99,14 +99,15 @@ PXW_API pxw_image pxw_view_channel(const pxw_image *image, int32_t channel);
 
 /* Allocates uninitialised pixels, with no gap between rows, planes or images, for the width,
  * height, channels, type, memory and count that `image` holds, and fills in the rest of it.
- * PXW_CUDA memory is on the context's GPU. PXW_LAYOUT_AUTO means interleaved.
+ * PXW_CUDA memory is on the context's GPU. PXW_LAYOUT_AUTO means interleaved. A failure leaves
+ * `image` as it was.
  *
  *     pxw_image image = {.width = 640, .height = 480, .channels = 3, .type = PXW_U8};
  *     pxw_image_allocate(context, &image, PXW_PLANAR); */
 PXW_API pxw_status pxw_image_allocate(pxw_context *context, pxw_image *image, pxw_layout layout);
 
 /* Frees a view as pxw_image_allocate() left it, and zeroes it. A zeroed view is allowed. PXW_HOST
- * images may be freed through any context, others through the one that made them. */
+ * images may be freed through any context but NULL, others through the one that made them. */
 PXW_API void pxw_image_free(pxw_context *context, pxw_image *image);
 
 #endif

@@ -74,15 +74,15 @@ typedef struct pxw_load_params {
 PXW_API void pxw_load_params_init(pxw_load_params *params, size_t size);
 
 /* Reads a file, whose content decides its format, into a new PXW_HOST image. Free that with
- * pxw_image_free(). On failure `*image` is zeroed. */
+ * pxw_image_free() and any context; it outlives the handle. On failure `*image` is zeroed. */
 PXW_API pxw_status pxw_load(pxw_io *io, const char *path, const pxw_load_params *params,
                             pxw_image *image);
 
 /* These read a header alone, in place of any input that was open. `shape` receives the width,
  * height, channels and type, and no pixels: it is ready for pxw_preferred_layout() and
  * pxw_image_allocate(). A stream or memory stays the caller's, and must last until the pixels have
- * been read. A stream may be a pipe, and is read from where it stands; after a Netpbm image it
- * stands at that image's end, where the next frame can be opened. */
+ * been read. A stream may be a pipe, and is read from where it stands; after a Netpbm or PFM
+ * image it stands at that image's end, where the next frame can be opened. */
 PXW_API pxw_status pxw_open(pxw_io *io, const char *path, const pxw_load_params *params,
                             pxw_image *shape);
 PXW_API pxw_status pxw_open_stream(pxw_io *io, FILE *stream, const pxw_load_params *params,
@@ -102,12 +102,14 @@ PXW_API const void *pxw_input_profile(const pxw_io *io, size_t *size);
 
 typedef struct pxw_save_params {
     size_t size;
-    const void *profile; /* An ICC profile, which PNG and JPEG carry if it fits the channels. */
+    /* An ICC profile, which PNG and JPEG carry if it fits the channels. Default: none. To keep the
+     * input's, pass what pxw_input_profile() gives. */
+    const void *profile;
     size_t profile_size;
     pxw_format format; /* Default: the path's extension. Streams and memory need one. */
     pxw_axes axes;     /* Of .npy. */
     int32_t quality;   /* Of JPEG, 1 to 100. Default 90. */
-    int32_t threads;   /* That compress PNG and JPEG, the caller's among them. Default 1. */
+    int32_t threads;   /* That compress PNG and JPEG, the caller's too: 1 to 1024. Default 1. */
 } pxw_save_params;
 
 PXW_API void pxw_save_params_init(pxw_save_params *params, size_t size);

@@ -3,7 +3,8 @@
  * These rules hold for every call.
  *
  * Failure. A call that can fail returns a pxw_status and leaves a message for pxw_error(). Bad
- * arguments are found before anything is written. The library never prints, exits or aborts.
+ * arguments are found before anything is written. A NULL context or plan is such an argument.
+ * The library never prints, exits or aborts.
  *
  * Parameters. A parameter struct is set up by its initialiser, as in
  * `pxw_sort_params_init(&params, sizeof params)`, and then changed by name. It grows only at its

@@ -23,7 +23,7 @@ typedef struct pxw_plan_params {
     /* With no scale among them, source and destination have one type. No steps make a copy. The
      * plan keeps the views of masks and key images, and reads their pixels on every run. */
     const pxw_step *steps;
-    size_t step_count;
+    size_t step_count;     /* At most 4096. */
     int64_t expected_runs; /* How many runs CUDA's start-up would be spread over. Default 1. */
     pxw_layout layout;     /* Of images between passes. By default the adapter chooses. */
     bool callers_scratch;  /* Allocate no scratch: pxw_plan_set_scratch() will bring it. */

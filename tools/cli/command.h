@@ -62,9 +62,6 @@ enum exit_status command_read_list(command *command);
 
 void command_free(command *command);
 
-/* The name of one kind. */
-const char *step_name(step_kind kind);
-
 /* "-" is standard input or output. */
 static inline bool is_standard_stream(const char *path)
 {

@@ -12,7 +12,7 @@ static const struct {
     const char *name;
 } short_options[] = {{'o', "--output"}, {'q', "--quiet"}, {'h', "--help"}};
 
-const char *step_name(step_kind kind)
+static const char *step_name(step_kind kind)
 {
     return step_names[__builtin_ctz(kind)];
 }
