@@ -87,6 +87,15 @@ Test(tga, zero_alpha_counts_only_if_it_is_declared)
               'b', 0);
 }
 
+Test(tga, a_one_bit_alpha_is_not_dropped_unsaid)
+{
+    for (uint32_t alpha_bits = 0; alpha_bits < 2; alpha_bits++) {
+        bytes file = then(make_tga_header(2, 1, 1, 16, alpha_bits), TEXT("\0\x7C"));
+        EXPECT_U8(load(file, NULL), 1, 1, 3, 255, 0, 0);
+        cr_expect_eq(warned("alpha"), alpha_bits == 1);
+    }
+}
+
 #define HDR "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n"
 
 Test(hdr, orientations)

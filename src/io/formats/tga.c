@@ -1,6 +1,7 @@
 /* TGA. */
 #include "io/codec.h"
 #include "io/formats/stb.h"
+#include "io/handle.h"
 
 /* Offsets in the header. */
 enum field {
@@ -67,6 +68,8 @@ static pxw_status read_header(reader *reader)
     reader->stored.type = PXW_U8;
     reader->turn.flip_x = header[DESCRIPTOR] & RIGHT_TO_LEFT;
     state->alpha_is_doubtful = !(header[DESCRIPTOR] & ALPHA_BITS);
+    if (header[DESCRIPTOR] & ALPHA_BITS && header[BITS] == 16 && kind == COLOUR)
+        io_warn(reader->io, "the one-bit alpha of a 16-bit TGA is not read");
 
     int64_t pixels = (int64_t)reader->stored.width * reader->stored.height;
     int64_t pixel_size = (header[BITS] + 7) / 8;
