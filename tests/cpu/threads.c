@@ -74,9 +74,9 @@ Test(threads, a_forked_child_does_the_work_alone)
     pid_t child = fork();
     if (child == 0) {
         alarm(60);
-        bool right = sorts_rightly(context) && sorts_rightly(context);
+        bool first = sorts_rightly(context), again = sorts_rightly(context);
         pxw_context_destroy(context);
-        _exit(right ? 0 : 1);
+        _exit(first && again ? 0 : 1);
     }
     int status;
     cr_assert_eq(waitpid(child, &status, 0), child);
