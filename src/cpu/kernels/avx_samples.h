@@ -9,14 +9,14 @@
 #define AVX(name) _mm512_##name
 #define LOAD_QUARTER(from) _mm_loadu_si128((const void *)(from))
 #define LOAD_HALF(from) _mm256_loadu_si256((const void *)(from))
-#define STORE_HALF(to, half) _mm256_storeu_si256((void *)(to), half)
+#define JOIN_HALVES(low, high) _mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1)
 typedef __m512 floats;
 typedef __m512i integers;
 #else
 #define AVX(name) _mm256_##name
 #define LOAD_QUARTER(from) _mm_loadl_epi64((const void *)(from))
 #define LOAD_HALF(from) _mm_loadu_si128((const void *)(from))
-#define STORE_HALF(to, half) _mm_storeu_si128((void *)(to), half)
+#define JOIN_HALVES(low, high) _mm256_set_m128i(high, low)
 typedef __m256 floats;
 typedef __m256i integers;
 #endif
@@ -45,30 +45,24 @@ TEMPLATE vector with_one_nan(floats value)
     return (bits & ~nan) | (nan & (int32_t)F32_QUIET_NAN);
 }
 
-/* Stores four vectors of values. */
-TEMPLATE void narrow_lanes(char *to, const floats value[4], pxw_type type)
+#define HALF_FLOATS(value) AVX(cvtps_ph)((floats)with_one_nan(value), _MM_FROUND_TO_NEAREST_INT)
+
+/* One vector of samples, from as many vectors of values as it takes. */
+TEMPLATE vector narrow_lanes(const floats *value, pxw_type type)
 {
-    loose_vector *vectors = (loose_vector *)to;
-    if (type == PXW_U8) {
-        vector bytes = (vector)AVX(packus_epi16)(
-            AVX(packs_epi32)(round_lanes(value[0], type), round_lanes(value[1], type)),
-            AVX(packs_epi32)(round_lanes(value[2], type), round_lanes(value[3], type)));
-        *vectors = SHUFFLE(bytes, bytes, UNPACKED_BYTES);
-        return;
+    if (type == PXW_F32)
+        return with_one_nan(value[0]);
+    if (type == PXW_F16)
+        return (vector)JOIN_HALVES(HALF_FLOATS(value[0]), HALF_FLOATS(value[1]));
+    integers first = round_lanes(value[0], type), second = round_lanes(value[1], type);
+    if (type == PXW_U16) {
+        vector pairs = (vector)AVX(packus_epi32)(first, second);
+        return SHUFFLE(pairs, pairs, UNPACKED_PAIRS);
     }
-    UNROLLED
-    for (size_t i = 0; i < 4; i++) {
-        if (type == PXW_F32) {
-            vectors[i] = with_one_nan(value[i]);
-        } else if (type == PXW_F16) {
-            STORE_HALF(to + i * sizeof(vector) / 2,
-                       AVX(cvtps_ph)((floats)with_one_nan(value[i]), _MM_FROUND_TO_NEAREST_INT));
-        } else if (i % 2 == 0) {
-            vector pairs = (vector)AVX(packus_epi32)(round_lanes(value[i], type),
-                                                     round_lanes(value[i + 1], type));
-            vectors[i / 2] = SHUFFLE(pairs, pairs, UNPACKED_PAIRS);
-        }
-    }
+    vector bytes = (vector)AVX(packus_epi16)(
+        AVX(packs_epi32)(first, second),
+        AVX(packs_epi32)(round_lanes(value[2], type), round_lanes(value[3], type)));
+    return SHUFFLE(bytes, bytes, UNPACKED_BYTES);
 }
 
 #endif

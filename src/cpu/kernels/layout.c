@@ -56,7 +56,7 @@ TEMPLATE void split_all(char *const plane[], const char *packed, size_t count, b
         stream &= starts_line(plane[slot]);
     }
     for (; count >= BLOCK; count -= BLOCK, packed += BLOCK * slots * size) {
-        read_ahead(packed, BLOCK * slots * size, stream);
+        read_ahead(packed, BLOCK * slots * size, true);
         if (stream) {
             alignas(CACHE_LINE) char block[4][BLOCK * sizeof(float)];
             split_some((char *[]){block[0], block[1], block[2], block[3]}, packed, BLOCK, slots,
@@ -81,14 +81,14 @@ TEMPLATE void merge_all(char *packed, char *const plane[], size_t count, bool st
         next[slot] = plane[slot];
     stream &= starts_line(packed);
     for (; count >= BLOCK; count -= BLOCK, packed += BLOCK * slots * size) {
+        UNROLLED
+        for (size_t slot = 0; slot < slots; slot++)
+            read_ahead(next[slot], BLOCK * size, false);
         if (stream) {
             alignas(CACHE_LINE) char block[4 * BLOCK * sizeof(float)];
             merge_some(block, next, BLOCK, slots, (int)size);
             stream_lines(packed, block, BLOCK * slots * size);
         } else {
-            UNROLLED
-            for (size_t slot = 0; slot < slots; slot++)
-                read_ahead(next[slot], BLOCK * size, false);
             merge_some(packed, next, BLOCK, slots, (int)size);
         }
         advance(next, slots, BLOCK * size);

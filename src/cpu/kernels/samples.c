@@ -22,34 +22,42 @@ TEMPLATE void scale_once(char *to, const char *from, size_t count, const scale_p
 }
 
 #ifdef AVX
-TEMPLATE void scale_by_avx(char *to, const char *from, const scale_pattern *pattern,
+TEMPLATE void scale_by_avx(char *to, const char *from, const scale_pattern *pattern, bool stream,
                            pxw_type from_type, pxw_type to_type)
 {
     const floats *factor = (const floats *)pattern->factor,
                  *addend = (const floats *)pattern->addend;
+    int group = (int)sizeof(float) / type_size(to_type);
     UNROLLED
-    for (int first = 0; first < PATTERN_LENGTH / LANES; first += 4) {
+    for (int first = 0; first < PATTERN_LENGTH / LANES; first += group, to += sizeof(vector)) {
         floats value[4];
         UNROLLED
-        for (int i = first; i < first + 4; i++)
+        for (int i = first; i < first + group; i++)
             value[i - first] =
                 widen_lanes(from + i * LANES * type_size(from_type), from_type) * factor[i] +
                 addend[i];
-        narrow_lanes(to + first * LANES * type_size(to_type), value, to_type);
+        if (stream)
+            STREAM((vector *)to, narrow_lanes(value, to_type));
+        else
+            *(loose_vector *)to = narrow_lanes(value, to_type);
     }
 }
 #endif
 
-TEMPLATE void scale_block(char *to, const char *from, const scale_pattern *pattern,
+TEMPLATE void scale_block(char *to, const char *from, const scale_pattern *pattern, bool stream,
                           pxw_type from_type, pxw_type to_type)
 {
 #ifdef AVX
     if (from_type != to_type || !type_is_float(to_type) || !pattern->keeps) {
-        scale_by_avx(to, from, pattern, from_type, to_type);
+        stream ? scale_by_avx(to, from, pattern, true, from_type, to_type)
+               : scale_by_avx(to, from, pattern, false, from_type, to_type);
         return;
     }
 #endif
-    scale_once(to, from, PATTERN_LENGTH, pattern, from_type, to_type);
+    alignas(CACHE_LINE) char block[PATTERN_LENGTH * sizeof(float)];
+    scale_once(stream ? block : to, from, PATTERN_LENGTH, pattern, from_type, to_type);
+    if (stream)
+        stream_lines(to, block, PATTERN_LENGTH * (size_t)type_size(to_type));
 }
 
 TEMPLATE void scale_between(char *to, const char *from, size_t count, const scale_pattern *pattern,
@@ -58,11 +66,8 @@ TEMPLATE void scale_between(char *to, const char *from, size_t count, const scal
     size_t block_size = PATTERN_LENGTH * (size_t)type_size(to_type);
     stream &= starts_line(to);
     for (; count >= PATTERN_LENGTH; count -= PATTERN_LENGTH) {
-        alignas(CACHE_LINE) char block[PATTERN_LENGTH * sizeof(float)];
         read_ahead(from, PATTERN_LENGTH * (size_t)type_size(from_type), false);
-        scale_block(stream ? block : to, from, pattern, from_type, to_type);
-        if (stream)
-            stream_lines(to, block, block_size);
+        scale_block(to, from, pattern, stream, from_type, to_type);
         from += (ptrdiff_t)PATTERN_LENGTH * type_size(from_type);
         to += block_size;
     }
