@@ -16,7 +16,7 @@ typedef struct card {
 
 /* How fast the CPU back end is with its present threads and instructions. */
 typedef struct cpu_rates {
-    double bytes;  /* Read and written in a second by a copy larger than the caches. */
+    double bytes;  /* Read and written in a second by a copy larger than a core's cache. */
     double pixels; /* Sorted in a second, as rows of RGB u8. */
 } cpu_rates;
 

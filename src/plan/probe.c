@@ -9,7 +9,8 @@ enum {
     ROUNDS = 3,
     PROBE_WIDTH = 2048,
     SORTED_ROWS_A_THREAD = 32,
-    COPIED_ROWS = 1024
+    COPIED_ROWS_A_THREAD = 256,
+    MOST_ROWS = 1024
 };
 
 static void fill_with_noise(const pxw_image *image)
@@ -37,14 +38,20 @@ static pxw_status time_cpu(backend *cpu, const map_job *copy, const sort_job *so
     return PXW_OK;
 }
 
+static int32_t rows_for(backend *cpu, int32_t rows_a_thread)
+{
+    int32_t rows = rows_a_thread * cpu_threads(cpu);
+    return rows < MOST_ROWS ? rows : MOST_ROWS;
+}
+
 pxw_status probe_cpu(devices *devices)
 {
     if (devices->cpu_rates.bytes > 0)
         return PXW_OK;
     backend *cpu = devices->cpu;
-    int32_t rows = SORTED_ROWS_A_THREAD * cpu_threads(cpu);
-    rows = rows < COPIED_ROWS ? rows : COPIED_ROWS;
-    pxw_image shape = {.width = PROBE_WIDTH, .height = COPIED_ROWS, .channels = 3, .type = PXW_U8};
+    int32_t rows = rows_for(cpu, SORTED_ROWS_A_THREAD),
+            height = rows_for(cpu, COPIED_ROWS_A_THREAD);
+    pxw_image shape = {.width = PROBE_WIDTH, .height = height, .channels = 3, .type = PXW_U8};
     sort_job sort = {.key = key_rule_make(PXW_KEY_LUMINANCE, view_format(&shape), (key_order){0}),
                      .lines = {.width = PROBE_WIDTH, .height = rows}};
     sort.source = sort.destination = view_rows(&shape, 0, rows);
