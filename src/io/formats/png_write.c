@@ -66,6 +66,12 @@ static void write_bytes(png_structp png, png_bytep bytes, size_t size)
     writer_put(png_get_io_ptr(png), bytes, size);
 }
 
+/* Without this, libpng would take the writer for a FILE and flush that. */
+static void leave_buffered(png_structp png)
+{
+    (void)png;
+}
+
 static pxw_status write_header(png_file *file, png_infop info)
 {
     static const int kinds[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
@@ -75,7 +81,7 @@ static pxw_status write_header(png_file *file, png_infop info)
     const pxw_save_params *params = &file->writer->params;
     if (setjmp(png_jmpbuf(png)))
         return file->status;
-    png_set_write_fn(png, file->writer, write_bytes, NULL);
+    png_set_write_fn(png, file->writer, write_bytes, leave_buffered);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
     png_set_benign_errors(png, 1); /* A malformed profile is left out, with a warning. */
