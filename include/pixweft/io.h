@@ -109,7 +109,7 @@ typedef struct pxw_save_params {
     pxw_format format; /* Default: the path's extension. Streams and memory need one. */
     pxw_axes axes;     /* Of .npy. */
     int32_t quality;   /* Of JPEG, 1 to 100. Default 90. */
-    int32_t threads;   /* That compress PNG and JPEG, the caller's too: 1 to 1024. Default 1. */
+    int32_t threads;   /* That compress PNG and JPEG, as in pxw_set_threads(). Default 1. */
 } pxw_save_params;
 
 PXW_API void pxw_save_params_init(pxw_save_params *params, size_t size);

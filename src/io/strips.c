@@ -2,6 +2,7 @@
 
 #include "io/rows.h"
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 
 #define MAX_HELPERS 63
@@ -89,10 +90,13 @@ pxw_status strips_write(writer *writer, const strip_coder *coder)
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .moved_on = PTHREAD_COND_INITIALIZER};
     pthread_t helper[MAX_HELPERS];
-    int helpers = 0;
+    int helpers = 0, threads = writer->params.threads;
+    cpu_set_t cores;
+    if (threads == 0 && sched_getaffinity(0, sizeof cores, &cores) == 0)
+        threads = CPU_COUNT(&cores);
     /* A thread that cannot start leaves its share to the others. */
-    while (helpers < MAX_HELPERS && helpers + 1 < writer->params.threads &&
-           helpers + 1 < crew.count && pthread_create(&helper[helpers], NULL, work, &crew) == 0)
+    while (helpers < MAX_HELPERS && helpers + 1 < threads && helpers + 1 < crew.count &&
+           pthread_create(&helper[helpers], NULL, work, &crew) == 0)
         helpers++;
     work(&crew);
     while (helpers > 0)

@@ -112,7 +112,7 @@ static pxw_status read_params(pxw_io *io, const char *path, const pxw_save_param
     const char *wrong = !pxw_format_name(params->format)                       ? "format"
                         : (unsigned)params->axes > PXW_AXES_CHW                ? "axes"
                         : params->quality < 1 || params->quality > 100         ? "quality"
-                        : params->threads < 1 || params->threads > MAX_THREADS ? "threads"
+                        : params->threads < 0 || params->threads > MAX_THREADS ? "threads"
                         : params->profile_size && !params->profile             ? "profile_size"
                                                                                : NULL;
     return wrong ? FAIL(&io->report, PXW_ERROR_ARGUMENT, "%s is out of range", wrong) : PXW_OK;

@@ -43,7 +43,7 @@ Test(formats, write_the_same_bytes_for_any_layout_and_threads)
         bytes wanted = save(&images[i], params);
         for (pxw_layout layout = PXW_PADDED; layout <= PXW_PLANAR; layout++) {
             pxw_image other = in_layout(&images[i], layout);
-            params.threads = (int32_t)layout;
+            params.threads = layout == PXW_PADDED ? 0 : 3;
             bytes got = save(&other, params);
             cr_expect(got.size == wanted.size && !memcmp(got.data, wanted.data, got.size), "%s",
                       pxw_format_name(format));
