@@ -11,7 +11,6 @@ namespace
 
 constexpr int MAP_WARPS = 4;
 constexpr int TILE_BYTES = 3072;
-constexpr int TILE_PIXEL_STEP = 128;
 constexpr int MOST_IMAGES_A_LAUNCH = 65535;
 constexpr uint32_t IN_ORDER = 0x3210;
 
@@ -256,7 +255,8 @@ pxw_status map_on(const card &gpu, const map_job *map)
     int pixel_size = widest_pixel(job);
     uint32_t rows = reading.flat && writing.flat ? 1 : source.height;
     job.width = uint32_t(view_pixels(&source) / rows);
-    job.tile_pixels = round_up(TILE_BYTES / pixel_size, TILE_PIXEL_STEP);
+    /* Bytes take longest to scale, so their planes must give every lane a chunk in each turn. */
+    job.tile_pixels = round_up(TILE_BYTES / pixel_size, WARP * (pixel_size <= 4 ? CHUNK : 4));
     job.buffer_size = job.tile_pixels * pixel_size + 4 * CHUNK;
     job.tiles_a_row = divide_up<uint32_t>(job.width, job.tile_pixels);
     job.tiles = job.tiles_a_row * rows;
