@@ -1,7 +1,8 @@
-/* What the threads of a warp or a block do together. Blocks are whole warps along x. */
+/* What the threads of a warp or a block do together. Blocks are whole warps along x; one with two
+ * rows of threads scans each by itself. */
 #pragma once
 
-#include "cuda/card.cuh"
+#include "cuda/launch.cuh"
 
 #include <type_traits>
 
@@ -75,7 +76,7 @@ DEVICE_FUNCTION uint32_t warp_reduce(uint32_t value, larger)
 DEVICE_FUNCTION uint32_t *warp_totals()
 {
     __shared__ uint32_t totals[WARP];
-    return totals;
+    return totals + threadIdx.y * blockDim.x / WARP;
 }
 
 struct scanned {

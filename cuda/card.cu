@@ -146,6 +146,7 @@ void fill_in_entries(card &gpu)
     enter<map_on>(gpu.base.map);
     enter<sort_scratch_on>(gpu.base.sort_scratch);
     enter<sort_on>(gpu.base.sort);
+    enter<sort_can_scale_on>(gpu.base.sort_can_scale);
     enter<sort_method_on>(gpu.base.sort_method);
     enter<unique_scratch_on>(gpu.base.unique_scratch);
     enter<unique_on>(gpu.base.unique);

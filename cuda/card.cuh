@@ -1,4 +1,4 @@
-/* A started GPU, and how work is queued on it. */
+/* A started GPU. */
 #pragma once
 
 #include <algorithm>
@@ -70,39 +70,13 @@ Element *take(arena *scratch, size_t count)
     return static_cast<Element *>(arena_take(scratch, count * sizeof(Element)));
 }
 
-struct launch_shape {
-    dim3 blocks;
-    int threads;
-    size_t shared = 0;
-    bool together = false; /* Blocks wait for each other, so all must run at once. */
-};
-
-template <class Job>
-cudaError_t allow_shared_memory(const card &gpu, void (*kernel)(Job))
-{
-    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                static_cast<int>(gpu.shared_limit));
-}
-
-template <class Job>
-pxw_status launch(const card &gpu, void (*kernel)(Job), launch_shape shape, const Job &job)
-{
-    if (shape.shared > 0)
-        TRY(gpu.check(allow_shared_memory(gpu, kernel), "loading a kernel"));
-    cudaLaunchAttribute cooperative = {};
-    cooperative.id = cudaLaunchAttributeCooperative;
-    cooperative.val.cooperative = 1;
-    cudaLaunchConfig_t config = {shape.blocks, dim3(shape.threads), shape.shared,
-                                 gpu.work(),   &cooperative,        shape.together};
-    return gpu.check(cudaLaunchKernelEx(&config, kernel, job), "launching a kernel");
-}
-
 /* Entries of `gpu_backend`, for a card that is current. */
 pxw_status borrow_on(const card &gpu, size_t bytes, void **memory);
 void give_back_on(const card &gpu, void *memory);
 pxw_status map_on(const card &gpu, const map_job *job);
 size_t sort_scratch_on(const card &gpu, const sort_job *job);
 pxw_status sort_on(const card &gpu, const sort_job *job, void *scratch);
+bool sort_can_scale_on(const card &gpu, const sort_job *job);
 const char *sort_method_on(const card &gpu, const sort_job *job);
 size_t unique_scratch_on(const card &gpu, const unique_job *job);
 pxw_status unique_on(const card &gpu, const unique_job *job, void *scratch, unique_counts *counts);

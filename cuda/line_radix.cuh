@@ -15,8 +15,7 @@ class line_radix
     static constexpr int COUNTERS = 36, GROUP = 4, MOST_ITEMS = 15 * GROUP + 1;
     static constexpr int MOST_THREADS = 512, LONGEST = MOST_ITEMS * MOST_THREADS;
 
-    uint32_t *const counters = dynamic_shared<uint32_t>();
-    uint32_t *const words = counters + COUNTERS * blockDim.x;
+    uint32_t *const counters, *const words;
     uint32_t item[MOST_ITEMS];
     int first, held; /* This thread's share of the line, which may run on past its end. */
 
@@ -32,6 +31,13 @@ class line_radix
     }
 
     DEVICE_FUNCTION explicit line_radix(int length)
+        : line_radix(length, dynamic_shared<uint32_t>(),
+                     dynamic_shared<uint32_t>() + COUNTERS * blockDim.x)
+    {
+    }
+
+    DEVICE_FUNCTION line_radix(int length, uint32_t *counters, uint32_t *words)
+        : counters(counters), words(words)
     {
         int share = share_of(length, blockDim.x);
         first = threadIdx.x * share;

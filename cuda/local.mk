@@ -7,7 +7,9 @@ cuda_libgpu_la_SOURCES += \
 	cuda/arrays.cu \
 	cuda/block.cuh \
 	cuda/card.cu cuda/card.cuh \
+	cuda/chunk_words.cuh \
 	cuda/held_line.cuh \
+	cuda/launch.cuh \
 	cuda/line_coded.cuh \
 	cuda/line_indexed.cuh \
 	cuda/line_radix.cuh \
@@ -17,6 +19,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/radix.cu cuda/radix.cuh \
 	cuda/radix_pass.cuh \
 	cuda/sort.cu cuda/sort.cuh \
+	cuda/sort_clusters.cu \
 	cuda/sort_coded.cu \
 	cuda/sort_global.cu \
 	cuda/sort_lines.cu \

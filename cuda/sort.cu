@@ -20,28 +20,43 @@ sort_views views_of(const sort_job &job)
             job.spans,
             plain,
             apart,
-            !apart && !views_identical(&job.source, &job.destination)};
+            !apart && !views_identical(&job.source, &job.destination),
+            job.scales,
+            job.scale};
 }
 
-static pxw_status sort_in(const card &gpu, const sort_job &job, sort_way way, arena *scratch)
+static pxw_status sort_in(const card &gpu, const sort_job &job, arena *scratch)
 {
-    return way == sort_way::strips ? sort_strips(gpu, job, scratch)
-                                   : sort_globally(gpu, job, scratch);
+    switch (way_to_sort(gpu, job)) {
+    case sort_way::rows:
+        return sort_rows(gpu, job);
+    case sort_way::clusters:
+        return sort_in_clusters(gpu, job);
+    case sort_way::strips:
+        return sort_strips(gpu, job, scratch);
+    default:
+        return sort_globally(gpu, job, scratch);
+    }
 }
 
 size_t sort_scratch_on(const card &gpu, const sort_job *job)
 {
     arena measured = {};
-    if (sort_way way = way_to_sort(gpu, *job); way != sort_way::rows)
-        (void)sort_in(gpu, *job, way, &measured);
+    if (sort_way way = way_to_sort(gpu, *job); way == sort_way::strips || way == sort_way::global)
+        (void)sort_in(gpu, *job, &measured);
     return measured.used;
 }
 
 pxw_status sort_on(const card &gpu, const sort_job *job, void *scratch)
 {
     arena parts = {static_cast<char *>(scratch), 0};
-    sort_way way = way_to_sort(gpu, *job);
-    return way == sort_way::rows ? sort_rows(gpu, *job) : sort_in(gpu, *job, way, &parts);
+    return sort_in(gpu, *job, &parts);
+}
+
+/* The other sorts read each pixel twice, and would have to scale it twice. */
+bool sort_can_scale_on(const card &gpu, const sort_job *job)
+{
+    return sort_is_coded(*job) && way_to_sort(gpu, *job) != sort_way::global;
 }
 
 const char *sort_method_on(const card &gpu, const sort_job *job)
@@ -51,6 +66,8 @@ const char *sort_method_on(const card &gpu, const sort_job *job)
     case sort_way::rows:
         return coded ? "a block for each row, on chip, with pixel and key in one word"
                      : "a block for each row, on chip, by key and index";
+    case sort_way::clusters:
+        return "tiled transpose within a cluster of blocks, with pixel and key in one word";
     case sort_way::strips:
         return coded ? "tiled transpose, then on chip, with pixel and key in one word"
                      : "tiled transpose, then on chip, by key and index";

@@ -26,14 +26,6 @@ struct block_plan {
     void (*strip_kernel)(strips_job);
 };
 
-/* The most positions that so many neighbouring lines can have between them. */
-int32_t longest_reach(const line_set &lines, int neighbours)
-{
-    int64_t across = int64_t(lines_minor_size(&lines)) + neighbours - 1;
-    int64_t slanted = lines.slope ? across * 65536 / abs(lines.slope) + 1 : INT32_MAX;
-    return int32_t(std::min<int64_t>(lines_major_size(&lines), slanted));
-}
-
 /* Wide pixels are read twice. With more threads for each line, fewer lines are in hand at a time,
  * and the second reading finds them in the cache. */
 int threads_for(int32_t length, pixel_format format)
@@ -60,12 +52,12 @@ block_plan plan_block(const card &gpu, const sort_job &job)
 int team_count(const card &gpu, const block_plan &block, const line_set &lines)
 {
     int blocks = 0;
-    if (allow_shared_memory(gpu, block.strip_kernel) != cudaSuccess ||
+    if (allow_shape(gpu, block.strip_kernel, {1, 1, block.shared}) != cudaSuccess ||
         cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, block.strip_kernel, block.threads,
                                                       block.shared) != cudaSuccess)
         return 0;
-    return std::min(blocks * gpu.multiprocessors / STRIP_LINES,
-                    lines_minor_size(&lines) / STRIP_LINES);
+    return std::min(blocks * gpu.multiprocessors / TEAM_LINES,
+                    lines_minor_size(&lines) / TEAM_LINES);
 }
 
 /* A plane for each word of a pixel. */
@@ -89,14 +81,16 @@ sort_way way_to_sort(const card &gpu, const sort_job &job)
         return sort_way::global;
     if (lines_are_rows(&job.lines))
         return sort_way::rows;
+    if (clusters_can_sort(gpu, job))
+        return sort_way::clusters;
     return team_count(gpu, block, job.lines) > 0 ? sort_way::strips : sort_way::global;
 }
 
 pxw_status sort_rows(const card &gpu, const sort_job &job)
 {
     block_plan block = plan_block(gpu, job);
-    return launch(gpu, block.row_kernel, {dim3(job.lines.height), block.threads, block.shared},
-                  views_of(job));
+    return launch(gpu, block.row_kernel,
+                  {dim3(job.lines.height), dim3(block.threads), block.shared}, views_of(job));
 }
 
 pxw_status sort_strips(const card &gpu, const sort_job &job, arena *scratch)
@@ -105,18 +99,18 @@ pxw_status sort_strips(const card &gpu, const sort_job &job, arena *scratch)
     int teams = team_count(gpu, block, job.lines);
 
     uint32_t *arrivals = take<uint32_t>(scratch, teams * TEAM_COUNT_WORDS);
-    word_view rows = straight_rows(view_format(&job.source), teams * STRIP_LINES,
-                                   longest_reach(job.lines, STRIP_LINES), scratch);
+    word_view rows = straight_rows(view_format(&job.source), teams * TEAM_LINES,
+                                   longest_reach(job.lines, TEAM_LINES), scratch);
     if (!scratch->memory)
         return PXW_OK;
 
     sort_views views = views_of(job);
     strips_job strips = {views.source, views.destination, views, arrivals,
-                         1 + (lines_count(&job.lines) - 1) / STRIP_LINES};
+                         team_strip::count(job.lines)};
     strips.straight.source = strips.straight.destination = rows;
     strips.straight.apart = strips.straight.crossed = false;
     TRY(gpu.check(cudaMemsetAsync(arrivals, 0, teams * TEAM_COUNT_WORDS * WORD, gpu.work()),
                   "clearing"));
     return launch(gpu, block.strip_kernel,
-                  {dim3(STRIP_LINES, teams), block.threads, block.shared, true}, strips);
+                  {dim3(TEAM_LINES, teams), dim3(block.threads), block.shared, true}, strips);
 }

@@ -1,112 +1,125 @@
-/* A warp moves 32 positions of 32 neighbouring lines between the image and rows of scratch, through
- * shared memory. In the image its lanes lie along x: across steep lines, and along shallow ones. */
+/* Neighbouring lines can be read and written in coalesced pieces, a tile at a time. */
 #pragma once
 
 #include "cuda/held_line.cuh"
+#include "cuda/line_radix.cuh"
 
-constexpr int STRIP_LINES = WARP;
-
-struct strips_job {
-    word_view source, destination;
-    sort_views straight; /* Sorts the scratch in place. */
-    uint32_t *arrivals;  /* Zeroed. */
-    int strips;
-};
-
-/* Lines, the positions that any of them has, and their place in the scratch. */
+/* Neighbouring lines, which go to neighbouring blocks, or to the rows of a block's threads. */
+template <int Lines>
 struct strip {
-    int32_t first_line, last_line;
-    int32_t first_position, length;
-    int32_t first_row;
+    int32_t first_line;
+    line_extent all; /* The positions that any of them has. */
+    line_extent own; /* Empty past the last line. */
 
-    DEVICE_FUNCTION strip(const line_set &lines, int number, int32_t first_row)
-        : first_row(first_row)
+    static int count(const line_set &lines)
     {
-        first_line = lines_first(&lines) + number * STRIP_LINES;
-        last_line = first_line + min(STRIP_LINES, lines_count(&lines) - number * STRIP_LINES) - 1;
-        line_extent a = line_extent_of(&lines, first_line), b = line_extent_of(&lines, last_line);
-        first_position = min(a.first, b.first);
-        length = max(a.first + a.length, b.first + b.length) - first_position;
+        return 1 + (lines_count(&lines) - 1) / Lines;
+    }
+
+    static DEVICE_FUNCTION int own_line()
+    {
+        return (blockIdx.x * blockDim.y + threadIdx.y) % Lines;
+    }
+
+    /* All lanes together, since each finds one line's extent. */
+    DEVICE_FUNCTION strip(const line_set &lines, int number)
+        : first_line(lines_first(&lines) + number * Lines)
+    {
+        int last = min(Lines, lines_count(&lines) - number * Lines) - 1;
+        line_extent one = line_extent_of(&lines, first_line + min(lane_index(), last));
+        all.first = ~warp_reduce(~uint32_t(one.first), larger());
+        all.length = warp_reduce(uint32_t(one.first + one.length), larger()) - all.first;
+        own.first = __shfl_sync(ALL_LANES, one.first, own_line());
+        own.length = own_line() <= last ? __shfl_sync(ALL_LANES, one.length, own_line()) : 0;
     }
 };
 
-template <bool Steep, class Format>
+/* A warp's 32 positions of a strip. Each lane has one position's word of every line, but in the
+ * image the lanes lie along x: across steep lines, and along shallow ones. The words turn from one
+ * order to the other in the warp's own counters, which must be free. */
+template <bool Steep, int Lines>
 class strip_tile
 {
+    /* Or the compiler would hold addresses in registers all through the sort. */
+    const int lane = opaque(lane_index());
+
   public:
-    /* `x` is the tile's place in the scratch. */
-    DEVICE_FUNCTION strip_tile(const strips_job &job, Format format, strip strip, int x)
-        : job(job), format(format), in_scratch{x + lane, strip.first_row, true}
+    const int position; /* This lane's, counted from the strip's first. */
+
+    DEVICE_FUNCTION strip_tile(const line_set &lines, strip<Lines> strip, int start)
+        : position(start + lane)
     {
-        const line_set &lines = job.straight.lines;
         direction = lines.backward ? -1 : 1;
         major_size = Steep ? lines.height : lines.width;
         minor_size = Steep ? lines.width : lines.height;
-        major = lines_mirror(&lines, strip.first_position + x) + (Steep ? 0 : direction * lane);
+        major = lines_mirror(&lines, strip.all.first + start + first_along());
         minor = strip.first_line - lines_drift(&lines, major);
         rate = direction * lines.slope;
         fraction = lines_drift_fraction(&lines, major);
     }
 
-    DEVICE_FUNCTION void straighten(int column) const
+    template <class Format>
+    DEVICE_FUNCTION void load(const word_view &view, Format format, int column,
+                              uint32_t (&of_line)[Lines]) const
     {
         each_batch([&](auto where, auto count, int first) {
             uint32_t word[count.value];
-            load_words(job.source, format, column, where, word);
+            load_words(view, format, column, where, word);
 #pragma unroll
             for (int i = 0; i < count.value; i++)
                 shared_at(first + i) = word[i];
         });
-        __syncwarp();
-        uint32_t *row = scratch(column);
-#pragma unroll 8
-        for (int line = 0; line < STRIP_LINES; line++, row += scratch_pitch())
-            __stcg(row, shared[line * PITCH + lane]);
-        __syncwarp();
+#pragma unroll
+        for (int line = 0; line < Lines; line++)
+            of_line[line] = shared[line * PITCH + lane];
     }
 
-    DEVICE_FUNCTION void put_back(int column) const
+    template <class Format>
+    DEVICE_FUNCTION void store(const word_view &view, Format format, int column,
+                               const uint32_t (&of_line)[Lines]) const
     {
-        uint32_t sorted[STRIP_LINES], *row = scratch(column);
 #pragma unroll
-        for (int line = 0; line < STRIP_LINES; line++, row += scratch_pitch())
-            sorted[line] = __ldcg(row);
-#pragma unroll
-        for (int line = 0; line < STRIP_LINES; line++)
-            shared[line * PITCH + lane] = sorted[line];
-        __syncwarp();
+        for (int line = 0; line < Lines; line++)
+            shared[line * PITCH + lane] = of_line[line];
         each_batch([&](auto where, auto count, int first) {
             uint32_t word[count.value];
 #pragma unroll
             for (int i = 0; i < count.value; i++)
                 word[i] = shared_at(first + i);
-            store_words(job.destination, format, column, where, word);
+            store_words(view, format, column, where, word);
         });
-        __syncwarp();
     }
 
   private:
-    static constexpr int PITCH = Steep ? WARP + 1 : WARP;
-    /* Or the compiler would hold addresses in registers all through the sort. */
-    const int lane = opaque(lane_index());
+    /* A step covers so many positions of steep lines. */
+    static constexpr int DEPTH = WARP / Lines, PITCH = Steep ? WARP + DEPTH : WARP;
+    static constexpr int ROOM = line_radix::COUNTERS * WARP;
+    static_assert(Lines * PITCH <= ROOM);
     uint32_t *const shared =
-        dynamic_shared<uint32_t>() + opaque(warp_index()) * STRIP_LINES * PITCH;
-    const strips_job &job;
-    Format format;
-    place in_scratch;
+        dynamic_shared<uint32_t>() + opaque((threadIdx.y * blockDim.x + threadIdx.x) / WARP) * ROOM;
     int32_t major, minor; /* Of the first line, at this lane's first position. */
     int32_t direction, rate, fraction;
     uint32_t major_size, minor_size;
 
-    /* Turning shallow lines with their drift keeps a step's pixels in two rows of the image. */
+    DEVICE_FUNCTION int first_along() const
+    {
+        return !Steep ? lane : DEPTH > 1 ? uint32_t(lane) / Lines : 0;
+    }
+
+    static DEVICE_FUNCTION int along_at(int step)
+    {
+        return Steep ? step * DEPTH : 0;
+    }
+
+    /* Turning shallow lines with their drift keeps a step's pixels in few rows of the image. */
     DEVICE_FUNCTION int line_at(int step) const
     {
-        return Steep ? lane : (step - minor) & (STRIP_LINES - 1);
+        return (Steep ? lane : step - minor) & (Lines - 1);
     }
 
     DEVICE_FUNCTION uint32_t &shared_at(int step) const
     {
-        return shared[line_at(step) * PITCH + (Steep ? step : lane)];
+        return shared[line_at(step) * PITCH + first_along() + along_at(step)];
     }
 
     DEVICE_FUNCTION place place_at(int line, int along) const
@@ -120,32 +133,34 @@ class strip_tile
     template <class Work>
     DEVICE_FUNCTION void each_batch(Work work) const
     {
-        constexpr int LAST = WARP - 1;
-        bool inside = Steep ? place_at(lane, 0).present && place_at(lane, LAST).present
-                            : place_at(0, 0).present && place_at(LAST, 0).present;
+        constexpr int LAST = Lines - 1;
+        bool inside = place_at(Steep ? line_at(0) : 0, 0).present &&
+                      place_at(Steep ? line_at(0) : LAST, along_at(LAST)).present;
         auto in_batches = [&](auto count, bool whole) {
 #pragma unroll 1
-            for (int first = 0; first < WARP; first += count.value) {
+            for (int first = 0; first < Lines; first += count.value) {
                 auto where = [&](int i) {
-                    place at = place_at(line_at(first + i), Steep ? first + i : 0);
+                    place at = place_at(line_at(first + i), along_at(first + i));
                     return place{at.x, at.y, whole || at.present};
                 };
                 work(where, count, first);
             }
         };
-        if (__ballot_sync(ALL_LANES, inside) == ALL_LANES)
+        __syncwarp();
+        if (__all_sync(ALL_LANES, inside))
             in_batches(constant<16>(), true);
         else
             in_batches(constant<8>(), false);
-    }
-
-    DEVICE_FUNCTION uint32_t *scratch(int column) const
-    {
-        return pieces<uint32_t, WORD>::at(job.straight.source, format, column * WORD, in_scratch);
-    }
-
-    DEVICE_FUNCTION ptrdiff_t scratch_pitch() const
-    {
-        return job.straight.source.channel[0].row_stride >> 2;
+        __syncwarp();
     }
 };
+
+/* Shares out a strip's tiles among its warps. A warp always gets the same ones. */
+template <bool Steep, int Lines, class Work>
+DEVICE_FUNCTION void each_tile(const line_set &lines, strip<Lines> strip, Work work)
+{
+#pragma unroll 1
+    for (int start = (warp_index() * Lines + strip.own_line()) * WARP; start < strip.all.length;
+         start += blockDim.x * Lines)
+        work(strip_tile<Steep, Lines>(lines, strip, start));
+}

@@ -12,6 +12,8 @@ struct sort_views {
     bool plain;   /* Colour by its own luminance, with no mask and no cuts. */
     bool apart;   /* The source stays whole while the destination is written. */
     bool crossed; /* They share pixels, but not channel for channel. */
+    bool scales;
+    scale_stage scale;
 };
 
 /* A pixel's place on its line. */

@@ -36,7 +36,11 @@ DEVICE_FUNCTION uint32_t pick_bytes(const packet<Count> &from, Source source)
             picked = __byte_perm(picked, from.word[w], selector);
         arranged |= wanted;
     }
-    return picked;
+    uint32_t selector = 0;
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+        selector |= (arranged ? i : source(i) % 4) << 4 * i;
+    return selector == 0x3210 ? picked : __byte_perm(picked, 0, selector);
 }
 
 /* Slot `s` becomes the plane at `planes + s * pitch`. */

@@ -213,7 +213,11 @@ inline __device__ __noinline__ pixel pixel_at(const word_view &view, place at)
 
 DEVICE_FUNCTION uint32_t code_from_word(uint32_t word, bool descending)
 {
-    return code_from_pixel(word & 0xFF, word >> 8 & 0xFF, word >> 16 & 0xFF, descending);
+    /* code_from_pixel() in four instructions. A negative's luminance is the descending key. */
+    uint32_t keyed = descending ? ~word : word;
+    uint32_t key = __dp2a_lo(uint32_t(GREEN_WEIGHT << 16 | RED_WEIGHT), keyed,
+                             __dp2a_hi(uint32_t(BLUE_WEIGHT), keyed, 0U));
+    return __byte_perm(key, word, 0x2104);
 }
 
 DEVICE_FUNCTION uint32_t word_from_code(uint32_t code, bool descending)

@@ -38,6 +38,8 @@ typedef struct sort_job {
     key_rule key;
     line_set lines;
     span_rule spans;
+    bool scales; /* The source's pixels go through `scale`, which keeps their type, as they load. */
+    scale_stage scale;
 } sort_job;
 
 /* The destination is a row with room for every pixel, apart from the source. NaN keys are last. */
@@ -87,6 +89,8 @@ struct backend {
 
     size_t (*sort_scratch)(const backend *self, const sort_job *job);
     pxw_status (*sort)(backend *self, const sort_job *job, void *scratch);
+    /* Whether it would take `scales` in this job. NULL if it takes that in none. */
+    bool (*sort_can_scale)(const backend *self, const sort_job *job);
     /* A few words for a plan's explanation on how this job would be sorted. */
     const char *(*sort_method)(const backend *self, const sort_job *job);
 

@@ -38,7 +38,7 @@ static void put_work(FILE *out, const plan *plan, const pass *pass)
     const line_set *lines = &pass->sort.lines;
     if (pass->kind != PASS_MAP) {
         sort_job job = pass_sort_job(pass, &pass->input, &pass->output, 0);
-        (void)fprintf(out, "sort %s%s%s: %s",
+        (void)fprintf(out, "%ssort %s%s%s: %s", job.scales ? "scale and " : "",
                       pass->kind == PASS_SORT_CHANNELS ? "each channel of " : "",
                       spans_divide_lines(&job.spans) ? "spans in " : "",
                       lines->whole   ? "the image"

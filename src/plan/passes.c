@@ -105,6 +105,34 @@ void passes_place(schedule *schedule, const pxw_image *source, const pxw_image *
     }
 }
 
+static bool can_scale_in(const pass *sort, const pass *scale, const backend *backend)
+{
+    /* From a spare, the sort might come to write over its input in another layout. */
+    if (scale->kind != PASS_MAP || scale->chain.stage_count != 1 ||
+        scale->type != scale->input.type || scale->from >= AT_SPARE || sort->kind != PASS_SORT)
+        return false;
+    sort_job job = pass_sort_job(sort, &scale->input, &sort->output, 0);
+    return backend->sort_can_scale && backend->sort_can_scale(backend, &job);
+}
+
+void passes_scale_in_sorts(schedule *schedule, const backend *backend)
+{
+    int kept = 1;
+    for (int i = 1; i < schedule->count; i++) {
+        pass next = schedule->pass[i];
+        const pass *scale = &schedule->pass[kept - 1];
+        if (can_scale_in(&next, scale, backend)) {
+            next.sort.scales = true;
+            next.sort.scale = scale->chain.stage[0];
+            next.from = scale->from;
+            next.input = scale->input;
+            kept--;
+        }
+        schedule->pass[kept++] = next;
+    }
+    schedule->count = kept;
+}
+
 bool passes_keep_to_rows(const schedule *schedule)
 {
     for (const pass *pass = schedule->pass; pass < schedule->pass + schedule->count; pass++) {

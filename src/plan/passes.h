@@ -1,5 +1,5 @@
 /* Turns a chain of steps into passes over memory. A pure function of descriptions: no pixel is
- * touched and no device is asked. */
+ * touched. */
 #ifndef PIXWEFT_PLAN_PASSES_H
 #define PIXWEFT_PLAN_PASSES_H
 
@@ -41,6 +41,9 @@ void passes_fuse(schedule *schedule, pxw_type source_type);
 /* Decides where each pass reads and writes, and in which layout; may add a last copy. */
 void passes_place(schedule *schedule, const pxw_image *source, const pxw_image *destination,
                   pxw_layout layout);
+
+/* Lets a sort do the scale before it, wherever `backend` can. */
+void passes_scale_in_sorts(schedule *schedule, const backend *backend);
 
 /* Whether any band of rows can go through all passes without the others. */
 bool passes_keep_to_rows(const schedule *schedule);

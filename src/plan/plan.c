@@ -74,7 +74,9 @@ pxw_status plan_prepare(plan *plan, int resident_gpu)
     TRY(choose_device(plan->devices, &work, plan->options.expected_runs, resident_gpu,
                       &plan->choice));
     pxw_status status = bind_to_choice(plan);
-    return choice_fall_back(plan->devices, &plan->choice, status) ? bind_to_choice(plan) : status;
+    TRY(choice_fall_back(plan->devices, &plan->choice, status) ? bind_to_choice(plan) : status);
+    passes_scale_in_sorts(&plan->schedule, plan->backend);
+    return PXW_OK;
 }
 
 void plan_release(plan *plan)

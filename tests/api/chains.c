@@ -39,6 +39,20 @@ Test(chains, scales_and_sorts)
     }
 }
 
+/* A GPU does such a scale inside the sort. */
+Test(chains, a_scale_of_rgb_bytes_and_then_a_plain_sort)
+{
+    FOR_EACH_CASE (n, 16, 200) {
+        trial trial = draw_trial(with_format(draw_shape(8000), 8));
+        for (int pair = 0; pair <= n / 4 % 2; pair++) {
+            add_scale(&trial, PXW_U8);
+            add_sort(&trial, (pxw_along)((n + pair) % 4));
+        }
+        trial.layout = one_in(4) ? (pxw_layout)draw_between(1, 3) : PXW_LAYOUT_AUTO;
+        run_trial(&trial);
+    }
+}
+
 static pxw_status run_twice(pxw_plan *plan, const pxw_image *source, const pxw_image *destination)
 {
     pxw_status status = pxw_plan_run(plan, source, destination);

@@ -81,6 +81,36 @@ Test(sort_sizes, angles)
     }
 }
 
+/* Aligned columns of RGB u8 move 16 at a time, whether or not the last 16 are all there. */
+Test(sort_sizes, columns_in_aligned_rows)
+{
+    FOR_EACH_CASE (n, 16, 120) {
+        int32_t missing = n % 2 ? draw_between(1, 15) : 0;
+        shape shape = {16 * draw_between(2, 4) - missing, draw_awkward(5000), .count = 1};
+        trial trial = draw_trial(with_format(shape, 8));
+        use_plain_forms(&trial, (form)(n / 2 % 2), (form)(n / 4 % 2));
+        arrangement *sides[] = {&trial.source, &trial.destination};
+        for (int i = 0; i < 2; i++) {
+            sides[i]->row_gap = missing * (sides[i]->form == FORM_PLANAR ? 1 : 3);
+            sides[i]->order = draw_between(0, 5);
+            sides[i]->bottom_up = one_in(3);
+        }
+        add_sort(&trial, PXW_ALONG_ANGLE)->sort.degrees = one_in(2) ? 90 : 270;
+        run_trial(&trial);
+    }
+}
+
+/* Enough lines of each length, from corner to corner, for blocks of several sizes. */
+Test(sort_sizes, long_diagonals)
+{
+    FOR_EACH_CASE (n, 4, 16) {
+        int32_t length = draw_between(6000, 10000), breadth = draw_between(50, 90);
+        double tilt = atan2(breadth, length) * 180 / M_PI * (0.7 + 0.6 * draw_share());
+        shape shape = {n % 2 ? breadth : length, n % 2 ? length : breadth, .count = 1};
+        try_variety(shape, RGB_BYTES, PXW_ALONG_ANGLE, 90 * (n % 4) + (one_in(2) ? tilt : -tilt));
+    }
+}
+
 Test(sort_sizes, every_short_length)
 {
     FOR_EACH_CASE (n, 40, 280) {

@@ -95,6 +95,18 @@ Test(streams, graphs_capture_a_scale_and_every_kind_of_sort)
     }
 }
 
+Test(streams, graphs_capture_launches_that_overlap)
+{
+    FOR_EACH_CASE (n, 1, 4) {
+        trial trial = draw_trial(with_format((shape){8000, 70, .count = 1}, 8));
+        add_sort(&trial, PXW_ALONG_ANGLE)->sort.degrees = 0.5;
+        add_scale(&trial, PXW_U8);
+        trial.placing = PLACED_APART;
+        trial.runner = capture_and_replay;
+        run_trial(&trial);
+    }
+}
+
 static atomic_bool gate_open, gate_gave_up;
 
 static void wait_at_gate(void *unused)

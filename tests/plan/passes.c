@@ -75,6 +75,33 @@ Test(passes, a_scale_before_a_sort_needs_no_spare_image)
     cr_expect(steps[0].to == AT_DESTINATION && steps[1].from == AT_DESTINATION);
 }
 
+static bool scales_bytes(const backend *self, const sort_job *job)
+{
+    (void)self;
+    return job->source.type == PXW_U8;
+}
+
+Test(passes, a_sort_takes_over_a_scale_only_where_its_back_end_can)
+{
+    const backend able = {.sort_can_scale = scales_bytes}, unable = {0};
+    pass steps[4] = {scale_to(PXW_U8), sort_rows(PASS_SORT, PXW_U8), scale_to(PXW_U8)};
+    steps[0].chain.stage[0].factor[1] = 2;
+    schedule passes =
+        planned(steps, 3, view(1, PXW_INTERLEAVED, PXW_U8), view(2, PXW_PLANAR, PXW_U8));
+    passes_scale_in_sorts(&passes, &unable);
+    cr_assert_eq(passes.count, 3);
+    passes_scale_in_sorts(&passes, &able);
+    cr_assert_eq(passes.count, 2);
+    cr_expect(steps[0].sort.scales && steps[0].sort.scale.factor[1] == 2);
+    cr_expect(steps[0].from == AT_SOURCE && access_layout(&steps[0].input) == PXW_INTERLEAVED);
+    cr_expect_eq(steps[1].kind, PASS_MAP);
+
+    pass widening[3] = {scale_to(PXW_F16), sort_rows(PASS_SORT, PXW_F16)};
+    passes = planned(widening, 2, view(1, PXW_PLANAR, PXW_U8), view(2, PXW_PLANAR, PXW_F16));
+    passes_scale_in_sorts(&passes, &able);
+    cr_expect_eq(passes.count, 2, "a change of type stays a pass");
+}
+
 Test(passes, channels_are_sorted_from_planes)
 {
     pass steps[3] = {scale_to(PXW_U8), sort_rows(PASS_SORT_CHANNELS, PXW_U8)};
