@@ -19,6 +19,14 @@ static void print_json_number(const char *name, double value)
         printf(", \"%s\": null", name);
 }
 
+static void print_json_amount(const report_row *row, double amount)
+{
+    if (row->measure == REPORT_SIZE)
+        printf(", \"bytes\": %.0f", amount);
+    else
+        print_json_number("seconds", amount);
+}
+
 static int peer_count(const report_row *row)
 {
     int count = 0;
@@ -33,13 +41,16 @@ static double ratio_of(const report_row *row)
     double fastest = NAN;
     for (int i = 0; i < peer_count(row); i++)
         if (!row->peer[i].for_reference)
-            fastest = fmin(fastest, row->peer[i].seconds);
-    return row->measure == REPORT_TIME ? row->seconds / fastest : fastest / row->seconds;
+            fastest = fmin(fastest, row->peer[i].amount);
+    if (row->measure == REPORT_SIZE)
+        return row->amount > 0 ? row->amount / fastest : 0;
+    return row->measure == REPORT_TIME ? row->amount / fastest : fastest / row->amount;
 }
 
 static bool reaches(const report_row *row, double bound)
 {
-    return row->measure == REPORT_TIME ? ratio_of(row) <= bound : ratio_of(row) >= bound;
+    bool at_most = row->measure == REPORT_TIME || row->measure == REPORT_SIZE;
+    return at_most ? ratio_of(row) <= bound : ratio_of(row) >= bound;
 }
 
 static const char *verdict_of(const report_row *row)
@@ -57,16 +68,19 @@ static void print_json_row(const report_row *row)
 {
     putchar('{');
     print_json_text("work", row->work);
-    print_json_number("seconds", row->seconds);
+    print_json_amount(row, row->amount);
     printf(", \"peers\": [");
     for (int i = 0; i < peer_count(row); i++) {
         printf(i > 0 ? ", {" : "{");
         print_json_text("name", row->peer[i].name);
-        print_json_number("seconds", row->peer[i].seconds);
+        print_json_amount(row, row->peer[i].amount);
         printf(", \"for_reference\": %s}", row->peer[i].for_reference ? "true" : "false");
     }
     putchar(']');
-    print_json_number(row->measure == REPORT_TIME ? "time_ratio" : "speed_up", ratio_of(row));
+    const char *ratio = row->measure == REPORT_TIME   ? "time_ratio"
+                        : row->measure == REPORT_SIZE ? "size_ratio"
+                                                      : "speed_up";
+    print_json_number(ratio, ratio_of(row));
     print_json_number("target", row->target);
     print_json_number("aim", row->aim);
     printf(", ");
@@ -80,9 +94,17 @@ static void print_time(double seconds)
     printf("%.*f %s", value < 10 ? 2 : value < 100 ? 1 : 0, value, seconds < 1e-3 ? "µs" : "ms");
 }
 
+static void print_amount(const report_row *row, double amount)
+{
+    if (row->measure == REPORT_SIZE)
+        printf("%.1f MB", amount / 1e6);
+    else
+        print_time(amount);
+}
+
 static void print_ratio(const report_row *row, double ratio)
 {
-    if (row->measure == REPORT_SHARE)
+    if (row->measure == REPORT_SHARE || row->measure == REPORT_SIZE)
         printf("%.0f%%", 100 * ratio);
     else
         printf(row->measure == REPORT_TIME ? "%.3g× the time" : "%.3g×", ratio);
@@ -91,12 +113,12 @@ static void print_ratio(const report_row *row, double ratio)
 static void print_table_row(const report_row *row)
 {
     printf("| %s | ", row->work);
-    print_time(row->seconds);
+    print_amount(row, row->amount);
     printf(" | ");
     for (int i = 0; i < peer_count(row); i++) {
         const report_peer *peer = &row->peer[i];
         printf("%s%s%s ", i > 0 ? "; " : "", peer->for_reference ? "(" : "", peer->name);
-        print_time(peer->seconds);
+        print_amount(row, peer->amount);
         printf("%s", peer->for_reference ? ")" : "");
     }
     printf(" | ");

@@ -13,19 +13,20 @@ extern "C" {
 
 typedef struct report_peer {
     const char *name; /* NULL after the last. */
-    double seconds;
+    double amount;
     bool for_reference; /* Shown, but left out of the ratio. */
 } report_peer;
 
 typedef enum report_measure {
     REPORT_SPEED_UP, /* The fastest peer's time over ours; the target is a least value. */
     REPORT_SHARE,    /* The same, shown as a percentage: write 90% as 0.9. */
-    REPORT_TIME      /* Our time over the fastest peer's; the target is a greatest value. */
+    REPORT_TIME,     /* Our time over the fastest peer's; the target is a greatest value. */
+    REPORT_SIZE      /* The same for bytes. */
 } report_measure;
 
 typedef struct report_row {
     const char *work;
-    double seconds;
+    double amount; /* In seconds, unless the measure is REPORT_SIZE. */
     report_peer peer[REPORT_MAX_PEERS];
     report_measure measure;
     double target, aim; /* 0 for none. */

@@ -123,6 +123,7 @@ void bench_maps();
 void bench_buffers();
 void bench_sorts();
 void bench_cliffs();
+void bench_scratch();
 void bench_arrays();
 void bench_transfers();
 void bench_regret();

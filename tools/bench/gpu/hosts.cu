@@ -103,7 +103,7 @@ double add_regret(pxw_context *automatic, const std::string &name, const named_c
                       REPORT_TIME,
                       1.5};
     report_add(&bench.out, &row);
-    return row.seconds / best;
+    return row.amount / best;
 }
 
 } // namespace

@@ -28,7 +28,7 @@ constexpr int WRONG_USAGE = 2;
 const char USAGE[] = R"(Usage: bench-gpu [OPTION]... [PHOTOGRAPH]
 Without a photograph it draws a picture.
 
-  --table NAME  maps, buffers, sorts, cliffs, arrays, transfers or regret; may be repeated
+  --table NAME  maps, buffers, sorts, cliffs, scratch, arrays, transfers or regret; may be repeated
   --only TEXT   rows whose name holds this text; may be repeated
   --alone       leave out NPP, CUB and Thrust, as for a profile
   --runs N      timed runs of each, from 1 to 64; default 21
@@ -40,10 +40,10 @@ struct table {
     void (*run)();
 };
 
-const table TABLES[] = {{"maps", bench_maps},     {"buffers", bench_buffers},
-                        {"sorts", bench_sorts},   {"cliffs", bench_cliffs},
-                        {"arrays", bench_arrays}, {"transfers", bench_transfers},
-                        {"regret", bench_regret}};
+const table TABLES[] = {{"maps", bench_maps},           {"buffers", bench_buffers},
+                        {"sorts", bench_sorts},         {"cliffs", bench_cliffs},
+                        {"scratch", bench_scratch},     {"arrays", bench_arrays},
+                        {"transfers", bench_transfers}, {"regret", bench_regret}};
 
 table table_named(const char *name)
 {

@@ -49,7 +49,7 @@ inline void add_peer(report_row &row, trial &trial, const std::function<peer()> 
         slot++;
     for (const contender &way : rival.ways) {
         double seconds = trial.time(rival.name, way, tolerance);
-        if (!slot->name || seconds < slot->seconds)
+        if (!slot->name || seconds < slot->amount)
             *slot = {rival.name, seconds, for_reference};
     }
 }

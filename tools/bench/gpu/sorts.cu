@@ -14,19 +14,19 @@ struct setting {
     std::string suffix;
 
     /* Runs `add_peers(row, trial)`, reports the row and returns our time, or 0 if not wanted. */
-    double add(const std::string &work, const pxw_sort_params &params, report_row row,
+    double add(const std::string &work, const chain &steps, report_row row,
                const std::function<void(report_row &, trial &)> &add_peers = {}) const
     {
         if (!is_wanted(work + suffix))
             return 0;
         image_maker image = [&] { return make_image(input, layout); };
-        trial trial(work + suffix, chain().then(params), input, image, image);
+        trial trial(work + suffix, steps, input, image, image);
         row.work = trial.name.c_str();
-        row.seconds = trial.time_pixweft();
+        row.amount = trial.time_pixweft();
         if (add_peers)
             add_peers(row, trial);
         report_add(&bench.out, &row);
-        return row.seconds;
+        return row.amount;
     }
 };
 
@@ -77,7 +77,7 @@ void sort_bytes(const setting &on)
 {
     const pxw_image &shape = on.input;
     pxw_sort_params rows = sort_along(PXW_ALONG_ROWS);
-    on.add("RGB u8, image", sort_along(PXW_ALONG_IMAGE), faster_by(1.15, 1.6),
+    on.add("RGB u8, image", chain().then(sort_along(PXW_ALONG_IMAGE)), faster_by(1.15, 1.6),
            [&](report_row &row, trial &trial) {
                add_peer(row, trial, [&] { return coded_recipe(shape); });
                add_peer(
@@ -85,30 +85,32 @@ void sort_bytes(const setting &on)
                add_peer(
                    row, trial, [&] { return thrust_recipe(trial.sources[0]); }, true);
            });
-    double our_rows =
-        on.add("RGB u8, rows", rows, faster_by(1.15, 2), [&](report_row &row, trial &trial) {
+    double our_rows = on.add(
+        "RGB u8, rows", chain().then(rows), faster_by(1.15, 2), [&](report_row &row, trial &trial) {
             add_peer(row, trial, [&] { return block_recipe(shape); });
             add_peer(
                 row, trial, [&] { return usual_recipe(shape, rows_of(shape)); }, true);
         });
-    on.add("RGB u8, threshold rows", with_threshold(rows), faster_by(3, 5),
+    on.add("RGB u8, scale and then rows", chain().then(gains()).then(rows),
+           within(0, 0, "our rows", our_rows));
+    on.add("RGB u8, threshold rows", chain().then(with_threshold(rows)), faster_by(3, 5),
            [&](report_row &row, trial &trial) {
                add_peer(row, trial,
                         [&] { return usual_recipe(shape, spans_of(shape, with_threshold(rows))); });
            });
-    on.add("RGB u8, columns", sort_along(PXW_ALONG_COLUMNS),
+    on.add("RGB u8, columns", chain().then(sort_along(PXW_ALONG_COLUMNS)),
            within(1.5, 1.2, "our rows", our_rows));
-    on.add("RGB u8, 30 degrees", sort_along(PXW_ALONG_ANGLE, 30),
+    on.add("RGB u8, 30 degrees", chain().then(sort_along(PXW_ALONG_ANGLE, 30)),
            within(2, 1.5, "our rows", our_rows));
 }
 
 void sort_floats(const setting &on)
 {
-    on.add("RGBA f32, image", sort_along(PXW_ALONG_IMAGE), faster_by(1.1, 1.5),
+    on.add("RGBA f32, image", chain().then(sort_along(PXW_ALONG_IMAGE)), faster_by(1.1, 1.5),
            [&](report_row &row, trial &trial) {
                add_peer(row, trial, [&] { return gather_recipe(on.input); });
            });
-    on.add("RGBA f32, rows", sort_along(PXW_ALONG_ROWS), faster_by(2, 4),
+    on.add("RGBA f32, rows", chain().then(sort_along(PXW_ALONG_ROWS)), faster_by(2, 4),
            [&](report_row &row, trial &trial) {
                add_peer(row, trial, [&] { return gather_recipe(on.input, rows_of(on.input)); });
            });
@@ -134,6 +136,15 @@ held_image filled_like(const pxw_image &shape, uint32_t (*word_at)(uint32_t))
     return image;
 }
 
+std::vector<std::pair<const char *, pxw_sort_params>> named_sorts()
+{
+    return {{"image", sort_along(PXW_ALONG_IMAGE)},
+            {"rows", sort_along(PXW_ALONG_ROWS)},
+            {"threshold rows", with_threshold(sort_along(PXW_ALONG_ROWS))},
+            {"columns", sort_along(PXW_ALONG_COLUMNS)},
+            {"30 degrees", sort_along(PXW_ALONG_ANGLE, 30)}};
+}
+
 } // namespace
 
 void bench_sorts()
@@ -151,28 +162,46 @@ void bench_sorts()
     }
 }
 
+/* Scratch may hold two copies of each pixel, padded, and of its key, and two bytes more. */
+void bench_scratch()
+{
+    report_table(&bench.out, "Scratch of sorts in place at 7680x4320");
+    for (auto [channels, type] : {std::pair(3, PXW_U8), std::pair(4, PXW_F32)}) {
+        pxw_image shape = {};
+        shape.width = WIDTH_8K, shape.height = HEIGHT_8K, shape.channels = channels;
+        held_image image = make_image(with_type(shape, type), PXW_PLANAR);
+        size_t padded = sample_bytes(image) / channels * 4;
+        size_t limit = 2 * padded + (2 * sizeof(uint32_t) + 2) * pixel_count(image);
+        for (const auto &[name, params] : named_sorts()) {
+            std::string work = (channels == 3 ? "RGB u8, " : "RGBA f32, ") + std::string(name);
+            auto plan = chain().then(params).plan(bench.gpu, image, image);
+            report_row row = {work.c_str(),
+                              double(pxw_plan_scratch_size(plan.get())),
+                              {{"limit", params.along == PXW_ALONG_ROWS ? 0 : double(limit)}},
+                              REPORT_SIZE,
+                              1};
+            if (is_wanted(work))
+                report_add(&bench.out, &row);
+        }
+    }
+}
+
 void bench_cliffs()
 {
     report_table(&bench.out, "Sorts of other RGB u8 pictures, beside the photograph at 7680x4320");
-    const std::pair<const char *, pxw_sort_params> sorts[] = {
-        {"image", sort_along(PXW_ALONG_IMAGE)},
-        {"rows", sort_along(PXW_ALONG_ROWS)},
-        {"threshold rows", with_threshold(sort_along(PXW_ALONG_ROWS))},
-        {"columns", sort_along(PXW_ALONG_COLUMNS)},
-        {"30 degrees", sort_along(PXW_ALONG_ANGLE, 30)}};
     held_image photograph = picture(WIDTH_8K, HEIGHT_8K);
     held_image noise = filled_like(photograph, [](uint32_t i) { return hash_mix(i); });
     held_image flat = filled_like(photograph, [](uint32_t) { return 0x80808080; });
-    for (const auto &[name, params] : sorts) {
-        double seconds = setting{photograph, PXW_INTERLEAVED, ": photograph"}.add(name, params, {});
+    for (const auto &[name, params] : named_sorts()) {
+        chain steps = chain().then(params);
+        double seconds = setting{photograph, PXW_INTERLEAVED, ": photograph"}.add(name, steps, {});
         report_row alike = within(1.5, 0, "photograph", seconds);
-        setting{noise, PXW_INTERLEAVED, ": noise"}.add(name, params, alike);
-        setting{flat, PXW_INTERLEAVED, ": flat"}.add(name, params, alike);
-        setting{result_on_cpu(chain().then(params), photograph, PXW_U8), PXW_INTERLEAVED,
-                ": sorted"}
-            .add(name, params, alike);
+        setting{noise, PXW_INTERLEAVED, ": noise"}.add(name, steps, alike);
+        setting{flat, PXW_INTERLEAVED, ": flat"}.add(name, steps, alike);
+        setting{result_on_cpu(steps, photograph, PXW_U8), PXW_INTERLEAVED, ": sorted"}.add(
+            name, steps, alike);
         if (const char *large = ": 23040x14400"; is_wanted(name + std::string(large)))
             setting{picture(23040, 14400), PXW_INTERLEAVED, large}.add(
-                name, params, within(12, 0, "photograph", seconds));
+                name, steps, within(12, 0, "photograph", seconds));
     }
 }
