@@ -13,15 +13,24 @@ inline bool lies_in_chunks(const word_view &view)
     return (view.step == 1 || view.step == 3) && bits % CHUNK == 0;
 }
 
+DEVICE_FUNCTION packet<4> load_with_neighbours(const uint4 &chunk)
+{
+    packet<4> got;
+    asm volatile("ld.global.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(got.word[0]), "=r"(got.word[1]), "=r"(got.word[2]), "=r"(got.word[3])
+                 : "l"(&chunk));
+    return got;
+}
+
 /* The pixels of planes, if `Step` is 1, or packed ones if it is 3. Each four fill three words. */
 template <int Step>
 struct pixel_chunks {
     packet<4> chunk[3] = {};
 
-    static DEVICE_FUNCTION packet<4> &in_view(const word_view &view, place first, int number)
+    static DEVICE_FUNCTION uint4 &in_view(const word_view &view, place first, int number)
     {
         char *start = pieces<char, Step>::at(view, rgb8(), Step == 1 ? number : 0, first);
-        return packet_at<4>(start, Step == 1 ? 0 : number);
+        return reinterpret_cast<uint4 *>(start)[Step == 1 ? 0 : number];
     }
 
     DEVICE_FUNCTION uint32_t &word_of(int four, int w)
@@ -35,7 +44,7 @@ struct pixel_chunks {
 #pragma unroll
         for (int c = 0; c < 3; c++)
             if (first.present)
-                chunk[c] = in_view(view, first, c);
+                chunk[c] = load_with_neighbours(in_view(view, first, c));
 #pragma unroll
         for (int i = 0; i < CHUNK; i++) {
             packet<3> four = {word_of(i / 4, 0), word_of(i / 4, 1), word_of(i / 4, 2)};
@@ -64,8 +73,8 @@ struct pixel_chunks {
         }
 #pragma unroll
         for (int c = 0; c < 3; c++)
-            if (first.present)
-                in_view(view, first, c) = chunk[c];
+            if (const uint32_t *four = chunk[c].word; first.present)
+                __stcs(&in_view(view, first, c), {four[0], four[1], four[2], four[3]});
     }
 };
 

@@ -148,8 +148,7 @@ cluster_plan plan_clusters(const line_set &lines, int strips, int threads, int32
     return {kernels[lines.steep][each - 1], shape, pitch};
 }
 
-/* Slanted lines are short in two corners. This many strips in each have at most `reach` positions.
- */
+/* How many strips have at most `reach` positions, in each of the two corners of slanted lines. */
 int strips_within(const line_set &lines, int32_t reach)
 {
     int64_t lines_in_corner = int64_t(reach - 1) * abs(lines.slope) / 65536;

@@ -64,7 +64,7 @@ class strip_tile
     {
         each_batch([&](auto where, auto count, int first) {
             uint32_t word[count.value];
-            load_words(view, format, column, where, word);
+            load_words<true>(view, format, column, where, word);
 #pragma unroll
             for (int i = 0; i < count.value; i++)
                 shared_at(first + i) = word[i];

@@ -92,15 +92,32 @@ DEVICE_FUNCTION void with_pieces(const word_view &view, rgb8, Work work)
                       : work(pieces<uint8_t>());
 }
 
+/* Memory is slow to give a few bytes from each of many rows, so this load has the cache fetch what
+ * the neighbouring strips will want too. */
+DEVICE_FUNCTION uint32_t load_with_neighbours(const uint8_t &byte)
+{
+#if __CUDA_ARCH__ >= 800
+    uint32_t value;
+    asm volatile("ld.global.L2::256B.u8 %0, [%1];" : "=r"(value) : "l"(&byte));
+    return value;
+#else
+    return byte;
+#endif
+}
+
 /* All the loads are in flight at once. */
-template <int Count, class Format, class Where>
+template <bool InStrip = false, int Count, class Format, class Where>
 DEVICE_FUNCTION void load_words(const word_view &view, Format format, int column, Where where,
                                 uint32_t (&word)[Count])
 {
     with_pieces(view, format, [&](auto way) {
         uint32_t loaded[Count][way.IN_WORD] = {};
-        way.template each<Count>(view, format, column, where,
-                                 [&](auto &piece, int i, int p) { loaded[i][p] = piece; });
+        way.template each<Count>(view, format, column, where, [&](auto &piece, int i, int p) {
+            if constexpr (InStrip && sizeof piece == 1)
+                loaded[i][p] = load_with_neighbours(piece);
+            else
+                loaded[i][p] = piece;
+        });
 #pragma unroll
         for (int i = 0; i < Count; i++) {
             word[i] = loaded[i][0];
