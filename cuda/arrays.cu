@@ -21,6 +21,39 @@ struct given_keys : stored_keys {
     }
 };
 
+/* Keys and the columns that travel with them, which passes move there and back. */
+struct keyed_columns {
+    radix_ledger<stored_keys> ledger;
+    uint32_t *spare_keys;
+    uint32_t *home[MOST_COLUMNS];
+    pass_columns first; /* Of the first pass. */
+
+    /* With no `values`, the column starts as 0, 1, 2 and so on. */
+    void add(const uint32_t *values, uint32_t *result, uint32_t *spare)
+    {
+        home[first.count] = result;
+        first.from[first.count] = values;
+        first.to[first.count++] = spare;
+    }
+
+    pxw_status sort(const card &gpu, const arrays_job &job) const
+    {
+        constexpr int PASSES = KEY_BITS / stored_keys::DIGIT_BITS;
+        static_assert(PASSES % 2 == 0, "everything must end where it started");
+        stored_keys keys[2] = {{job.keys, spare_keys, job.type, job.order},
+                               {spare_keys, job.keys, job.type, job.order}};
+        pass_columns columns[2] = {first, first};
+        std::copy_n(home, first.count, columns[0].from);
+        std::copy_n(first.to, first.count, columns[1].from);
+        std::copy_n(home, first.count, columns[1].to);
+        TRY(ledger.count_digits(gpu, given_keys{keys[0]}, 0, PASSES));
+        for (int pass = 0; pass < PASSES; pass++)
+            TRY(ledger.run_pass(gpu, pass, 0, keys[pass % 2],
+                                pass > 0 ? columns[pass % 2] : first));
+        return PXW_OK;
+    }
+};
+
 struct gather_job {
     const void *from;
     void *to;
@@ -79,26 +112,23 @@ pxw_status each_companion(const arrays_job &job, Work work)
 pxw_status sort_in(const card &gpu, const arrays_job &job, arena *scratch)
 {
     auto column = [&] { return take<uint32_t>(scratch, job.count); };
-    keyed_columns sorter = {
-        {job.count, scratch}, {job.keys, column()}, {}, 0, job.type, job.order, true};
+    keyed_columns sorter = {{job.count, scratch}, column()};
     size_t widest_gathered = 0;
     TRY(each_companion(job, [&](const pxw_array &array, bool carried) {
-        if (carried)
-            sorter.column[sorter.columns++] = {static_cast<uint32_t *>(array.data), column()};
+        if (auto *words = static_cast<uint32_t *>(array.data); carried)
+            sorter.add(words, words, column());
         else
             widest_gathered = std::max(widest_gathered, array.element_size);
         return PXW_OK;
     }));
     uint32_t *order = job.permutation || widest_gathered == 0 ? job.permutation : column();
     if (job.permutation || widest_gathered > 0)
-        sorter.column[sorter.columns++] = {order, column(), true};
+        sorter.add(nullptr, order, column());
     void *spare = arena_take(scratch, widest_gathered * job.count);
     if (!scratch->memory)
         return PXW_OK;
 
-    /* An even number of passes leaves everything where it started. */
-    static_assert(KEY_BITS / stored_keys::DIGIT_BITS % 2 == 0);
-    TRY(sorter.sort(gpu, given_keys{{job.keys, nullptr, job.type, job.order}}, KEY_BITS));
+    TRY(sorter.sort(gpu, job));
     return each_companion(job, [&](const pxw_array &array, bool carried) {
         return carried ? PXW_OK : gather(gpu, array, order, job.count, spare);
     });

@@ -16,7 +16,8 @@ cuda_libgpu_la_SOURCES += \
 	cuda/line_ranks.cuh \
 	cuda/map.cu \
 	cuda/measure.cu \
-	cuda/radix.cu cuda/radix.cuh \
+	cuda/pairs.cu cuda/pairs.cuh \
+	cuda/radix.cuh \
 	cuda/radix_pass.cuh \
 	cuda/sort.cu cuda/sort.cuh \
 	cuda/sort_clusters.cu \

@@ -8,10 +8,11 @@ constexpr int MOST_PASSES = 4;
 
 /* Keys in an array, in the order of pxw_sort_arrays(), with columns. */
 struct stored_keys {
+    using item = uint32_t;
     static constexpr int DIGIT_BITS = 8, THREADS = 384, ITEMS = 16, BLOCKS = 2;
     static constexpr bool CARRIES = true;
     const uint32_t *from;
-    uint32_t *to; /* Null if the keys are not needed again. */
+    uint32_t *to;
     pxw_key_type type;
     key_order order;
 
@@ -35,7 +36,7 @@ struct stored_keys {
     {
 #pragma unroll
         for (int i = 0; i < Count; i++)
-            if (to && is_present(i))
+            if (is_present(i))
                 to[index[i]] = word[i];
     }
 };
@@ -139,38 +140,6 @@ pxw_status radix_ledger<Keys>::count_digits(const card &gpu, const Maker &maker,
                   {dim3(blocks), COUNTING_THREADS, MOST_PASSES * DIGITS * sizeof *words},
                   counting_job<Maker>{maker, count, shift, passes, words});
 }
-
-/* An array that passes move back and forth between two places. */
-struct twin {
-    uint32_t *now, *next;
-    bool indices = false; /* It holds 0, 1, 2 and so on, which have not been written. */
-
-    const uint32_t *values() const
-    {
-        return indices ? nullptr : now;
-    }
-};
-
-/* Keys and the columns that travel with them. */
-struct keyed_columns {
-    radix_ledger<stored_keys> ledger;
-    twin keys;
-    twin column[MOST_COLUMNS];
-    int columns = 1;
-    pxw_key_type type = PXW_KEYS_U32;
-    key_order order = {};
-    bool keeps_keys = false;
-
-    /* Sorts by keys of so many bits, which `maker` leaves in `keys.now`. */
-    template <class Maker>
-    pxw_status sort(const card &gpu, const Maker &maker, int bits)
-    {
-        TRY(ledger.count_digits(gpu, maker, 0, ledger.passes_for(bits)));
-        return run_passes(gpu, ledger.passes_for(bits));
-    }
-
-    pxw_status run_passes(const card &gpu, int passes);
-};
 
 /* For kernels with a thread for each item, or for each few. */
 constexpr int ITEM_THREADS = 256;

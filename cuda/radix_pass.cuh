@@ -81,9 +81,10 @@ class radix_tile
     static constexpr int DIGITS = 1 << Keys::DIGIT_BITS, THREADS = Keys::THREADS,
                          ITEMS = Keys::ITEMS, SIZE = THREADS * ITEMS, WARPS = THREADS / WARP;
     static_assert(DIGITS <= THREADS);
+    using item_type = typename Keys::item;
 
     struct memory {
-        uint32_t item[SIZE];
+        item_type item[SIZE];
         uint32_t counter[WARPS][DIGITS];
         uint32_t offset[DIGITS]; /* From a place in `item` to one in the output. */
         uint32_t ticket;
@@ -105,7 +106,8 @@ class radix_tile
     template <bool Full>
     DEVICE_FUNCTION void sort()
     {
-        uint32_t word[ITEMS], slot[ITEMS];
+        item_type word[ITEMS], sorted[ITEMS];
+        uint32_t slot[ITEMS];
         auto is_present = [&](int i) { return Full || own(i) < present; };
         job.keys.load(tile * SIZE + own(0), is_present, word);
         auto digit_at = [&](int i, int shift) {
@@ -125,12 +127,12 @@ class radix_tile
             slot[i] += shared.counter[warp_index()][digit_at(i, shift)];
             shared.item[slot[i]] = word[i];
         }
-        if (Keys::CARRIES && job.columns.count > 0)
+        if constexpr (Keys::CARRIES)
             load_column(0, is_present, word);
         settle(start, total);
         __syncthreads();
 
-        uint32_t to[ITEMS], sorted[ITEMS];
+        uint32_t to[ITEMS];
         auto is_written = [&](int i) { return Full || i * THREADS + threadIdx.x < present; };
 #pragma unroll
         for (int i = 0; i < ITEMS; i++) {
@@ -138,21 +140,8 @@ class radix_tile
             to[i] = shared.offset[digit_of(sorted[i], shift)] + i * THREADS + threadIdx.x;
         }
         job.keys.store(to, is_written, sorted);
-
-#pragma unroll 1
-        for (int column = 0; Keys::CARRIES && column < job.columns.count; column++) {
-            __syncthreads();
-#pragma unroll
-            for (int i = 0; i < ITEMS; i++)
-                shared.item[slot[i]] = word[i];
-            if (column + 1 < job.columns.count)
-                load_column(column + 1, is_present, word);
-            __syncthreads();
-#pragma unroll
-            for (int i = 0; i < ITEMS; i++)
-                if (is_written(i))
-                    job.columns.to[column][to[i]] = shared.item[i * THREADS + threadIdx.x];
-        }
+        if constexpr (Keys::CARRIES)
+            carry_columns(is_present, is_written, slot, to, word);
     }
 
     uint32_t tile, present;
@@ -167,7 +156,7 @@ class radix_tile
         return (warp_index() * ITEMS + i) * WARP + lane_index();
     }
 
-    DEVICE_FUNCTION uint32_t digit_of(uint32_t word, int shift) const
+    DEVICE_FUNCTION uint32_t digit_of(item_type word, int shift) const
     {
         return job.keys.order_of(word) >> shift & (DIGITS - 1);
     }
@@ -224,9 +213,32 @@ class radix_tile
         shared.offset[threadIdx.x] = first - start;
     }
 
+    /* `word` comes with the first column in it. */
+    template <class Present, class Written>
+    DEVICE_FUNCTION void carry_columns(Present is_present, Written is_written,
+                                       const uint32_t (&slot)[ITEMS], const uint32_t (&to)[ITEMS],
+                                       uint32_t (&word)[ITEMS]) const
+    {
+#pragma unroll 1
+        for (int column = 0; column < job.columns.count; column++) {
+            __syncthreads();
+#pragma unroll
+            for (int i = 0; i < ITEMS; i++)
+                shared.item[slot[i]] = word[i];
+            load_column(column + 1, is_present, word);
+            __syncthreads();
+#pragma unroll
+            for (int i = 0; i < ITEMS; i++)
+                if (is_written(i))
+                    job.columns.to[column][to[i]] = shared.item[i * THREADS + threadIdx.x];
+        }
+    }
+
     template <class Present>
     DEVICE_FUNCTION void load_column(int column, Present is_present, uint32_t (&word)[ITEMS]) const
     {
+        if (column == job.columns.count)
+            return;
         const uint32_t *from = job.columns.from[column];
         uint32_t first = tile * SIZE + own(0);
 #pragma unroll

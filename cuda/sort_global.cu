@@ -1,5 +1,5 @@
 /* Lines and spans of any length: all pixels are sorted by key, and then by group. */
-#include "cuda/radix.cuh"
+#include "cuda/pairs.cuh"
 #include "cuda/sort.cuh"
 #include "cuda/tally.cuh"
 
@@ -226,28 +226,21 @@ pxw_status sort_globally(const card &gpu, const sort_job &job, arena *scratch)
     bool divided = spans_divide_lines(&job.spans), grouped = divided || !job.lines.whole;
     bool carries_pixels = !grouped && pixel_words(view_format(&job.source)) == 1;
 
-    keyed_columns sorter = {{count, scratch}};
-    /* When the keys have served, their room takes a copy of the pixels. */
-    size_t keys_size = round_up<size_t>(count, SCRATCH_ALIGNMENT / WORD);
-    uint32_t *keys = take<uint32_t>(
-        scratch, std::max(2 * keys_size, view_dense_size(&job.source, PXW_PADDED) / WORD + 1));
-    twin &carried = sorter.column[0];
-    carried = {take<uint32_t>(scratch, count), take<uint32_t>(scratch, count), !carries_pixels};
+    keyed_words sorter(count, view_dense_size(&job.source, PXW_PADDED), scratch);
     tallies tallied(grouped ? count : 0, scratch);
     span_map spans = {grouped ? take<uint2>(scratch, tallied.words) : nullptr, tallied.word};
     if (!scratch->memory)
         return PXW_OK;
 
     sort_views views = views_of(job);
-    sorter.keys = {keys, keys + keys_size};
     if (carries_pixels)
-        TRY(copy(gpu, job.source, one_word_each(job.source, carried.now)));
+        TRY(copy(gpu, job.source, one_word_each(job.source, sorter.words_to_fill())));
     if (grouped)
         TRY(find_spans(gpu, {views, spans, count}, tallied));
-    TRY(sorter.sort(gpu, pixel_keys{views, spans, keys}, bits_for(job.key.largest)));
+    TRY(sorter.sort(gpu, pixel_keys{views, spans, sorter.keys()}, bits_for(job.key.largest)));
     if (grouped)
-        TRY(sorter.sort(gpu, group_keys{spans, carried.now, sorter.keys.now},
+        TRY(sorter.sort(gpu, group_keys{spans, sorter.words(), sorter.keys()},
                         bits_for((divided ? count : lines_count(&job.lines)) - 1)));
-    return carries_pixels ? copy(gpu, one_word_each(job.source, carried.now), job.destination)
-                          : deliver_by_index(gpu, job, views, carried.now, keys);
+    return carries_pixels ? copy(gpu, one_word_each(job.source, sorter.words()), job.destination)
+                          : deliver_by_index(gpu, job, views, sorter.words(), sorter.spare());
 }

@@ -1,6 +1,6 @@
 /* `unique`: sorts indices by each channel from the last and then by key, and keeps the first of
  * each run of equal pixels. */
-#include "cuda/radix.cuh"
+#include "cuda/pairs.cuh"
 #include "cuda/tally.cuh"
 #include "cuda/words.cuh"
 
@@ -104,12 +104,12 @@ __global__ void __launch_bounds__(ITEM_THREADS) write_kept(const __grid_constant
     one.store(job.destination, format, [&](int) { return place{int32_t(x), 0, true}; });
 }
 
-pxw_status sort_indices(const card &gpu, const unique_job &job, keyed_columns &sorter)
+pxw_status sort_indices(const card &gpu, const unique_job &job, keyed_words &sorter)
 {
     int sample_bits = type_is_float(job.source.type) ? 32 : 8 * type_size(job.source.type);
     for (int channel = job.source.channels - 1; channel >= BY_KEY; channel--) {
-        ranked_pixels pixels = {words_of(job.source), job.key, sorter.column[0].values()};
-        TRY(sorter.sort(gpu, round_keys{pixels, channel, sorter.keys.now},
+        ranked_pixels pixels = {words_of(job.source), job.key, sorter.words()};
+        TRY(sorter.sort(gpu, round_keys{pixels, channel, sorter.keys()},
                         channel == BY_KEY ? bits_for(job.key.largest) : sample_bits));
     }
     return PXW_OK;
@@ -125,9 +125,7 @@ pxw_status fetch(const card &gpu, int32_t *number, const uint32_t *word)
 pxw_status unique_in(const card &gpu, const unique_job &job, arena *scratch, unique_counts *counts)
 {
     uint32_t count = uint32_t(view_pixels(&job.source));
-    keyed_columns sorter = {{count, scratch}};
-    sorter.keys = {take<uint32_t>(scratch, count), take<uint32_t>(scratch, count)};
-    sorter.column[0] = {take<uint32_t>(scratch, count), take<uint32_t>(scratch, count), true};
+    keyed_words sorter(count, 0, scratch);
     tallies kept(count, scratch);
     uint32_t *kept_bits = take<uint32_t>(scratch, kept.words),
              *dropped = take<uint32_t>(scratch, 1);
@@ -135,7 +133,7 @@ pxw_status unique_in(const card &gpu, const unique_job &job, arena *scratch, uni
         return PXW_OK;
 
     TRY(sort_indices(gpu, job, sorter));
-    keep_job keep = {{words_of(job.source), job.key, sorter.column[0].now},
+    keep_job keep = {{words_of(job.source), job.key, sorter.words()},
                      words_of(job.destination),
                      count,
                      kept_bits,
