@@ -260,12 +260,15 @@ pxw_status map_on(const card &gpu, const map_job *map)
     job.buffer_size = job.tile_pixels * pixel_size + 4 * CHUNK;
     job.tiles_a_row = divide_up<uint32_t>(job.width, job.tile_pixels);
     job.tiles = job.tiles_a_row * rows;
+    /* Nothing comes back over the link until the first tiles have crossed it, so few should start
+     * at once. With all the shared memory, a block has a multiprocessor to itself. */
+    size_t shared =
+        source.memory == PXW_PINNED ? gpu.shared_limit : size_t(2) * MAP_WARPS * job.buffer_size;
 
     for (int left = view_count(&source); left > 0; left -= MOST_IMAGES_A_LAUNCH) {
         job.first_image = view_count(&source) - left;
         dim3 blocks(divide_up<uint32_t>(job.tiles, MAP_WARPS),
                     std::min(left, MOST_IMAGES_A_LAUNCH));
-        size_t shared = size_t(2) * MAP_WARPS * job.buffer_size;
         TRY(launch(gpu, map_tiles, {blocks, MAP_WARPS * WARP, shared}, job));
     }
     return PXW_OK;

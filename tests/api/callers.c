@@ -88,7 +88,8 @@ static void *sort_in_new_contexts(void *argument)
 Test(callers, threads_with_a_context_each)
 {
     FOR_EACH_CASE (n, 1, 4) {
-        trial trial = draw_trial(with_format((shape){301, 199, .count = 1}, n % 2 ? 15 : 8));
+        shape shape = {301, by_effort(9, 199), .count = 1};
+        trial trial = draw_trial(with_format(shape, n % 2 ? 15 : 8));
         trial_step *step = add_sort(&trial, (pxw_along)(n % 4));
         describe_step(step);
         caller callers[4];
