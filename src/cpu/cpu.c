@@ -3,6 +3,7 @@
 #include "cpu/machine.h"
 #include "cpu/strip.h"
 #include <fenv.h>
+#include <limits.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -74,6 +75,14 @@ static pxw_status map(backend *self, const map_job *job)
 static bool lines_are_short(const sort_job *job)
 {
     return lines_breadth(&job->lines, 1) <= CACHED_SORT_LIMIT;
+}
+
+int cpu_most_sorters(const sort_job *job)
+{
+    static const machine boundless = {.threads = INT_MAX};
+    return lines_are_short(job) ? short_line_workers(&boundless, job)
+                                : machine_workers(&boundless, lines_breadth(&job->lines, 1),
+                                                  PARTED_RECORDS_A_WORKER);
 }
 
 static size_t sort_lines(const backend *self, const sort_job *job, void *scratch)

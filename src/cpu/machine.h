@@ -13,12 +13,16 @@ typedef struct machine {
 
 /* Fewer pixels than this are sorted sooner than another thread wakes. */
 #define SORTED_PIXELS_A_WORKER ((size_t)1 << 15)
+/* Threads that share one long line meet several times. */
+#define PARTED_RECORDS_A_WORKER (8 * SORTED_PIXELS_A_WORKER)
 
 /* How many threads to use, if each should have at least `share` of the work. */
 static inline int machine_workers(const machine *machine, size_t work, size_t share)
 {
     return (int)larger(1, smaller(work / share, (size_t)machine->threads));
 }
+
+int short_line_workers(const machine *machine, const sort_job *job);
 
 void map_pixels(const machine *machine, const map_job *job);
 

@@ -36,7 +36,7 @@ radix_sorter radix_take(const machine *machine, arena *arena, size_t capacity, i
                         int key_shift)
 {
     radix_sorter sorter = {.machine = machine};
-    sorter.workers = machine_workers(machine, capacity, 8 * SORTED_PIXELS_A_WORKER);
+    sorter.workers = machine_workers(machine, capacity, PARTED_RECORDS_A_WORKER);
     sorter.home = records_take(arena, capacity, words, key_shift);
     sorter.away = records_take(arena, capacity, words, key_shift);
     size_t workers = (size_t)sorter.workers;

@@ -139,12 +139,16 @@ static void choose_bundles(line_sort *shared, int workers)
     shared->pitch = (divide_up(lines_breadth(lines, count), LINE_WORDS) | 1) * LINE_WORDS;
 }
 
+int short_line_workers(const machine *machine, const sort_job *job)
+{
+    return machine_workers(machine, view_pixels(&job->source),
+                           larger(SORTED_PIXELS_A_WORKER, 2 * lines_breadth(&job->lines, 1)));
+}
+
 size_t sort_short_lines(const machine *machine, const sort_job *job, void *scratch)
 {
     line_sort shared = {.sort = pixel_sort_make(&machine->kernels, job), .scratch = scratch};
-    size_t pixels = view_pixels(&job->source);
-    int workers = machine_workers(
-        machine, pixels, larger(SORTED_PIXELS_A_WORKER, 2 * lines_breadth(&job->lines, 1)));
+    int workers = short_line_workers(machine, job);
     choose_bundles(&shared, workers);
     arena measured = {0};
     desk_take(&shared, &measured);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 /* Bounds that spare the measuring when the answer is plain. */
-static const cpu_rates slowest_core = {.bytes = 2e9, .pixels = 2e7};
+static const cpu_rates slowest_core = {.bytes = 2e9, .pixels = 2e7, .threads = 1};
 static const gpu_rates fastest_gpu = {.memory = 8e12, .cycles = 4e11, .link = 6e10};
 
 __attribute__((format(printf, 3, 4))) static pxw_status decide(choice *choice, card *card,

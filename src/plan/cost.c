@@ -1,10 +1,13 @@
 #include "plan/cost.h"
 
 #include "base/access.h"
+#include "cpu/cpu.h"
 #include "pixel/code.h"
+#include "plan/staging.h"
 
 /* Ratios that belong to the algorithms rather than to a machine. */
-#define WEIGHT_UNCODED 2.0     /* Keys and pixels travel apart. */
+#define WEIGHT_UNCODED 2.0 /* Keys and pixels travel apart. */
+#define WEIGHT_UNCODED_IN_CACHE 1.3
 #define WEIGHT_FLOAT_KEY 1.5   /* 32 bits to sort, not 21. */
 #define WEIGHT_WHOLE_IMAGE 1.5 /* No line stays in the cache. */
 #define WEIGHT_ACROSS_ROWS 1.4
@@ -14,7 +17,7 @@
 #define GPU_LAUNCH_SECONDS 5e-6
 #define GPU_ROUND_TRIP_SECONDS 40e-6
 /* Choosing a layout needs only the proportion between streaming and sorting. */
-static const cpu_rates proportions = {.bytes = 60, .pixels = 1};
+static const cpu_rates proportions = {.bytes = 60, .pixels = 1, .threads = 1};
 
 static double bytes_spanned(const pxw_image *view)
 {
@@ -39,7 +42,7 @@ static double sort_weight(const pass *pass)
                     : lines_are_rows(&sort->lines) ? 1
                                                    : WEIGHT_ACROSS_ROWS;
     if (!key_has_code(&sort->key) || sort->key_image.channels)
-        weight *= WEIGHT_UNCODED;
+        weight *= sort->lines.whole ? WEIGHT_UNCODED : WEIGHT_UNCODED_IN_CACHE;
     if (sort->key.largest == UINT32_MAX)
         weight *= WEIGHT_FLOAT_KEY;
     if (pass->kind == PASS_SORT_CHANNELS ? !planar : planar && wide)
@@ -57,8 +60,12 @@ workload workload_of(const schedule *schedule)
         int images = view_count(&pass->input);
         int sorts = pass->kind == PASS_SORT_CHANNELS && pass->input.channels >= 3 ? 3 : 1;
         work.streamed += pass_bytes(pass);
-        if (pass->kind != PASS_MAP)
-            work.sorted += (double)view_pixels(&pass->input) * images * sorts * sort_weight(pass);
+        if (pass->kind != PASS_MAP) {
+            sort_job job = pass_sort_job(pass, &pass->input, &pass->output, 0);
+            double sorted = (double)view_pixels(&pass->input) * images * sorts * sort_weight(pass);
+            work.sorted += sorted;
+            work.serial += sorted / cpu_most_sorters(&job);
+        }
         work.launches += pass->kind == PASS_MAP ? 1 : sorts * (pass->sort.lines.whole ? 8 : 2);
     }
     const pxw_image *source = &schedule->pass[0].input;
@@ -72,7 +79,7 @@ workload workload_of(const schedule *schedule)
 
 double cpu_seconds(const workload *work, cpu_rates cpu)
 {
-    return work->streamed / cpu.bytes + work->sorted / cpu.pixels;
+    return work->streamed / cpu.bytes + fmax(work->sorted, work->serial * cpu.threads) / cpu.pixels;
 }
 
 double gpu_seconds(const workload *work, cpu_rates cpu, gpu_rates gpu)
@@ -83,9 +90,12 @@ double gpu_seconds(const workload *work, cpu_rates cpu, gpu_rates gpu)
     double kernels = work->streamed / gpu.memory +
                      work->sorted * GPU_CYCLES_PER_SORTED_PIXEL / gpu.cycles +
                      work->launches * GPU_LAUNCH_SECONDS;
-    double busy = work->in_bands ? fmax(fmax(up, down), fmax(staging_up + staging_down, kernels))
-                                 : fmax(up, staging_up) + kernels + fmax(down, staging_down);
-    return GPU_ROUND_TRIP_SECONDS + busy;
+    double staging = staging_up + staging_down, in_turn = up + down + staging + kernels;
+    double overlapped = work->in_bands ? fmax(fmax(up, down), fmax(staging, kernels))
+                                       : fmax(up, staging_up) + kernels + fmax(down, staging_down);
+    /* One band's worth of the work has nothing to overlap with. */
+    double bands = ceil(fmax(work->up.bytes, work->down.bytes) / STAGING_BAND_SIZE);
+    return GPU_ROUND_TRIP_SECONDS + overlapped + (in_turn - overlapped) / bands;
 }
 
 pxw_layout cheapest_layout(schedule *schedule, const pxw_image *shape)

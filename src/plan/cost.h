@@ -11,6 +11,7 @@
 typedef struct workload {
     double streamed; /* Bytes read and written by maps. */
     double sorted;   /* Pixels, weighted so that one in a row of RGB u8 counts 1. */
+    double serial;   /* The part of those that falls to one thread, however many there are. */
     int launches;
     bool in_bands; /* Transfers can overlap the work and each other. */
     struct {

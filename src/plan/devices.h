@@ -16,8 +16,9 @@ typedef struct card {
 
 /* How fast the CPU back end is with its present threads and instructions. */
 typedef struct cpu_rates {
-    double bytes;  /* Read and written in a second by a copy larger than a core's cache. */
-    double pixels; /* Sorted in a second, as rows of RGB u8. */
+    double bytes;   /* Read and written in a second by a copy larger than a core's cache. */
+    double pixels;  /* Sorted in a second, as rows of RGB u8. */
+    double threads; /* That did that sorting. */
 } cpu_rates;
 
 typedef struct devices {

@@ -64,6 +64,7 @@ pxw_status probe_cpu(devices *devices)
     map_job copy = copy_job(&noise, &copied);
     fill_with_noise(&noise);
     sort.source = sort.destination = view_rows(&copy.destination, 0, rows);
+    devices->cpu_rates.threads = fmin(cpu_threads(cpu), cpu_most_sorters(&sort));
     pxw_status status = time_cpu(cpu, &copy, &sort, arena_take(&arena, 0), &devices->cpu_rates);
     cpu->release(cpu, arena.memory);
     return status;

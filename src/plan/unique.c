@@ -66,11 +66,12 @@ pxw_status plan_unique(devices *devices, const unique_job *job, int resident_gpu
     /* It costs about as much as sorting the whole image twice: by samples, then by key. */
     pass sort = {.kind = PASS_SORT,
                  .type = job->source.type,
-                 .sort = {.key = job->key, .lines.whole = true},
+                 .sort = {.key = job->key, .lines = {.width = job->source.width, .whole = true}},
                  .input = job->source,
                  .output = job->destination};
     workload work = workload_of(&(schedule){&sort, 1});
     work.sorted *= 2;
+    work.serial *= 2;
     choice choice;
     TRY(choose_device(devices, &work, 1, resident_gpu, &choice));
     pxw_status status = run_on(devices, choice.card, job, counts);

@@ -4,7 +4,7 @@
 
 #define FRAME_PIXELS (3840.0 * 2160)
 
-static const cpu_rates laptop = {.bytes = 2e10, .pixels = 3e8};
+static const cpu_rates laptop = {.bytes = 2e10, .pixels = 3e8, .threads = 4};
 static gpu_backend described_gpu = {.memory_rate = 1e12, .cycle_rate = 1e11};
 static devices machine;
 static int starts;
@@ -32,7 +32,7 @@ TestSuite(choice, .init = describe_machine);
 static choice choose(double sorts, int64_t runs, int resident_gpu)
 {
     double bytes = 3 * FRAME_PIXELS;
-    workload work = {2 * bytes, sorts * FRAME_PIXELS, 2, true, {bytes, bytes}, {bytes, bytes}};
+    workload work = {2 * bytes, sorts * FRAME_PIXELS, 0, 2, true, {bytes, bytes}, {bytes, bytes}};
     choice chosen;
     cr_assert_eq(choose_device(&machine, &work, runs, resident_gpu, &chosen), PXW_OK);
     return chosen;

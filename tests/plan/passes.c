@@ -155,6 +155,33 @@ Test(passes, a_gpu_prefers_to_sort_whole_words)
     cr_expect_eq(cheapest_layout(&(schedule){steps, 1}, &on_card), PXW_PADDED);
 }
 
+static workload work_of(pass step)
+{
+    pass steps[2] = {step};
+    schedule passes =
+        planned(steps, 1, view(1, PXW_INTERLEAVED, PXW_U8), view(2, PXW_INTERLEAVED, PXW_U8));
+    return workload_of(&passes);
+}
+
+Test(passes, more_threads_help_only_the_sorts_that_can_use_them)
+{
+    const cpu_rates one = {INFINITY, 2e8, 1}, four = {INFINITY, 8e8, 4};
+    pass whole = sort_rows(PASS_SORT, PXW_U8);
+    whole.sort.lines.whole = true;
+    workload rows = work_of(sort_rows(PASS_SORT, PXW_U8)), small_image = work_of(whole);
+    cr_expect_float_eq(cpu_seconds(&rows, one) / cpu_seconds(&rows, four), 4, 1e-9);
+    cr_expect_float_eq(cpu_seconds(&small_image, one) / cpu_seconds(&small_image, four), 1, 1e-9);
+}
+
+Test(passes, a_single_band_overlaps_with_nothing)
+{
+    const cpu_rates cpu = {INFINITY, 1, 1};
+    const gpu_rates instant = {INFINITY, INFINITY, INFINITY}, slow_link = {INFINITY, INFINITY, 1e9};
+    workload work = work_of(scale_to(PXW_U8));
+    cr_expect_float_eq(gpu_seconds(&work, cpu, slow_link) - gpu_seconds(&work, cpu, instant),
+                       2 * 3 * PLANE / 1e9, 1e-9);
+}
+
 Test(passes, go_in_bands_only_if_rows_are_independent)
 {
     pass steps[2] = {scale_to(PXW_U8), sort_rows(PASS_SORT, PXW_U8)};
