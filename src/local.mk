@@ -18,6 +18,7 @@ src_libbase_la_SOURCES = \
 	src/base/fault.c src/base/fault.h \
 	src/base/names.h \
 	src/base/overlap.c src/base/overlap.h \
+	src/base/sizes.h \
 	src/base/view.c src/base/view.h \
 	src/pixel/code.h \
 	src/pixel/key.h \

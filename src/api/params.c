@@ -1,5 +1,6 @@
 #include "api/params.h"
 
+#include "base/sizes.h"
 #include <pixweft/pixweft.h>
 
 /* Far more than any of the structs will hold: a larger size is uninitialised memory. */
@@ -32,7 +33,7 @@ pxw_status params_read(pxw_context *context, const char *name, void *ours, const
         if (((const char *)theirs)[at] != 0)
             return REFUSE(context, "params: a %s of size %zu sets a field that pixweft %s lacks",
                           name, given, pxw_version());
-    memcpy(ours, theirs, given < known ? given : known);
+    memcpy(ours, theirs, smaller(given, known));
     return PXW_OK;
 }
 

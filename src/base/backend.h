@@ -18,6 +18,7 @@ typedef struct map_job {
     pxw_image source, destination;
     scale_chain chain;
     bool general_path; /* Treat both views as ACCESS_STRIDED. */
+    bool staged;       /* The CPU copies to or from memory that a card's link uses. */
 } map_job;
 
 static inline map_job copy_job(const pxw_image *source, const pxw_image *destination)

@@ -8,7 +8,8 @@ enum {
     STEP = CHUNK / PATTERN_LENGTH * PATTERN_LENGTH,
     TASKS_A_WORKER = 8,
     BYTES_A_WORKER = 1 << 20,
-    STREAMED_BYTES = 16 << 20 /* A larger result would not stay in the cache anyway. */
+    STAGED_BYTES_A_WORKER = 1 << 18, /* These come from memory, which one core reads slowly. */
+    STREAMED_BYTES = 16 << 20        /* A larger result would not stay in the cache anyway. */
 };
 
 typedef scale_pattern stage_patterns[MAX_SCALE_STAGES];
@@ -180,7 +181,9 @@ static void prepare(mapping *mapping, const map_job *job)
     mapping->job = job;
     bool apart = views_overlap(&job->source, &job->destination) == OVERLAP_NONE;
     mapping->tangled = !apart && !views_identical(&job->source, &job->destination);
-    mapping->stream = apart && view_dense_size(&job->destination, PXW_PLANAR) >= STREAMED_BYTES;
+    /* The link is slow to take lines out of a core's cache. */
+    mapping->stream =
+        job->staged || (apart && view_dense_size(&job->destination, PXW_PLANAR) >= STREAMED_BYTES);
     mapping->alike = !mapping->tangled && !job->general_path && packed_alike(&from, &to);
     mapping->step = needs_no_buffer(mapping, &from, &to) ? SIZE_MAX : STEP;
     int channel_in[4] = {0};
@@ -202,7 +205,8 @@ void map_pixels(const machine *machine, const map_job *job)
     size_t pixels = view_pixels(&job->source) * (size_t)view_count(&job->source);
     size_t bytes =
         view_dense_size(&job->source, PXW_PLANAR) + view_dense_size(&job->destination, PXW_PLANAR);
-    int workers = machine_workers(machine, bytes, BYTES_A_WORKER);
+    int workers =
+        machine_workers(machine, bytes, job->staged ? STAGED_BYTES_A_WORKER : BYTES_A_WORKER);
     mapping.task_pixels = divide_up(pixels, (size_t)workers * TASKS_A_WORKER * STEP) * STEP;
     pool_run(machine->pool, workers, divide_up(pixels, mapping.task_pixels), map_task, &mapping);
 }

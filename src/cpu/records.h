@@ -5,6 +5,7 @@
 #define PIXWEFT_CPU_RECORDS_H
 
 #include "base/arena.h"
+#include "base/sizes.h"
 #include "pixel/key.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are read as runs of samples");
@@ -30,21 +31,6 @@ typedef struct digit_rule {
 static inline uint32_t digit_of(uint32_t key, digit_rule rule)
 {
     return (key - rule.base) >> rule.shift;
-}
-
-static inline size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
-static inline size_t divide_up(size_t dividend, size_t divisor)
-{
-    return (dividend + divisor - 1) / divisor;
 }
 
 static inline int bit_length(uint32_t value)

@@ -94,7 +94,8 @@ double gpu_seconds(const workload *work, cpu_rates cpu, gpu_rates gpu)
     double overlapped = work->in_bands ? fmax(fmax(up, down), fmax(staging, kernels))
                                        : fmax(up, staging_up) + kernels + fmax(down, staging_down);
     /* One band's worth of the work has nothing to overlap with. */
-    double bands = ceil(fmax(work->up.bytes, work->down.bytes) / STAGING_BAND_SIZE);
+    double bytes = fmax(work->up.bytes, work->down.bytes);
+    double bands = ceil(bytes / (double)staging_band_size((size_t)bytes));
     return GPU_ROUND_TRIP_SECONDS + overlapped + (in_turn - overlapped) / bands;
 }
 

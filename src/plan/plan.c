@@ -1,11 +1,7 @@
 #include "plan/plan.h"
 
+#include "base/sizes.h"
 #include "plan/staging.h"
-
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
 
 static void measure_passes(plan *plan)
 {

@@ -73,12 +73,12 @@ pxw_status probe_cpu(devices *devices)
 static pxw_status time_uploads(card *card, void *memory)
 {
     gpu_backend *gpu = card->gpu;
-    byte_rows to = {memory, STAGING_BAND_SIZE}, from = {card->staging, STAGING_BAND_SIZE};
+    byte_rows to = {memory, LARGEST_BAND}, from = {card->staging, LARGEST_BAND};
     for (int round = 0; round < ROUNDS; round++) {
         double start = seconds_now();
-        TRY(gpu->copy(gpu, LANE_UP, to, from, STAGING_BAND_SIZE, 1));
+        TRY(gpu->copy(gpu, LANE_UP, to, from, LARGEST_BAND, 1));
         TRY(gpu->wait_for_lane(gpu, LANE_UP));
-        card->link_rate = fmax(card->link_rate, STAGING_BAND_SIZE / (seconds_now() - start));
+        card->link_rate = fmax(card->link_rate, LARGEST_BAND / (seconds_now() - start));
     }
     return PXW_OK;
 }
@@ -89,8 +89,8 @@ pxw_status probe_link(card *card)
         return PXW_OK;
     backend *gpu = &card->gpu->base;
     void *memory;
-    TRY(staging_reserve(card, STAGING_BAND_SIZE));
-    TRY(gpu->allocate(gpu, STAGING_BAND_SIZE, &memory));
+    TRY(staging_reserve(card, LARGEST_BAND));
+    TRY(gpu->allocate(gpu, LARGEST_BAND, &memory));
     pxw_status status = time_uploads(card, memory);
     gpu->release(gpu, memory);
     return status;

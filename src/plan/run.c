@@ -1,5 +1,6 @@
 /* Runs a plan's passes, with the transfers around them. */
 #include "base/overlap.h"
+#include "base/sizes.h"
 #include "plan/plan.h"
 #include "plan/staging.h"
 
@@ -114,13 +115,16 @@ static pxw_status go_there_and_back(run *run, const pxw_image end[ENDS])
     return staging_download(&run->staging, &end[DESTINATION_MIRROR], &end[DESTINATION]);
 }
 
+static size_t longer_row(const pxw_image end[ENDS])
+{
+    return larger(staging_row_size(&end[SOURCE_MIRROR]),
+                  staging_row_size(&end[DESTINATION_MIRROR]));
+}
+
 static pxw_status go_in_bands(run *run, const pxw_image end[ENDS])
 {
-    size_t up = staging_row_size(&end[SOURCE_MIRROR]);
-    size_t down = staging_row_size(&end[DESTINATION_MIRROR]);
     int64_t height = end[SOURCE].height;
-    int64_t most = (int64_t)(STAGING_BAND_SIZE / (up > down ? up : down));
-    most = most > 0 ? most : 1;
+    int64_t most = staging_band_rows(&run->staging, longer_row(end));
     for (int32_t index = 0; index < view_count(&end[SOURCE]); index++) {
         for (int64_t row = 0; row < height; row += most) {
             pxw_image band[ENDS];
@@ -162,7 +166,9 @@ pxw_status plan_run(const plan *plan, const pxw_image *source, const pxw_image *
     pxw_image end[ENDS] = {[SOURCE] = *source, [DESTINATION] = *destination};
     end[SOURCE_MIRROR] = mirror_of(&run, source, &plan->source);
     end[DESTINATION_MIRROR] = mirror_of(&run, destination, &plan->destination);
-    TRY(staging_begin(&run.staging, plan->devices->cpu, plan->choice.card));
+    size_t bytes = longer_row(end) * (size_t)source->height * (size_t)view_count(source);
+    TRY(staging_begin(&run.staging, plan->devices->cpu, plan->choice.card,
+                      staging_band_size(bytes)));
     if (plan_works_over_link(plan, source, destination))
         return staging_end(&run.staging, run_passes(&run, source, destination));
     return staging_end(&run.staging, passes_keep_to_rows(&plan->schedule)

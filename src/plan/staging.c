@@ -1,6 +1,7 @@
 #include "plan/staging.h"
 
 #include "base/access.h"
+#include "base/sizes.h"
 
 /* A dense image that holds the same bytes as a row of `view`, if its rows are runs at all. */
 static pxw_image dense_like(const pxw_image *view, void *memory)
@@ -42,7 +43,7 @@ bool staging_is_needless(const pxw_image *view, const card *card)
 
 pxw_status staging_reserve(card *card, size_t row_size)
 {
-    size_t slot_size = row_size > STAGING_BAND_SIZE ? row_size : STAGING_BAND_SIZE;
+    size_t slot_size = larger(row_size, LARGEST_BAND);
     if (slot_size <= card->slot_size)
         return PXW_OK;
     void *slots;
@@ -93,6 +94,13 @@ static pxw_image slot_view(const staging *staging, const pxw_image *band, int sl
     return view;
 }
 
+static map_job staged_copy(const pxw_image *from, const pxw_image *to)
+{
+    map_job job = copy_job(from, to);
+    job.staged = true;
+    return job;
+}
+
 static pxw_status upload_band(staging *staging, const pxw_image *band, const pxw_image *mirror)
 {
     gpu_backend *gpu = staging->card->gpu;
@@ -100,7 +108,7 @@ static pxw_status upload_band(staging *staging, const pxw_image *band, const pxw
         return carry(gpu, LANE_UP, band, mirror);
     int slot = (int)(staging->uploads++ % SLOTS_EACH_WAY);
     pxw_image pinned = slot_view(staging, mirror, slot);
-    map_job fill = copy_job(band, &pinned);
+    map_job fill = staged_copy(band, &pinned);
     TRY(gpu->wait_for_mark(gpu, slot));
     TRY(staging->cpu->map(staging->cpu, &fill));
     TRY(carry(gpu, LANE_UP, &pinned, mirror));
@@ -124,7 +132,7 @@ static pxw_status download_band(staging *staging, const pxw_image *band, const p
         TRY(deliver_oldest(staging));
     int turn = (int)(staging->downloads++ % SLOTS_EACH_WAY);
     pxw_image pinned = slot_view(staging, mirror, SLOTS_EACH_WAY + turn);
-    staging->delivery[turn] = copy_job(&pinned, band);
+    staging->delivery[turn] = staged_copy(&pinned, band);
     TRY(carry(gpu, LANE_DOWN, mirror, &pinned));
     return gpu->mark(gpu, LANE_DOWN, SLOTS_EACH_WAY + turn);
 }
@@ -134,7 +142,7 @@ typedef pxw_status band_mover(staging *staging, const pxw_image *band, const pxw
 static pxw_status move_bands(staging *staging, const pxw_image *view, const pxw_image *mirror,
                              band_mover *move)
 {
-    int64_t most = (int64_t)(staging->card->slot_size / staging_row_size(mirror));
+    int64_t most = staging_band_rows(staging, staging_row_size(mirror));
     for (int32_t index = 0; index < view_count(view); index++) {
         pxw_image image = view_image(view, index), mirrored = view_image(mirror, index);
         for (int64_t row = 0; row < view->height; row += most) {
@@ -147,9 +155,21 @@ static pxw_status move_bands(staging *staging, const pxw_image *view, const pxw_
     return PXW_OK;
 }
 
-pxw_status staging_begin(staging *staging, backend *cpu, card *card)
+size_t staging_band_size(size_t bytes)
 {
-    *staging = (struct staging){.cpu = cpu, .card = card};
+    /* With three, one can go up and one come down while the card works on another. */
+    return smaller(larger(divide_up(bytes, 3), SMALLEST_BAND), LARGEST_BAND);
+}
+
+int64_t staging_band_rows(const staging *staging, size_t row_size)
+{
+    size_t fitting = larger(staging->card->slot_size / row_size, 1);
+    return (int64_t)smaller(divide_up(staging->band_size, row_size), fitting);
+}
+
+pxw_status staging_begin(staging *staging, backend *cpu, card *card, size_t band_size)
+{
+    *staging = (struct staging){.cpu = cpu, .card = card, .band_size = band_size};
     /* The mirrors may have been borrowed in the order of the caller's stream. */
     return card->gpu->follow(card->gpu, LANE_UP, LANE_WORK);
 }

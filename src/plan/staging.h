@@ -6,8 +6,9 @@
 #include "base/arena.h"
 #include "plan/devices.h"
 
-/* Large enough for many threads to share its copy. */
-#define STAGING_BAND_SIZE ((size_t)8 << 20)
+/* Each band costs a dozen calls to CUDA, and the first and last overlap with nothing. */
+#define SMALLEST_BAND ((size_t)1 << 20)
+#define LARGEST_BAND ((size_t)8 << 20)
 
 enum {
     SLOTS_EACH_WAY = GPU_MARKS / 2
@@ -16,6 +17,7 @@ enum {
 typedef struct staging {
     backend *cpu;
     card *card;
+    size_t band_size;
     unsigned uploads, downloads, delivered; /* Bands that went through a slot. */
     map_job delivery[SLOTS_EACH_WAY];       /* From a slot to the caller's memory. */
 } staging;
@@ -33,7 +35,13 @@ bool staging_is_needless(const pxw_image *view, const card *card);
 /* Gives the card slots for rows of this size. */
 pxw_status staging_reserve(card *card, size_t row_size);
 
-pxw_status staging_begin(staging *staging, backend *cpu, card *card);
+/* The size of band that suits a transfer of so many bytes. */
+size_t staging_band_size(size_t bytes);
+
+pxw_status staging_begin(staging *staging, backend *cpu, card *card, size_t band_size);
+
+/* How many rows of this size make a band. */
+int64_t staging_band_rows(const staging *staging, size_t row_size);
 
 /* Work queued after this sees the pixels. Does nothing for a view on the card. */
 pxw_status staging_upload(staging *staging, const pxw_image *view, const pxw_image *mirror);

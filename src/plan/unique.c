@@ -20,7 +20,7 @@ static pxw_status download_row(staging *staging, const unique_job *there, const 
                                int32_t width)
 {
     enum {
-        PIECE = STAGING_BAND_SIZE / sizeof(float[4])
+        PIECE = LARGEST_BAND / sizeof(float[4])
     };
     for (int64_t x = 0; x < width; x += PIECE) {
         int32_t count = (int32_t)(width - x < PIECE ? width - x : PIECE);
@@ -52,7 +52,7 @@ static pxw_status run_on(devices *devices, card *card, const unique_job *job, un
     unique_job there = lay_out(job, backend, card, &arena, &scratch);
 
     staging staging;
-    pxw_status status = card ? staging_begin(&staging, devices->cpu, card)
+    pxw_status status = card ? staging_begin(&staging, devices->cpu, card, LARGEST_BAND)
                              : backend->unique(backend, job, scratch, counts);
     if (card && status == PXW_OK)
         status = staging_end(&staging, go_there_and_back(&staging, job, &there, scratch, counts));

@@ -1,6 +1,7 @@
 /* What the adapter makes of a chain. The views describe images that are never touched. */
 #include "base/access.h"
 #include "plan/cost.h"
+#include "plan/staging.h"
 #include <criterion/criterion.h>
 
 enum {
@@ -180,6 +181,24 @@ Test(passes, a_single_band_overlaps_with_nothing)
     workload work = work_of(scale_to(PXW_U8));
     cr_expect_float_eq(gpu_seconds(&work, cpu, slow_link) - gpu_seconds(&work, cpu, instant),
                        2 * 3 * PLANE / 1e9, 1e-9);
+}
+
+Test(passes, a_frame_crosses_in_three_bands)
+{
+    const size_t frame = (size_t)3 * 1920 * 1080;
+    cr_expect_eq(staging_band_size(frame), frame / 3);
+    cr_expect_eq(staging_band_size(frame / 100), SMALLEST_BAND);
+    cr_expect_eq(staging_band_size(frame * 100), LARGEST_BAND);
+}
+
+Test(passes, a_band_has_whole_rows_that_fit_in_a_slot)
+{
+    card card = {.slot_size = 1000};
+    staging half_full = {.card = &card, .band_size = 500},
+            full = {.card = &card, .band_size = 1000};
+    cr_expect_eq(staging_band_rows(&half_full, 300), 2);
+    cr_expect_eq(staging_band_rows(&full, 300), 3);
+    cr_expect_eq(staging_band_rows(&half_full, 1000), 1);
 }
 
 Test(passes, go_in_bands_only_if_rows_are_independent)

@@ -1,6 +1,7 @@
 /* The stream is that of RFC 1951. */
 #include "io/formats/deflate.h"
 
+#include "base/sizes.h"
 #include "io/formats/huffman.h"
 #include <string.h>
 
@@ -59,7 +60,7 @@ static inline size_t match_length(const uint8_t *here, const uint8_t *there, siz
     while (length < most && !(difference = load(here + length) ^ load(there + length)))
         length += 8;
     length += difference ? (size_t)__builtin_ctzll(difference) / 8 : 0;
-    return length < most ? length : most;
+    return smaller(length, most);
 }
 
 /* Whether one unit repeats cannot be predicted, so that choice is made without a branch. */
@@ -103,8 +104,7 @@ static size_t parse(const deflate_input *input, size_t at, size_t end, deflate_s
 {
     uint32_t *token = scratch->token;
     for (size_t stop; at < end; at = stop) {
-        stop = at - at % input->row_size + input->row_size;
-        stop = stop < end ? stop : end;
+        stop = smaller(at - at % input->row_size + input->row_size, end);
         /* The filter byte, or the rest of a pixel that the last block began. */
         while (at < stop &&
                (at % input->row_size == 0 || (at % input->row_size - 1) % input->pixel_size))

@@ -1,5 +1,6 @@
 #include "io/formats/stb.h"
 
+#include "base/sizes.h"
 #include "io/rows.h"
 #include <limits.h>
 #include <stdlib.h>
@@ -66,8 +67,7 @@ static int read_bytes(void *user, char *data, int count)
     const stb_state *state = input->reader->state;
     if (!input->refill_buffer)
         input->refill_buffer = data;
-    size_t size = (size_t)count, got = state->header_size - input->header_read;
-    got = got < size ? got : size;
+    size_t size = (size_t)count, got = smaller(state->header_size - input->header_read, size);
     memcpy(data, state->header + input->header_read, got);
     input->header_read += got;
     got += source_read(&input->reader->source, data + got, size - got);
