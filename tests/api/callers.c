@@ -66,6 +66,7 @@ typedef struct caller {
     pthread_t thread;
     exhibit source, destination;
     const pxw_sort_params *params;
+    void *stream;
     pxw_status status;
 } caller;
 
@@ -75,6 +76,7 @@ static void *sort_in_new_contexts(void *argument)
     for (int round = 0; round < 4 && self->status == PXW_OK; round++) {
         pxw_context *context = pxw_context_create();
         self->status |= pxw_set_device(context, target_device, 0);
+        pxw_set_stream(context, self->stream);
         self->status |= pxw_set_threads(context, 1 + round % 2);
         for (int call = 0; call < 4; call++)
             self->status |=
@@ -92,12 +94,15 @@ Test(callers, threads_with_a_context_each)
         trial trial = draw_trial(with_format(shape, n % 2 ? 15 : 8));
         trial_step *step = add_sort(&trial, (pxw_along)(n % 4));
         describe_step(step);
+        /* A low effort has only the first case: racecheck hangs when threads share a stream. */
+        void *stream = n % 2 ? NULL : target_thread_stream();
         caller callers[4];
         for (caller *it = callers; it < callers + COUNT_OF(callers); it++) {
             picture original = draw_picture(trial.shape, CONTENT_NOISE);
             picture sorted = reference_sort(&original, &step->sort, NULL, NULL);
             trial.source.memory = it == callers ? PXW_HOST : target_memory;
             *it = (caller){.params = &step->sort,
+                           .stream = stream,
                            .source = exhibit_make("source", &trial.source, &original),
                            .destination = exhibit_make("result", &trial.destination, &original)};
             canvas_expect(&it->destination.canvas, &it->destination.offsets, &sorted);

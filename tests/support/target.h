@@ -11,6 +11,9 @@ extern const pxw_memory target_memory;
 /* Draws the settings that must not change a result: threads, instruction set and stream. */
 void target_prepare(pxw_context *context);
 
+/* A handle that names another stream in each thread. */
+void *target_thread_stream(void);
+
 /* Memory of exactly this size, so that sanitizers see any access past it. NULL if there is
  * not that much. */
 void *target_allocate(pxw_memory memory, size_t size);

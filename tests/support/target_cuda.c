@@ -36,6 +36,11 @@ void target_prepare(pxw_context *context)
     case_succeeds(pxw_set_threads(context, threads));
 }
 
+void *target_thread_stream(void)
+{
+    return cudaStreamPerThread;
+}
+
 void *target_allocate(pxw_memory memory, size_t size)
 {
     void *bytes = NULL;
