@@ -1,51 +1,74 @@
 /* Images in host memory: how fast they cross to the card, and how well `auto` chooses for them. */
 #include "tools/bench/gpu/bench.cuh"
+#include "tools/timing/timing.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <thread>
 
 namespace
 {
 
-constexpr int HOST_RUNS = 21;
-
-/* Whole calls by the clock, from an image in this layout and memory to another. */
-double host_seconds(pxw_context *context, const chain &work, const pxw_image &input,
-                    const pxw_image &expected, pxw_layout layout, pxw_memory where = PXW_HOST)
+/* A shared host's speed drifts, so rivals take turns. Each gets the median of its turns. */
+std::vector<double> seconds_in_turns(const std::vector<numbered_work> &rivals)
 {
-    held_image source = make_image(input, layout, where);
-    held_image destination = make_image(expected, layout, where);
-    need(pxw_convert(bench.cpu, &input, &source), bench.cpu);
-    auto plan = work.plan(context, source, destination);
-    double seconds = wall_seconds(
-        [&](int) { need(pxw_plan_run(plan.get(), &source, &destination), context); }, HOST_RUNS);
-    check("pixweft on host images", destination, expected);
+    constexpr int TURNS = 5, RUNS_A_TURN = 7;
+    constexpr std::chrono::milliseconds UNTIL_THREADS_SLEEP(1);
+    std::vector<std::array<double, TURNS>> turns(rivals.size());
+    for (int turn = 0; turn < TURNS; turn++) {
+        for (size_t i = 0; i < rivals.size(); i++) {
+            std::this_thread::sleep_for(UNTIL_THREADS_SLEEP);
+            turns[i][turn] = wall_seconds(rivals[i], RUNS_A_TURN);
+        }
+    }
+    std::vector<double> seconds;
+    for (auto &own : turns)
+        seconds.push_back(median_of(own.data(), TURNS));
     return seconds;
 }
 
-double memcpy_seconds(const allocation &to, const allocation &from, size_t bytes)
+/* A whole call, from an image in one layout and memory to another. */
+struct host_call {
+    pxw_context *context;
+    held_image source, destination;
+    std::shared_ptr<pxw_plan> plan;
+    std::string choice;
+
+    host_call(pxw_context *on, const chain &work, const pxw_image &input, const pxw_image &result,
+              pxw_layout layout, pxw_memory where = PXW_HOST)
+        : context(on), source(make_image(input, layout, where)),
+          destination(make_image(result, layout, where)), plan(work.plan(on, source, destination)),
+          choice(pxw_plan_device(plan.get()) == PXW_DEVICE_CPU ? "cpu " : "cuda ")
+    {
+        choice += name_of(layout);
+        need(pxw_convert(bench.cpu, &input, &source), bench.cpu);
+    }
+
+    void operator()(int) const
+    {
+        need(pxw_plan_run(plan.get(), &source, &destination), context);
+    }
+};
+
+numbered_work plain_copy(const allocation &to, const allocation &from, size_t bytes)
 {
-    return wall_seconds(
-        [&](int) { need(cudaMemcpy(to.get(), from.get(), bytes, cudaMemcpyDefault)); }, HOST_RUNS);
+    return [=](int) { need(cudaMemcpy(to.get(), from.get(), bytes, cudaMemcpyDefault)); };
 }
 
 /* What the link gives with nothing else to do. */
-double duplex_seconds(size_t bytes)
+numbered_work copy_both_ways(size_t bytes)
 {
     allocation on_card = allocate(2 * bytes), on_host = allocate(2 * bytes, PXW_PINNED);
-    cudaStream_t up, down;
-    need(cudaStreamCreate(&up));
-    need(cudaStreamCreate(&down));
-    double seconds = wall_seconds(
-        [&](int) {
-            need(cudaMemcpyAsync(on_card.get(), on_host.get(), bytes, cudaMemcpyDefault, up));
-            need(cudaMemcpyAsync(on_host.get() + bytes, on_card.get() + bytes, bytes,
-                                 cudaMemcpyDefault, down));
-            need(cudaDeviceSynchronize());
-        },
-        HOST_RUNS);
-    need(cudaStreamDestroy(up));
-    need(cudaStreamDestroy(down));
-    return seconds;
+    cudaStream_t stream;
+    need(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    std::shared_ptr<CUstream_st> down(stream, cudaStreamDestroy);
+    return [=](int) {
+        need(cudaMemcpyAsync(on_card.get(), on_host.get(), bytes, cudaMemcpyDefault));
+        need(cudaMemcpyAsync(on_host.get() + bytes, on_card.get() + bytes, bytes, cudaMemcpyDefault,
+                             down.get()));
+        need(cudaDeviceSynchronize());
+    };
 }
 
 struct named_chain {
@@ -80,30 +103,27 @@ double add_regret(pxw_context *automatic, const std::string &name, const named_c
                   const pxw_image &input)
 {
     held_image expected = result_on_cpu(job.work, input, job.type);
-    double best = INFINITY;
-    std::string winner;
-    for (pxw_context *context : {bench.cpu, bench.gpu}) {
-        for (pxw_layout layout : {PXW_INTERLEAVED, PXW_PADDED, PXW_PLANAR}) {
-            if (double seconds = host_seconds(context, job.work, input, expected, layout);
-                seconds < best) {
-                best = seconds;
-                winner = (context == bench.cpu ? "cpu " : "cuda ") + std::string(name_of(layout));
-            }
-        }
-    }
+    std::vector<host_call> calls;
+    for (pxw_context *context : {bench.cpu, bench.gpu})
+        for (pxw_layout layout : {PXW_INTERLEAVED, PXW_PADDED, PXW_PLANAR})
+            calls.emplace_back(context, job.work, input, expected, layout);
     pxw_plan_params params = job.work.params();
-    pxw_layout layout;
-    need(pxw_preferred_layout(automatic, &input, &params, &layout), automatic);
-    bool on_cpu =
-        pxw_plan_device(job.work.plan(automatic, input, expected).get()) == PXW_DEVICE_CPU;
-    std::string work = name + (on_cpu ? ": cpu " : ": cuda ") + name_of(layout);
+    pxw_layout preferred;
+    need(pxw_preferred_layout(automatic, &input, &params, &preferred), automatic);
+    calls.emplace_back(automatic, job.work, input, expected, preferred);
+
+    std::vector<double> seconds = seconds_in_turns({calls.begin(), calls.end()});
+    for (const host_call &call : calls)
+        check("pixweft on host images", call.destination, expected);
+    size_t best = std::min_element(seconds.begin(), seconds.end() - 1) - seconds.begin();
+    std::string work = name + ": " + calls.back().choice;
     report_row row = {work.c_str(),
-                      host_seconds(automatic, job.work, input, expected, layout),
-                      {{winner.c_str(), best}},
+                      seconds.back(),
+                      {{calls[best].choice.c_str(), seconds[best]}},
                       REPORT_TIME,
                       1.5};
     report_add(&bench.out, &row);
-    return row.amount / best;
+    return seconds.back() / seconds[best];
 }
 
 } // namespace
@@ -118,17 +138,21 @@ void bench_transfers()
     allocation on_card = allocate(bytes);
     for (pxw_memory where : {PXW_PINNED, PXW_HOST}) {
         allocation on_host = allocate(bytes, where);
-        double down = memcpy_seconds(on_host, on_card, bytes),
-               up = memcpy_seconds(on_card, on_host, bytes);
-        double ours = host_seconds(bench.gpu, work, input, expected, PXW_INTERLEAVED, where);
-        report_row pinned = {
-            "pinned memory",
-            ours,
-            {{"cudaMemcpy up", up, up < down},
-             {"cudaMemcpy down", down, down <= up},
-             {"both at once", where == PXW_PINNED ? duplex_seconds(bytes) : 0, true}},
-            REPORT_SHARE,
-            0.8};
+        host_call call(bench.gpu, work, input, expected, PXW_INTERLEAVED, where);
+        std::vector<numbered_work> rivals = {call, plain_copy(on_card, on_host, bytes),
+                                             plain_copy(on_host, on_card, bytes)};
+        if (where == PXW_PINNED)
+            rivals.push_back(copy_both_ways(bytes));
+        std::vector<double> seconds = seconds_in_turns(rivals);
+        check("pixweft on host images", call.destination, expected);
+        double ours = seconds[0], up = seconds[1], down = seconds[2];
+        report_row pinned = {"pinned memory",
+                             ours,
+                             {{"cudaMemcpy up", up, up < down},
+                              {"cudaMemcpy down", down, down <= up},
+                              {"both at once", seconds.back(), true}},
+                             REPORT_SHARE,
+                             0.8};
         report_row pageable = {
             "pageable memory", ours, {{"cudaMemcpy up and down", up + down}}, REPORT_SPEED_UP, 2};
         report_add(&bench.out, where == PXW_PINNED ? &pinned : &pageable);
