@@ -11,7 +11,8 @@ typedef struct card {
     gpu_backend *gpu;
     char *staging; /* Pinned, in GPU_MARKS slots, and reused by every transfer. */
     size_t slot_size;
-    double link_rate; /* Bytes a second one way; 0 until measured. */
+    double link_rate;   /* Bytes a second one way; 0 until measured. */
+    double duplex_rate; /* Bytes a second each way, with both copy engines busy. */
 } card;
 
 /* How fast the CPU back end is with its present threads and instructions. */

@@ -1,6 +1,7 @@
 #include "plan/plan.h"
 
 #include "base/sizes.h"
+#include "plan/probe.h"
 #include "plan/staging.h"
 
 static void measure_passes(plan *plan)
@@ -52,6 +53,8 @@ static pxw_status bind_to_choice(plan *plan)
     arena_take(&arena, plan->sort_scratch_size);
     if (card)
         TRY(make_room_for_mirrors(plan, &arena));
+    if (card && staging_can_stream(&plan->source, &plan->destination))
+        TRY(probe_link(card));
     plan->scratch_size = arena.used;
 
     void **scratch = (void **)&plan->scratch;

@@ -37,8 +37,8 @@ pxw_status plan_prepare(plan *plan, int resident_gpu);
 /* Frees the scratch, if it is the plan's. */
 void plan_release(plan *plan);
 
-/* Whether the kernel itself fetches and delivers pinned pixels. It beats the copy engines when both
- * directions are busy, but only a single map touches each byte once. */
+/* Whether the kernel itself fetches and delivers pinned pixels, which suits only a single map. It
+ * beats the copy engines on small images, and on hosts where those hinder each other. */
 bool plan_works_over_link(const plan *plan, const pxw_image *source, const pxw_image *destination);
 
 pxw_status plan_run(const plan *plan, const pxw_image *source, const pxw_image *destination);

@@ -70,15 +70,30 @@ pxw_status probe_cpu(devices *devices)
     return status;
 }
 
-static pxw_status time_uploads(card *card, void *memory)
+/* Half of the slots go up, alone or while the others come down. The best rate is kept. */
+static pxw_status time_link(card *card, char *memory, bool both_ways, double *rate)
 {
     gpu_backend *gpu = card->gpu;
-    byte_rows to = {memory, LARGEST_BAND}, from = {card->staging, LARGEST_BAND};
+    byte_rows arriving = {memory, LARGEST_BAND}, leaving = {memory + LARGEST_BAND, LARGEST_BAND};
+    double start = seconds_now();
+    for (size_t slot = 0; slot < SLOTS_EACH_WAY; slot++) {
+        byte_rows from = {card->staging + slot * LARGEST_BAND, LARGEST_BAND};
+        byte_rows to = {card->staging + (SLOTS_EACH_WAY + slot) * LARGEST_BAND, LARGEST_BAND};
+        TRY(gpu->copy(gpu, LANE_UP, arriving, from, LARGEST_BAND, 1));
+        if (both_ways)
+            TRY(gpu->copy(gpu, LANE_DOWN, to, leaving, LARGEST_BAND, 1));
+    }
+    TRY(gpu->wait_for_lane(gpu, LANE_UP));
+    TRY(gpu->wait_for_lane(gpu, LANE_DOWN));
+    *rate = fmax(*rate, SLOTS_EACH_WAY * LARGEST_BAND / (seconds_now() - start));
+    return PXW_OK;
+}
+
+static pxw_status time_link_rounds(card *card, char *memory)
+{
     for (int round = 0; round < ROUNDS; round++) {
-        double start = seconds_now();
-        TRY(gpu->copy(gpu, LANE_UP, to, from, LARGEST_BAND, 1));
-        TRY(gpu->wait_for_lane(gpu, LANE_UP));
-        card->link_rate = fmax(card->link_rate, LARGEST_BAND / (seconds_now() - start));
+        TRY(time_link(card, memory, false, &card->link_rate));
+        TRY(time_link(card, memory, true, &card->duplex_rate));
     }
     return PXW_OK;
 }
@@ -90,8 +105,8 @@ pxw_status probe_link(card *card)
     backend *gpu = &card->gpu->base;
     void *memory;
     TRY(staging_reserve(card, LARGEST_BAND));
-    TRY(gpu->allocate(gpu, LARGEST_BAND, &memory));
-    pxw_status status = time_uploads(card, memory);
+    TRY(gpu->allocate(gpu, 2 * LARGEST_BAND, &memory));
+    pxw_status status = time_link_rounds(card, memory);
     gpu->release(gpu, memory);
     return status;
 }

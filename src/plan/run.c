@@ -4,6 +4,9 @@
 #include "plan/plan.h"
 #include "plan/staging.h"
 
+/* A kernel that reads and writes across PCIe keeps at most this much of the one-way rate. */
+#define KERNEL_DUPLEX_SHARE 0.78
+
 typedef struct run {
     const plan *plan;
     char *spare[2];
@@ -149,9 +152,13 @@ static pxw_image mirror_of(run *run, const pxw_image *view, const pxw_image *pla
 
 bool plan_works_over_link(const plan *plan, const pxw_image *source, const pxw_image *destination)
 {
+    const card *card = plan->choice.card;
+    if (staging_can_stream(source, destination) &&
+        card->duplex_rate > KERNEL_DUPLEX_SHARE * card->link_rate)
+        return false;
     return plan->schedule.count == 1 && plan->schedule.pass[0].kind == PASS_MAP &&
-           !plan->options.general_path && staging_is_needless(source, plan->choice.card) &&
-           staging_is_needless(destination, plan->choice.card);
+           !plan->options.general_path && staging_is_needless(source, card) &&
+           staging_is_needless(destination, card);
 }
 
 pxw_status plan_run(const plan *plan, const pxw_image *source, const pxw_image *destination)
@@ -167,8 +174,9 @@ pxw_status plan_run(const plan *plan, const pxw_image *source, const pxw_image *
     end[SOURCE_MIRROR] = mirror_of(&run, source, &plan->source);
     end[DESTINATION_MIRROR] = mirror_of(&run, destination, &plan->destination);
     size_t bytes = longer_row(end) * (size_t)source->height * (size_t)view_count(source);
-    TRY(staging_begin(&run.staging, plan->devices->cpu, plan->choice.card,
-                      staging_band_size(bytes)));
+    size_t band_size =
+        staging_can_stream(source, destination) ? DIRECT_BAND : staging_band_size(bytes);
+    TRY(staging_begin(&run.staging, plan->devices->cpu, plan->choice.card, band_size));
     if (plan_works_over_link(plan, source, destination))
         return staging_end(&run.staging, run_passes(&run, source, destination));
     return staging_end(&run.staging, passes_keep_to_rows(&plan->schedule)

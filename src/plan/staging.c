@@ -41,6 +41,18 @@ bool staging_is_needless(const pxw_image *view, const card *card)
     return near;
 }
 
+static bool is_long_pinned_run(const pxw_image *view)
+{
+    view_access access = access_for_writing(view);
+    return view->memory == PXW_PINNED && access.path == ACCESS_PACKED && access.flat &&
+           view_count(view) == 1 && view_dense_size(view, PXW_INTERLEAVED) >= 8 * DIRECT_BAND;
+}
+
+bool staging_can_stream(const pxw_image *source, const pxw_image *destination)
+{
+    return is_long_pinned_run(source) && is_long_pinned_run(destination);
+}
+
 pxw_status staging_reserve(card *card, size_t row_size)
 {
     size_t slot_size = larger(row_size, LARGEST_BAND);

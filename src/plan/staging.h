@@ -8,6 +8,7 @@
 
 /* Each band costs a dozen calls to CUDA, and the first and last overlap with nothing. */
 #define SMALLEST_BAND ((size_t)1 << 20)
+#define DIRECT_BAND ((size_t)4 << 20) /* With no copies for the CPU's threads to share. */
 #define LARGEST_BAND ((size_t)8 << 20)
 
 enum {
@@ -31,6 +32,10 @@ size_t staging_row_size(const pxw_image *view);
 
 /* Whether the view is pinned, and a map can read or write it where it lies in long runs. */
 bool staging_is_needless(const pxw_image *view, const card *card);
+
+/* Whether both views are single runs of pinned bytes, so long that the copy engines would spend
+ * most of their time working together. */
+bool staging_can_stream(const pxw_image *source, const pxw_image *destination);
 
 /* Gives the card slots for rows of this size. */
 pxw_status staging_reserve(card *card, size_t row_size);

@@ -147,6 +147,19 @@ Test(memory, large_sorts)
     }
 }
 
+/* For these the link is measured, and the copy engines may take over from the kernel. */
+Test(memory, long_pinned_runs)
+{
+    FOR_EACH_CASE (n, 1, 2) {
+        trial trial = draw_trial((shape){1001, 2200, 4, 1, PXW_F32});
+        use_plain_forms(&trial, FORM_INTERLEAVED, FORM_INTERLEAVED);
+        if (target_memory == PXW_CUDA)
+            trial.source.memory = trial.destination.memory = PXW_PINNED;
+        add_scale(&trial, PXW_F32);
+        run_trial(&trial);
+    }
+}
+
 Test(memory, a_row_longer_than_a_band)
 {
     FOR_EACH_CASE (n, 1, 2) {

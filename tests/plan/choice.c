@@ -1,5 +1,5 @@
 /* The choice of a device, on machines that are only described. */
-#include "plan/choose.h"
+#include "plan/plan.h"
 #include <criterion/criterion.h>
 
 #define FRAME_PIXELS (3840.0 * 2160)
@@ -91,4 +91,31 @@ Test(choice, only_auto_falls_back_and_only_for_memory)
     chosen = choose(0, 1, -1);
     cr_expect_not(choice_fall_back(&machine, &chosen, PXW_ERROR_MEMORY));
     cr_expect_not_null(chosen.card);
+}
+
+static bool reaches_everything(gpu_backend *gpu, const void *pinned)
+{
+    (void)gpu;
+    (void)pinned;
+    return true;
+}
+
+static bool kernel_crosses_link(int32_t side, pxw_layout layout, double duplex_share)
+{
+    gpu_backend gpu = {.reaches = reaches_everything};
+    card card = {.gpu = &gpu, .link_rate = 5e10, .duplex_rate = 5e10 * duplex_share};
+    pass scale = {.kind = PASS_MAP};
+    plan plan = {.schedule = {&scale, 1}, .choice.card = &card};
+    pxw_image shape = {
+        .width = side, .height = side, .channels = 3, .type = PXW_U8, .memory = PXW_PINNED};
+    pxw_image image = view_dense(&shape, layout, NULL);
+    return plan_works_over_link(&plan, &image, &image);
+}
+
+Test(choice, copy_engines_take_long_pinned_runs_if_they_work_well_together)
+{
+    cr_expect_not(kernel_crosses_link(4000, PXW_INTERLEAVED, 0.9));
+    cr_expect(kernel_crosses_link(4000, PXW_INTERLEAVED, 0.6));
+    cr_expect(kernel_crosses_link(1000, PXW_INTERLEAVED, 0.9));
+    cr_expect(kernel_crosses_link(4000, PXW_PLANAR, 0.9));
 }
