@@ -87,12 +87,11 @@ class coded_sorter
 
     static DEVICE_FUNCTION uint32_t scale_word(uint32_t word, const scale_stage &stage)
     {
-        uint32_t sample[4] = {};
+        float value[4] = {};
 #pragma unroll
         for (int c = 0; c < 3; c++)
-            sample[c] = sample_narrow(
-                scale_value(widen_part<PXW_U8>(word, c), stage.factor[c], stage.addend[c]), PXW_U8);
-        return join_parts<1>(sample);
+            value[c] = scale_value(widen_part<PXW_U8>(word, c), stage.factor[c], stage.addend[c]);
+        return narrow_word<PXW_U8>(value);
     }
 
     static DEVICE_FUNCTION uint32_t spread(uint32_t code)

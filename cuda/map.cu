@@ -6,11 +6,14 @@
  * kernel serves all types, layouts, channel orders and alignments. */
 #include "cuda/tile_planes.cuh"
 
+#include <array>
+#include <utility>
+
 namespace
 {
 
-constexpr int MAP_WARPS = 4;
-constexpr int TILE_BYTES = 3072;
+constexpr int MAP_WARPS = 2;
+constexpr int TILE_BYTES = 6144; /* For both buffers, roughly. */
 constexpr int MOST_IMAGES_A_LAUNCH = 65535;
 constexpr uint32_t IN_ORDER = 0x3210;
 
@@ -30,7 +33,7 @@ struct map_launch {
     pxw_type type;
     int channels, first_image;
     uint32_t width, tiles_a_row, tiles;
-    int tile_pixels, buffer_size;
+    int tile_pixels, buffer_size, spare_size;
 };
 
 struct tile {
@@ -184,7 +187,9 @@ DEVICE_FUNCTION void store(tile &tile, const map_side &side)
 
 __global__ void __launch_bounds__(MAP_WARPS *WARP) map_tiles(const __grid_constant__ map_launch job)
 {
-    uint32_t number = blockIdx.x * MAP_WARPS + warp_index();
+    /* The shuffle shows the compiler that all lanes take the same branches. */
+    int warp = __shfl_sync(ALL_LANES, warp_index(), 0);
+    uint32_t number = blockIdx.x * MAP_WARPS + warp;
     if (number >= job.tiles)
         return;
     tile tile;
@@ -194,7 +199,7 @@ __global__ void __launch_bounds__(MAP_WARPS *WARP) map_tiles(const __grid_consta
     tile.capacity = job.tile_pixels;
     tile.pixels = min(job.tile_pixels, int(job.width - tile.x));
     tile.reach = min(job.tile_pixels + CHUNK, int(job.width - tile.x));
-    tile.buffer = dynamic_shared<char>() + 2 * warp_index() * job.buffer_size;
+    tile.buffer = dynamic_shared<char>() + warp * (job.buffer_size + job.spare_size);
     tile.spare = tile.buffer + job.buffer_size;
     tile.size = job.source.size;
     tile.order = IN_ORDER;
@@ -228,14 +233,34 @@ map_side side_of(const pxw_image &view, const view_access &access, bool general_
     return side;
 }
 
-int widest_pixel(const map_launch &job)
+/* The most bytes that a pixel takes in a tile's first buffer, and in its second. */
+std::array<int, 2> widest_pixels(const map_launch &job)
 {
-    int widest = 0;
-    for (const map_side &side : {job.source, job.destination})
-        widest = std::max(widest, side.runs * side.slots * side.size);
-    for (int s = 0; s < job.chain.stage_count; s++)
-        widest = std::max(widest, job.channels * type_size(job.chain.stage[s].type));
+    std::array<int, 2> widest = {};
+    int current = 0, size = job.source.size;
+    auto hold = [&](bool moves, int samples) {
+        current ^= moves;
+        widest[current] = std::max(widest[current], samples * size);
+    };
+    hold(false, job.source.runs * job.source.slots);
+    hold(job.source.slots > 1, job.source.slots);
+    for (int s = 0; s < job.chain.stage_count; s++) {
+        int before = std::exchange(size, type_size(job.chain.stage[s].type));
+        hold(size != before, job.channels);
+    }
+    hold(job.destination.slots > 1, job.destination.slots);
     return widest;
+}
+
+void size_tiles(map_launch &job)
+{
+    auto [in_buffer, in_spare] = widest_pixels(job);
+    int loaded = job.source.runs * job.source.slots * job.source.size;
+    /* Bytes take longest to scale, so their planes must give every lane a chunk in each turn. */
+    int turn = WARP * (std::max(in_buffer, in_spare) <= 4 ? CHUNK : 4);
+    job.tile_pixels = round_up(TILE_BYTES / (in_buffer + std::max(in_spare, loaded)), turn);
+    job.buffer_size = job.tile_pixels * in_buffer + 4 * CHUNK;
+    job.spare_size = job.tile_pixels * in_spare + 4 * CHUNK;
 }
 
 } // namespace
@@ -252,18 +277,16 @@ pxw_status map_on(const card &gpu, const map_job *map)
     job.type = source.type;
     job.channels = source.channels;
 
-    int pixel_size = widest_pixel(job);
+    size_tiles(job);
     uint32_t rows = reading.flat && writing.flat ? 1 : source.height;
     job.width = uint32_t(view_pixels(&source) / rows);
-    /* Bytes take longest to scale, so their planes must give every lane a chunk in each turn. */
-    job.tile_pixels = round_up(TILE_BYTES / pixel_size, WARP * (pixel_size <= 4 ? CHUNK : 4));
-    job.buffer_size = job.tile_pixels * pixel_size + 4 * CHUNK;
     job.tiles_a_row = divide_up<uint32_t>(job.width, job.tile_pixels);
     job.tiles = job.tiles_a_row * rows;
     /* Nothing comes back over the link until the first tiles have crossed it, so few should start
      * at once. With all the shared memory, a block has a multiprocessor to itself. */
-    size_t shared =
-        source.memory == PXW_PINNED ? gpu.shared_limit : size_t(2) * MAP_WARPS * job.buffer_size;
+    size_t shared = source.memory == PXW_PINNED
+                        ? gpu.shared_limit
+                        : size_t(MAP_WARPS) * (job.buffer_size + job.spare_size);
 
     for (int left = view_count(&source); left > 0; left -= MOST_IMAGES_A_LAUNCH) {
         job.first_image = view_count(&source) - left;

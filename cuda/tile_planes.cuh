@@ -82,46 +82,77 @@ constexpr int SIZE_OF = Type == PXW_U8    ? 1
                         : Type == PXW_F32 ? 4
                                           : 2;
 
+/* Conversion instructions are scarce, so an integer is set in the last places of this number. */
+constexpr float BIAS = 0x1p23F;
+
+template <pxw_type Type>
+DEVICE_FUNCTION float biased_part(uint32_t word, int part)
+{
+    uint32_t selector = Type == PXW_U8 ? 0x7440 + part : 0x7410 + 0x22 * part;
+    return float_from_bits(__byte_perm(word, float_bits(BIAS), selector));
+}
+
 template <pxw_type Type>
 DEVICE_FUNCTION float widen_part(uint32_t word, int part)
 {
-    if (type_is_float(Type))
-        return sample_widen(word >> 16 * part, Type);
-    /* Conversion instructions are scarce, so set the integer in the last places of 2^23. */
-    uint32_t selector = Type == PXW_U8 ? 0x7440 + part : 0x7410 + 0x22 * part;
-    return float_from_bits(__byte_perm(word, float_bits(0x1p23F), selector)) - 0x1p23F;
+    return type_is_float(Type) ? sample_widen(word >> 16 * part, Type)
+                               : biased_part<Type>(word, part) - BIAS;
 }
 
-template <int Size>
-DEVICE_FUNCTION uint32_t join_parts(const uint32_t *part)
+/* Two integers, clamped to bytes, below the two bytes that `above` ends in. */
+DEVICE_FUNCTION uint32_t push_bytes(uint32_t above, int high, int low)
 {
-    if constexpr (Size == 4)
-        return part[0];
-    else if constexpr (Size == 2)
-        return __byte_perm(part[0], part[1], 0x5410);
-    else
-        return __byte_perm(__byte_perm(part[0], part[1], 0x40), __byte_perm(part[2], part[3], 0x40),
-                           0x5410);
+    uint32_t word;
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %3;" : "=r"(word) : "r"(high), "r"(low), "r"(above));
+    return word;
 }
 
-/* `to` may be `from` if the two types have one size. */
-template <pxw_type In, pxw_type Out>
-DEVICE_FUNCTION void scale_plane(char *from, char *to, int samples, float factor, float addend)
+/* A word of samples, as sample_narrow() makes them. */
+template <pxw_type Type>
+DEVICE_FUNCTION uint32_t narrow_word(const float *value)
+{
+    if constexpr (Type == PXW_F32)
+        return sample_narrow(value[0], Type);
+    else if constexpr (Type != PXW_U8)
+        return __byte_perm(sample_narrow(value[0], Type), sample_narrow(value[1], Type), 0x5410);
+    else /* Each pair is rounded, clamped and packed by one instruction. */
+        return push_bytes(push_bytes(0, __float2int_rn(value[3]), __float2int_rn(value[2])),
+                          __float2int_rn(value[1]), __float2int_rn(value[0]));
+}
+
+/* Stores `result(word, part)` for each sample. `to` may be `from` if the types have one size. */
+template <pxw_type In, pxw_type Out, class Result>
+DEVICE_FUNCTION void transform_plane(char *from, char *to, int samples, Result result)
 {
     constexpr int IN = SIZE_OF<In>, OUT = SIZE_OF<Out>, AT_ONCE = CHUNK / (IN > OUT ? IN : OUT);
 #pragma unroll 1
     for (int i = lane_index(); i < divide_up(samples, AT_ONCE); i += WARP) {
         packet<AT_ONCE *IN / 4> loaded = packet_at<AT_ONCE * IN / 4>(from, i);
         packet<AT_ONCE * OUT / 4> stored;
-        uint32_t scaled[AT_ONCE];
+        float value[AT_ONCE];
 #pragma unroll
-        for (int s = 0; s < AT_ONCE; s++) {
-            float value = widen_part<In>(loaded.word[s * IN / 4], s % (4 / IN));
-            scaled[s] = sample_narrow(scale_value(value, factor, addend), Out);
-        }
+        for (int s = 0; s < AT_ONCE; s++)
+            value[s] = result(loaded.word[s * IN / 4], s % (4 / IN));
 #pragma unroll
         for (int w = 0; w < AT_ONCE * OUT / 4; w++)
-            stored.word[w] = join_parts<OUT>(scaled + w * 4 / OUT);
+            stored.word[w] = narrow_word<Out>(value + w * 4 / OUT);
         packet_at<AT_ONCE * OUT / 4>(to, i) = stored;
+    }
+}
+
+template <pxw_type In, pxw_type Out>
+DEVICE_FUNCTION void scale_plane(char *from, char *to, int samples, float factor, float addend)
+{
+    if (In == PXW_U8 && Out == PXW_U8 && addend == 0) {
+        /* Bytes are bound by instructions, and this one takes off the bias with no rounding of its
+         * own. The limits keep the bias finite, and change no byte. */
+        float gain = fminf(fmaxf(factor, 0), 256);
+        transform_plane<In, Out>(from, to, samples, [=](uint32_t word, int part) {
+            return __fmaf_rn(biased_part<In>(word, part), gain, -BIAS * gain);
+        });
+    } else {
+        transform_plane<In, Out>(from, to, samples, [=](uint32_t word, int part) {
+            return scale_value(widen_part<In>(word, part), factor, addend);
+        });
     }
 }

@@ -12,21 +12,24 @@ DEVICE_FUNCTION int chunk_skew(const void *address)
     return reinterpret_cast<uintptr_t>(address) % CHUNK;
 }
 
-/* The 16 bytes that start `skew` bytes into a pair of chunks. */
-DEVICE_FUNCTION uint4 chunk_at(const uint4 *pair, int skew)
+/* Gives `work` a function for the 16 bytes that start `skew` bytes into a pair of chunks. */
+template <class Work>
+DEVICE_FUNCTION void with_skew(int skew, Work work)
 {
-    uint4 low = pair[0], high = pair[1];
-    uint32_t word[8] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
-#pragma unroll
-    for (int i = 0; i < 6; i++)
-        word[i] = skew & 8 ? word[i + 2] : word[i];
-#pragma unroll
-    for (int i = 0; i < 5; i++)
-        word[i] = skew & 4 ? word[i + 1] : word[i];
-#pragma unroll
-    for (int i = 0; i < 4; i++)
-        word[i] = __funnelshift_r(word[i], word[i + 1], 8 * skew);
-    return {word[0], word[1], word[2], word[3]};
+    auto from_word = [=](auto first) {
+        work([=](const uint4 *pair) {
+            uint4 low = pair[0], high = pair[1];
+            uint32_t word[8] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
+            auto shifted = [&](int i) {
+                return __funnelshift_r(word[first.value + i], word[first.value + i + 1], 8 * skew);
+            };
+            return uint4{shifted(0), shifted(1), shifted(2), shifted(3)};
+        });
+    };
+    skew < 4    ? from_word(constant<0>())
+    : skew < 8  ? from_word(constant<1>())
+    : skew < 12 ? from_word(constant<2>())
+                : from_word(constant<3>());
 }
 
 DEVICE_FUNCTION void request_chunk(char *shared, const char *global)
@@ -63,15 +66,19 @@ DEVICE_FUNCTION void await_runs()
 
 DEVICE_FUNCTION void remove_skew(char *shared, int skew, int bytes)
 {
+    with_skew(skew, [=](auto chunk_at) {
+        uint4 *chunk = reinterpret_cast<uint4 *>(shared) + lane_index();
 #pragma unroll 1
-    for (int first = 0; first < bytes; first += WARP * CHUNK) {
-        uint4 *chunk = reinterpret_cast<uint4 *>(shared + first) + lane_index();
-        bool wanted = first + lane_index() * CHUNK < bytes;
-        uint4 moved = wanted ? chunk_at(chunk, skew) : uint4{};
-        __syncwarp();
-        if (wanted)
-            *chunk = moved;
-    }
+        for (int left = bytes; left > 0; left -= WARP * CHUNK, chunk += WARP) {
+            bool wanted = lane_index() * CHUNK < left;
+            uint4 moved;
+            if (wanted)
+                moved = chunk_at(chunk);
+            __syncwarp();
+            if (wanted)
+                *chunk = moved;
+        }
+    });
 }
 
 DEVICE_FUNCTION void store_run(char *global, const char *shared, int bytes)
@@ -84,9 +91,11 @@ DEVICE_FUNCTION void store_run(char *global, const char *shared, int bytes)
         for (int i = lane_index(); i < chunks; i += WARP)
             to[i] = from[i];
     } else {
+        with_skew(head, [=](auto chunk_at) {
 #pragma unroll 1
-        for (int i = lane_index(); i < chunks; i += WARP)
-            to[i] = chunk_at(from + i, head);
+            for (int i = lane_index(); i < chunks; i += WARP)
+                to[i] = chunk_at(from + i);
+        });
     }
     int loose = lane_index() < head ? lane_index() : lane_index() + chunks * CHUNK;
     if (loose < bytes)

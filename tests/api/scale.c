@@ -109,6 +109,25 @@ Test(scale, every_sixteen_bit_sample)
     }
 }
 
+/* The gains land on ties, just beside them, and on both sides of each clamp. */
+Test(scale, every_byte_by_a_gain_alone)
+{
+    static const double gains[] = {0.5, 0.1, 0.3,  1.1,  2.5,   0.5 / 255, 254.5, 255,
+                                   256, 257, 1e32, 1e39, 1e-40, -0.0,      -0.4,  -1e39};
+    FOR_EACH_CASE (n, COUNT_OF(gains), 200) {
+        picture all = picture_make((shape){256, 1, 1, 1, PXW_U8});
+        for (uint32_t byte = 0; byte < 256; byte++)
+            all.samples[byte] = byte;
+        trial trial = draw_trial(all.shape);
+        trial.given = &all;
+        add_convert(&trial, PXW_U8)->scale.gain[0] =
+            n < (int)COUNT_OF(gains) ? gains[n]
+                                     : (draw_between(0, 255) + 0.5) / draw_between(1, 255);
+        run_trial(&trial);
+        picture_free(&all);
+    }
+}
+
 Test(scale, batches)
 {
     FOR_EACH_CASE (n, 32, 300) {

@@ -155,6 +155,12 @@ void bench_buffers()
         is_wanted(name))
         add_row({name, chain().then(red_gain()), input, dense(input, PXW_PLANAR), {}}, DENSE, {},
                 2 * pixel_count(input));
+    pxw_scale_params lifted = gains();
+    std::fill_n(lifted.offset, 3, 0.1);
+    if (const char *name = "gains and offsets, interleaved"; is_wanted(name))
+        add_row({name, chain().then(lifted), input, dense(input, PXW_INTERLEAVED),
+                 dense(input, PXW_INTERLEAVED)},
+                DENSE);
     if (const char *name = "two scales, interleaved to planar"; is_wanted(name))
         add_row({name, chain().then(gains()).then(gains()), input, dense(input, PXW_INTERLEAVED),
                  dense(input, PXW_PLANAR)},
