@@ -81,8 +81,9 @@ PXW_API pxw_status pxw_load(pxw_io *io, const char *path, const pxw_load_params 
 /* These read a header alone, in place of any input that was open. `shape` receives the width,
  * height, channels and type, and no pixels: it is ready for pxw_preferred_layout() and
  * pxw_image_allocate(). A stream or memory stays the caller's, and must last until the pixels have
- * been read. A stream may be a pipe, and is read from where it stands; after a Netpbm or PFM
- * image it stands at that image's end, where the next frame can be opened. */
+ * been read. A stream may be a pipe, and is read from where it stands. After a Netpbm, PFM, PNG,
+ * JPEG or .npy image it stands at that image's end, where the next can be opened; with any other
+ * format, the rest of the stream counts as part of the file. */
 PXW_API pxw_status pxw_open(pxw_io *io, const char *path, const pxw_load_params *params,
                             pxw_image *shape);
 PXW_API pxw_status pxw_open_stream(pxw_io *io, FILE *stream, const pxw_load_params *params,
@@ -100,16 +101,43 @@ PXW_API pxw_format pxw_input_format(const pxw_io *io);
 /* Its ICC profile, or NULL and a size of 0; valid until the handle opens or loads another. */
 PXW_API const void *pxw_input_profile(const pxw_io *io, size_t *size);
 
+/* All that a file says about its pixels, to be carried to an output. */
+typedef struct pxw_metadata pxw_metadata;
+
+/* The input's, for pxw_save_params on any handle; valid until this one opens or loads another. */
+PXW_API const pxw_metadata *pxw_input_metadata(const pxw_io *io);
+
+PXW_API bool pxw_input_has_exif_or_xmp(const pxw_io *io);
+
+/* The order of its axes if it is a .npy array with one for channels; else PXW_AXES_AUTO. */
+PXW_API pxw_axes pxw_input_axes(const pxw_io *io);
+
+/* What it holds beyond what was read, such as "later frames" or "data after its end"; NULL if
+ * nothing. Ask after reading the pixels. Saving over such a file would lose that for good. */
+PXW_API const char *pxw_input_unread(const pxw_io *io);
+
 typedef struct pxw_save_params {
     size_t size;
-    /* An ICC profile, which PNG and JPEG carry if it fits the channels. Default: none. To keep the
-     * input's, pass what pxw_input_profile() gives. */
+    /* An ICC profile, which PNG and JPEG carry if it fits the channels. Default: that of
+     * `metadata`, or none. */
     const void *profile;
     size_t profile_size;
     pxw_format format; /* Default: the path's extension. Streams and memory need one. */
     pxw_axes axes;     /* Of .npy. */
     int32_t quality;   /* Of JPEG, 1 to 100. Default 90. */
     int32_t threads;   /* That compress PNG and JPEG, as in pxw_set_threads(). Default 1. */
+
+    /* These two apply to pxw_save(), and to a stream from pxw_begin_file() on the same handle. */
+    bool durable; /* The file reaches the disk before it takes its name. */
+    bool backup;  /* A file that is replaced stays as NAME.~1~, or the next free number. */
+
+    /* Also carry the EXIF and XMP of `metadata`, which may tell where a picture was taken. An
+     * orientation that was applied becomes 1, and the thumbnail is dropped. */
+    bool keep_exif_and_xmp;
+    /* What says how the values look is carried from here, as far as the format can hold it:
+     * profile, gamma, chromaticities and resolution. A warning tells if partly transparent pixels
+     * pass between formats that differ on multiplying colours by alpha. Default: none. */
+    const pxw_metadata *metadata;
 } pxw_save_params;
 
 PXW_API void pxw_save_params_init(pxw_save_params *params, size_t size);
@@ -129,11 +157,14 @@ PXW_API pxw_status pxw_save_memory(pxw_io *io, void **data, size_t *size, const 
 
 /* Starts a file that appears whole or not at all. `*stream`, which stays the handle's, leads to a
  * temporary file beside `path`. Symbolic links are followed, a file that is replaced keeps its
- * permissions, and a FIFO or a device is written directly. */
+ * permissions and extended attributes, and a FIFO or a device is written directly. */
 PXW_API pxw_status pxw_begin_file(pxw_io *io, const char *path, FILE **stream);
 
 /* Closes that stream, and puts the file in its place if `keep` is set and every write succeeded. */
 PXW_API pxw_status pxw_end_file(pxw_io *io, bool keep);
+
+/* Where `backup` kept the file that the last output replaced, or NULL; valid until the next. */
+PXW_API const char *pxw_backup_path(const pxw_io *io);
 
 /* For a program that is about to die of a signal: removes the handle's temporary file, and makes
  * every later attempt at a file fail. Any thread may call it at any time, but no signal handler;

@@ -49,6 +49,7 @@ static uint32_t orientation_of(ExifData *data)
 pxw_status reader_orient(reader *reader, const uint8_t *exif, size_t size)
 {
     static const uint8_t prefix[6] = "Exif";
+    reader->metadata.has_exif = true;
     if (reader->params.no_orient)
         return PXW_OK;
     size_t skipped = size >= sizeof prefix && memcmp(exif, prefix, 4) == 0 ? sizeof prefix : 0;

@@ -26,7 +26,7 @@ void pxw_io_destroy(pxw_io *io)
     if (!io)
         return;
     reader_close(&io->reader);
-    free(io->reader.profile);
+    free(io->reader.metadata.profile);
     replacement_end(&io->output, false, &io->report);
     pxw_context_destroy(io->context);
     free(io);

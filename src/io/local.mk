@@ -7,6 +7,7 @@ libpixweft_io_la_SOURCES = \
 	src/io/exif.c \
 	src/io/feed.c src/io/feed.h \
 	src/io/handle.c src/io/handle.h \
+	src/io/metadata.h \
 	src/io/reader.c src/io/reader.h \
 	src/io/replace.c src/io/replace.h \
 	src/io/report.c src/io/report.h \

@@ -57,7 +57,7 @@ static pxw_status begin(pxw_io *io, const char *name, bool given, const pxw_load
     if (!io)
         return PXW_ERROR_ARGUMENT;
     reader_close(&io->reader);
-    free(io->reader.profile);
+    free(io->reader.metadata.profile);
     io->reader = (reader){.io = io, .report = &io->report};
     io->warning_count = 0;
 
@@ -176,6 +176,26 @@ pxw_format pxw_input_format(const pxw_io *io)
 const void *pxw_input_profile(const pxw_io *io, size_t *size)
 {
     if (size)
-        *size = io ? io->reader.profile_size : 0;
-    return io ? io->reader.profile : NULL;
+        *size = io ? io->reader.metadata.profile_size : 0;
+    return io ? io->reader.metadata.profile : NULL;
+}
+
+const pxw_metadata *pxw_input_metadata(const pxw_io *io)
+{
+    return io ? &io->reader.metadata : NULL;
+}
+
+bool pxw_input_has_exif_or_xmp(const pxw_io *io)
+{
+    return io && io->reader.metadata.has_exif;
+}
+
+pxw_axes pxw_input_axes(const pxw_io *io)
+{
+    return io ? io->reader.axes : PXW_AXES_AUTO;
+}
+
+const char *pxw_input_unread(const pxw_io *io)
+{
+    return io ? io->reader.unread : NULL;
 }

@@ -3,6 +3,7 @@
 #define PIXWEFT_IO_READER_H
 
 #include "io/canvas.h"
+#include "io/metadata.h"
 #include "io/source.h"
 #include <pixweft/io.h>
 
@@ -21,8 +22,9 @@ typedef struct reader {
     pxw_format format;
     pxw_image stored; /* A shape. */
     turn turn;
-    void *profile; /* Outlives the rest. */
-    size_t profile_size;
+    pxw_axes axes;
+    pxw_metadata metadata; /* Outlives the rest. */
+    const char *unread;    /* For pxw_input_unread(). */
 } reader;
 
 /* Records the stored size, or refuses it. Decoders call this before they allocate by it. */

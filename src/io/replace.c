@@ -91,13 +91,51 @@ static int open_successor(replacement *file, const struct stat *old)
     return descriptor;
 }
 
+/* Gives the target a second name, or fails with EEXIST. Where there are no hard links, as on a
+ * camera's card, it is moved there. Returns an errno. */
+static int back_up_as(const char *target, const char *name, bool *moved)
+{
+    if (link(target, name) == 0)
+        return 0;
+    if (errno == EEXIST || errno == ENOENT)
+        return errno;
+    int claim = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (claim < 0)
+        return errno;
+    (void)close(claim);
+    *moved = rename(target, name) == 0;
+    int error = *moved ? 0 : errno;
+    if (error)
+        (void)unlink(name);
+    return error;
+}
+
+/* Puts the temporary file in the target's place, after any backup. Returns an errno. */
+static int take_name(replacement *file)
+{
+    bool moved = false;
+    int error = file->wants_backup ? EEXIST : ENOENT;
+    for (unsigned number = 1; error == EEXIST; number++)
+        error = snprintf(file->backup, PATH_MAX, "%s.~%u~", file->target, number) >= PATH_MAX
+                    ? ENAMETOOLONG
+                    : back_up_as(file->target, file->backup, &moved);
+    bool backed_up = !error;
+    if (backed_up || error == ENOENT)
+        error = rename(file->temporary, file->target) == 0 ? 0 : errno;
+    if (backed_up && error)
+        (void)(moved ? rename(file->backup, file->target) : unlink(file->backup));
+    if (!backed_up || error)
+        file->backup[0] = '\0';
+    return error;
+}
+
 /* Renames or removes the temporary file, if there is one. Returns an errno. */
 static int settle(replacement *file, bool keep)
 {
     pthread_mutex_lock(&file->lock);
     int error = file->abandoned ? ECANCELED : 0;
-    if (file->temporary[0] && keep && rename(file->temporary, file->target) != 0)
-        error = errno;
+    if (file->temporary[0] && keep)
+        error = take_name(file);
     if (file->temporary[0] && (error || !keep))
         (void)unlink(file->temporary);
     file->temporary[0] = '\0';
@@ -108,6 +146,8 @@ static int settle(replacement *file, bool keep)
 pxw_status replacement_begin(replacement *file, const char *path, report *report)
 {
     struct stat old;
+    file->durable = file->wants_backup = false;
+    file->backup[0] = '\0';
     int error = snprintf(file->target, sizeof file->target, "%s", path) >= PATH_MAX
                     ? ENAMETOOLONG
                     : follow_links(file->target, &old);
@@ -132,6 +172,10 @@ pxw_status replacement_end(replacement *file, bool keep, report *report)
     if (!file->stream)
         return PXW_OK;
     int error = ferror(file->stream) ? EIO : 0;
+    /* EINVAL comes from a pipe or a device, which has no disk to reach. */
+    if (keep && file->durable &&
+        (fflush(file->stream) != 0 || (fsync(fileno(file->stream)) != 0 && errno != EINVAL)))
+        error = errno;
     if (fclose(file->stream) != 0)
         error = errno;
     file->stream = NULL;

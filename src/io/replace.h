@@ -10,8 +10,10 @@
 typedef struct replacement {
     FILE *stream; /* NULL between files. */
     char target[PATH_MAX];
-    pthread_mutex_t lock;     /* Guards the rest, for replacement_abandon(). */
-    char temporary[PATH_MAX]; /* Empty unless such a file exists. */
+    bool durable, wants_backup; /* May be set until the file ends. */
+    char backup[PATH_MAX];      /* Empty unless the last file left one. */
+    pthread_mutex_t lock;       /* Guards the rest, for replacement_abandon(). */
+    char temporary[PATH_MAX];   /* Empty unless such a file exists. */
     bool abandoned;
 } replacement;
 

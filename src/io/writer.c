@@ -138,6 +138,10 @@ static pxw_status prepare(pxw_io *io, const char *path, const pxw_image *image,
                         .height = view.height,
                         .channels = encoder->channels[view.channels - 1],
                         .type = type_to_store(encoder, view.type)};
+    if (writer->params.metadata && !writer->params.profile) {
+        writer->params.profile = writer->params.metadata->profile;
+        writer->params.profile_size = writer->params.metadata->profile_size;
+    }
     writer->params.profile_size = fitting_profile_size(&writer->params, stored.channels);
     writer->feed = feed_make(io->context, &io->report, &view, &stored);
     return warn_of_lost_values(io, &writer->feed);
@@ -150,6 +154,11 @@ static pxw_status encode(writer *writer, FILE *stream)
     (void)fegetenv(&callers);
     (void)fesetenv(FE_DFL_ENV);
     writer->stream = stream;
+    replacement *output = &writer->io->output;
+    if (stream == output->stream) {
+        output->durable |= writer->params.durable;
+        output->wants_backup |= writer->params.backup;
+    }
     pxw_status status = codec_encoder(writer->params.format)->write(writer);
     (void)fesetenv(&callers);
     feed_free(&writer->feed);
@@ -223,6 +232,11 @@ pxw_status pxw_end_file(pxw_io *io, bool keep)
     if (!io || !io->output.stream)
         return io ? FAIL(&io->report, PXW_ERROR_ARGUMENT, "no file was begun") : PXW_ERROR_ARGUMENT;
     return replacement_end(&io->output, keep, &io->report);
+}
+
+const char *pxw_backup_path(const pxw_io *io)
+{
+    return io && io->output.backup[0] ? io->output.backup : NULL;
 }
 
 void pxw_abandon_files(pxw_io *io)

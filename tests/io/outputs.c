@@ -19,6 +19,8 @@ static void enter_folder(void)
 static void leave_folder(void)
 {
     unlink("x.PGM");
+    unlink("x.PGM.~1~");
+    unlink("x.PGM.~2~");
     rmdir(folder);
 }
 
@@ -69,6 +71,35 @@ Test(outputs, that_are_abandoned_never_appear)
     cr_expect_eq(pxw_begin_file(io, "x.PGM", &stream), PXW_ERROR_FILE);
     pxw_io_destroy(io);
     expect_only('o');
+}
+
+static uint8_t last_byte_of(const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    cr_assert(file && fseek(file, -1, SEEK_END) == 0);
+    int byte = fgetc(file);
+    cr_assert_eq(fclose(file), 0);
+    return (uint8_t)byte;
+}
+
+Test(outputs, backups_take_the_next_free_number)
+{
+    pxw_save_params params = save_as(PXW_FORMAT_PGM);
+    params.backup = params.durable = true;
+    pxw_image second = image_of(1, 1, 1, PXW_U8, "2"), third = image_of(1, 1, 1, PXW_U8, "3");
+    cr_assert_eq(pxw_save(test_io(), "x.PGM", &second, &params), PXW_OK);
+    cr_expect_str_eq(pxw_backup_path(test_io()), "x.PGM.~1~");
+    FILE *stream;
+    cr_assert_eq(pxw_begin_file(test_io(), "x.PGM", &stream), PXW_OK);
+    cr_assert_eq(pxw_save_stream(test_io(), stream, &third, &params), PXW_OK);
+    cr_assert_eq(pxw_end_file(test_io(), true), PXW_OK);
+    cr_expect_str_eq(pxw_backup_path(test_io()), "x.PGM.~2~");
+    cr_expect(last_byte_of("x.PGM.~1~") == 'o' && last_byte_of("x.PGM.~2~") == '2');
+    expect_only('3');
+
+    cr_assert_eq(unlink("x.PGM"), 0);
+    cr_expect_eq(pxw_save(test_io(), "x.PGM", &third, &params), PXW_OK);
+    cr_expect_null(pxw_backup_path(test_io()));
 }
 
 Test(outputs, keep_an_access_control_list)

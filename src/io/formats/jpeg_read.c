@@ -85,8 +85,8 @@ static pxw_status read_metadata(reader *reader, j_decompress_ptr jpeg)
     if (jpeg->out_color_space == JCS_CMYK) {
         io_warn(reader->io, "CMYK was turned into RGB by plain arithmetic, without a profile");
     } else if (jpeg_read_icc_profile(jpeg, &profile, &size)) {
-        reader->profile = profile;
-        reader->profile_size = size;
+        reader->metadata.profile = profile;
+        reader->metadata.profile_size = size;
     }
     for (jpeg_saved_marker_ptr segment = jpeg->marker_list; segment; segment = segment->next)
         if (segment->marker == JPEG_APP0 + 1 && segment->data_length > 4 &&

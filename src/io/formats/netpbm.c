@@ -129,8 +129,10 @@ static void warn_of_more_frames(reader *reader)
     words *words = &((netpbm_state *)reader->state)->words;
     int letter;
     words->budget = WORD_SIZE;
-    if (reader->source.owns_stream && words_letter(words, &letter) == PXW_OK && letter == 'P')
+    if (reader->source.owns_stream && words_letter(words, &letter) == PXW_OK && letter == 'P') {
         io_warn(reader->io, "only the first of its frames was read; a stream gives them all");
+        reader->unread = "later frames";
+    }
 }
 
 static pxw_status read_pixels(reader *reader, canvas *canvas)

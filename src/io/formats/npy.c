@@ -36,8 +36,10 @@ static pxw_status find_element(reader *reader, const char *descr)
                            "the dtype '%s' is not supported; save the array as uint8, uint16, "
                            "float16, float32, float64 or bool",
                            descr);
-    if (state->element->size == sizeof(double))
+    if (state->element->size == sizeof(double)) {
         io_warn(reader->io, "float64 was narrowed to f32");
+        reader->unread = "float64 samples";
+    }
     reader->stored.type = state->element->type;
     return PXW_OK;
 }
@@ -70,6 +72,7 @@ static pxw_status find_shape(reader *reader, const npy_header *header)
     if (axes >= 3) {
         shape += axes - 3;
         TRY(find_axes(reader, shape, &channels_first));
+        reader->axes = channels_first ? PXW_AXES_CHW : PXW_AXES_HWC;
         height = shape[channels_first];
         width = shape[channels_first + 1];
         channels = shape[channels_first ? 0 : 2];

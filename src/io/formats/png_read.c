@@ -95,8 +95,10 @@ static pxw_status look_through_chunks(reader *reader)
         metadata += pixels && size > 0 ? 0 : CHUNK_FRAME + (int64_t)size;
         if (metadata > MAX_METADATA)
             return reader_refuse_header(reader, MAX_METADATA);
-        if (memcmp(head + 4, "acTL", 4) == 0)
+        if (memcmp(head + 4, "acTL", 4) == 0) {
             io_warn(reader->io, "this PNG is animated; only its default image is read");
+            reader->unread = "later frames";
+        }
         if (memcmp(head + 4, "eXIf", 4) == 0 && !oriented) {
             TRY(read_exif(reader, size));
             oriented = true;
@@ -113,11 +115,11 @@ static pxw_status keep_profile(reader *reader, const png_state *state)
     png_uint_32 size;
     if (!png_get_iCCP(state->png, state->info, &name, &method, &profile, &size))
         return PXW_OK;
-    reader->profile = malloc(size);
-    if (!reader->profile)
+    reader->metadata.profile = malloc(size);
+    if (!reader->metadata.profile)
         return OUT_OF_MEMORY(reader->report);
-    memcpy(reader->profile, profile, size);
-    reader->profile_size = size;
+    memcpy(reader->metadata.profile, profile, size);
+    reader->metadata.profile_size = size;
     return PXW_OK;
 }
 
