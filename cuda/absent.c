@@ -6,5 +6,5 @@ pxw_status gpu_open(fault *fault, int index, void *const *stream, gpu_backend **
     (void)index;
     (void)stream;
     *gpu = NULL;
-    return fail(fault, PXW_ERROR_NO_GPU, "no usable GPU: this pixweft was built without CUDA");
+    return FAIL(fault, PXW_ERROR_NO_GPU, "no usable GPU: this pixweft was built without CUDA");
 }

@@ -9,7 +9,7 @@ pxw_status card::check(cudaError_t error, const char *doing) const
     if (error == cudaSuccess)
         return PXW_OK;
     (void)cudaGetLastError();
-    return fail(base.fault, error == cudaErrorMemoryAllocation ? PXW_ERROR_MEMORY : PXW_ERROR_CUDA,
+    return FAIL(base.fault, error == cudaErrorMemoryAllocation ? PXW_ERROR_MEMORY : PXW_ERROR_CUDA,
                 "CUDA failed on GPU %d while %s: %s", index, doing, cudaGetErrorString(error));
 }
 
@@ -40,7 +40,7 @@ pxw_status check_allocation(const card &gpu, cudaError_t error, size_t bytes)
     size_t free = 0, total = 0;
     (void)cudaMemGetInfo(&free, &total);
     (void)cudaGetLastError();
-    return fail(gpu.base.fault, PXW_ERROR_MEMORY,
+    return FAIL(gpu.base.fault, PXW_ERROR_MEMORY,
                 "out of memory on GPU %d: %.1f MB are needed, and %.1f MB of %.1f MB are free",
                 gpu.index, bytes / 1e6, free / 1e6, total / 1e6);
 }
@@ -70,10 +70,10 @@ pxw_status check_pointer(const card &gpu, const void *pointer, const char *what)
     cudaPointerAttributes found;
     TRY(gpu.check(cudaPointerGetAttributes(&found, pointer), "looking up a pointer"));
     if (found.type != cudaMemoryTypeDevice && found.type != cudaMemoryTypeManaged)
-        return fail(gpu.base.fault, PXW_ERROR_ARGUMENT,
+        return FAIL(gpu.base.fault, PXW_ERROR_ARGUMENT,
                     "%s is said to be in PXW_CUDA memory, but is not a device pointer", what);
     if (found.type == cudaMemoryTypeDevice && found.device != gpu.index)
-        return fail(gpu.base.fault, PXW_ERROR_ARGUMENT,
+        return FAIL(gpu.base.fault, PXW_ERROR_ARGUMENT,
                     "%s is said to be on gpu %d, but is on gpu %d", what, gpu.index, found.device);
     return PXW_OK;
 }
@@ -214,11 +214,11 @@ pxw_status find(fault *fault, int index)
 {
     int driver = 0, count = 0;
     if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
-        return fail(fault, PXW_ERROR_NO_GPU, "no usable GPU: no NVIDIA driver is installed");
+        return FAIL(fault, PXW_ERROR_NO_GPU, "no usable GPU: no NVIDIA driver is installed");
     if (cudaError_t error = cudaGetDeviceCount(&count))
-        return fail(fault, PXW_ERROR_NO_GPU, "no usable GPU: %s", cudaGetErrorString(error));
+        return FAIL(fault, PXW_ERROR_NO_GPU, "no usable GPU: %s", cudaGetErrorString(error));
     if (index >= count)
-        return fail(fault, PXW_ERROR_NO_GPU, "no usable GPU %d: CUDA finds %d, numbered from 0",
+        return FAIL(fault, PXW_ERROR_NO_GPU, "no usable GPU %d: CUDA finds %d, numbered from 0",
                     index, count);
     return PXW_OK;
 }
@@ -242,7 +242,7 @@ pxw_status gpu_open(fault *fault, int index, void *const *stream, gpu_backend **
     TRY(find(fault, index));
     card *gpu = new (std::nothrow) card();
     if (!gpu)
-        return fail(fault, PXW_ERROR_MEMORY, "out of memory for a GPU's description");
+        return FAIL(fault, PXW_ERROR_MEMORY, "out of memory for a GPU's description");
     gpu->base.fault = fault;
     gpu->index = index;
     gpu->stream = stream;

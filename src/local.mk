@@ -9,13 +9,22 @@ pkginclude_HEADERS += \
 	include/pixweft/sort.h \
 	include/pixweft/statistics.h
 
+# Plumbing that libpixweft, libpixweft-io and the command all link.
+noinst_LTLIBRARIES += src/libcommon.la
+src_libcommon_la_SOURCES = \
+	src/base/fault.c src/base/fault.h \
+	src/base/float_mode.h \
+	src/base/params.c src/base/params.h \
+	src/base/quota.c src/base/quota.h \
+	src/base/threads.c src/base/threads.h
+src_libcommon_la_LIBADD = -lm
+
 noinst_LTLIBRARIES += src/libbase.la
 src_libbase_la_SOURCES = \
 	src/base/access.c src/base/access.h \
 	src/base/arena.h \
 	src/base/backend.h \
 	src/base/clock.h \
-	src/base/fault.c src/base/fault.h \
 	src/base/names.h \
 	src/base/overlap.c src/base/overlap.h \
 	src/base/sizes.h \
@@ -39,14 +48,14 @@ src_libplan_la_SOURCES = \
 	src/plan/run.c \
 	src/plan/staging.c src/plan/staging.h \
 	src/plan/unique.c
-src_libplan_la_LIBADD = src/cpu/libcpu.la cuda/libgpu.la src/libbase.la -lm
+src_libplan_la_LIBADD = src/cpu/libcpu.la cuda/libgpu.la src/libbase.la src/libcommon.la
 
 libpixweft_la_SOURCES = \
 	src/api/arrays.c \
 	src/api/check.c src/api/check.h \
 	src/api/context.c src/api/context.h \
 	src/api/image.c \
-	src/api/params.c src/api/params.h \
+	src/api/params.c \
 	src/api/plan.c \
 	src/api/statistics.c \
 	src/api/steps.c src/api/steps.h \

@@ -39,8 +39,9 @@ PXW_API const char *pxw_error(const pxw_context *context);
 PXW_API pxw_status pxw_set_device(pxw_context *context, pxw_device device, int gpu);
 
 /* Sets how many threads do CPU work, up to 1024, the caller's among them; 0 means one for each core
- * that the process may use. Refused while the context has plans, whose scratch is sized for its
- * threads. */
+ * that the process may use, within a container's CPU quota. Threads that cannot start leave their
+ * work to the others. Refused while the context has plans, whose scratch is sized for its threads.
+ */
 PXW_API pxw_status pxw_set_threads(pxw_context *context, int threads);
 
 /* Limits the CPU kernels to one instruction set, for tests and comparisons. Fails with

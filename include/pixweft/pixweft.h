@@ -8,8 +8,9 @@
  *
  * Parameters. A parameter struct is set up by its initialiser, as in
  * `pxw_sort_params_init(&params, sizeof params)`, and then changed by name. It grows only at its
- * end, and fields beyond the size that the caller was built with take their defaults. NULL stands
- * for all defaults. Nothing keeps a pointer to one after the call.
+ * end, and fields beyond the size that the caller was built with take their defaults. A field
+ * named `unused` is never read. NULL stands for all defaults. Nothing keeps a pointer to one after
+ * the call.
  *
  * Streams. When every image of a call is in PXW_CUDA memory, the work is queued on the context's
  * stream and the call returns at once; calls that return numbers wait. With any image in host

@@ -28,6 +28,7 @@ typedef struct pxw_plan_params {
     pxw_layout layout;     /* Of images between passes. By default the adapter chooses. */
     bool callers_scratch;  /* Allocate no scratch: pxw_plan_set_scratch() will bring it. */
     bool general_path;     /* Scale one sample at a time, to see what the fast paths are worth. */
+    uint8_t unused[2];
 } pxw_plan_params;
 
 PXW_API void pxw_plan_params_init(pxw_plan_params *params, size_t size);

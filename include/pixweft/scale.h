@@ -18,6 +18,7 @@ typedef struct pxw_scale_params {
     /* The result's type. By default the last scale of a call or plan gives the destination's type,
      * and an earlier one keeps the type that it is given. */
     pxw_type type;
+    uint8_t unused[4];
 } pxw_scale_params;
 
 PXW_API void pxw_scale_params_init(pxw_scale_params *params, size_t size);

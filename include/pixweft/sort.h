@@ -70,6 +70,7 @@ typedef struct pxw_unique_params {
     size_t size;
     pxw_key key;
     bool descending;
+    uint8_t unused[3];
 } pxw_unique_params;
 
 PXW_API void pxw_unique_params_init(pxw_unique_params *params, size_t size);

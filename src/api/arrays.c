@@ -1,5 +1,5 @@
 #include "api/check.h"
-#include "api/params.h"
+#include "base/params.h"
 #include <stdio.h>
 
 #define MAX_ELEMENT_SIZE ((size_t)1 << 30)
@@ -46,14 +46,17 @@ static pxw_status check_array(pxw_context *context, const arrays_job *job, size_
 {
     named_array it = named(job, number);
     if (!it.array.data)
-        return number == PERMUTATION ? PXW_OK : REFUSE(context, "%s: the data is NULL", it.name);
+        return number == PERMUTATION
+                   ? PXW_OK
+                   : REFUSE(&context->devices.fault, "%s: the data is NULL", it.name);
     if (it.array.element_size == 0 || it.array.element_size > MAX_ELEMENT_SIZE)
-        return REFUSE(context, "%s: element_size must be from 1 to 2^30", it.name);
+        return REFUSE(&context->devices.fault, "%s: element_size must be from 1 to 2^30", it.name);
     if (number < FIRST_COMPANION && (uintptr_t)it.array.data % sizeof(uint32_t) != 0)
-        return REFUSE(context, "%s must be aligned to four bytes", it.name);
+        return REFUSE(&context->devices.fault, "%s must be aligned to four bytes", it.name);
     for (size_t earlier = 0; earlier < number; earlier++)
         if (arrays_overlap(array_of(job, earlier), it.array, job->count))
-            return REFUSE(context, "%s and %s overlap", named(job, earlier).name, it.name);
+            return REFUSE(&context->devices.fault, "%s and %s overlap", named(job, earlier).name,
+                          it.name);
     return gpu ? gpu->check_pointer(gpu, it.array.data, it.name) : PXW_OK;
 }
 
@@ -62,7 +65,7 @@ static pxw_status check_params(pxw_context *context, const pxw_sort_arrays_param
     TRY(check_enum(context, "memory", params->memory, PXW_HOST, PXW_CUDA));
     TRY(check_enum(context, "nan", params->nan, PXW_NAN_LAST, PXW_NAN_FIRST));
     if (params->companion_count > 0 && !params->companions)
-        return REFUSE(context, "companions is NULL");
+        return REFUSE(&context->devices.fault, "companions is NULL");
     return params->memory == PXW_CUDA ? check_gpu_number(context, "params", params->gpu) : PXW_OK;
 }
 
@@ -73,11 +76,11 @@ pxw_status pxw_sort_arrays(pxw_context *context, void *keys, pxw_key_type type, 
         return PXW_ERROR_ARGUMENT;
     pxw_sort_arrays_params ours;
     pxw_sort_arrays_params_init(&ours, sizeof ours);
-    TRY(params_read(context, "pxw_sort_arrays_params", &ours, params));
+    TRY(params_read(&context->devices.fault, "pxw_sort_arrays_params", &ours, params));
     TRY(check_params(context, &ours));
     TRY(check_enum(context, "the key type", type, PXW_KEYS_I32, PXW_KEYS_F32));
     if (count > INT32_MAX)
-        return REFUSE(context, "count is %zu, but must be at most 2^31 - 1", count);
+        return REFUSE(&context->devices.fault, "count is %zu, but must be at most 2^31 - 1", count);
     if (count == 0)
         return PXW_OK;
 

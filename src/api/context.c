@@ -1,10 +1,9 @@
 #include "api/context.h"
 
 #include "api/check.h"
+#include "base/threads.h"
 #include "cpu/cpu.h"
 #include <stdlib.h>
-
-#define MAX_THREADS 1024
 
 const char *pxw_version(void)
 {
@@ -61,9 +60,10 @@ pxw_status pxw_set_threads(pxw_context *context, int threads)
     if (!context)
         return PXW_ERROR_ARGUMENT;
     if (threads < 0 || threads > MAX_THREADS)
-        return REFUSE(context, "threads is %d, but must be from 0 to %d", threads, MAX_THREADS);
+        return REFUSE(&context->devices.fault, "threads is %d, but must be from 0 to %d", threads,
+                      MAX_THREADS);
     if (context->plan_count > 0)
-        return REFUSE(context, "threads cannot change while the context has plans");
+        return REFUSE(&context->devices.fault, "threads cannot change while the context has plans");
     context->devices.cpu_rates = (cpu_rates){0};
     return cpu_set_threads(context->devices.cpu, threads);
 }
@@ -100,7 +100,7 @@ pxw_status pxw_gpu_name(pxw_context *context, const char **name)
     if (!context)
         return PXW_ERROR_ARGUMENT;
     if (!name)
-        return REFUSE(context, "name is NULL");
+        return REFUSE(&context->devices.fault, "name is NULL");
     card *card;
     TRY(devices_card(&context->devices, context->devices.wanted_gpu, &card));
     *name = card->gpu->name;

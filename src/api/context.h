@@ -8,8 +8,4 @@ struct pxw_context {
     int plan_count;
 };
 
-/* Records the message on a context and gives PXW_ERROR_ARGUMENT. */
-#define REFUSE(context, ...)                                                                       \
-    (fail(&(context)->devices.fault, PXW_ERROR_ARGUMENT, __VA_ARGS__), PXW_ERROR_ARGUMENT)
-
 #endif

@@ -2,9 +2,9 @@
 #include "plan/plan.h"
 
 #include "api/check.h"
-#include "api/params.h"
 #include "api/steps.h"
 #include "base/arena.h"
+#include "base/params.h"
 #include <stdlib.h>
 
 struct pxw_plan {
@@ -17,9 +17,9 @@ static pxw_status read_plan_params(pxw_context *context, const pxw_plan_params *
                                    pxw_plan_params *params)
 {
     pxw_plan_params_init(params, sizeof *params);
-    TRY(params_read(context, "pxw_plan_params", params, given));
+    TRY(params_read(&context->devices.fault, "pxw_plan_params", params, given));
     if (params->expected_runs < 1)
-        return REFUSE(context, "expected_runs must be at least 1");
+        return REFUSE(&context->devices.fault, "expected_runs must be at least 1");
     return check_enum(context, "layout", params->layout, PXW_LAYOUT_AUTO, PXW_PLANAR);
 }
 
@@ -97,7 +97,7 @@ pxw_status pxw_preferred_layout(pxw_context *context, const pxw_image *shape,
     if (!context)
         return PXW_ERROR_ARGUMENT;
     if (!layout)
-        return REFUSE(context, "layout is NULL");
+        return REFUSE(&context->devices.fault, "layout is NULL");
     pxw_plan_params ours;
     TRY(read_plan_params(context, params, &ours));
     TRY(check_shape(context, "shape", shape));
@@ -121,18 +121,18 @@ pxw_status pxw_plan_create(pxw_context *context, const pxw_image *source,
     if (!context)
         return PXW_ERROR_ARGUMENT;
     if (!plan)
-        return REFUSE(context, "plan is NULL");
+        return REFUSE(&context->devices.fault, "plan is NULL");
     pxw_plan_params ours;
     TRY(read_plan_params(context, params, &ours));
     pxw_plan *made = calloc(1, sizeof *made);
     if (!made)
-        return fail(&context->devices.fault, PXW_ERROR_MEMORY, "out of memory for a plan");
+        return FAIL(&context->devices.fault, PXW_ERROR_MEMORY, "out of memory for a plan");
     made->context = context;
     context->plan_count++;
     pxw_status status = make(context, source, destination, &ours, false, &made->plan);
     made->explanation = status == PXW_OK ? plan_explain(&made->plan) : NULL;
     if (status == PXW_OK && !made->explanation)
-        status = fail(&context->devices.fault, PXW_ERROR_MEMORY, "out of memory for a plan");
+        status = FAIL(&context->devices.fault, PXW_ERROR_MEMORY, "out of memory for a plan");
     if (status == PXW_OK)
         *plan = made;
     else
@@ -162,7 +162,8 @@ static pxw_status check_as_planned(pxw_context *context, const char *name, const
                              : view->memory == PXW_CUDA && view->gpu != planned->gpu ? "gpu"
                                                                                      : NULL;
     if (difference)
-        return REFUSE(context, "%s: its %s is not the one that was planned for", name, difference);
+        return REFUSE(&context->devices.fault, "%s: its %s is not the one that was planned for",
+                      name, difference);
     return PXW_OK;
 }
 
@@ -178,10 +179,11 @@ pxw_status pxw_plan_run(pxw_plan *plan, const pxw_image *source, const pxw_image
     TRY(check_as_planned(context, "destination", destination, &plan->plan.destination));
     TRY(check_guides(context, schedule, destination));
     if (passes_write_early(schedule) && passes_guided_by(schedule, destination))
-        return REFUSE(context,
+        return REFUSE(&context->devices.fault,
                       "destination overlaps a mask or key_image, which was not planned for");
     if (plan->plan.scratch_size > 0 && !plan->plan.scratch)
-        return REFUSE(context, "the plan has no scratch yet: call pxw_plan_set_scratch()");
+        return REFUSE(&context->devices.fault,
+                      "the plan has no scratch yet: call pxw_plan_set_scratch()");
     return plan_run(&plan->plan, source, destination);
 }
 
@@ -203,13 +205,16 @@ pxw_status pxw_plan_set_scratch(pxw_plan *plan, void *scratch, size_t size)
     const card *card = plan->plan.choice.card;
     size_t needed = plan->plan.scratch_size;
     if (plan->plan.options.scratch != SCRATCH_CALLERS)
-        return REFUSE(context, "the plan has its own scratch: make it with callers_scratch");
+        return REFUSE(&context->devices.fault,
+                      "the plan has its own scratch: make it with callers_scratch");
     if (size < needed)
-        return REFUSE(context, "scratch has a size of %zu bytes, but %zu are needed", size, needed);
+        return REFUSE(&context->devices.fault,
+                      "scratch has a size of %zu bytes, but %zu are needed", size, needed);
     if (needed == 0)
         return PXW_OK;
     if (!scratch || (uintptr_t)scratch % SCRATCH_ALIGNMENT != 0)
-        return REFUSE(context, "scratch is NULL or not aligned to %d bytes", SCRATCH_ALIGNMENT);
+        return REFUSE(&context->devices.fault, "scratch is NULL or not aligned to %d bytes",
+                      SCRATCH_ALIGNMENT);
     if (card)
         TRY(card->gpu->check_pointer(card->gpu, scratch, "scratch"));
     plan->plan.scratch = scratch;

@@ -25,11 +25,11 @@ pxw_status pxw_measure(pxw_context *context, const pxw_image *image, pxw_statist
     if (!context)
         return PXW_ERROR_ARGUMENT;
     if (!statistics)
-        return REFUSE(context, "statistics is NULL");
+        return REFUSE(&context->devices.fault, "statistics is NULL");
     int resident_gpu = -1;
     TRY(check_view(context, "image", image, &resident_gpu));
     if (view_count(image) != 1)
-        return REFUSE(context, "image must have a count of 1, not be a batch");
+        return REFUSE(&context->devices.fault, "image must have a count of 1, not be a batch");
     backend *backend;
     image_totals totals;
     TRY(devices_backend(&context->devices, image->memory, image->gpu, &backend));

@@ -1,8 +1,8 @@
 #include "api/steps.h"
 
 #include "api/check.h"
-#include "api/params.h"
 #include "base/names.h"
+#include "base/params.h"
 #include <fenv.h>
 #include <stdlib.h>
 
@@ -20,7 +20,7 @@ static pxw_status read_scale(chain_state *chain, const void *given, pxw_type usu
 {
     pxw_scale_params params;
     pxw_scale_params_init(&params, sizeof params);
-    TRY(params_read(chain->context, "pxw_scale_params", &params, given));
+    TRY(params_read(&chain->context->devices.fault, "pxw_scale_params", &params, given));
     TRY(check_enum(chain->context, "type", params.type, PXW_TYPE_AUTO, PXW_F32));
     pxw_type type = params.type ? params.type : usual_type;
     *step = (pass){.kind = PASS_MAP, .type = type, .chain.stage_count = 1};
@@ -30,7 +30,7 @@ static pxw_status read_scale(chain_state *chain, const void *given, pxw_type usu
         bool used = c < chain->source->channels;
         double gain = used ? params.gain[c] : 1, offset = used ? params.offset[c] : 0;
         if (!isfinite(gain) || !isfinite(offset))
-            return REFUSE(chain->context, "%s[%d] must be finite",
+            return REFUSE(&chain->context->devices.fault, "%s[%d] must be finite",
                           isfinite(gain) ? "offset" : "gain", c);
         float addend = (float)(offset * type_full_scale(type));
         stage->factor[c] = (float)(gain * type_full_scale(type) / type_full_scale(chain->type));
@@ -85,27 +85,29 @@ pxw_status steps_check_key(pxw_context *context, pxw_key key, pixel_format forma
 {
     TRY(check_enum(context, "key", key, PXW_KEY_LUMINANCE, PXW_KEY_ALPHA));
     if (key == PXW_KEY_ALPHA && !format_has_alpha(format))
-        return REFUSE(context, "the key is alpha, but the image has no alpha channel");
+        return REFUSE(&context->devices.fault,
+                      "the key is alpha, but the image has no alpha channel");
     return PXW_OK;
 }
 
 static pxw_status check_spans(pxw_context *context, const pxw_sort_params *params)
 {
     if (params->threshold && !(params->low <= params->high))
-        return REFUSE(context, "threshold: low (%g) must be at most high (%g)", params->low,
-                      params->high);
+        return REFUSE(&context->devices.fault, "threshold: low (%g) must be at most high (%g)",
+                      params->low, params->high);
     if (!params->threshold && (params->low != 0 || params->high != 1))
-        return REFUSE(context, "low and high need threshold to be true");
+        return REFUSE(&context->devices.fault, "low and high need threshold to be true");
     if (params->invert && !params->threshold && !params->mask)
-        return REFUSE(context, "invert needs a threshold or a mask");
+        return REFUSE(&context->devices.fault, "invert needs a threshold or a mask");
     if (!(params->edges >= 0))
-        return REFUSE(context, "edges is %g, but must be 0 or more", params->edges);
+        return REFUSE(&context->devices.fault, "edges is %g, but must be 0 or more", params->edges);
     if (!(params->jitter >= 0 && params->jitter <= 1))
-        return REFUSE(context, "jitter is %g, but must be from 0 to 1", params->jitter);
+        return REFUSE(&context->devices.fault, "jitter is %g, but must be from 0 to 1",
+                      params->jitter);
     if (params->jitter > 0 && params->length == 0)
-        return REFUSE(context, "jitter needs a length");
+        return REFUSE(&context->devices.fault, "jitter needs a length");
     if (!(params->skip >= 0 && params->skip <= 1))
-        return REFUSE(context, "skip is %g, but must be from 0 to 1", params->skip);
+        return REFUSE(&context->devices.fault, "skip is %g, but must be from 0 to 1", params->skip);
     return PXW_OK;
 }
 
@@ -116,11 +118,11 @@ static pxw_status check_sort(const chain_state *chain, const pxw_sort_params *pa
     TRY(check_enum(context, "along", params->along, PXW_ALONG_IMAGE, PXW_ALONG_ANGLE));
     TRY(check_enum(context, "nan", params->nan, PXW_NAN_LAST, PXW_NAN_KEEP));
     if (params->along == PXW_ALONG_ANGLE && !isfinite(params->degrees))
-        return REFUSE(context, "degrees must be finite");
+        return REFUSE(&context->devices.fault, "degrees must be finite");
     if (params->along != PXW_ALONG_ANGLE && params->degrees != 0)
-        return REFUSE(context, "degrees needs along to be PXW_ALONG_ANGLE");
+        return REFUSE(&context->devices.fault, "degrees needs along to be PXW_ALONG_ANGLE");
     if (params->key != PXW_KEY_LUMINANCE && (params->key_image || params->each_channel))
-        return REFUSE(context, "key cannot be chosen together with %s",
+        return REFUSE(&context->devices.fault, "key cannot be chosen together with %s",
                       params->key_image ? "key_image" : "each_channel");
     return check_spans(context, params);
 }
@@ -133,11 +135,13 @@ static pxw_status read_guide(chain_state *chain, const char *name, const pxw_ima
         return PXW_OK;
     TRY(check_view(chain->context, name, given, chain->resident_gpu));
     if (given->width != source->width || given->height != source->height)
-        return REFUSE(chain->context, "the %s has the size %dx%d, but the image has %dx%d", name,
-                      given->width, given->height, source->width, source->height);
+        return REFUSE(&chain->context->devices.fault,
+                      "the %s has the size %dx%d, but the image has %dx%d", name, given->width,
+                      given->height, source->width, source->height);
     if (view_count(given) != 1 && view_count(given) != view_count(source))
-        return REFUSE(chain->context, "the %s has a count of %d, but the source has %d", name,
-                      view_count(given), view_count(source));
+        return REFUSE(&chain->context->devices.fault,
+                      "the %s has a count of %d, but the source has %d", name, view_count(given),
+                      view_count(source));
     *guide = *given;
     return PXW_OK;
 }
@@ -146,7 +150,7 @@ static pxw_status read_sort(chain_state *chain, const void *given, pass *step)
 {
     pxw_sort_params params;
     pxw_sort_params_init(&params, sizeof params);
-    TRY(params_read(chain->context, "pxw_sort_params", &params, given));
+    TRY(params_read(&chain->context->devices.fault, "pxw_sort_params", &params, given));
     TRY(check_sort(chain, &params));
     bool each_channel = params.each_channel && chain->source->channels > 1;
     *step = (pass){.kind = each_channel ? PASS_SORT_CHANNELS : PASS_SORT, .type = chain->type};
@@ -180,8 +184,9 @@ static pxw_status read_each(chain_state *chain, const pxw_plan_params *params, p
         chain->type = step->type;
     }
     if (final_type && chain->type != final_type)
-        return REFUSE(chain->context, "destination has the type %s, but the result has %s",
-                      type_name(final_type), type_name(chain->type));
+        return REFUSE(&chain->context->devices.fault,
+                      "destination has the type %s, but the result has %s", type_name(final_type),
+                      type_name(chain->type));
     return PXW_OK;
 }
 
@@ -190,13 +195,13 @@ pxw_status steps_read(pxw_context *context, const pxw_plan_params *params, const
 {
     *schedule = (struct schedule){0};
     if (params->step_count > MAX_STEPS)
-        return REFUSE(context, "step_count is %zu, but must be at most %d", params->step_count,
-                      MAX_STEPS);
+        return REFUSE(&context->devices.fault, "step_count is %zu, but must be at most %d",
+                      params->step_count, MAX_STEPS);
     if (params->step_count > 0 && !params->steps)
-        return REFUSE(context, "steps is NULL");
+        return REFUSE(&context->devices.fault, "steps is NULL");
     schedule->pass = malloc((params->step_count + 1) * sizeof *schedule->pass);
     if (!schedule->pass)
-        return fail(&context->devices.fault, PXW_ERROR_MEMORY, "out of memory for a plan");
+        return FAIL(&context->devices.fault, PXW_ERROR_MEMORY, "out of memory for a plan");
 
     /* Factors and bounds must not depend on the caller's rounding mode or flush-to-zero. */
     fenv_t callers;

@@ -1,20 +1,23 @@
 #include "api/check.h"
-#include "api/params.h"
 #include "api/steps.h"
 #include "base/overlap.h"
+#include "base/params.h"
 #include "plan/plan.h"
 
 static pxw_status check_row(pxw_context *context, const pxw_image *source, const pxw_image *row)
 {
     if (view_count(source) != 1 || view_count(row) != 1)
-        return REFUSE(context, "source and destination must have a count of 1, not be batches");
+        return REFUSE(&context->devices.fault,
+                      "source and destination must have a count of 1, not be batches");
     if (row->height != 1 || (size_t)row->width < view_pixels(source))
-        return REFUSE(context, "destination has the size %dx%d, but must be one row of %zu or more",
+        return REFUSE(&context->devices.fault,
+                      "destination has the size %dx%d, but must be one row of %zu or more",
                       row->width, row->height, view_pixels(source));
     if (row->channels != source->channels || row->type != source->type)
-        return REFUSE(context, "destination must have the channels and type of source");
+        return REFUSE(&context->devices.fault,
+                      "destination must have the channels and type of source");
     if (views_overlap(source, row) != OVERLAP_NONE)
-        return REFUSE(context, "source and destination overlap");
+        return REFUSE(&context->devices.fault, "source and destination overlap");
     return PXW_OK;
 }
 
@@ -24,10 +27,10 @@ pxw_status pxw_unique(pxw_context *context, const pxw_image *source, const pxw_i
     if (!context)
         return PXW_ERROR_ARGUMENT;
     if (!kept)
-        return REFUSE(context, "kept is NULL");
+        return REFUSE(&context->devices.fault, "kept is NULL");
     pxw_unique_params ours;
     pxw_unique_params_init(&ours, sizeof ours);
-    TRY(params_read(context, "pxw_unique_params", &ours, params));
+    TRY(params_read(&context->devices.fault, "pxw_unique_params", &ours, params));
     int resident_gpu = -1;
     TRY(check_view(context, "source", source, &resident_gpu));
     TRY(check_destination(context, destination, &resident_gpu));

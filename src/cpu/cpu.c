@@ -1,10 +1,10 @@
 #include "cpu/cpu.h"
 
+#include "base/float_mode.h"
+#include "base/quota.h"
 #include "cpu/machine.h"
 #include "cpu/strip.h"
-#include <fenv.h>
 #include <limits.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -33,16 +33,6 @@ static const machine *machine_of(const backend *self)
     return &((const cpu_backend *)self)->machine;
 }
 
-/* Runs a statement with the default rounding and with denormals, whatever the caller has set. */
-#define WITH_EXACT_ARITHMETIC(statement)                                                           \
-    do {                                                                                           \
-        fenv_t callers;                                                                            \
-        (void)fegetenv(&callers);                                                                  \
-        (void)fesetenv(FE_DFL_ENV);                                                                \
-        statement;                                                                                 \
-        (void)fesetenv(&callers);                                                                  \
-    } while (0)
-
 static void close_cpu(backend *self)
 {
     pool_stop(machine_of(self)->pool);
@@ -54,7 +44,7 @@ static pxw_status allocate(backend *self, size_t bytes, void **memory)
 {
     bool huge = bytes >= 2 * HUGE_PAGE;
     if (posix_memalign(memory, huge ? HUGE_PAGE : SCRATCH_ALIGNMENT, bytes) != 0)
-        return fail(self->fault, PXW_ERROR_MEMORY, "out of memory: %zu bytes were needed", bytes);
+        return FAIL(self->fault, PXW_ERROR_MEMORY, "out of memory: %zu bytes were needed", bytes);
     if (huge)
         (void)madvise(*memory, bytes / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
     return PXW_OK;
@@ -68,7 +58,7 @@ static void release(backend *self, void *memory)
 
 static pxw_status map(backend *self, const map_job *job)
 {
-    WITH_EXACT_ARITHMETIC(map_pixels(machine_of(self), job));
+    IN_DEFAULT_FLOAT_MODE(map_pixels(machine_of(self), job));
     return PXW_OK;
 }
 
@@ -98,7 +88,7 @@ static size_t sort_scratch(const backend *self, const sort_job *job)
 
 static pxw_status sort(backend *self, const sort_job *job, void *scratch)
 {
-    WITH_EXACT_ARITHMETIC(sort_lines(self, job, scratch));
+    IN_DEFAULT_FLOAT_MODE(sort_lines(self, job, scratch));
     return PXW_OK;
 }
 
@@ -120,7 +110,7 @@ static size_t unique_scratch(const backend *self, const unique_job *job)
 
 static pxw_status unique(backend *self, const unique_job *job, void *scratch, unique_counts *counts)
 {
-    WITH_EXACT_ARITHMETIC(find_unique(machine_of(self), job, scratch, counts));
+    IN_DEFAULT_FLOAT_MODE(find_unique(machine_of(self), job, scratch, counts));
     return PXW_OK;
 }
 
@@ -137,7 +127,7 @@ static pxw_status arrays(backend *self, const arrays_job *job, void *scratch)
 
 static pxw_status measure(backend *self, const pxw_image *image, image_totals *totals)
 {
-    WITH_EXACT_ARITHMETIC(measure_pixels(machine_of(self), image, totals));
+    IN_DEFAULT_FLOAT_MODE(measure_pixels(machine_of(self), image, totals));
     return PXW_OK;
 }
 
@@ -166,24 +156,16 @@ backend *cpu_open(fault *fault)
     return &cpu->base;
 }
 
-static int usable_cores(void)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
 pxw_status cpu_set_threads(backend *cpu, int threads)
 {
     machine *machine = &((cpu_backend *)cpu)->machine;
     threads = threads > 0 ? threads : usable_cores();
-    pool *pool = NULL;
-    int error = threads > 1 ? pool_start(threads, &pool) : 0;
-    if (error != 0)
-        return fail(cpu->fault, PXW_ERROR_MEMORY, "cannot start %d threads: %s", threads,
-                    strerror(error));
+    pool *pool = threads > 1 ? pool_start(threads) : NULL;
+    if (threads > 1 && !pool)
+        return OUT_OF_MEMORY(cpu->fault);
     pool_stop(machine->pool);
     machine->pool = pool;
-    machine->threads = threads;
+    machine->threads = pool_threads(pool);
     return PXW_OK;
 }
 
@@ -209,7 +191,7 @@ static pxw_instruction_set best_set(void)
 pxw_status cpu_set_instruction_set(backend *cpu, pxw_instruction_set set)
 {
     if (set > best_set())
-        return fail(cpu->fault, PXW_ERROR_UNSUPPORTED, "this processor or build lacks %s",
+        return FAIL(cpu->fault, PXW_ERROR_UNSUPPORTED, "this processor or build lacks %s",
                     set_names[set]);
     cpu_backend *self = (cpu_backend *)cpu;
     self->set = set == PXW_ISA_BEST ? best_set() : set;

@@ -1,10 +1,8 @@
 #include "cpu/pool.h"
 
 #include "base/clock.h"
-#include <errno.h>
-#include <fenv.h>
-#include <pthread.h>
-#include <signal.h>
+#include "base/float_mode.h"
+#include "base/threads.h"
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -13,10 +11,7 @@
 /* How long a thread watches before it sleeps. Jobs often follow each other sooner than it wakes. */
 #define WATCH_SECONDS 200e-6
 
-enum {
-    STACK_SIZE = 2 << 20, /* The usual 8 MiB would use up a limited address space. */
-    ALL = -1
-};
+#define ALL (-1)
 
 typedef struct task_list {
     task_function *function;
@@ -53,34 +48,32 @@ static bool is_finished(const pool *pool)
     return pool->busy == 0;
 }
 
-static void wait_until(bool (*holds)(const pool *), pool *pool, pthread_cond_t *news)
+static void wait_until(bool (*holds)(const pool *), pool *pool, pthread_cond_t *change)
 {
     for (double end = seconds_now() + WATCH_SECONDS; seconds_now() < end;)
         if (holds(pool))
             return;
     pthread_mutex_lock(&pool->lock);
     while (!holds(pool))
-        pthread_cond_wait(news, &pool->lock);
+        pthread_cond_wait(change, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
 }
 
 /* Passing through the lock means that no thread is between its last look and its sleep. */
-static void wake(pool *pool, pthread_cond_t *news, int sleepers)
+static void wake(pool *pool, pthread_cond_t *change, int sleepers)
 {
     pthread_mutex_lock(&pool->lock);
     pthread_mutex_unlock(&pool->lock);
     if (sleepers == ALL)
-        pthread_cond_broadcast(news);
+        pthread_cond_broadcast(change);
     else
         while (sleepers-- > 0)
-            pthread_cond_signal(news);
+            pthread_cond_signal(change);
 }
 
 static void *serve(void *argument)
 {
     pool *pool = argument;
-    /* A thread inherits its maker's rounding and flush-to-zero. */
-    (void)fesetenv(FE_DFL_ENV);
     while (!pool->stopping) {
         wait_until(is_wanted, pool, &pool->wanted);
         /* Busy before it takes a vacancy, so that the caller cannot leave in between. */
@@ -94,48 +87,30 @@ static void *serve(void *argument)
     return NULL;
 }
 
-/* With signals blocked, so that the application's handlers run on its own threads. */
-static int start_threads(pool *pool, int count)
-{
-    sigset_t all, callers;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &callers);
-    pthread_attr_t small_stack;
-    pthread_attr_init(&small_stack);
-    pthread_attr_setstacksize(&small_stack, STACK_SIZE);
-    int error = 0;
-    while (pool->thread_count < count && error == 0) {
-        error = pthread_create(&pool->thread[pool->thread_count], &small_stack, serve, pool);
-        pool->thread_count += error == 0;
-    }
-    pthread_attr_destroy(&small_stack);
-    pthread_sigmask(SIG_SETMASK, &callers, NULL);
-    return error;
-}
-
-int pool_start(int threads, pool **started)
+pool *pool_start(int threads)
 {
     pool *pool = calloc(1, sizeof *pool + (size_t)threads * sizeof(pthread_t));
     if (!pool)
-        return ENOMEM;
+        return NULL;
     pool->process = getpid();
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->wanted, NULL);
     pthread_cond_init(&pool->finished, NULL);
-    int error = start_threads(pool, threads - 1);
-    if (error != 0)
-        pool_stop(pool);
-    else
-        *started = pool;
-    return error;
+    IN_DEFAULT_FLOAT_MODE(pool->thread_count =
+                              threads_start(pool->thread, threads - 1, serve, pool));
+    return pool;
+}
+
+int pool_threads(const pool *pool)
+{
+    return pool ? pool->thread_count + 1 : 1;
 }
 
 static void end_threads(pool *pool)
 {
     pool->stopping = true;
     wake(pool, &pool->wanted, ALL);
-    for (int i = 0; i < pool->thread_count; i++)
-        pthread_join(pool->thread[i], NULL);
+    threads_join(pool->thread, pool->thread_count);
     pthread_cond_destroy(&pool->finished);
     pthread_cond_destroy(&pool->wanted);
     pthread_mutex_destroy(&pool->lock);

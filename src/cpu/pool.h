@@ -9,8 +9,11 @@ typedef struct pool pool;
 /* No two tasks that run at once have the same `worker`, which counts from 0. */
 typedef void task_function(void *shared, size_t task, int worker);
 
-/* Starts `threads - 1` threads. Returns 0 or an errno value. */
-int pool_start(int threads, pool **started);
+/* Starts up to `threads - 1` threads. NULL if memory runs out. */
+pool *pool_start(int threads);
+
+/* With the caller's, which is the only one that NULL has. */
+int pool_threads(const pool *pool);
 
 /* NULL is allowed. */
 void pool_stop(pool *pool);

@@ -8,7 +8,7 @@ tests_cpu_digests_LDADD = libpixweft.la
 if HAVE_CRITERION
 check_PROGRAMS += tests/cpu/suite
 TESTS += tests/cpu/suite
-tests_cpu_suite_SOURCES = tests/cpu/same_bits.c tests/cpu/threads.c $(cpu_exercises)
+tests_cpu_suite_SOURCES = tests/cpu/quota.c tests/cpu/same_bits.c tests/cpu/threads.c $(cpu_exercises)
 tests_cpu_suite_LDADD = $(libpixweft_la_OBJECTS) $(libpixweft_la_LIBADD) $(CRITERION_LIBS)
 tests_cpu_suite_LDFLAGS = -Wl,--wrap=pthread_create
 EXTRA_tests_cpu_suite_DEPENDENCIES = libpixweft.la

@@ -47,14 +47,14 @@ static bool sorts_rightly(pxw_context *context)
     return right;
 }
 
-Test(threads, one_that_cannot_start_is_an_error_and_the_old_ones_stay)
+Test(threads, one_that_cannot_start_leaves_its_work_to_the_others)
 {
-    pxw_context *context = context_with(2);
-    threads_to_allow = 3;
-    cr_expect_eq(pxw_set_threads(context, 8), PXW_ERROR_MEMORY);
-    cr_expect_not_null(strstr(pxw_error(context), "8 threads"), "%s", pxw_error(context));
-    cr_expect(sorts_rightly(context));
-    pxw_context_destroy(context);
+    for (int allowed = 0; allowed < 4; allowed++) {
+        threads_to_allow = allowed;
+        pxw_context *context = context_with(8);
+        cr_expect(sorts_rightly(context));
+        pxw_context_destroy(context);
+    }
 }
 
 Test(threads, take_none_of_the_callers_signals)

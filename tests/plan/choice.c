@@ -17,7 +17,7 @@ pxw_status __wrap_gpu_open(fault *fault, int index, void *const *stream, gpu_bac
     (void)stream;
     starts++;
     *gpu = index == 0 ? &described_gpu : NULL;
-    return *gpu ? PXW_OK : fail(fault, PXW_ERROR_NO_GPU, "no such card");
+    return *gpu ? PXW_OK : FAIL(fault, PXW_ERROR_NO_GPU, "no such card");
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 

@@ -1,0 +1,19 @@
+/* Parameter structs start with their size, so a caller may have a shorter or a longer form. */
+#ifndef PIXWEFT_BASE_PARAMS_H
+#define PIXWEFT_BASE_PARAMS_H
+
+#include "base/fault.h"
+
+/* A field added in a struct's tail padding could not be told from an old caller's garbage. */
+#define ASSERT_ENDS_WITH(type, last_field)                                                         \
+    _Static_assert(offsetof(type, last_field) + sizeof((type *)0)->last_field == sizeof(type),     \
+                   #type " ends in padding")
+
+/* Fills in a caller's struct of `size` bytes from ours. */
+void params_init(void *params, size_t size, const void *defaults);
+
+/* Overlays the caller's struct, unless it is NULL, on `ours`, which holds the defaults. `name` is
+ * the struct's. */
+pxw_status params_read(fault *fault, const char *name, void *ours, const void *theirs);
+
+#endif
