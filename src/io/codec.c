@@ -34,11 +34,11 @@ static const struct codec {
 };
 
 /* Files that people try, to be named in the refusal. */
-static const struct stranger {
+static const struct unsupported_format {
     const char *name;
     size_t offset;
     const char *signature;
-} strangers[] = {
+} unsupported_formats[] = {
     {"GIF", 0, "GIF8"},         {"WebP", 8, "WEBP"},
     {"TIFF", 0, "II*"},         {"TIFF", 0, "II+"},
     {"TIFF", 0, "MM"},          {"AVIF", 4, "ftypavi"},
@@ -104,11 +104,12 @@ static pxw_format format_by_signature(const uint8_t *start)
 
 static pxw_status refuse(reader *reader, const uint8_t *start, size_t size)
 {
-    if (reader->source.error)
-        return source_ended(&reader->source, reader->report);
+    if (reader->input.error)
+        return input_ended(&reader->input, reader->report);
     if (size == 0)
         return DAMAGED(reader, "the file is empty");
-    for (const struct stranger *kind = strangers; kind < strangers + COUNT(strangers); kind++)
+    for (const struct unsupported_format *kind = unsupported_formats;
+         kind < unsupported_formats + COUNT(unsupported_formats); kind++)
         if (starts_with(start + kind->offset, kind->signature))
             return UNSUPPORTED(reader, "this is %s, which pixweft does not read", kind->name);
     return UNSUPPORTED(reader, "this is not an image in any format that pixweft knows");
@@ -118,12 +119,12 @@ pxw_status codec_recognise(reader *reader, const decoder **decoder)
 {
     /* Two bytes first: in a pipe, more could belong to the next Netpbm frame. */
     uint8_t start[TGA_HEADER_SIZE] = {0};
-    size_t size = source_peek(&reader->source, start, 2);
+    size_t size = input_peek(&reader->input, start, 2);
     if (!format_by_signature(start))
-        size = source_peek(&reader->source, start, sizeof start);
+        size = input_peek(&reader->input, start, sizeof start);
     /* Editors on Windows put a byte order mark before a plain-text Netpbm file. */
     size_t mark = starts_with(start, BYTE_ORDER_MARK "P") ? strlen(BYTE_ORDER_MARK) : 0;
-    source_seek(&reader->source, (int64_t)mark);
+    input_seek(&reader->input, (int64_t)mark);
     reader->format = format_by_signature(start + mark);
     if (!reader->format && size == sizeof start && tga_is_plausible(start))
         reader->format = PXW_FORMAT_TGA;

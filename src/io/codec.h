@@ -9,7 +9,7 @@ typedef struct decoder {
     size_t state_size;
     /* Starts at the signature, and fills in the reader's findings. */
     pxw_status (*read_header)(reader *reader);
-    pxw_status (*read_pixels)(reader *reader, canvas *canvas);
+    pxw_status (*read_pixels)(reader *reader, row_sink *sink);
     /* Optional; also called after either of the two has failed. */
     void (*close)(reader *reader);
 } decoder;

@@ -7,7 +7,7 @@
 /* libexif reads no further than a JPEG segment reaches. */
 #define MAX_EXIF_SIZE 0xFFFE
 
-static const turn turns[] = {
+static const orientation orientations[] = {
     [2] = {.flip_x = true},
     [3] = {.flip_x = true, .flip_y = true},
     [4] = {.flip_y = true},
@@ -64,7 +64,7 @@ pxw_status reader_orient(reader *reader, const uint8_t *exif, size_t size)
         exif_data_unset_option(data, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
         exif_data_load_data(data, block, (unsigned)(sizeof prefix + size));
         uint32_t orientation = orientation_of(data);
-        reader->turn = turns[orientation <= 8 ? orientation : 1];
+        reader->orientation = orientations[orientation <= 8 ? orientation : 1];
     }
     exif_data_unref(data);
     exif_mem_unref(memory);

@@ -2,35 +2,39 @@ pkginclude_HEADERS += include/pixweft/io.h
 
 lib_LTLIBRARIES += libpixweft-io.la
 libpixweft_io_la_SOURCES = \
-	src/io/canvas.c src/io/canvas.h \
+	src/io/bands.c src/io/bands.h \
 	src/io/codec.c src/io/codec.h \
 	src/io/exif.c \
-	src/io/feed.c src/io/feed.h \
 	src/io/handle.c src/io/handle.h \
+	src/io/input.c src/io/input.h \
 	src/io/metadata.h \
 	src/io/reader.c src/io/reader.h \
 	src/io/replace.c src/io/replace.h \
 	src/io/report.c src/io/report.h \
+	src/io/row_sink.c src/io/row_sink.h \
+	src/io/row_source.c src/io/row_source.h \
 	src/io/rows.c src/io/rows.h \
-	src/io/source.c src/io/source.h \
-	src/io/strips.c src/io/strips.h \
 	src/io/writer.c src/io/writer.h \
-	src/io/formats/bmp.c \
-	src/io/formats/deflate.c src/io/formats/deflate.h \
-	src/io/formats/hdr.c \
-	src/io/formats/huffman.c src/io/formats/huffman.h \
-	src/io/formats/jpeg_errors.h src/io/formats/jpeg_read.c src/io/formats/jpeg_write.c \
-	src/io/formats/netpbm.c \
-	src/io/formats/npy.c src/io/formats/npy_header.c src/io/formats/npy_header.h \
-	src/io/formats/pfm.c \
-	src/io/formats/png_read.c src/io/formats/png_write.c \
-	src/io/formats/png_strip.c src/io/formats/png_strip.h \
-	src/io/formats/stb.c src/io/formats/stb.h \
-	src/io/formats/tga.c \
-	src/io/formats/words.c src/io/formats/words.h
+	src/io/formats/jpeg/errors.h \
+	src/io/formats/jpeg/read.c \
+	src/io/formats/jpeg/write.c \
+	src/io/formats/netpbm/netpbm.c \
+	src/io/formats/netpbm/pfm.c \
+	src/io/formats/netpbm/tokenizer.c src/io/formats/netpbm/tokenizer.h \
+	src/io/formats/npy/header.c src/io/formats/npy/header.h \
+	src/io/formats/npy/npy.c \
+	src/io/formats/png/band.c src/io/formats/png/band.h \
+	src/io/formats/png/deflate.c src/io/formats/png/deflate.h \
+	src/io/formats/png/huffman.c src/io/formats/png/huffman.h \
+	src/io/formats/png/read.c \
+	src/io/formats/png/write.c \
+	src/io/formats/stb/bmp.c \
+	src/io/formats/stb/hdr.c \
+	src/io/formats/stb/stb.c src/io/formats/stb/stb.h \
+	src/io/formats/stb/tga.c
 if HAVE_OPENEXR
 libpixweft_io_la_SOURCES += \
-	src/io/formats/exr.h src/io/formats/exr_read.c src/io/formats/exr_write.c
+	src/io/formats/exr/read.c src/io/formats/exr/settings.h src/io/formats/exr/write.c
 endif
 libpixweft_io_la_CPPFLAGS = $(AM_CPPFLAGS) $(CODECS_CFLAGS)
 libpixweft_io_la_CFLAGS = $(AM_CFLAGS) -ftree-vectorize

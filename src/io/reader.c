@@ -35,15 +35,15 @@ void reader_close(reader *reader)
     free(reader->state);
     reader->state = NULL;
     reader->decoder = NULL;
-    source_close(&reader->source);
+    input_close(&reader->input);
 }
 
 static pxw_image upright_shape(const reader *reader)
 {
     const pxw_image *stored = &reader->stored;
     return (pxw_image){
-        .width = reader->turn.transpose ? stored->height : stored->width,
-        .height = reader->turn.transpose ? stored->width : stored->height,
+        .width = reader->orientation.transpose ? stored->height : stored->width,
+        .height = reader->orientation.transpose ? stored->width : stored->height,
         .channels = reader->params.channels ? reader->params.channels : stored->channels,
         .type = stored->type,
     };
@@ -85,9 +85,9 @@ static pxw_status start_decoder(reader *reader)
     return decoder->read_header(reader);
 }
 
-static pxw_status read_header(reader *reader, source source, pxw_image *shape)
+static pxw_status read_header(reader *reader, input input, pxw_image *shape)
 {
-    reader->source = source;
+    reader->input = input;
     pxw_status status = start_decoder(reader);
     if (status == PXW_OK)
         *shape = upright_shape(reader);
@@ -102,21 +102,21 @@ pxw_status pxw_open(pxw_io *io, const char *path, const pxw_load_params *params,
     FILE *stream = fopen(path, "rbe");
     if (!stream)
         return report_errno(&io->report, NULL, errno);
-    return read_header(&io->reader, source_of_stream(stream, true), shape);
+    return read_header(&io->reader, input_of_stream(stream, true), shape);
 }
 
 pxw_status pxw_open_stream(pxw_io *io, FILE *stream, const pxw_load_params *params,
                            pxw_image *shape)
 {
     TRY(begin(io, "stream", stream, params, shape));
-    return read_header(&io->reader, source_of_stream(stream, false), shape);
+    return read_header(&io->reader, input_of_stream(stream, false), shape);
 }
 
 pxw_status pxw_open_memory(pxw_io *io, const void *data, size_t size, const pxw_load_params *params,
                            pxw_image *shape)
 {
     TRY(begin(io, "data", data || size == 0, params, shape));
-    return read_header(&io->reader, source_of_memory(data, size), shape);
+    return read_header(&io->reader, input_of_memory(data, size), shape);
 }
 
 static pxw_status decode(pxw_io *io, const pxw_image *destination)
@@ -129,11 +129,12 @@ static pxw_status decode(pxw_io *io, const pxw_image *destination)
                     "destination is %dx%d with %d channels, but the input is %dx%d with %d",
                     view.width, view.height, view.channels, shape.width, shape.height,
                     shape.channels);
-    canvas canvas = canvas_make(io->context, &io->report, &view, &reader->stored, reader->turn);
-    pxw_status status = reader->decoder->read_pixels(reader, &canvas);
+    row_sink sink =
+        row_sink_make(io->context, &io->report, &view, &reader->stored, reader->orientation);
+    pxw_status status = reader->decoder->read_pixels(reader, &sink);
     if (status == PXW_OK)
-        status = canvas_flush(&canvas);
-    canvas_free(&canvas);
+        status = row_sink_flush(&sink);
+    row_sink_free(&sink);
     return status;
 }
 

@@ -2,9 +2,9 @@
 #ifndef PIXWEFT_IO_READER_H
 #define PIXWEFT_IO_READER_H
 
-#include "io/canvas.h"
+#include "io/input.h"
 #include "io/metadata.h"
-#include "io/source.h"
+#include "io/row_sink.h"
 #include <pixweft/io.h>
 
 #define MAX_TEXT_HEADER ((int64_t)1 << 20) /* Bytes, in .npy, Netpbm, PFM and HDR. */
@@ -13,7 +13,7 @@
 typedef struct reader {
     pxw_io *io;
     report *report;
-    source source;
+    input input;
     pxw_load_params params;
     const struct decoder *decoder; /* NULL when nothing is open. */
     void *state;                   /* The decoder's, zeroed. */
@@ -21,7 +21,7 @@ typedef struct reader {
     /* What a decoder finds in the header. */
     pxw_format format;
     pxw_image stored; /* A shape. */
-    turn turn;
+    orientation orientation;
     pxw_axes axes;
     pxw_metadata metadata; /* Outlives the rest. */
     const char *unread;    /* For pxw_input_unread(). */
@@ -30,7 +30,7 @@ typedef struct reader {
 /* Records the stored size, or refuses it. Decoders call this before they allocate by it. */
 pxw_status reader_set_size(reader *reader, int64_t width, int64_t height);
 
-/* Takes the turn from an EXIF block, with or without its "Exif" prefix. */
+/* Takes the orientation from an EXIF block, with or without its "Exif" prefix. */
 pxw_status reader_orient(reader *reader, const uint8_t *exif, size_t size);
 
 pxw_status reader_refuse_header(reader *reader, int64_t limit);

@@ -70,7 +70,7 @@ static int open_temporary(replacement *file, mode_t mode)
     return descriptor;
 }
 
-static int open_successor(replacement *file, const struct stat *old)
+static int open_replacing(replacement *file, const struct stat *old)
 {
     if (faccessat(AT_FDCWD, file->target, W_OK, AT_EACCESS) != 0)
         return -1;
@@ -130,7 +130,7 @@ static int take_name(replacement *file)
 }
 
 /* Renames or removes the temporary file, if there is one. Returns an errno. */
-static int settle(replacement *file, bool keep)
+static int finish_temporary(replacement *file, bool keep)
 {
     pthread_mutex_lock(&file->lock);
     int error = file->abandoned ? ECANCELED : 0;
@@ -155,7 +155,7 @@ pxw_status replacement_begin(replacement *file, const char *path, report *report
         return report_errno(report, "cannot write", error);
     /* Appending respects a shell's ">>" behind /dev/stdout. */
     int descriptor = error                  ? open_temporary(file, READ_WRITE_ALL)
-                     : S_ISREG(old.st_mode) ? open_successor(file, &old)
+                     : S_ISREG(old.st_mode) ? open_replacing(file, &old)
                                             : open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     file->stream = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
     if (file->stream)
@@ -163,7 +163,7 @@ pxw_status replacement_begin(replacement *file, const char *path, report *report
     error = errno;
     if (descriptor >= 0)
         (void)close(descriptor);
-    settle(file, false);
+    finish_temporary(file, false);
     return report_errno(report, "cannot write", error);
 }
 
@@ -179,7 +179,7 @@ pxw_status replacement_end(replacement *file, bool keep, report *report)
     if (fclose(file->stream) != 0)
         error = errno;
     file->stream = NULL;
-    int settling = settle(file, keep && !error);
+    int settling = finish_temporary(file, keep && !error);
     error = error ? error : settling;
     return keep && error ? report_errno(report, "cannot write", error) : PXW_OK;
 }

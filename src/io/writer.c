@@ -33,21 +33,21 @@ pxw_status writer_check(writer *writer)
     return writer->error ? report_errno(writer->report, "cannot write", writer->error) : PXW_OK;
 }
 
-pxw_status writer_put_rows(writer *writer, feed *feed, row_order order)
+pxw_status writer_put_rows(writer *writer, row_source *source, row_order order)
 {
-    const pxw_image *shape = &feed->stored;
+    const pxw_image *shape = &source->stored;
     size_t size = rows_row_size(shape), sample = pxw_type_size(shape->type);
     bool swap = order == BIG_ENDIAN_SAMPLES && sample > 1;
     /* Rows that follow each other in memory go out in one write. */
     bool joined = !swap && order != BOTTOM_UP &&
-                  (feed->band_rows || feed->image.channel[0].row_stride == (ptrdiff_t)size);
-    int32_t most = !joined ? 1 : feed->band_rows ? feed->band_rows : shape->height;
+                  (source->band_rows || source->image.channel[0].row_stride == (ptrdiff_t)size);
+    int32_t most = !joined ? 1 : source->band_rows ? source->band_rows : shape->height;
     uint8_t *swapped = swap ? malloc(size) : NULL;
     pxw_status status = swap && !swapped ? OUT_OF_MEMORY(writer->report) : PXW_OK;
     for (int32_t y = 0, rows; y < shape->height && status == PXW_OK && !writer->error; y += rows) {
         rows = shape->height - y < most ? shape->height - y : most;
         const uint8_t *row;
-        status = feed_row(feed, order == BOTTOM_UP ? shape->height - 1 - y : y, &row);
+        status = row_source_get(source, order == BOTTOM_UP ? shape->height - 1 - y : y, &row);
         if (status == PXW_OK && swap)
             rows_swap_bytes(swapped, row, size / sample, sample);
         if (status == PXW_OK)
@@ -66,15 +66,15 @@ static pxw_type type_to_store(const encoder *encoder, pxw_type type)
                                              : PXW_U8;
 }
 
-static pxw_status warn_of_lost_values(pxw_io *io, const feed *feed)
+static pxw_status warn_of_lost_values(pxw_io *io, const row_source *source)
 {
-    pxw_type type = feed->stored.type;
-    if (!is_float(feed->image.type) || type == feed->image.type)
+    pxw_type type = source->stored.type;
+    if (!is_float(source->image.type) || type == source->image.type)
         return PXW_OK;
     pxw_statistics found;
-    TRY(report_call(&io->report, io->context, pxw_measure(io->context, &feed->image, &found)));
+    TRY(report_call(&io->report, io->context, pxw_measure(io->context, &source->image, &found)));
     const char *name = type == PXW_U8 ? "u8" : type == PXW_U16 ? "u16" : "f32";
-    for (int c = 0; c < feed->image.channels; c++) {
+    for (int c = 0; c < source->image.channels; c++) {
         const pxw_channel_statistics *channel = &found.channel[c];
         if (!is_float(type) && (channel->min < 0 || channel->max > 1 || channel->infinities))
             io_warn(io, "values outside 0 to 1 were clipped, since the format holds %s", name);
@@ -143,8 +143,8 @@ static pxw_status prepare(pxw_io *io, const char *path, const pxw_image *image,
         writer->params.profile_size = writer->params.metadata->profile_size;
     }
     writer->params.profile_size = fitting_profile_size(&writer->params, stored.channels);
-    writer->feed = feed_make(io->context, &io->report, &view, &stored);
-    return warn_of_lost_values(io, &writer->feed);
+    writer->source = row_source_make(io->context, &io->report, &view, &stored);
+    return warn_of_lost_values(io, &writer->source);
 }
 
 static pxw_status encode(writer *writer, FILE *stream)
@@ -161,8 +161,8 @@ static pxw_status encode(writer *writer, FILE *stream)
     }
     pxw_status status = codec_encoder(writer->params.format)->write(writer);
     (void)fesetenv(&callers);
-    feed_free(&writer->feed);
-    if (writer->feed.laid_on_white)
+    row_source_free(&writer->source);
+    if (writer->source.laid_on_white)
         io_warn(writer->io, "transparent pixels were laid on white, since %s holds no alpha",
                 pxw_format_name(writer->params.format));
     if (!writer->error && fflush(stream) != 0)

@@ -2,14 +2,14 @@
 #ifndef PIXWEFT_IO_WRITER_H
 #define PIXWEFT_IO_WRITER_H
 
-#include "io/feed.h"
+#include "io/row_source.h"
 #include <pixweft/io.h>
 
 typedef struct writer {
     pxw_io *io;
     report *report;
     pxw_save_params params; /* With no profile unless it fits the stored channels. */
-    feed feed;
+    row_source source;
     FILE *stream;
     int error; /* The errno of the first write that failed; later ones do nothing. */
 } writer;
@@ -26,7 +26,7 @@ typedef enum row_order {
     BOTTOM_UP
 } row_order;
 
-/* Writes all of a feed's rows as they are. */
-pxw_status writer_put_rows(writer *writer, feed *feed, row_order order);
+/* Writes all rows as they are. */
+pxw_status writer_put_rows(writer *writer, row_source *source, row_order order);
 
 #endif

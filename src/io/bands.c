@@ -1,0 +1,105 @@
+#include "io/bands.h"
+
+#include "io/rows.h"
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+
+#define MAX_HELPERS 63
+
+typedef struct band_queue {
+    writer *writer;
+    const band_coder *coder;
+    int32_t count;
+    pthread_mutex_t lock; /* Guards the rest. */
+    pthread_cond_t moved_on;
+    int32_t taken, written;
+    pxw_status status;
+} band_queue;
+
+pxw_status band_reserve(band *band, size_t more)
+{
+    if (band->capacity - band->size >= more)
+        return PXW_OK;
+    size_t capacity = band->size + band->size / 2 + more;
+    uint8_t *larger = realloc(band->bytes, capacity);
+    if (!larger)
+        return OUT_OF_MEMORY(&band->report);
+    band->bytes = larger;
+    band->capacity = capacity;
+    return PXW_OK;
+}
+
+static bool take_next(band_queue *queue, band *band)
+{
+    pthread_mutex_lock(&queue->lock);
+    bool taken = queue->status == PXW_OK && queue->taken < queue->count;
+    band->index = taken ? queue->taken++ : 0;
+    pthread_mutex_unlock(&queue->lock);
+    band->top = band->index * queue->coder->rows;
+    band->last = band->index == queue->count - 1;
+    band->rows = band->last ? band->source.stored.height - band->top : queue->coder->rows;
+    band->size = 0;
+    return taken;
+}
+
+static void write_in_order(band_queue *queue, const band *band, pxw_status status)
+{
+    writer *writer = queue->writer;
+    pthread_mutex_lock(&queue->lock);
+    while (queue->written != band->index)
+        pthread_cond_wait(&queue->moved_on, &queue->lock);
+    if (queue->status == PXW_OK && status != PXW_OK) {
+        queue->status = status;
+        *writer->report = band->report;
+    } else if (queue->status == PXW_OK) {
+        queue->coder->write(band, queue->coder->shared);
+        writer->source.laid_on_white |= band->source.laid_on_white;
+        queue->status = writer_check(writer);
+    }
+    queue->written++;
+    pthread_cond_broadcast(&queue->moved_on);
+    pthread_mutex_unlock(&queue->lock);
+}
+
+static void *work(void *argument)
+{
+    band_queue *queue = argument;
+    const row_source *whole = &queue->writer->source;
+    pxw_context *context = rows_context();
+    band band = {.state = calloc(1, queue->coder->state_size)};
+    band.source = row_source_make(context, &band.report, &whole->image, &whole->stored);
+    while (take_next(queue, &band))
+        write_in_order(queue, &band,
+                       context && band.state ? queue->coder->compress(&band, queue->coder->shared)
+                                             : OUT_OF_MEMORY(&band.report));
+    if (band.state)
+        queue->coder->release(band.state);
+    free(band.state);
+    free(band.bytes);
+    row_source_free(&band.source);
+    pxw_context_destroy(context);
+    return NULL;
+}
+
+pxw_status bands_write(writer *writer, const band_coder *coder)
+{
+    band_queue queue = {.writer = writer,
+                        .coder = coder,
+                        .count = (writer->source.stored.height - 1) / coder->rows + 1,
+                        .lock = PTHREAD_MUTEX_INITIALIZER,
+                        .moved_on = PTHREAD_COND_INITIALIZER};
+    pthread_t helper[MAX_HELPERS];
+    int helpers = 0, threads = writer->params.threads;
+    cpu_set_t cores;
+    if (threads == 0 && sched_getaffinity(0, sizeof cores, &cores) == 0)
+        threads = CPU_COUNT(&cores);
+    /* A thread that cannot start leaves its share to the others. */
+    while (helpers < MAX_HELPERS && helpers + 1 < threads && helpers + 1 < queue.count &&
+           pthread_create(&helper[helpers], NULL, work, &queue) == 0)
+        helpers++;
+    work(&queue);
+    while (helpers > 0)
+        pthread_join(helper[--helpers], NULL);
+    return queue.status;
+}

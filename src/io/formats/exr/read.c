@@ -1,0 +1,260 @@
+/* Reads OpenEXR through its C library, which decompresses each chunk for us to take apart. */
+#include "io/codec.h"
+#include "io/formats/exr/settings.h"
+#include "io/handle.h"
+#include "io/rows.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* Attributes and channels take an allocation each, and the library sorts them in quadratic time. */
+#define MAX_HEADER_ENTRIES 10000
+
+typedef struct exr_state {
+    exr_context_t file;
+    exr_decode_pipeline_t pipeline;
+    const exr_attr_chlist_t *list;
+    int entry[4]; /* Where each of our channels is in that list. */
+    exr_attr_box2i_t window;
+    int32_t chunk_width, chunk_height;
+    bool tiled, in_pixels, came_short, past_limit, too_many_entries;
+    pxw_image chunk; /* Holds a chunk's samples in one type. */
+} exr_state;
+
+/* The library makes up a default for an attribute that it had no memory for, and calls some damage
+ * a lack of memory. Only its allocator knows, and that gets no context. */
+static _Thread_local struct allocations {
+    int64_t count;
+    bool failed;
+} allocations;
+
+static void *allocate(size_t size)
+{
+    void *memory = malloc(size);
+    allocations.count++;
+    allocations.failed |= !memory;
+    return memory;
+}
+
+static int64_t read_at(exr_const_context_t file, void *user, void *buffer, uint64_t size,
+                       uint64_t offset, exr_stream_error_func_ptr_t complain)
+{
+    (void)file, (void)complain;
+    reader *reader = user;
+    exr_state *state = reader->state;
+    state->past_limit |= !state->in_pixels && offset + size > MAX_METADATA;
+    state->too_many_entries |= !state->in_pixels && allocations.count > MAX_HEADER_ENTRIES;
+    if (state->past_limit || state->too_many_entries || offset > INT64_MAX / 2)
+        return -1;
+    input_seek(&reader->input, (int64_t)offset);
+    size_t got = input_read(&reader->input, buffer, size);
+    /* The header is read in blocks, which a small file need not fill. */
+    state->came_short |= got < size && (state->in_pixels || got == 0);
+    return (int64_t)got;
+}
+
+static int64_t size_of_file(exr_const_context_t file, void *reader)
+{
+    (void)file;
+    return ((struct reader *)reader)->input.size;
+}
+
+static pxw_status check(reader *reader, exr_result_t result)
+{
+    const exr_state *state = reader->state;
+    /* The library fills an uncompressed chunk that was cut short with zeros. */
+    if (state->came_short && (state->in_pixels || result != EXR_ERR_SUCCESS))
+        return input_ended(&reader->input, reader->report);
+    if (state->past_limit)
+        return reader_refuse_header(reader, MAX_METADATA);
+    if (state->too_many_entries)
+        return FAIL(reader->report, PXW_ERROR_LIMIT,
+                    "its header is past the limit of %d attributes and channels",
+                    MAX_HEADER_ENTRIES);
+    if (allocations.failed)
+        return OUT_OF_MEMORY(reader->report);
+    if (result == EXR_ERR_SUCCESS)
+        return PXW_OK;
+    result = result == EXR_ERR_OUT_OF_MEMORY ? EXR_ERR_CORRUPT_CHUNK : result;
+    return DAMAGED(reader, "this OpenEXR file is damaged or ends early: %s",
+                   exr_get_default_error_message(result));
+}
+
+static int find_channel(const exr_attr_chlist_t *list, const char *name)
+{
+    for (int i = 0; i < list->num_channels; i++)
+        if (strcmp(list->entries[i].name.str, name) == 0)
+            return i;
+    return -1;
+}
+
+static pxw_status choose_channels(reader *reader, exr_state *state)
+{
+    const exr_attr_chlist_t *list = state->list;
+    int *entry = state->entry, count = 3;
+    if (find_channel(list, "RY") >= 0)
+        return UNSUPPORTED(reader, "OpenEXR with luminance and chroma is not supported");
+    for (int c = 0; c < 3; c++)
+        entry[c] = find_channel(list, (const char *[]){"R", "G", "B"}[c]);
+    if (entry[0] < 0 || entry[1] < 0 || entry[2] < 0) {
+        entry[0] = list->num_channels == 1 ? 0 : find_channel(list, "Y");
+        count = 1;
+    }
+    if (entry[0] < 0)
+        return UNSUPPORTED(reader,
+                           "this OpenEXR file has neither R, G and B, nor Y, nor just one channel");
+    entry[count] = find_channel(list, "A");
+    count += entry[count] >= 0 && list->num_channels > 1;
+    if (count < list->num_channels)
+        io_warn(reader->io, "only %d of its %d channels were read", count, list->num_channels);
+    reader->stored.channels = count;
+    reader->stored.type = PXW_F16;
+    for (int c = 0; c < count; c++) {
+        if (list->entries[entry[c]].pixel_type == EXR_PIXEL_UINT)
+            return UNSUPPORTED(reader, "OpenEXR with integer channels is not supported");
+        if (list->entries[entry[c]].pixel_type == EXR_PIXEL_FLOAT)
+            reader->stored.type = PXW_F32;
+    }
+    for (int i = 0; i < list->num_channels; i++)
+        if (list->entries[i].x_sampling != 1 || list->entries[i].y_sampling != 1)
+            return UNSUPPORTED(reader, "OpenEXR with subsampled channels is not supported");
+    return PXW_OK;
+}
+
+static pxw_status check_kind(reader *reader, exr_state *state)
+{
+    int parts;
+    exr_storage_t storage;
+    exr_compression_t compression;
+    TRY(check(reader, exr_get_count(state->file, &parts)));
+    TRY(check(reader, exr_get_storage(state->file, 0, &storage)));
+    TRY(check(reader, exr_get_compression(state->file, 0, &compression)));
+    if (parts > 1)
+        io_warn(reader->io, "only the first of its %d parts was read", parts);
+    if (storage != EXR_STORAGE_SCANLINE && storage != EXR_STORAGE_TILED)
+        return UNSUPPORTED(reader, "deep OpenEXR is not supported");
+    if (compression == EXR_COMPRESSION_DWAA || compression == EXR_COMPRESSION_DWAB)
+        return UNSUPPORTED(reader, "OpenEXR with DWA compression is not supported");
+    state->tiled = storage == EXR_STORAGE_TILED;
+    return PXW_OK;
+}
+
+static pxw_status read_header(reader *reader)
+{
+    exr_state *state = reader->state;
+    allocations = (struct allocations){0};
+    exr_context_initializer_t settings = exr_settings(reader);
+    settings.alloc_fn = allocate;
+    settings.free_fn = free;
+    settings.read_fn = read_at;
+    settings.size_fn = size_of_file;
+    settings.flags = EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
+    TRY(check(reader, exr_start_read(&state->file, "input", &settings)));
+    TRY(check_kind(reader, state));
+    const exr_attr_box2i_t *window = &state->window;
+    TRY(check(reader, exr_get_data_window(state->file, 0, &state->window)));
+    TRY(reader_set_size(reader, (int64_t)window->max.x - window->min.x + 1,
+                        (int64_t)window->max.y - window->min.y + 1));
+    TRY(check(reader, exr_get_channels(state->file, 0, &state->list)));
+    state->chunk_width = reader->stored.width;
+    TRY(check(reader, state->tiled
+                          ? exr_get_tile_sizes(state->file, 0, 0, 0, &state->chunk_width,
+                                               &state->chunk_height)
+                          : exr_get_scanlines_per_chunk(state->file, 0, &state->chunk_height)));
+    if (state->chunk_width < 1 || state->chunk_height < 1)
+        return check(reader, EXR_ERR_FILE_BAD_HEADER);
+    return choose_channels(reader, state);
+}
+
+static pxw_status decompress(reader *reader, exr_state *state, int32_t x, int32_t y)
+{
+    exr_decode_pipeline_t *pipeline = &state->pipeline;
+    exr_chunk_info_t chunk;
+    TRY(check(reader,
+              state->tiled
+                  ? exr_read_tile_chunk_info(state->file, 0, x / state->chunk_width,
+                                             y / state->chunk_height, 0, 0, &chunk)
+                  : exr_read_scanline_chunk_info(state->file, 0, state->window.min.y + y, &chunk)));
+    if (chunk.packed_size == 0 ||
+        (chunk.compression == EXR_COMPRESSION_NONE && chunk.packed_size != chunk.unpacked_size))
+        return check(reader, EXR_ERR_CORRUPT_CHUNK);
+    if (pipeline->channels) {
+        TRY(check(reader, exr_decoding_update(state->file, 0, &chunk, pipeline)));
+    } else {
+        TRY(check(reader, exr_decoding_initialize(state->file, 0, &chunk, pipeline)));
+        TRY(check(reader, exr_decoding_choose_default_routines(state->file, 0, pipeline)));
+        pipeline->unpack_and_convert_fn = NULL;
+    }
+    /* A chunk that would not shrink is stored as it is, which the library forgets for B44. */
+    exr_result_t (*decompressor)(exr_decode_pipeline_t *) = pipeline->decompress_fn;
+    if (chunk.packed_size == chunk.unpacked_size)
+        pipeline->decompress_fn = NULL;
+    exr_result_t result = exr_decoding_run(state->file, 0, pipeline);
+    pipeline->decompress_fn = decompressor;
+    return check(reader, result);
+}
+
+static size_t bytes_before(const exr_attr_chlist_t *list, int entry)
+{
+    size_t size = 0;
+    for (int i = 0; i < entry; i++)
+        size += list->entries[i].pixel_type == EXR_PIXEL_HALF ? 2 : 4;
+    return size;
+}
+
+/* Each row of a chunk holds a run of samples for every channel in turn. */
+static pxw_status read_chunk(reader *reader, row_sink *sink, int32_t x, int32_t y, int32_t width,
+                             int32_t height)
+{
+    exr_state *state = reader->state;
+    const exr_attr_chlist_t *list = state->list;
+    TRY(decompress(reader, state, x, y));
+    size_t row_size = bytes_before(list, list->num_channels) * (size_t)width;
+    if (state->pipeline.chunk.unpacked_size != row_size * (size_t)height)
+        return check(reader, EXR_ERR_CORRUPT_CHUNK);
+    pxw_image chunk = pxw_view_crop(&state->chunk, 0, 0, width, height);
+    for (int c = 0; c < chunk.channels; c++) {
+        uint8_t *samples = (uint8_t *)state->pipeline.unpacked_buffer +
+                           bytes_before(list, state->entry[c]) * (size_t)width;
+        bool half = list->entries[state->entry[c]].pixel_type == EXR_PIXEL_HALF;
+        pxw_image from = pxw_view_planar(samples, width, height, (ptrdiff_t)row_size, PXW_GRAY,
+                                         half ? PXW_F16 : PXW_F32, PXW_HOST);
+        pxw_image to = pxw_view_channel(&chunk, c);
+        TRY(report_call(reader->report, sink->context, pxw_convert(sink->context, &from, &to)));
+    }
+    return row_sink_put(sink, &chunk, x, y);
+}
+
+static pxw_status read_pixels(reader *reader, row_sink *sink)
+{
+    exr_state *state = reader->state;
+    const pxw_image *whole = &reader->stored;
+    pxw_image *chunk = &state->chunk;
+    allocations = (struct allocations){0};
+    state->in_pixels = true;
+    state->came_short = false;
+    *chunk = *whole;
+    chunk->width = state->chunk_width < whole->width ? state->chunk_width : whole->width;
+    chunk->height = state->chunk_height < whole->height ? state->chunk_height : whole->height;
+    TRY(report_call(reader->report, sink->context,
+                    pxw_image_allocate(sink->context, chunk, PXW_PLANAR)));
+    for (int32_t y = 0, height; y < whole->height; y += height) {
+        height = whole->height - y < chunk->height ? whole->height - y : chunk->height;
+        for (int32_t x = 0, width; x < whole->width; x += width) {
+            width = whole->width - x < chunk->width ? whole->width - x : chunk->width;
+            TRY(read_chunk(reader, sink, x, y, width, height));
+        }
+    }
+    return PXW_OK;
+}
+
+static void release(reader *reader)
+{
+    exr_state *state = reader->state;
+    pxw_image_free(reader->io->context, &state->chunk);
+    if (state->pipeline.channels)
+        exr_decoding_destroy(state->file, &state->pipeline);
+    if (state->file)
+        exr_finish(&state->file);
+}
+
+const decoder exr_decoder = {sizeof(exr_state), read_header, read_pixels, release};

@@ -1,0 +1,140 @@
+/* Writes baseline JPEG through libjpeg-turbo. Each band is coded as a picture of its own with the
+ * standard tables, which makes it one restart interval of the whole. */
+#include "io/bands.h"
+#include "io/codec.h"
+#include "io/formats/jpeg/errors.h"
+
+#define BAND_PIXELS (1 << 18)
+#define MCU_ROWS 16 /* At most. */
+#define FULL_CHROMA_QUALITY 90
+#define OUTPUT_STEP 65536
+
+enum marker {
+    START_OF_FRAME = 0xC0,
+    START_OF_SCAN = 0xDA
+};
+
+typedef struct jpeg_band {
+    struct jpeg_compress_struct jpeg;
+    jpeg_errors errors;
+    struct jpeg_destination_mgr destination;
+} jpeg_band;
+
+static int32_t rows_per_band(const pxw_image *shape)
+{
+    return (BAND_PIXELS / MCU_ROWS / (shape->width + MCU_ROWS) + 1) * MCU_ROWS;
+}
+
+static void make_room(j_compress_ptr jpeg)
+{
+    band *band = jpeg->client_data;
+    pxw_status status = band_reserve(band, OUTPUT_STEP);
+    if (status != PXW_OK)
+        jpeg_stop((j_common_ptr)jpeg, status);
+    jpeg->dest->next_output_byte = band->bytes + band->size;
+    jpeg->dest->free_in_buffer = band->capacity - band->size;
+}
+
+static boolean on_full(j_compress_ptr jpeg)
+{
+    band *band = jpeg->client_data;
+    band->size = band->capacity;
+    make_room(jpeg);
+    return TRUE;
+}
+
+static void on_end(j_compress_ptr jpeg)
+{
+    band *band = jpeg->client_data;
+    band->size = band->capacity - jpeg->dest->free_in_buffer;
+}
+
+static void on_message(j_common_ptr jpeg, int level)
+{
+    if (level < 0)
+        jpeg_fail(jpeg);
+}
+
+static void set_up(band *band, jpeg_band *state, int quality)
+{
+    j_compress_ptr jpeg = &state->jpeg;
+    const pxw_image *shape = &band->source.stored;
+    jpeg_create_compress(jpeg);
+    state->destination = (struct jpeg_destination_mgr){
+        .init_destination = make_room, .empty_output_buffer = on_full, .term_destination = on_end};
+    jpeg->dest = &state->destination;
+    jpeg->image_width = (JDIMENSION)shape->width;
+    jpeg->input_components = shape->channels;
+    jpeg->in_color_space = shape->channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+    jpeg_set_defaults(jpeg);
+    jpeg_set_quality(jpeg, quality, TRUE);
+    if (quality >= FULL_CHROMA_QUALITY)
+        jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
+    if (rows_per_band(shape) < shape->height)
+        jpeg->restart_in_rows = rows_per_band(shape) / DCTSIZE / jpeg->comp_info[0].v_samp_factor;
+}
+
+/* Where the segment with this marker starts, in a header that libjpeg wrote. */
+static size_t find_segment(const uint8_t *bytes, enum marker marker)
+{
+    size_t at = 2;
+    while (bytes[at + 1] != marker)
+        at += 2 + ((size_t)bytes[at + 2] << 8 | bytes[at + 3]);
+    return at;
+}
+
+static pxw_status encode(band *band, jpeg_band *state, const pxw_save_params *params)
+{
+    j_compress_ptr jpeg = &state->jpeg;
+    if (!jpeg->dest)
+        set_up(band, state, params->quality);
+    jpeg->image_height = (JDIMENSION)band->rows;
+    jpeg_start_compress(jpeg, TRUE);
+    if (band->index == 0 && params->profile_size)
+        jpeg_write_icc_profile(jpeg, params->profile, (unsigned)params->profile_size);
+    for (int32_t y = 0; y < band->rows; y++) {
+        const uint8_t *row;
+        TRY(row_source_get(&band->source, band->top + y, &row));
+        jpeg_write_scanlines(jpeg, (JSAMPARRAY)&row, 1);
+    }
+    jpeg_finish_compress(jpeg);
+
+    uint8_t *height = band->bytes + find_segment(band->bytes, START_OF_FRAME) + 5;
+    height[0] = (uint8_t)(band->source.stored.height >> 8);
+    height[1] = (uint8_t)band->source.stored.height;
+    if (!band->last)
+        band->bytes[band->size - 1] = (uint8_t)(JPEG_RST0 + band->index % 8);
+    return PXW_OK;
+}
+
+static pxw_status compress_band(band *band, const void *shared)
+{
+    jpeg_band *state = band->state;
+    state->jpeg.err = jpeg_errors_init(&state->errors, &band->report, on_message);
+    state->jpeg.client_data = band;
+    if (setjmp(state->errors.exit))
+        return state->errors.status;
+    return encode(band, state, &((const writer *)shared)->params);
+}
+
+/* Only the first band keeps its header. */
+static void write_band(const band *band, void *shared)
+{
+    size_t scan = find_segment(band->bytes, START_OF_SCAN);
+    size_t start = band->index == 0 ? 0 : scan + 2 + band->bytes[scan + 3];
+    writer_put(shared, band->bytes + start, band->size - start);
+}
+
+static void release_band(void *state)
+{
+    jpeg_destroy_compress(&((jpeg_band *)state)->jpeg);
+}
+
+static pxw_status write_jpeg(writer *writer)
+{
+    return bands_write(writer,
+                       &(band_coder){rows_per_band(&writer->source.stored), sizeof(jpeg_band),
+                                     writer, compress_band, write_band, release_band});
+}
+
+const encoder jpeg_encoder = {HOLDS(PXW_U8), {1, 1, 3, 3}, JPEG_MAX_DIMENSION, write_jpeg};

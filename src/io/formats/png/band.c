@@ -1,0 +1,190 @@
+#include "io/formats/png/band.h"
+
+#include "io/rows.h"
+#include <stdlib.h>
+#include <string.h>
+
+#define PNG_BAND_BYTES ((size_t)384 << 10)
+#define ROWS_PER_CHOICE 8
+/* Two kinds of band go through zlib instead: one that shrinks by this factor, as drawings do,
+ * where its search is quick and gains much; and a small one, where our code tables cost too much.
+ */
+#define DRAWING_RATIO 6
+#define SMALL_BAND 16384
+
+typedef enum filter {
+    NONE,
+    SUB,
+    UP,
+    AVERAGE,
+    PAETH
+} filter;
+
+/* In 16 bits, so that the compiler makes vectors of it. */
+static inline uint8_t paeth(int16_t left, int16_t up, int16_t corner)
+{
+    int16_t across = (int16_t)(up - corner), down = (int16_t)(left - corner);
+    int16_t both = (int16_t)(across + down);
+    int16_t from_left = (int16_t)(across < 0 ? -across : across);
+    int16_t from_up = (int16_t)(down < 0 ? -down : down);
+    int16_t from_corner = (int16_t)(both < 0 ? -both : both);
+    int16_t other = from_up <= from_corner ? up : corner;
+    int16_t from_other = from_up <= from_corner ? from_up : from_corner;
+    return (uint8_t)(from_left <= from_other ? left : other);
+}
+
+static inline uint8_t predict(filter filter, uint8_t left, uint8_t up, uint8_t corner)
+{
+    return filter == SUB       ? left
+           : filter == UP      ? up
+           : filter == AVERAGE ? (uint8_t)((left + up) / 2)
+                               : paeth(left, up, corner);
+}
+
+static inline __attribute__((always_inline)) void
+subtract(filter filter, uint8_t *restrict out, const uint8_t *row, size_t size, size_t pixel)
+{
+    const uint8_t *above = row - size;
+    for (size_t i = 0; i < pixel; i++)
+        out[i] = (uint8_t)(row[i] - predict(filter, 0, above[i], 0));
+    for (size_t i = pixel; i < size; i++)
+        out[i] = (uint8_t)(row[i] - predict(filter, row[i - pixel], above[i], above[i - pixel]));
+}
+
+static void filter_row(filter filter, uint8_t *out, const uint8_t *row, size_t size, size_t pixel)
+{
+    *out++ = (uint8_t)filter;
+    if (filter == NONE)
+        memcpy(out, row, size);
+    else if (filter == SUB)
+        subtract(SUB, out, row, size, pixel);
+    else if (filter == UP)
+        subtract(UP, out, row, size, pixel);
+    else if (filter == AVERAGE)
+        subtract(AVERAGE, out, row, size, pixel);
+    else
+        subtract(PAETH, out, row, size, pixel);
+}
+
+/* The one that leaves the smallest differences. The two that mix neighbours must win clearly,
+ * since they break up the repeats that deflate lives on. */
+static filter choose_filter(uint8_t *out, const uint8_t *row, size_t size, size_t pixel)
+{
+    filter best = SUB;
+    uint64_t least = UINT64_MAX;
+    for (filter filter = SUB; filter <= PAETH; filter++) {
+        filter_row(filter, out, row, size, pixel);
+        uint64_t sum = 0;
+        for (size_t i = 1; i <= size; i++)
+            sum += out[i] < 128 ? out[i] : (uint8_t)-out[i];
+        sum += filter >= AVERAGE ? sum / 8 : 0;
+        best = sum < least ? filter : best;
+        least = sum < least ? sum : least;
+    }
+    return best;
+}
+
+static void filter_rows(const band *band, bool plain)
+{
+    const png_band *state = band->state;
+    size_t size = rows_row_size(&band->source.stored);
+    size_t pixel = size / (size_t)band->source.stored.width;
+    filter filter = NONE;
+    for (size_t y = 0; y < (size_t)band->rows; y++) {
+        uint8_t *out = state->filtered + y * (size + 1);
+        const uint8_t *row = state->rows + (y + 1) * size;
+        if (!plain && y % ROWS_PER_CHOICE == 0)
+            filter = choose_filter(out, row, size, pixel);
+        filter_row(filter, out, row, size, pixel);
+    }
+}
+
+static pxw_status gather_rows(band *band)
+{
+    png_band *state = band->state;
+    const pxw_image *shape = &band->source.stored;
+    size_t size = rows_row_size(shape), sample = pxw_type_size(shape->type);
+    if (!state->rows) {
+        size_t most = (size_t)png_band_rows(shape);
+        state->rows = malloc(size * (most + 1) + (size + 1) * most + DEFLATE_OVERREAD);
+        if (!state->rows)
+            return OUT_OF_MEMORY(&band->report);
+        state->filtered = state->rows + size * (most + 1);
+    }
+    state->filtered_size = (size + 1) * (size_t)band->rows;
+    memset(state->filtered + state->filtered_size, 0, DEFLATE_OVERREAD);
+    memset(state->rows, 0, size);
+    for (int32_t y = band->top > 0 ? -1 : 0; y < band->rows; y++) {
+        const uint8_t *row;
+        TRY(row_source_get(&band->source, band->top + y, &row));
+        rows_swap_bytes(state->rows + (size_t)(y + 1) * size, row, size / sample, sample);
+    }
+    return PXW_OK;
+}
+
+static pxw_status deflate_quickly(band *band, bool plain)
+{
+    png_band *state = band->state;
+    size_t size = rows_row_size(&band->source.stored);
+    deflate_input input = {state->filtered, state->filtered_size, size + 1,
+                           size / (size_t)band->source.stored.width, band->last};
+    filter_rows(band, plain);
+    band->size = 0;
+    TRY(band_reserve(band, deflate_bound(input.size)));
+    band->size = deflate_pixels(&input, &state->scratch, band->bytes);
+    return PXW_OK;
+}
+
+static pxw_status deflate_thoroughly(band *band)
+{
+    png_band *state = band->state;
+    z_stream *zlib = &state->zlib;
+    if ((zlib->state
+             ? deflateReset(zlib)
+             : deflateInit2(zlib, 6, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY)) != Z_OK)
+        return OUT_OF_MEMORY(&band->report);
+    band->size = 0;
+    for (size_t at = 0; at < state->filtered_size; at += PNG_MAX_PIECE) {
+        size_t left = state->filtered_size - at;
+        zlib->next_in = state->filtered + at;
+        zlib->avail_in = (uInt)(left < PNG_MAX_PIECE ? left : PNG_MAX_PIECE);
+        /* With this much room, one call takes all and flushes. */
+        uInt room = zlib->avail_out = zlib->avail_in + zlib->avail_in / 8 + 1024;
+        TRY(band_reserve(band, room));
+        zlib->next_out = band->bytes + band->size;
+        deflate(zlib, band->last && left <= PNG_MAX_PIECE ? Z_FINISH : Z_SYNC_FLUSH);
+        band->size += room - zlib->avail_out;
+    }
+    return PXW_OK;
+}
+
+int32_t png_band_rows(const pxw_image *shape)
+{
+    size_t rows = PNG_BAND_BYTES / rows_row_size(shape) + 1;
+    return rows < (size_t)shape->height ? (int32_t)rows : shape->height;
+}
+
+pxw_status png_band_compress(band *band, const void *unused)
+{
+    (void)unused;
+    png_band *state = band->state;
+    TRY(gather_rows(band));
+    TRY(deflate_quickly(band, false));
+    size_t size = band->size;
+    if (size * DRAWING_RATIO < state->filtered_size || state->filtered_size < SMALL_BAND) {
+        /* Flat colours and text often do best with no filter. */
+        TRY(deflate_quickly(band, true));
+        if (band->size > size)
+            filter_rows(band, false);
+        TRY(deflate_thoroughly(band));
+    }
+    state->checksum = adler32_z(1, state->filtered, state->filtered_size);
+    return PXW_OK;
+}
+
+void png_band_release(void *state)
+{
+    png_band *band = state;
+    deflateEnd(&band->zlib);
+    free(band->rows);
+}

@@ -1,0 +1,98 @@
+/* Radiance HDR. stb knows one orientation, so it is told of that one, and the row sink turns the
+ * result. */
+#include "io/codec.h"
+#include "io/formats/stb/stb.h"
+#include "io/handle.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LINE_SIZE 64
+#define LONGEST_RUN 127
+#define LARGEST 0x1.FEp126F /* 255 / 256 * 2^127 */
+
+/* Keeps the start of a long line. */
+static pxw_status read_line(reader *reader, char line[LINE_SIZE])
+{
+    size_t length = 0;
+    for (int byte; (byte = input_byte(&reader->input)) != '\n';) {
+        if (byte == EOF)
+            return input_ended(&reader->input, reader->report);
+        if (reader->input.position > MAX_TEXT_HEADER)
+            return reader_refuse_header(reader, MAX_TEXT_HEADER);
+        if (length < LINE_SIZE - 1 && byte != '\r')
+            line[length++] = (char)byte;
+    }
+    line[length] = '\0';
+    return PXW_OK;
+}
+
+/* Reads such as "-Y 480". Y counts upwards. */
+static bool take_axis(char **text, char *name, bool *flipped, int64_t *length)
+{
+    char *at = *text + strspn(*text, " ");
+    if ((at[0] != '+' && at[0] != '-') || (at[1] != 'X' && at[1] != 'Y'))
+        return false;
+    *name = at[1];
+    *flipped = (at[0] == '-') == (at[1] == 'X');
+    *length = strtoll(at + 2, text, 10);
+    return true;
+}
+
+static pxw_status read_header(reader *reader)
+{
+    stb_state *state = reader->state;
+    char line[LINE_SIZE] = "", *text = line, slow, fast;
+    do {
+        TRY(read_line(reader, line));
+        if (strncmp(line, "FORMAT=", 7) == 0 && !strstr(line, "32-bit_rle_rgbe"))
+            return UNSUPPORTED(reader, "HDR with %s is not supported", line);
+    } while (line[0]);
+    TRY(read_line(reader, line));
+    int64_t width, height;
+    if (!take_axis(&text, &slow, &reader->orientation.flip_y, &height) ||
+        !take_axis(&text, &fast, &reader->orientation.flip_x, &width) || slow == fast)
+        return DAMAGED(reader, "damaged HDR: '%s' is not a size", line);
+    reader->orientation.transpose = slow == 'X';
+    TRY(reader_set_size(reader, width, height));
+    reader->stored.channels = 3;
+    reader->stored.type = PXW_F32;
+    state->header_size = (size_t)snprintf((char *)state->header, sizeof state->header,
+                                          "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n",
+                                          reader->stored.height, reader->stored.width);
+    return stb_check(reader, height * (4 + width / LONGEST_RUN * 8));
+}
+
+/* stb mangles what RGBE cannot hold, and truncates the rest. It is exact on values that fit. */
+static void round_to_rgbe(writer *writer, void *pixels)
+{
+    const pxw_image *shape = &writer->source.stored;
+    float *end = (float *)pixels + (size_t)shape->width * (size_t)shape->height * 3;
+    bool changed = false;
+    for (float *pixel = pixels; pixel < end; pixel += 3) {
+        float brightest = 0;
+        for (int c = 0; c < 3; c++) {
+            float held = pixel[c] > LARGEST ? LARGEST : pixel[c] > 0 ? pixel[c] : 0;
+            changed |= held != pixel[c];
+            pixel[c] = held;
+            brightest = held > brightest ? held : brightest;
+        }
+        int exponent;
+        if (frexpf(brightest, &exponent) >= 255.5F / 256)
+            exponent++;
+        double step = ldexp(1, exponent - 8);
+        for (int c = 0; c < 3; c++)
+            pixel[c] = (float)(rint(pixel[c] / step) * step);
+    }
+    if (changed)
+        io_warn(writer->io, "negative values and NaNs became 0, and infinities the largest value, "
+                            "since hdr holds none");
+}
+
+static pxw_status write_hdr(writer *writer)
+{
+    return stb_write(writer, round_to_rgbe);
+}
+
+const decoder hdr_decoder = {sizeof(stb_state), read_header, stb_read_pixels, NULL};
+const encoder hdr_encoder = {HOLDS(PXW_F32), {3, 3, 3, 3}, 0, write_hdr};

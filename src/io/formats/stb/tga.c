@@ -1,0 +1,86 @@
+/* TGA. */
+#include "io/codec.h"
+#include "io/formats/stb/stb.h"
+#include "io/handle.h"
+
+/* Offsets in the header. */
+enum field {
+    HAS_PALETTE = 1,
+    KIND = 2,
+    FIRST_INDEX = 3,
+    PALETTE_BITS = 7,
+    WIDTH = 12,
+    HEIGHT = 14,
+    BITS = 16,
+    DESCRIPTOR = 17
+};
+
+enum kind {
+    INDEXED = 1,
+    COLOUR = 2,
+    GRAY = 3,
+    RUN_LENGTH = 8 /* Added to one of those. */
+};
+
+enum descriptor {
+    ALPHA_BITS = 0x0F,
+    RIGHT_TO_LEFT = 0x10,
+    INTERLEAVED_ROWS = 0xC0
+};
+
+#define LONGEST_RUN 128
+
+/* 0 for a depth that TGA does not have. */
+static int channels_of(int bits, int kind)
+{
+    if (bits == 16 && kind == GRAY)
+        return 2;
+    return bits == 8 ? 1 : bits == 15 || bits == 16 || bits == 24 ? 3 : bits == 32 ? 4 : 0;
+}
+
+bool tga_is_plausible(const uint8_t header[TGA_HEADER_SIZE])
+{
+    int kind = header[KIND] & ~RUN_LENGTH;
+    if (kind == INDEXED && (!header[HAS_PALETTE] || !channels_of(header[PALETTE_BITS], kind) ||
+                            (header[BITS] != 8 && header[BITS] != 16)))
+        return false;
+    return header[HAS_PALETTE] <= 1 && kind >= INDEXED && kind <= GRAY &&
+           channels_of(header[BITS], kind) && little_endian(header + WIDTH, 2) &&
+           little_endian(header + HEIGHT, 2);
+}
+
+static pxw_status read_header(reader *reader)
+{
+    stb_state *state = reader->state;
+    uint8_t *header = state->header;
+    state->header_size = TGA_HEADER_SIZE;
+    TRY(input_need(&reader->input, header, TGA_HEADER_SIZE, reader->report));
+    int kind = header[KIND] & ~RUN_LENGTH;
+    if (header[HAS_PALETTE] && kind != INDEXED)
+        return UNSUPPORTED(reader, "true-colour TGA with a palette is not supported");
+    if (kind == INDEXED && little_endian(header + FIRST_INDEX, 2))
+        return UNSUPPORTED(reader, "TGA whose palette does not start at 0 is not supported");
+    if (header[DESCRIPTOR] & INTERLEAVED_ROWS)
+        return UNSUPPORTED(reader, "TGA with interleaved rows is not supported");
+    TRY(reader_set_size(reader, little_endian(header + WIDTH, 2),
+                        little_endian(header + HEIGHT, 2)));
+    reader->stored.channels = channels_of(header[kind == INDEXED ? PALETTE_BITS : BITS], kind);
+    reader->stored.type = PXW_U8;
+    reader->orientation.flip_x = header[DESCRIPTOR] & RIGHT_TO_LEFT;
+    state->alpha_is_undeclared = !(header[DESCRIPTOR] & ALPHA_BITS);
+    if (header[DESCRIPTOR] & ALPHA_BITS && header[BITS] == 16 && kind == COLOUR)
+        io_warn(reader->io, "the one-bit alpha of a 16-bit TGA is not read");
+
+    int64_t pixels = (int64_t)reader->stored.width * reader->stored.height;
+    int64_t pixel_size = (header[BITS] + 7) / 8;
+    return stb_check(reader, header[KIND] & RUN_LENGTH ? pixels / LONGEST_RUN * (1 + pixel_size)
+                                                       : pixels * pixel_size);
+}
+
+static pxw_status write_tga(writer *writer)
+{
+    return stb_write(writer, NULL);
+}
+
+const decoder tga_decoder = {sizeof(stb_state), read_header, stb_read_pixels, NULL};
+const encoder tga_encoder = {HOLDS(PXW_U8), {1, 2, 3, 4}, UINT16_MAX, write_tga};

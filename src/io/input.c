@@ -1,0 +1,138 @@
+#include "io/input.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define FIRST_CAPACITY 4096
+/* A skip up to this long is read instead: a seek for each of a million chunks would take seconds.
+ */
+#define SHORT_SKIP 256
+
+input input_of_stream(FILE *stream, bool owns_stream)
+{
+    input made = {.stream = stream, .owns_stream = owns_stream, .size = -1, .buffering = true};
+    struct stat status;
+    if (fstat(fileno(stream), &status) != 0 || !S_ISREG(status.st_mode))
+        return made;
+    made.origin = ftello(stream);
+    if (made.origin >= 0 && status.st_size > made.origin) {
+        made.size = status.st_size - made.origin;
+        made.buffering = false;
+    }
+    return made;
+}
+
+input input_of_memory(const void *data, size_t size)
+{
+    return (input){.bytes = data, .byte_count = size, .size = (int64_t)size};
+}
+
+void input_close(input *input)
+{
+    if (input->owns_stream)
+        (void)fclose(input->stream);
+    free(input->buffer);
+    *input = (struct input){0};
+}
+
+static size_t read_stream(input *input, void *buffer, size_t size)
+{
+    size_t got = fread(buffer, 1, size, input->stream);
+    if (got < size && ferror(input->stream))
+        input->error = errno ? errno : EIO;
+    return got;
+}
+
+/* Memory grows with the bytes that really come, not with what a header promises. */
+static void buffer_until(input *input, uint64_t end)
+{
+    while (input->buffering && input->byte_count < end && !input->error) {
+        if (input->byte_count == input->buffer_capacity) {
+            size_t capacity = input->buffer_capacity / 2 * 3 + FIRST_CAPACITY;
+            uint8_t *larger = realloc(input->buffer, capacity);
+            if (!larger) {
+                input->error = ENOMEM;
+                return;
+            }
+            input->bytes = input->buffer = larger;
+            input->buffer_capacity = capacity;
+        }
+        size_t wanted =
+            (end < input->buffer_capacity ? end : input->buffer_capacity) - input->byte_count;
+        size_t got = read_stream(input, input->buffer + input->byte_count, wanted);
+        input->byte_count += got;
+        if (got < wanted)
+            return;
+    }
+}
+
+size_t input_read(input *input, void *buffer, size_t size)
+{
+    size_t at = (size_t)input->position, got = 0;
+    buffer_until(input, at + size);
+    if (at < input->byte_count) {
+        got = input->byte_count - at < size ? input->byte_count - at : size;
+        memcpy(buffer, input->bytes + at, got);
+    }
+    if (got < size && input->stream && !input->buffering && !input->error)
+        got += read_stream(input, (uint8_t *)buffer + got, size - got);
+    input->position += (int64_t)got;
+    return got;
+}
+
+size_t input_peek(input *input, void *buffer, size_t size)
+{
+    int64_t position = input->position;
+    size_t got = input_read(input, buffer, size);
+    input_seek(input, position);
+    return got;
+}
+
+int input_byte(input *input)
+{
+    uint8_t byte;
+    return input_read(input, &byte, 1) ? byte : EOF;
+}
+
+pxw_status input_need(input *input, void *buffer, size_t size, report *report)
+{
+    return input_read(input, buffer, size) == size ? PXW_OK : input_ended(input, report);
+}
+
+void input_seek(input *input, int64_t position)
+{
+    bool in_file = input->stream && input->size >= 0;
+    int64_t skip = position - input->position;
+    uint8_t passed[SHORT_SKIP];
+    if (in_file && skip > 0 && skip <= SHORT_SKIP) {
+        read_stream(input, passed, (size_t)skip);
+    } else if (in_file && skip != 0) {
+        int64_t inside = position < input->size ? position : input->size;
+        if (fseeko(input->stream, input->origin + inside, SEEK_SET) != 0)
+            input->error = errno;
+    }
+    input->position = position;
+}
+
+void input_stop_buffering(input *input)
+{
+    input->buffering = false;
+}
+
+bool input_has(input *input, int64_t size)
+{
+    int64_t end = input->position + size;
+    if (input->size >= 0)
+        return end <= input->size;
+    buffer_until(input, (uint64_t)end);
+    return !input->buffering || (uint64_t)end <= input->byte_count;
+}
+
+pxw_status input_ended(const input *input, report *report)
+{
+    if (input->error)
+        return report_errno(report, NULL, input->error);
+    return FAIL(report, PXW_ERROR_DAMAGED, "the file ends early");
+}

@@ -1,0 +1,57 @@
+/* The bytes of an input, from a file, a pipe or memory. A pipe is made seekable by buffering what
+ * has been read from it, and is never read further than a decoder asks. */
+#ifndef PIXWEFT_IO_INPUT_H
+#define PIXWEFT_IO_INPUT_H
+
+#include "io/report.h"
+#include <stdio.h>
+
+typedef struct input {
+    FILE *stream;
+    bool owns_stream;
+    int64_t origin;       /* Where the image starts in a seekable stream. */
+    int64_t size;         /* Counted from `origin`; -1 for a pipe. */
+    int64_t position;     /* Counted from `origin` too. */
+    const uint8_t *bytes; /* Memory, or what has been buffered of a pipe. */
+    size_t byte_count;
+    uint8_t *buffer; /* What `bytes` points to, for a pipe. */
+    size_t buffer_capacity;
+    bool buffering;
+    int error; /* The errno of a failed read. */
+} input;
+
+input input_of_stream(FILE *stream, bool owns_stream);
+input input_of_memory(const void *data, size_t size);
+void input_close(input *input);
+
+/* Returns how many bytes there were. */
+size_t input_read(input *input, void *buffer, size_t size);
+size_t input_peek(input *input, void *buffer, size_t size);
+
+/* EOF at the end. */
+int input_byte(input *input);
+
+/* Reads exactly `size` bytes. */
+pxw_status input_need(input *input, void *buffer, size_t size, report *report);
+
+/* A position past the end is allowed; reading there gives nothing. */
+void input_seek(input *input, int64_t position);
+
+/* Promises that nothing will seek or peek from here on, so a pipe's bytes need not be buffered. */
+void input_stop_buffering(input *input);
+
+/* Whether there are `size` more bytes. True for a pipe that is no longer buffered. */
+bool input_has(input *input, int64_t size);
+
+/* Fails with the reason why a read came short. */
+pxw_status input_ended(const input *input, report *report);
+
+static inline uint32_t little_endian(const uint8_t *bytes, int count)
+{
+    uint32_t value = 0;
+    while (count-- > 0)
+        value = value << 8 | bytes[count];
+    return value;
+}
+
+#endif

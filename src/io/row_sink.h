@@ -1,0 +1,44 @@
+/* Takes a decoder's rows as they are stored, and writes them to the caller's view, changing their
+ * orientation, layout, type and channels on the way. */
+#ifndef PIXWEFT_IO_ROW_SINK_H
+#define PIXWEFT_IO_ROW_SINK_H
+
+#include "io/report.h"
+
+/* From the stored rows to the upright picture: first the flips, then the exchange of the axes. */
+typedef struct orientation {
+    bool flip_x, flip_y, transpose;
+} orientation;
+
+typedef struct row_sink {
+    pxw_context *context;
+    report *report;
+    pxw_image whole;  /* The caller's view, addressed by stored column and row. */
+    pxw_image target; /* The part of it that is being filled. */
+    pxw_image stored; /* That part's shape, with the file's channels and type. */
+    bool transposed;
+    uint8_t *band;     /* Holds rows that cannot be decoded in place. */
+    int32_t band_rows; /* 0 if they can. */
+    int32_t band_top;  /* -1 while it is empty. */
+    void *converted;   /* Holds rows with the caller's channels. */
+    size_t converted_size;
+} row_sink;
+
+row_sink row_sink_make(pxw_context *context, report *report, const pxw_image *destination,
+                       const pxw_image *stored, orientation orientation);
+void row_sink_free(row_sink *sink);
+
+/* Gives the memory to decode row `y` into, as interleaved samples. Rows come top down or bottom up,
+ * each once, and none is left out. */
+pxw_status row_sink_get(row_sink *sink, int32_t y, uint8_t **row);
+
+/* Delivers the rows that are still waiting. */
+pxw_status row_sink_flush(row_sink *sink);
+
+/* Delivers a rectangle that the decoder holds, with the file's channels and type. */
+pxw_status row_sink_put(row_sink *sink, const pxw_image *pixels, int32_t x, int32_t y);
+
+/* Makes later rows fill only every so many columns and rows, as an interlaced pass does. */
+pxw_status row_sink_interlace(row_sink *sink, int32_t x, int32_t y, int32_t x_step, int32_t y_step);
+
+#endif

@@ -1,0 +1,78 @@
+#include "io/row_source.h"
+
+#include "io/rows.h"
+#include <stdlib.h>
+
+row_source row_source_make(pxw_context *context, report *report, const pxw_image *image,
+                           const pxw_image *stored)
+{
+    bool as_it_is = image->type == stored->type && image->channels == stored->channels &&
+                    rows_are_interleaved(image);
+    return (row_source){.context = context,
+                        .report = report,
+                        .image = *image,
+                        .stored = *stored,
+                        .band_rows = as_it_is ? 0 : rows_per_band(stored),
+                        .band_top = -1};
+}
+
+void row_source_free(row_source *source)
+{
+    free(source->typed);
+    free(source->band);
+}
+
+static pxw_status band_view(row_source *source, uint8_t **pixels, pxw_image shape, pxw_image *view)
+{
+    if (!*pixels)
+        *pixels = malloc(rows_row_size(&shape) * (size_t)source->band_rows);
+    *view = rows_dense(*pixels, &shape);
+    return *pixels ? PXW_OK : OUT_OF_MEMORY(source->report);
+}
+
+static pxw_status fill_band(row_source *source, int32_t top)
+{
+    int32_t left = source->image.height - top;
+    pxw_image rows = pxw_view_crop(&source->image, 0, top, source->image.width,
+                                   left < source->band_rows ? left : source->band_rows);
+    pxw_image shape = rows, typed, band;
+    shape.type = source->stored.type;
+    TRY(band_view(source, &source->typed, shape, &typed));
+    TRY(report_call(source->report, source->context, pxw_convert(source->context, &rows, &typed)));
+    source->band_top = top;
+    if (shape.channels == source->stored.channels)
+        return PXW_OK;
+    if (has_alpha(shape.channels) && !has_alpha(source->stored.channels))
+        source->laid_on_white |= rows_lay_on_white(&typed);
+    shape.channels = source->stored.channels;
+    TRY(band_view(source, &source->band, shape, &band));
+    return report_call(source->report, source->context,
+                       rows_change_channels(source->context, &typed, &band));
+}
+
+pxw_status row_source_get(row_source *source, int32_t y, const uint8_t **row)
+{
+    if (source->band_rows == 0) {
+        *row = rows_at(&source->image, 0, y);
+        return PXW_OK;
+    }
+    int32_t top = y - y % source->band_rows;
+    if (top != source->band_top)
+        TRY(fill_band(source, top));
+    *row = (source->band ? source->band : source->typed) +
+           (size_t)(y - top) * rows_row_size(&source->stored);
+    return PXW_OK;
+}
+
+pxw_status row_source_whole(row_source *source, bool to_change, uint8_t **pixels)
+{
+    const pxw_channel *first = &source->image.channel[0];
+    *pixels = first->data;
+    if (!to_change && source->band_rows == 0 &&
+        first->row_stride == (ptrdiff_t)rows_row_size(&source->stored))
+        return PXW_OK;
+    source->band_rows = source->stored.height;
+    TRY(fill_band(source, 0));
+    *pixels = source->band ? source->band : source->typed;
+    return PXW_OK;
+}

@@ -1,0 +1,30 @@
+/* Gives an encoder the rows of a view as interleaved samples of the file's type and channels. */
+#ifndef PIXWEFT_IO_ROW_SOURCE_H
+#define PIXWEFT_IO_ROW_SOURCE_H
+
+#include "io/report.h"
+
+typedef struct row_source {
+    pxw_context *context;
+    report *report;
+    pxw_image image;
+    pxw_image stored;  /* A shape. */
+    int32_t band_rows; /* 0 if the view's own rows will do. */
+    int32_t band_top;
+    uint8_t *typed; /* A band of rows in the file's type. */
+    uint8_t *band;  /* The same with the file's channels, where those differ. */
+    bool laid_on_white;
+} row_source;
+
+row_source row_source_make(pxw_context *context, report *report, const pxw_image *image,
+                           const pxw_image *stored);
+void row_source_free(row_source *source);
+
+/* The row is valid until the next call. */
+pxw_status row_source_get(row_source *source, int32_t y, const uint8_t **row);
+
+/* All rows with no gap, for an encoder that takes no less; always a copy if `to_change` is set.
+ * Not to be mixed with row_source_get(). */
+pxw_status row_source_whole(row_source *source, bool to_change, uint8_t **pixels);
+
+#endif
