@@ -1,11 +1,10 @@
 #include "io/bands.h"
 
-#include "io/rows.h"
-#include <pthread.h>
-#include <sched.h>
+#include "base/quota.h"
+#include "base/threads.h"
 #include <stdlib.h>
 
-#define MAX_HELPERS 63
+#define MAX_BAND_THREADS 64
 
 typedef struct band_queue {
     writer *writer;
@@ -24,7 +23,7 @@ pxw_status band_reserve(band *band, size_t more)
     size_t capacity = band->size + band->size / 2 + more;
     uint8_t *larger = realloc(band->bytes, capacity);
     if (!larger)
-        return OUT_OF_MEMORY(&band->report);
+        return OUT_OF_MEMORY(&band->fault);
     band->bytes = larger;
     band->capacity = capacity;
     return PXW_OK;
@@ -51,7 +50,7 @@ static void write_in_order(band_queue *queue, const band *band, pxw_status statu
         pthread_cond_wait(&queue->moved_on, &queue->lock);
     if (queue->status == PXW_OK && status != PXW_OK) {
         queue->status = status;
-        *writer->report = band->report;
+        *writer->fault = band->fault;
     } else if (queue->status == PXW_OK) {
         queue->coder->write(band, queue->coder->shared);
         writer->source.laid_on_white |= band->source.laid_on_white;
@@ -68,11 +67,11 @@ static void *work(void *argument)
     const row_source *whole = &queue->writer->source;
     pxw_context *context = rows_context();
     band band = {.state = calloc(1, queue->coder->state_size)};
-    band.source = row_source_make(context, &band.report, &whole->image, &whole->stored);
+    band.source = row_source_make(context, &band.fault, &whole->image, &whole->stored);
     while (take_next(queue, &band))
         write_in_order(queue, &band,
                        context && band.state ? queue->coder->compress(&band, queue->coder->shared)
-                                             : OUT_OF_MEMORY(&band.report));
+                                             : OUT_OF_MEMORY(&band.fault));
     if (band.state)
         queue->coder->release(band.state);
     free(band.state);
@@ -89,17 +88,8 @@ pxw_status bands_write(writer *writer, const band_coder *coder)
                         .count = (writer->source.stored.height - 1) / coder->rows + 1,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .moved_on = PTHREAD_COND_INITIALIZER};
-    pthread_t helper[MAX_HELPERS];
-    int helpers = 0, threads = writer->params.threads;
-    cpu_set_t cores;
-    if (threads == 0 && sched_getaffinity(0, sizeof cores, &cores) == 0)
-        threads = CPU_COUNT(&cores);
-    /* A thread that cannot start leaves its share to the others. */
-    while (helpers < MAX_HELPERS && helpers + 1 < threads && helpers + 1 < queue.count &&
-           pthread_create(&helper[helpers], NULL, work, &queue) == 0)
-        helpers++;
-    work(&queue);
-    while (helpers > 0)
-        pthread_join(helper[--helpers], NULL);
+    int threads = writer->params.threads ? writer->params.threads : usable_cores();
+    threads = threads < MAX_BAND_THREADS ? threads : MAX_BAND_THREADS;
+    threads_run(threads < queue.count ? threads : queue.count, work, &queue);
     return queue.status;
 }

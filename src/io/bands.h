@@ -8,7 +8,7 @@
 /* One for each thread, used for band after band. */
 typedef struct band {
     row_source source;
-    report report;
+    fault fault;
     int32_t index, top, rows;
     bool last;
     uint8_t *bytes; /* The compressed rows. */

@@ -69,5 +69,5 @@ pxw_status reader_orient(reader *reader, const uint8_t *exif, size_t size)
     exif_data_unref(data);
     exif_mem_unref(memory);
     free(block);
-    return out_of_memory ? OUT_OF_MEMORY(reader->report) : PXW_OK;
+    return out_of_memory ? OUT_OF_MEMORY(reader->fault) : PXW_OK;
 }

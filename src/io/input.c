@@ -96,9 +96,9 @@ int input_byte(input *input)
     return input_read(input, &byte, 1) ? byte : EOF;
 }
 
-pxw_status input_need(input *input, void *buffer, size_t size, report *report)
+pxw_status input_need(input *input, void *buffer, size_t size, fault *fault)
 {
-    return input_read(input, buffer, size) == size ? PXW_OK : input_ended(input, report);
+    return input_read(input, buffer, size) == size ? PXW_OK : input_ended(input, fault);
 }
 
 void input_seek(input *input, int64_t position)
@@ -130,9 +130,9 @@ bool input_has(input *input, int64_t size)
     return !input->buffering || (uint64_t)end <= input->byte_count;
 }
 
-pxw_status input_ended(const input *input, report *report)
+pxw_status input_ended(const input *input, fault *fault)
 {
     if (input->error)
-        return report_errno(report, NULL, input->error);
-    return FAIL(report, PXW_ERROR_DAMAGED, "the file ends early");
+        return fail_with_errno(fault, NULL, input->error);
+    return FAIL(fault, PXW_ERROR_DAMAGED, "the file ends early");
 }

@@ -3,7 +3,7 @@
 #ifndef PIXWEFT_IO_INPUT_H
 #define PIXWEFT_IO_INPUT_H
 
-#include "io/report.h"
+#include "base/fault.h"
 #include <stdio.h>
 
 typedef struct input {
@@ -32,7 +32,7 @@ size_t input_peek(input *input, void *buffer, size_t size);
 int input_byte(input *input);
 
 /* Reads exactly `size` bytes. */
-pxw_status input_need(input *input, void *buffer, size_t size, report *report);
+pxw_status input_need(input *input, void *buffer, size_t size, fault *fault);
 
 /* A position past the end is allowed; reading there gives nothing. */
 void input_seek(input *input, int64_t position);
@@ -44,7 +44,7 @@ void input_stop_buffering(input *input);
 bool input_has(input *input, int64_t size);
 
 /* Fails with the reason why a read came short. */
-pxw_status input_ended(const input *input, report *report);
+pxw_status input_ended(const input *input, fault *fault);
 
 static inline uint32_t little_endian(const uint8_t *bytes, int count)
 {

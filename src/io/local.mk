@@ -3,17 +3,19 @@ pkginclude_HEADERS += include/pixweft/io.h
 lib_LTLIBRARIES += libpixweft-io.la
 libpixweft_io_la_SOURCES = \
 	src/io/bands.c src/io/bands.h \
-	src/io/codec.c src/io/codec.h \
+	src/io/codecs.c src/io/codecs.h \
 	src/io/exif.c \
 	src/io/handle.c src/io/handle.h \
 	src/io/input.c src/io/input.h \
+	src/io/load.c \
 	src/io/metadata.h \
 	src/io/reader.c src/io/reader.h \
 	src/io/replace.c src/io/replace.h \
-	src/io/report.c src/io/report.h \
 	src/io/row_sink.c src/io/row_sink.h \
 	src/io/row_source.c src/io/row_source.h \
 	src/io/rows.c src/io/rows.h \
+	src/io/save.c \
+	src/io/warnings.c src/io/warnings.h \
 	src/io/writer.c src/io/writer.h \
 	src/io/formats/jpeg/errors.h \
 	src/io/formats/jpeg/read.c \
@@ -38,5 +40,5 @@ libpixweft_io_la_SOURCES += \
 endif
 libpixweft_io_la_CPPFLAGS = $(AM_CPPFLAGS) $(CODECS_CFLAGS)
 libpixweft_io_la_CFLAGS = $(AM_CFLAGS) -ftree-vectorize
-libpixweft_io_la_LIBADD = libpixweft.la $(CODECS_LIBS) -lm
+libpixweft_io_la_LIBADD = libpixweft.la src/libcommon.la $(CODECS_LIBS) -lm
 libpixweft_io_la_LDFLAGS = $(LIBRARY_LDFLAGS)

@@ -1,8 +1,5 @@
-/* The entry points that read. */
-#include "io/codec.h"
-#include "io/handle.h"
-#include <errno.h>
-#include <fenv.h>
+#include "io/reader.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -12,7 +9,7 @@ pxw_status reader_set_size(reader *reader, int64_t width, int64_t height)
         return DAMAGED(reader, "a size of %" PRId64 "x%" PRId64 " holds no pixels", width, height);
     int64_t most = reader->params.max_pixels < INT32_MAX ? reader->params.max_pixels : INT32_MAX;
     if (width > most / height)
-        return FAIL(reader->report, PXW_ERROR_LIMIT,
+        return FAIL(reader->fault, PXW_ERROR_LIMIT,
                     "%" PRId64 "x%" PRId64 " is more than the %" PRId64
                     " pixels that max_pixels allows%s",
                     width, height, most,
@@ -24,7 +21,7 @@ pxw_status reader_set_size(reader *reader, int64_t width, int64_t height)
 
 pxw_status reader_refuse_header(reader *reader, int64_t limit)
 {
-    return FAIL(reader->report, PXW_ERROR_LIMIT,
+    return FAIL(reader->fault, PXW_ERROR_LIMIT,
                 "its header and metadata are past the limit of %" PRId64 " MiB", limit >> 20);
 }
 
@@ -36,167 +33,4 @@ void reader_close(reader *reader)
     reader->state = NULL;
     reader->decoder = NULL;
     input_close(&reader->input);
-}
-
-static pxw_image upright_shape(const reader *reader)
-{
-    const pxw_image *stored = &reader->stored;
-    return (pxw_image){
-        .width = reader->orientation.transpose ? stored->height : stored->width,
-        .height = reader->orientation.transpose ? stored->width : stored->height,
-        .channels = reader->params.channels ? reader->params.channels : stored->channels,
-        .type = stored->type,
-    };
-}
-
-static pxw_status begin(pxw_io *io, const char *name, bool given, const pxw_load_params *params,
-                        pxw_image *shape)
-{
-    if (shape)
-        *shape = (pxw_image){0};
-    if (!io)
-        return PXW_ERROR_ARGUMENT;
-    reader_close(&io->reader);
-    free(io->reader.metadata.profile);
-    io->reader = (reader){.io = io, .report = &io->report};
-    io->warning_count = 0;
-
-    pxw_load_params *ours = &io->reader.params;
-    pxw_load_params_init(ours, sizeof *ours);
-    TRY(io_read_params(io, ours, params));
-    if (!given || !shape)
-        return FAIL(&io->report, PXW_ERROR_ARGUMENT, "%s is NULL", given ? "the image" : name);
-    const char *wrong = ours->max_pixels < 1                        ? "max_pixels"
-                        : (unsigned)ours->channels > 4              ? "channels"
-                        : (unsigned)ours->layout > PXW_PLANAR       ? "layout"
-                        : (unsigned)ours->input_axes > PXW_AXES_CHW ? "input_axes"
-                                                                    : NULL;
-    return wrong ? FAIL(&io->report, PXW_ERROR_ARGUMENT, "%s is out of range", wrong) : PXW_OK;
-}
-
-static pxw_status start_decoder(reader *reader)
-{
-    const decoder *decoder;
-    TRY(codec_recognise(reader, &decoder));
-    reader->state = calloc(1, decoder->state_size);
-    if (!reader->state)
-        return OUT_OF_MEMORY(reader->report);
-    reader->decoder = decoder;
-    return decoder->read_header(reader);
-}
-
-static pxw_status read_header(reader *reader, input input, pxw_image *shape)
-{
-    reader->input = input;
-    pxw_status status = start_decoder(reader);
-    if (status == PXW_OK)
-        *shape = upright_shape(reader);
-    else
-        reader_close(reader);
-    return status;
-}
-
-pxw_status pxw_open(pxw_io *io, const char *path, const pxw_load_params *params, pxw_image *shape)
-{
-    TRY(begin(io, "path", path, params, shape));
-    FILE *stream = fopen(path, "rbe");
-    if (!stream)
-        return report_errno(&io->report, NULL, errno);
-    return read_header(&io->reader, input_of_stream(stream, true), shape);
-}
-
-pxw_status pxw_open_stream(pxw_io *io, FILE *stream, const pxw_load_params *params,
-                           pxw_image *shape)
-{
-    TRY(begin(io, "stream", stream, params, shape));
-    return read_header(&io->reader, input_of_stream(stream, false), shape);
-}
-
-pxw_status pxw_open_memory(pxw_io *io, const void *data, size_t size, const pxw_load_params *params,
-                           pxw_image *shape)
-{
-    TRY(begin(io, "data", data || size == 0, params, shape));
-    return read_header(&io->reader, input_of_memory(data, size), shape);
-}
-
-static pxw_status decode(pxw_io *io, const pxw_image *destination)
-{
-    reader *reader = &io->reader;
-    pxw_image view, shape = upright_shape(reader);
-    TRY(io_host_view(io, "destination", destination, &view));
-    if (view.width != shape.width || view.height != shape.height || view.channels != shape.channels)
-        return FAIL(&io->report, PXW_ERROR_ARGUMENT,
-                    "destination is %dx%d with %d channels, but the input is %dx%d with %d",
-                    view.width, view.height, view.channels, shape.width, shape.height,
-                    shape.channels);
-    row_sink sink =
-        row_sink_make(io->context, &io->report, &view, &reader->stored, reader->orientation);
-    pxw_status status = reader->decoder->read_pixels(reader, &sink);
-    if (status == PXW_OK)
-        status = row_sink_flush(&sink);
-    row_sink_free(&sink);
-    return status;
-}
-
-pxw_status pxw_read_pixels(pxw_io *io, const pxw_image *destination)
-{
-    if (!io)
-        return PXW_ERROR_ARGUMENT;
-    if (!io->reader.decoder)
-        return FAIL(&io->report, PXW_ERROR_ARGUMENT, "no input is open");
-    /* The pixels must not depend on the caller's rounding mode or flush-to-zero. */
-    fenv_t callers;
-    (void)fegetenv(&callers);
-    (void)fesetenv(FE_DFL_ENV);
-    pxw_status status = decode(io, destination);
-    (void)fesetenv(&callers);
-    reader_close(&io->reader);
-    return status;
-}
-
-pxw_status pxw_load(pxw_io *io, const char *path, const pxw_load_params *params, pxw_image *image)
-{
-    TRY(pxw_open(io, path, params, image));
-    pxw_status status = report_call(
-        &io->report, io->context, pxw_image_allocate(io->context, image, io->reader.params.layout));
-    if (status == PXW_OK)
-        status = pxw_read_pixels(io, image);
-    if (status != PXW_OK) {
-        reader_close(&io->reader);
-        pxw_image_free(io->context, image);
-        *image = (pxw_image){0};
-    }
-    return status;
-}
-
-pxw_format pxw_input_format(const pxw_io *io)
-{
-    return io ? io->reader.format : PXW_FORMAT_AUTO;
-}
-
-const void *pxw_input_profile(const pxw_io *io, size_t *size)
-{
-    if (size)
-        *size = io ? io->reader.metadata.profile_size : 0;
-    return io ? io->reader.metadata.profile : NULL;
-}
-
-const pxw_metadata *pxw_input_metadata(const pxw_io *io)
-{
-    return io ? &io->reader.metadata : NULL;
-}
-
-bool pxw_input_has_exif_or_xmp(const pxw_io *io)
-{
-    return io && io->reader.metadata.has_exif;
-}
-
-pxw_axes pxw_input_axes(const pxw_io *io)
-{
-    return io ? io->reader.axes : PXW_AXES_AUTO;
-}
-
-const char *pxw_input_unread(const pxw_io *io)
-{
-    return io ? io->reader.unread : NULL;
 }

@@ -1,18 +1,20 @@
-/* An input between its header and its pixels. */
+/* What a format's decoder provides, and what it works with. */
 #ifndef PIXWEFT_IO_READER_H
 #define PIXWEFT_IO_READER_H
 
 #include "io/input.h"
 #include "io/metadata.h"
 #include "io/row_sink.h"
-#include <pixweft/io.h>
+#include "io/warnings.h"
 
+#define SNIFF_SIZE 18                      /* Bytes that a format is told from. */
 #define MAX_TEXT_HEADER ((int64_t)1 << 20) /* Bytes, in .npy, Netpbm, PFM and HDR. */
 #define MAX_METADATA ((int64_t)32 << 20)   /* Bytes, in PNG, JPEG and OpenEXR. */
 
 typedef struct reader {
-    pxw_io *io;
-    report *report;
+    pxw_context *context;
+    fault *fault;
+    warnings *warnings;
     input input;
     pxw_load_params params;
     const struct decoder *decoder; /* NULL when nothing is open. */
@@ -27,6 +29,17 @@ typedef struct reader {
     const char *unread;    /* For pxw_input_unread(). */
 } reader;
 
+typedef struct decoder {
+    size_t state_size;
+    /* Starts at the signature, and fills in the reader's findings. */
+    pxw_status (*read_header)(reader *reader);
+    pxw_status (*read_pixels)(reader *reader, row_sink *sink);
+    /* Optional; also called after either of the two has failed. */
+    void (*close)(reader *reader);
+    /* For a format with no signature: whether a file's first SNIFF_SIZE bytes could be its own. */
+    bool (*is_plausible)(const uint8_t *start);
+} decoder;
+
 /* Records the stored size, or refuses it. Decoders call this before they allocate by it. */
 pxw_status reader_set_size(reader *reader, int64_t width, int64_t height);
 
@@ -37,7 +50,7 @@ pxw_status reader_refuse_header(reader *reader, int64_t limit);
 
 void reader_close(reader *reader);
 
-#define DAMAGED(reader, ...) FAIL((reader)->report, PXW_ERROR_DAMAGED, __VA_ARGS__)
-#define UNSUPPORTED(reader, ...) FAIL((reader)->report, PXW_ERROR_UNSUPPORTED, __VA_ARGS__)
+#define DAMAGED(reader, ...) FAIL((reader)->fault, PXW_ERROR_DAMAGED, __VA_ARGS__)
+#define UNSUPPORTED(reader, ...) FAIL((reader)->fault, PXW_ERROR_UNSUPPORTED, __VA_ARGS__)
 
 #endif

@@ -143,7 +143,7 @@ static int finish_temporary(replacement *file, bool keep)
     return error;
 }
 
-pxw_status replacement_begin(replacement *file, const char *path, report *report)
+pxw_status replacement_begin(replacement *file, const char *path, fault *fault)
 {
     struct stat old;
     file->durable = file->wants_backup = false;
@@ -152,7 +152,7 @@ pxw_status replacement_begin(replacement *file, const char *path, report *report
                     ? ENAMETOOLONG
                     : follow_links(file->target, &old);
     if (error && (error != ENOENT || !*path))
-        return report_errno(report, "cannot write", error);
+        return fail_with_errno(fault, "cannot write", error);
     /* Appending respects a shell's ">>" behind /dev/stdout. */
     int descriptor = error                  ? open_temporary(file, READ_WRITE_ALL)
                      : S_ISREG(old.st_mode) ? open_replacing(file, &old)
@@ -164,10 +164,10 @@ pxw_status replacement_begin(replacement *file, const char *path, report *report
     if (descriptor >= 0)
         (void)close(descriptor);
     finish_temporary(file, false);
-    return report_errno(report, "cannot write", error);
+    return fail_with_errno(fault, "cannot write", error);
 }
 
-pxw_status replacement_end(replacement *file, bool keep, report *report)
+pxw_status replacement_end(replacement *file, bool keep, fault *fault)
 {
     if (!file->stream)
         return PXW_OK;
@@ -181,7 +181,7 @@ pxw_status replacement_end(replacement *file, bool keep, report *report)
     file->stream = NULL;
     int settling = finish_temporary(file, keep && !error);
     error = error ? error : settling;
-    return keep && error ? report_errno(report, "cannot write", error) : PXW_OK;
+    return keep && error ? fail_with_errno(fault, "cannot write", error) : PXW_OK;
 }
 
 void replacement_abandon(replacement *file)

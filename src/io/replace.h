@@ -2,7 +2,7 @@
 #ifndef PIXWEFT_IO_REPLACE_H
 #define PIXWEFT_IO_REPLACE_H
 
-#include "io/report.h"
+#include "base/fault.h"
 #include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -17,10 +17,10 @@ typedef struct replacement {
     bool abandoned;
 } replacement;
 
-pxw_status replacement_begin(replacement *file, const char *path, report *report);
+pxw_status replacement_begin(replacement *file, const char *path, fault *fault);
 
 /* Reports nothing unless `keep` is set. Does nothing between files. */
-pxw_status replacement_end(replacement *file, bool keep, report *report);
+pxw_status replacement_end(replacement *file, bool keep, fault *fault);
 
 void replacement_abandon(replacement *file);
 

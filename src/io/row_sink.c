@@ -1,6 +1,5 @@
 #include "io/row_sink.h"
 
-#include "io/rows.h"
 #include <stdlib.h>
 
 static pxw_image transposed(pxw_image view)
@@ -41,11 +40,11 @@ static void set_target(row_sink *sink, pxw_image target)
     sink->band_top = -1;
 }
 
-row_sink row_sink_make(pxw_context *context, report *report, const pxw_image *destination,
+row_sink row_sink_make(pxw_context *context, fault *fault, const pxw_image *destination,
                        const pxw_image *stored, orientation orientation)
 {
     pxw_image view = orientation.transpose ? transposed(*destination) : *destination;
-    row_sink made = {.context = context, .report = report, .stored = *stored};
+    row_sink made = {.context = context, .fault = fault, .stored = *stored};
     made.transposed = orientation.transpose;
     made.whole = stepped(&view, orientation.flip_x ? view.width - 1 : 0,
                          orientation.flip_y ? view.height - 1 : 0, orientation.flip_x ? -1 : 1,
@@ -74,7 +73,7 @@ static pxw_status copy_to_target(row_sink *sink, pxw_image from, int32_t x, int3
     }
     if (to.channel[0].pixel_stride != 4 * (ptrdiff_t)pxw_type_size(to.type))
         to.padding = PXW_PADDING_NONE;
-    return report_call(sink->report, sink->context, pxw_convert(sink->context, &from, &to));
+    return with_error_of(sink->fault, sink->context, pxw_convert(sink->context, &from, &to));
 }
 
 static pxw_status put_converted(row_sink *sink, const pxw_image *from, int32_t x, int32_t y)
@@ -88,10 +87,10 @@ static pxw_status put_converted(row_sink *sink, const pxw_image *from, int32_t x
         sink->converted_size = sink->converted ? size : 0;
     }
     if (!sink->converted)
-        return OUT_OF_MEMORY(sink->report);
+        return OUT_OF_MEMORY(sink->fault);
     pxw_image converted = rows_dense(sink->converted, &shape);
-    TRY(report_call(sink->report, sink->context,
-                    rows_change_channels(sink->context, from, &converted)));
+    TRY(with_error_of(sink->fault, sink->context,
+                      rows_change_channels(sink->context, from, &converted)));
     return copy_to_target(sink, converted, x, y);
 }
 
@@ -129,7 +128,7 @@ pxw_status row_sink_get(row_sink *sink, int32_t y, uint8_t **row)
     if (!sink->band)
         sink->band = malloc(row_size * (size_t)sink->band_rows);
     if (!sink->band)
-        return OUT_OF_MEMORY(sink->report);
+        return OUT_OF_MEMORY(sink->fault);
     int32_t top = y - y % sink->band_rows;
     if (top != sink->band_top)
         TRY(row_sink_flush(sink));

@@ -3,7 +3,7 @@
 #ifndef PIXWEFT_IO_ROW_SINK_H
 #define PIXWEFT_IO_ROW_SINK_H
 
-#include "io/report.h"
+#include "io/rows.h"
 
 /* From the stored rows to the upright picture: first the flips, then the exchange of the axes. */
 typedef struct orientation {
@@ -12,7 +12,7 @@ typedef struct orientation {
 
 typedef struct row_sink {
     pxw_context *context;
-    report *report;
+    fault *fault;
     pxw_image whole;  /* The caller's view, addressed by stored column and row. */
     pxw_image target; /* The part of it that is being filled. */
     pxw_image stored; /* That part's shape, with the file's channels and type. */
@@ -24,7 +24,7 @@ typedef struct row_sink {
     size_t converted_size;
 } row_sink;
 
-row_sink row_sink_make(pxw_context *context, report *report, const pxw_image *destination,
+row_sink row_sink_make(pxw_context *context, fault *fault, const pxw_image *destination,
                        const pxw_image *stored, orientation orientation);
 void row_sink_free(row_sink *sink);
 

@@ -1,15 +1,14 @@
 #include "io/row_source.h"
 
-#include "io/rows.h"
 #include <stdlib.h>
 
-row_source row_source_make(pxw_context *context, report *report, const pxw_image *image,
+row_source row_source_make(pxw_context *context, fault *fault, const pxw_image *image,
                            const pxw_image *stored)
 {
     bool as_it_is = image->type == stored->type && image->channels == stored->channels &&
                     rows_are_interleaved(image);
     return (row_source){.context = context,
-                        .report = report,
+                        .fault = fault,
                         .image = *image,
                         .stored = *stored,
                         .band_rows = as_it_is ? 0 : rows_per_band(stored),
@@ -27,7 +26,7 @@ static pxw_status band_view(row_source *source, uint8_t **pixels, pxw_image shap
     if (!*pixels)
         *pixels = malloc(rows_row_size(&shape) * (size_t)source->band_rows);
     *view = rows_dense(*pixels, &shape);
-    return *pixels ? PXW_OK : OUT_OF_MEMORY(source->report);
+    return *pixels ? PXW_OK : OUT_OF_MEMORY(source->fault);
 }
 
 static pxw_status fill_band(row_source *source, int32_t top)
@@ -38,7 +37,7 @@ static pxw_status fill_band(row_source *source, int32_t top)
     pxw_image shape = rows, typed, band;
     shape.type = source->stored.type;
     TRY(band_view(source, &source->typed, shape, &typed));
-    TRY(report_call(source->report, source->context, pxw_convert(source->context, &rows, &typed)));
+    TRY(with_error_of(source->fault, source->context, pxw_convert(source->context, &rows, &typed)));
     source->band_top = top;
     if (shape.channels == source->stored.channels)
         return PXW_OK;
@@ -46,8 +45,8 @@ static pxw_status fill_band(row_source *source, int32_t top)
         source->laid_on_white |= rows_lay_on_white(&typed);
     shape.channels = source->stored.channels;
     TRY(band_view(source, &source->band, shape, &band));
-    return report_call(source->report, source->context,
-                       rows_change_channels(source->context, &typed, &band));
+    return with_error_of(source->fault, source->context,
+                         rows_change_channels(source->context, &typed, &band));
 }
 
 pxw_status row_source_get(row_source *source, int32_t y, const uint8_t **row)

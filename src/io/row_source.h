@@ -2,11 +2,11 @@
 #ifndef PIXWEFT_IO_ROW_SOURCE_H
 #define PIXWEFT_IO_ROW_SOURCE_H
 
-#include "io/report.h"
+#include "io/rows.h"
 
 typedef struct row_source {
     pxw_context *context;
-    report *report;
+    fault *fault;
     pxw_image image;
     pxw_image stored;  /* A shape. */
     int32_t band_rows; /* 0 if the view's own rows will do. */
@@ -16,7 +16,7 @@ typedef struct row_source {
     bool laid_on_white;
 } row_source;
 
-row_source row_source_make(pxw_context *context, report *report, const pxw_image *image,
+row_source row_source_make(pxw_context *context, fault *fault, const pxw_image *image,
                            const pxw_image *stored);
 void row_source_free(row_source *source);
 

@@ -2,12 +2,19 @@
 #ifndef PIXWEFT_IO_ROWS_H
 #define PIXWEFT_IO_ROWS_H
 
+#include "base/fault.h"
 #include <pixweft/pixweft.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the codecs assume a little-endian host");
 
 /* A context that never starts CUDA; NULL if memory runs out. */
 pxw_context *rows_context(void);
+
+/* Passes on the status of a call to libpixweft, with its message. */
+static inline pxw_status with_error_of(fault *fault, const pxw_context *context, pxw_status status)
+{
+    return status == PXW_OK ? PXW_OK : FAIL(fault, status, "%s", pxw_error(context));
+}
 
 /* An interleaved view with no gaps, of the width, height, channels and type of `shape`. */
 pxw_image rows_dense(void *pixels, const pxw_image *shape);

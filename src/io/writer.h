@@ -1,18 +1,28 @@
-/* An image on its way into a stream. */
+/* What a format's encoder provides, and what it works with. */
 #ifndef PIXWEFT_IO_WRITER_H
 #define PIXWEFT_IO_WRITER_H
 
 #include "io/row_source.h"
+#include "io/warnings.h"
 #include <pixweft/io.h>
 
 typedef struct writer {
-    pxw_io *io;
-    report *report;
+    fault *fault;
+    warnings *warnings;
     pxw_save_params params; /* With no profile unless it fits the stored channels. */
     row_source source;
     FILE *stream;
     int error; /* The errno of the first write that failed; later ones do nothing. */
 } writer;
+
+#define HOLDS(type) (1U << (type))
+
+typedef struct encoder {
+    unsigned types;      /* A HOLDS() for each. */
+    int32_t channels[4]; /* What an image of 1 to 4 channels is written with. */
+    int32_t max_side;    /* 0 for any. */
+    pxw_status (*write)(writer *writer);
+} encoder;
 
 void writer_put(writer *writer, const void *bytes, size_t size);
 void writer_print(writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));

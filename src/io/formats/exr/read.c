@@ -1,8 +1,6 @@
 /* Reads OpenEXR through its C library, which decompresses each chunk for us to take apart. */
-#include "io/codec.h"
 #include "io/formats/exr/settings.h"
-#include "io/handle.h"
-#include "io/rows.h"
+#include "io/reader.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,15 +61,15 @@ static pxw_status check(reader *reader, exr_result_t result)
     const exr_state *state = reader->state;
     /* The library fills an uncompressed chunk that was cut short with zeros. */
     if (state->came_short && (state->in_pixels || result != EXR_ERR_SUCCESS))
-        return input_ended(&reader->input, reader->report);
+        return input_ended(&reader->input, reader->fault);
     if (state->past_limit)
         return reader_refuse_header(reader, MAX_METADATA);
     if (state->too_many_entries)
-        return FAIL(reader->report, PXW_ERROR_LIMIT,
+        return FAIL(reader->fault, PXW_ERROR_LIMIT,
                     "its header is past the limit of %d attributes and channels",
                     MAX_HEADER_ENTRIES);
     if (allocations.failed)
-        return OUT_OF_MEMORY(reader->report);
+        return OUT_OF_MEMORY(reader->fault);
     if (result == EXR_ERR_SUCCESS)
         return PXW_OK;
     result = result == EXR_ERR_OUT_OF_MEMORY ? EXR_ERR_CORRUPT_CHUNK : result;
@@ -105,7 +103,8 @@ static pxw_status choose_channels(reader *reader, exr_state *state)
     entry[count] = find_channel(list, "A");
     count += entry[count] >= 0 && list->num_channels > 1;
     if (count < list->num_channels)
-        io_warn(reader->io, "only %d of its %d channels were read", count, list->num_channels);
+        warnings_add(reader->warnings, "only %d of its %d channels were read", count,
+                     list->num_channels);
     reader->stored.channels = count;
     reader->stored.type = PXW_F16;
     for (int c = 0; c < count; c++) {
@@ -129,7 +128,7 @@ static pxw_status check_kind(reader *reader, exr_state *state)
     TRY(check(reader, exr_get_storage(state->file, 0, &storage)));
     TRY(check(reader, exr_get_compression(state->file, 0, &compression)));
     if (parts > 1)
-        io_warn(reader->io, "only the first of its %d parts was read", parts);
+        warnings_add(reader->warnings, "only the first of its %d parts was read", parts);
     if (storage != EXR_STORAGE_SCANLINE && storage != EXR_STORAGE_TILED)
         return UNSUPPORTED(reader, "deep OpenEXR is not supported");
     if (compression == EXR_COMPRESSION_DWAA || compression == EXR_COMPRESSION_DWAB)
@@ -219,7 +218,7 @@ static pxw_status read_chunk(reader *reader, row_sink *sink, int32_t x, int32_t 
         pxw_image from = pxw_view_planar(samples, width, height, (ptrdiff_t)row_size, PXW_GRAY,
                                          half ? PXW_F16 : PXW_F32, PXW_HOST);
         pxw_image to = pxw_view_channel(&chunk, c);
-        TRY(report_call(reader->report, sink->context, pxw_convert(sink->context, &from, &to)));
+        TRY(with_error_of(reader->fault, sink->context, pxw_convert(sink->context, &from, &to)));
     }
     return row_sink_put(sink, &chunk, x, y);
 }
@@ -235,8 +234,8 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
     *chunk = *whole;
     chunk->width = state->chunk_width < whole->width ? state->chunk_width : whole->width;
     chunk->height = state->chunk_height < whole->height ? state->chunk_height : whole->height;
-    TRY(report_call(reader->report, sink->context,
-                    pxw_image_allocate(sink->context, chunk, PXW_PLANAR)));
+    TRY(with_error_of(reader->fault, sink->context,
+                      pxw_image_allocate(sink->context, chunk, PXW_PLANAR)));
     for (int32_t y = 0, height; y < whole->height; y += height) {
         height = whole->height - y < chunk->height ? whole->height - y : chunk->height;
         for (int32_t x = 0, width; x < whole->width; x += width) {
@@ -250,11 +249,11 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
 static void release(reader *reader)
 {
     exr_state *state = reader->state;
-    pxw_image_free(reader->io->context, &state->chunk);
+    pxw_image_free(reader->context, &state->chunk);
     if (state->pipeline.channels)
         exr_decoding_destroy(state->file, &state->pipeline);
     if (state->file)
         exr_finish(&state->file);
 }
 
-const decoder exr_decoder = {sizeof(exr_state), read_header, read_pixels, release};
+const decoder exr_decoder = {sizeof(exr_state), read_header, read_pixels, release, NULL};

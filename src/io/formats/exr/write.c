@@ -1,8 +1,7 @@
 /* Writes OpenEXR scan lines with ZIP compression. The table of chunks near the start is known only
  * at the end, and the stream may be a pipe, so the file is put together in memory. */
-#include "io/codec.h"
 #include "io/formats/exr/settings.h"
-#include "io/rows.h"
+#include "io/writer.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,7 +41,7 @@ static pxw_status check(const exr_file *file, exr_result_t result)
 {
     if (result == EXR_ERR_SUCCESS)
         return PXW_OK;
-    return FAIL(file->writer->report, PXW_ERROR_MEMORY, "out of memory in OpenEXR: %s",
+    return FAIL(file->writer->fault, PXW_ERROR_MEMORY, "out of memory in OpenEXR: %s",
                 exr_get_default_error_message(result));
 }
 
@@ -113,9 +112,9 @@ static pxw_status write_exr(writer *writer)
     size_t chunk_size =
         rows_row_size(shape) * (size_t)(shape->height < ZIP_ROWS ? shape->height : ZIP_ROWS);
     if (chunk_size > INT32_MAX)
-        return FAIL(writer->report, PXW_ERROR_LIMIT, "16 rows are past exr's limit of 2 GiB");
+        return FAIL(writer->fault, PXW_ERROR_LIMIT, "16 rows are past exr's limit of 2 GiB");
     exr_file file = {.writer = writer, .rows = malloc(chunk_size)};
-    pxw_status status = file.rows ? write_header(&file, shape) : OUT_OF_MEMORY(writer->report);
+    pxw_status status = file.rows ? write_header(&file, shape) : OUT_OF_MEMORY(writer->fault);
     for (int64_t top = 0; top < shape->height && status == PXW_OK; top += ZIP_ROWS)
         status = write_rows(&file, shape, (int32_t)top);
     if (file.pipeline.channels)

@@ -1,7 +1,6 @@
 /* Reads JPEG through libjpeg-turbo. */
-#include "io/codec.h"
 #include "io/formats/jpeg/errors.h"
-#include "io/handle.h"
+#include "io/reader.h"
 #include <string.h>
 
 /* Each scan of a progressive file costs a pass over the image, however few bytes it has. */
@@ -23,10 +22,10 @@ static void on_trace(j_common_ptr jpeg, reader *reader)
     jpeg_state *state = reader->state;
     int code = jpeg->err->msg_code;
     if (code == JTRC_SOS && ++state->scans > MAX_SCANS)
-        jpeg_stop(jpeg, FAIL(reader->report, PXW_ERROR_LIMIT,
+        jpeg_stop(jpeg, FAIL(reader->fault, PXW_ERROR_LIMIT,
                              "this JPEG is past the limit of %d scans", MAX_SCANS));
     if (code == JTRC_MISC_MARKER && ++state->segments > MAX_SEGMENTS)
-        jpeg_stop(jpeg, FAIL(reader->report, PXW_ERROR_LIMIT,
+        jpeg_stop(jpeg, FAIL(reader->fault, PXW_ERROR_LIMIT,
                              "this JPEG is past the limit of %d metadata segments", MAX_SEGMENTS));
 }
 
@@ -38,14 +37,15 @@ static void on_message(j_common_ptr jpeg, int level)
     if (level >= 0) {
         on_trace(jpeg, reader);
     } else if (code == JWRN_EXTRANEOUS_DATA && ((jpeg_state *)reader->state)->scans == 0) {
-        io_warn(reader->io, "stray bytes between JPEG markers were passed over");
+        warnings_add(reader->warnings, "stray bytes between JPEG markers were passed over");
     } else if (code == JWRN_EXTRANEOUS_DATA) {
-        io_warn(reader->io, "stray bytes follow the JPEG's pixel data, which may be damaged");
+        warnings_add(reader->warnings,
+                     "stray bytes follow the JPEG's pixel data, which may be damaged");
     } else if (code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_BOGUS_ICC ||
                code == JWRN_NOT_SEQUENTIAL) {
         char message[JMSG_LENGTH_MAX];
         jpeg->err->format_message(jpeg, message);
-        io_warn(reader->io, "a flaw in the JPEG was passed over: %s", message);
+        warnings_add(reader->warnings, "a flaw in the JPEG was passed over: %s", message);
     } else {
         jpeg_fail(jpeg);
     }
@@ -60,7 +60,7 @@ static boolean refill(j_decompress_ptr jpeg)
     jpeg->src->next_input_byte = state->buffer;
     jpeg->src->bytes_in_buffer = input_read(&reader->input, state->buffer, sizeof state->buffer);
     if (jpeg->src->bytes_in_buffer == 0)
-        jpeg_stop((j_common_ptr)jpeg, input_ended(&reader->input, reader->report));
+        jpeg_stop((j_common_ptr)jpeg, input_ended(&reader->input, reader->fault));
     return TRUE;
 }
 
@@ -83,7 +83,8 @@ static pxw_status read_metadata(reader *reader, j_decompress_ptr jpeg)
     JOCTET *profile;
     unsigned size;
     if (jpeg->out_color_space == JCS_CMYK) {
-        io_warn(reader->io, "CMYK was turned into RGB by plain arithmetic, without a profile");
+        warnings_add(reader->warnings,
+                     "CMYK was turned into RGB by plain arithmetic, without a profile");
     } else if (jpeg_read_icc_profile(jpeg, &profile, &size)) {
         reader->metadata.profile = profile;
         reader->metadata.profile_size = size;
@@ -99,7 +100,7 @@ static pxw_status read_header(reader *reader)
 {
     jpeg_state *state = reader->state;
     j_decompress_ptr jpeg = &state->jpeg;
-    jpeg->err = jpeg_errors_init(&state->errors, reader->report, on_message);
+    jpeg->err = jpeg_errors_init(&state->errors, reader->fault, on_message);
     jpeg->client_data = reader;
     if (setjmp(state->errors.exit))
         return state->errors.status;
@@ -169,4 +170,4 @@ static void release(reader *reader)
     jpeg_destroy_decompress(&((jpeg_state *)reader->state)->jpeg);
 }
 
-const decoder jpeg_decoder = {sizeof(jpeg_state), read_header, read_pixels, release};
+const decoder jpeg_decoder = {sizeof(jpeg_state), read_header, read_pixels, release, NULL};

@@ -1,7 +1,6 @@
 /* Writes baseline JPEG through libjpeg-turbo. Each band is coded as a picture of its own with the
  * standard tables, which makes it one restart interval of the whole. */
 #include "io/bands.h"
-#include "io/codec.h"
 #include "io/formats/jpeg/errors.h"
 
 #define BAND_PIXELS (1 << 18)
@@ -20,7 +19,7 @@ typedef struct jpeg_band {
     struct jpeg_destination_mgr destination;
 } jpeg_band;
 
-static int32_t rows_per_band(const pxw_image *shape)
+static int32_t jpeg_band_rows(const pxw_image *shape)
 {
     return (BAND_PIXELS / MCU_ROWS / (shape->width + MCU_ROWS) + 1) * MCU_ROWS;
 }
@@ -70,8 +69,8 @@ static void set_up(band *band, jpeg_band *state, int quality)
     jpeg_set_quality(jpeg, quality, TRUE);
     if (quality >= FULL_CHROMA_QUALITY)
         jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
-    if (rows_per_band(shape) < shape->height)
-        jpeg->restart_in_rows = rows_per_band(shape) / DCTSIZE / jpeg->comp_info[0].v_samp_factor;
+    if (jpeg_band_rows(shape) < shape->height)
+        jpeg->restart_in_rows = jpeg_band_rows(shape) / DCTSIZE / jpeg->comp_info[0].v_samp_factor;
 }
 
 /* Where the segment with this marker starts, in a header that libjpeg wrote. */
@@ -110,7 +109,7 @@ static pxw_status encode(band *band, jpeg_band *state, const pxw_save_params *pa
 static pxw_status compress_band(band *band, const void *shared)
 {
     jpeg_band *state = band->state;
-    state->jpeg.err = jpeg_errors_init(&state->errors, &band->report, on_message);
+    state->jpeg.err = jpeg_errors_init(&state->errors, &band->fault, on_message);
     state->jpeg.client_data = band;
     if (setjmp(state->errors.exit))
         return state->errors.status;
@@ -133,7 +132,7 @@ static void release_band(void *state)
 static pxw_status write_jpeg(writer *writer)
 {
     return bands_write(writer,
-                       &(band_coder){rows_per_band(&writer->source.stored), sizeof(jpeg_band),
+                       &(band_coder){jpeg_band_rows(&writer->source.stored), sizeof(jpeg_band),
                                      writer, compress_band, write_band, release_band});
 }
 

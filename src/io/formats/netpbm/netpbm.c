@@ -1,8 +1,6 @@
 /* Reads PBM, PGM, PPM and PAM, and writes the last three. */
-#include "io/codec.h"
 #include "io/formats/netpbm/tokenizer.h"
-#include "io/handle.h"
-#include "io/rows.h"
+#include "io/writer.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -106,7 +104,7 @@ static pxw_status read_text_row(reader *reader, uint8_t *row, size_t count)
 
 static pxw_status read_bit_row(reader *reader, uint8_t *row, size_t count)
 {
-    TRY(input_need(&reader->input, row, (count + 7) / 8, reader->report));
+    TRY(input_need(&reader->input, row, (count + 7) / 8, reader->fault));
     for (size_t i = count; i-- > 0;)
         row[i] = row[i / 8] << i % 8 & 0x80 ? 0 : UINT8_MAX;
     return PXW_OK;
@@ -116,7 +114,7 @@ static pxw_status read_binary_row(reader *reader, uint8_t *row, size_t count)
 {
     int64_t maxval = ((netpbm_state *)reader->state)->maxval;
     size_t size = pxw_type_size(reader->stored.type);
-    TRY(input_need(&reader->input, row, count * size, reader->report));
+    TRY(input_need(&reader->input, row, count * size, reader->fault));
     rows_swap_bytes(row, row, count, size);
     for (size_t i = 0; maxval != UINT8_MAX && maxval != UINT16_MAX && i < count; i++)
         TRY(store(reader, row, i, size == 1 ? row[i] : ((uint16_t *)row)[i]));
@@ -131,7 +129,8 @@ static void warn_of_more_frames(reader *reader)
     tokens->budget = TOKEN_SIZE;
     if (reader->input.owns_stream && tokenizer_character(tokens, &character) == PXW_OK &&
         character == 'P') {
-        io_warn(reader->io, "only the first of its frames was read; a stream gives them all");
+        warnings_add(reader->warnings,
+                     "only the first of its frames was read; a stream gives them all");
         reader->unread = "later frames";
     }
 }
@@ -147,9 +146,9 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
             : reader->format == PXW_FORMAT_PBM ? read_bit_row(reader, row, count)
                                                : read_binary_row(reader, row, count));
     }
-    report before = *reader->report;
+    fault before = *reader->fault;
     warn_of_more_frames(reader);
-    *reader->report = before;
+    *reader->fault = before;
     return PXW_OK;
 }
 
@@ -170,7 +169,7 @@ static pxw_status write_netpbm(writer *writer)
 
 #define INTEGERS (HOLDS(PXW_U8) | HOLDS(PXW_U16))
 
-const decoder netpbm_decoder = {sizeof(netpbm_state), read_header, read_pixels, NULL};
+const decoder netpbm_decoder = {sizeof(netpbm_state), read_header, read_pixels, NULL, NULL};
 const encoder pgm_encoder = {INTEGERS, {1, 1, 1, 1}, 0, write_netpbm};
 const encoder ppm_encoder = {INTEGERS, {3, 3, 3, 3}, 0, write_netpbm};
 const encoder pnm_encoder = {INTEGERS, {1, 1, 3, 3}, 0, write_netpbm};

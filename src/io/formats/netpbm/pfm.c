@@ -1,7 +1,6 @@
 /* Reads and writes the portable float map. */
-#include "io/codec.h"
 #include "io/formats/netpbm/tokenizer.h"
-#include "io/rows.h"
+#include "io/writer.h"
 #include <string.h>
 
 typedef struct pfm_state {
@@ -35,7 +34,7 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
     for (int32_t y = 0; y < reader->stored.height; y++) {
         uint8_t *row;
         TRY(row_sink_get(sink, y, &row));
-        TRY(input_need(&reader->input, row, size, reader->report));
+        TRY(input_need(&reader->input, row, size, reader->fault));
         if (((pfm_state *)reader->state)->big_endian)
             rows_swap_bytes(row, row, size / sizeof(float), sizeof(float));
     }
@@ -50,5 +49,5 @@ static pxw_status write_pfm(writer *writer)
     return writer_put_rows(writer, &writer->source, BOTTOM_UP);
 }
 
-const decoder pfm_decoder = {sizeof(pfm_state), read_header, read_pixels, NULL};
+const decoder pfm_decoder = {sizeof(pfm_state), read_header, read_pixels, NULL, NULL};
 const encoder pfm_encoder = {HOLDS(PXW_F32), {1, 1, 3, 3}, 0, write_pfm};

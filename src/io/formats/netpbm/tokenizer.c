@@ -28,7 +28,7 @@ pxw_status tokenizer_begin(tokenizer *tokens, reader *reader, int *kind)
     uint8_t signature[2];
     *tokens = (struct tokenizer){.reader = reader, .budget = MAX_TEXT_HEADER};
     input_stop_buffering(&reader->input);
-    TRY(input_need(&reader->input, signature, sizeof signature, reader->report));
+    TRY(input_need(&reader->input, signature, sizeof signature, reader->fault));
     *kind = signature[1];
     return PXW_OK;
 }
@@ -38,7 +38,7 @@ pxw_status tokenizer_character(tokenizer *tokens, int *character)
     do
         TRY(next_byte(tokens, character));
     while (is_space(*character));
-    return *character == EOF ? input_ended(&tokens->reader->input, tokens->reader->report) : PXW_OK;
+    return *character == EOF ? input_ended(&tokens->reader->input, tokens->reader->fault) : PXW_OK;
 }
 
 pxw_status tokenizer_next(tokenizer *tokens, char token[TOKEN_SIZE])
@@ -78,5 +78,5 @@ pxw_status tokenizer_end(tokenizer *tokens, int64_t size)
     input *input = &tokens->reader->input;
     if (tokens->crlf && tokens->ending == '\r' && input_byte(input) != '\n')
         return DAMAGED(tokens->reader, "damaged Netpbm: its header mixes line endings");
-    return input_has(input, size) ? PXW_OK : input_ended(input, tokens->reader->report);
+    return input_has(input, size) ? PXW_OK : input_ended(input, tokens->reader->fault);
 }

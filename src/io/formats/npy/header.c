@@ -76,18 +76,18 @@ static pxw_status parse(reader *reader, const char *text, npy_header *header)
 pxw_status npy_read_header(reader *reader, npy_header *header)
 {
     uint8_t start[MAGIC_SIZE + 2], count[4] = {0};
-    TRY(input_need(&reader->input, start, sizeof start, reader->report));
+    TRY(input_need(&reader->input, start, sizeof start, reader->fault));
     int version = start[MAGIC_SIZE];
     if (version < 1 || version > 3)
         return UNSUPPORTED(reader, "version %d of the .npy format is not supported", version);
-    TRY(input_need(&reader->input, count, version == 1 ? 2 : 4, reader->report));
+    TRY(input_need(&reader->input, count, version == 1 ? 2 : 4, reader->fault));
     size_t size = little_endian(count, 4);
     if (size > MAX_TEXT_HEADER)
         return reader_refuse_header(reader, MAX_TEXT_HEADER);
     char *text = calloc(size + 1, 1);
     if (!text)
-        return OUT_OF_MEMORY(reader->report);
-    pxw_status status = input_need(&reader->input, text, size, reader->report);
+        return OUT_OF_MEMORY(reader->fault);
+    pxw_status status = input_need(&reader->input, text, size, reader->fault);
     if (status == PXW_OK)
         status = parse(reader, text, header);
     free(text);

@@ -1,8 +1,6 @@
 /* Reads and writes NumPy's .npy. */
-#include "io/codec.h"
 #include "io/formats/npy/header.h"
-#include "io/handle.h"
-#include "io/rows.h"
+#include "io/writer.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +35,7 @@ static pxw_status find_element(reader *reader, const char *descr)
                            "float16, float32, float64 or bool",
                            descr);
     if (state->element->size == sizeof(double)) {
-        io_warn(reader->io, "float64 was narrowed to f32");
+        warnings_add(reader->warnings, "float64 was narrowed to f32");
         reader->unread = "float64 samples";
     }
     reader->stored.type = state->element->type;
@@ -100,13 +98,13 @@ static pxw_status read_header(reader *reader)
     int64_t count = (int64_t)stored->width * stored->height * stored->channels;
     return input_has(&reader->input, count * (int64_t)state->element->size)
                ? PXW_OK
-               : input_ended(&reader->input, reader->report);
+               : input_ended(&reader->input, reader->fault);
 }
 
 static pxw_status read_elements(reader *reader, uint8_t *elements, size_t count)
 {
     const npy_state *state = reader->state;
-    TRY(input_need(&reader->input, elements, count * state->element->size, reader->report));
+    TRY(input_need(&reader->input, elements, count * state->element->size, reader->fault));
     if (state->big_endian)
         rows_swap_bytes(elements, elements, count, state->element->size);
     return PXW_OK;
@@ -161,8 +159,8 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
         return PXW_OK;
     }
     band.height = rows_per_band(&band);
-    TRY(report_call(reader->report, sink->context,
-                    pxw_image_allocate(sink->context, &band, PXW_PLANAR)));
+    TRY(with_error_of(reader->fault, sink->context,
+                      pxw_image_allocate(sink->context, &band, PXW_PLANAR)));
     pxw_status status = read_planes(reader, sink, &band);
     pxw_image_free(sink->context, &band);
     return status;
@@ -194,7 +192,7 @@ static pxw_status write_npy(writer *writer)
         return writer_put_rows(writer, &writer->source, AS_IN_MEMORY);
     for (int c = 0; c < image->channels; c++) {
         pxw_image plane = pxw_view_channel(image, c);
-        row_source source = row_source_make(writer->source.context, writer->report, &plane, &plane);
+        row_source source = row_source_make(writer->source.context, writer->fault, &plane, &plane);
         pxw_status status = writer_put_rows(writer, &source, AS_IN_MEMORY);
         row_source_free(&source);
         TRY(status);
@@ -202,6 +200,6 @@ static pxw_status write_npy(writer *writer)
     return PXW_OK;
 }
 
-const decoder npy_decoder = {sizeof(npy_state), read_header, read_pixels, NULL};
+const decoder npy_decoder = {sizeof(npy_state), read_header, read_pixels, NULL, NULL};
 const encoder npy_encoder = {
     HOLDS(PXW_U8) | HOLDS(PXW_U16) | HOLDS(PXW_F16) | HOLDS(PXW_F32), {1, 2, 3, 4}, 0, write_npy};

@@ -1,6 +1,5 @@
 #include "io/formats/png/band.h"
 
-#include "io/rows.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -108,7 +107,7 @@ static pxw_status gather_rows(band *band)
         size_t most = (size_t)png_band_rows(shape);
         state->rows = malloc(size * (most + 1) + (size + 1) * most + DEFLATE_OVERREAD);
         if (!state->rows)
-            return OUT_OF_MEMORY(&band->report);
+            return OUT_OF_MEMORY(&band->fault);
         state->filtered = state->rows + size * (most + 1);
     }
     state->filtered_size = (size + 1) * (size_t)band->rows;
@@ -142,7 +141,7 @@ static pxw_status deflate_thoroughly(band *band)
     if ((zlib->state
              ? deflateReset(zlib)
              : deflateInit2(zlib, 6, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY)) != Z_OK)
-        return OUT_OF_MEMORY(&band->report);
+        return OUT_OF_MEMORY(&band->fault);
     band->size = 0;
     for (size_t at = 0; at < state->filtered_size; at += PNG_MAX_PIECE) {
         size_t left = state->filtered_size - at;

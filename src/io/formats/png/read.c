@@ -1,7 +1,5 @@
 /* Reads PNG through libpng. */
-#include "io/codec.h"
-#include "io/handle.h"
-#include "io/rows.h"
+#include "io/reader.h"
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +37,7 @@ static void on_warning(png_structp png, const char *message)
     if (strncmp(message, "IDAT", 4) == 0 && !strstr(message, "Too m") && !strstr(message, "Extra"))
         on_error(png, message);
     reader *reader = png_get_error_ptr(png);
-    io_warn(reader->io, "a flaw in the PNG was passed over: %s", message);
+    warnings_add(reader->warnings, "a flaw in the PNG was passed over: %s", message);
 }
 
 /* Left to itself, libpng would drop the profile and carry on. */
@@ -48,7 +46,7 @@ static png_voidp allocate(png_structp png, png_alloc_size_t size)
     reader *reader = png_get_mem_ptr(png);
     void *memory = malloc(size);
     if (!memory)
-        ((png_state *)reader->state)->status = OUT_OF_MEMORY(reader->report);
+        ((png_state *)reader->state)->status = OUT_OF_MEMORY(reader->fault);
     return memory;
 }
 
@@ -58,7 +56,7 @@ static void read_bytes(png_structp png, png_bytep buffer, size_t size)
     const png_state *state = reader->state;
     pxw_status status = !state->in_pixels && reader->input.position > MAX_METADATA
                             ? reader_refuse_header(reader, MAX_METADATA)
-                            : input_need(&reader->input, buffer, size, reader->report);
+                            : input_need(&reader->input, buffer, size, reader->fault);
     if (status != PXW_OK)
         stop(png, status);
 }
@@ -67,8 +65,8 @@ static pxw_status read_exif(reader *reader, uint32_t size)
 {
     uint8_t *chunk = malloc((size_t)size + 4);
     if (!chunk)
-        return OUT_OF_MEMORY(reader->report);
-    pxw_status status = input_need(&reader->input, chunk, (size_t)size + 4, reader->report);
+        return OUT_OF_MEMORY(reader->fault);
+    pxw_status status = input_need(&reader->input, chunk, (size_t)size + 4, reader->fault);
     /* libpng warns of a wrong CRC when it comes by. */
     if (status == PXW_OK &&
         crc32(crc32(0, (const Bytef *)"eXIf", 4), chunk, size) == png_get_uint_32(chunk + size))
@@ -86,17 +84,17 @@ static pxw_status scan_chunks(reader *reader)
     uint8_t head[8] = {0};
     while (memcmp(head + 4, "IEND", 4) != 0) {
         input_seek(&reader->input, at);
-        TRY(input_need(&reader->input, head, sizeof head, reader->report));
+        TRY(input_need(&reader->input, head, sizeof head, reader->fault));
         uint32_t size = png_get_uint_32(head);
         at += CHUNK_FRAME + (int64_t)size;
         if (reader->input.size >= 0 && at > reader->input.size)
-            return input_ended(&reader->input, reader->report);
+            return input_ended(&reader->input, reader->fault);
         bool pixels = memcmp(head + 4, "IDAT", 4) == 0 || memcmp(head + 4, "fdAT", 4) == 0;
         metadata += pixels && size > 0 ? 0 : CHUNK_FRAME + (int64_t)size;
         if (metadata > MAX_METADATA)
             return reader_refuse_header(reader, MAX_METADATA);
         if (memcmp(head + 4, "acTL", 4) == 0) {
-            io_warn(reader->io, "this PNG is animated; only its default image is read");
+            warnings_add(reader->warnings, "this PNG is animated; only its default image is read");
             reader->unread = "later frames";
         }
         if (memcmp(head + 4, "eXIf", 4) == 0 && !oriented) {
@@ -117,7 +115,7 @@ static pxw_status keep_profile(reader *reader, const png_state *state)
         return PXW_OK;
     reader->metadata.profile = malloc(size);
     if (!reader->metadata.profile)
-        return OUT_OF_MEMORY(reader->report);
+        return OUT_OF_MEMORY(reader->fault);
     memcpy(reader->metadata.profile, profile, size);
     reader->metadata.profile_size = size;
     return PXW_OK;
@@ -155,7 +153,7 @@ static pxw_status read_header(reader *reader)
                                           reader, allocate, NULL);
     state->info = png_create_info_struct(state->png);
     if (!state->info)
-        return OUT_OF_MEMORY(reader->report);
+        return OUT_OF_MEMORY(reader->fault);
     if (setjmp(png_jmpbuf(state->png)))
         return state->status;
     return describe(reader, state);
@@ -225,4 +223,4 @@ static void release(reader *reader)
     png_destroy_read_struct(&state->png, &state->info, NULL);
 }
 
-const decoder png_decoder = {sizeof(png_state), read_header, read_pixels, release};
+const decoder png_decoder = {sizeof(png_state), read_header, read_pixels, release, NULL};

@@ -1,7 +1,5 @@
 /* Writes PNG. libpng writes the chunks, around pixel data that is compressed in bands. */
-#include "io/codec.h"
 #include "io/formats/png/band.h"
-#include "io/handle.h"
 #include <png.h>
 #include <stdlib.h>
 
@@ -42,14 +40,14 @@ static void on_error(png_structp png, const char *message)
 {
     png_file *file = png_get_error_ptr(png);
     if (file->status == PXW_OK)
-        file->status = FAIL(file->writer->report, PXW_ERROR_UNSUPPORTED, "libpng: %s", message);
+        file->status = FAIL(file->writer->fault, PXW_ERROR_UNSUPPORTED, "libpng: %s", message);
     png_longjmp(png, 1);
 }
 
 static void on_warning(png_structp png, const char *message)
 {
     const png_file *file = png_get_error_ptr(png);
-    io_warn(file->writer->io, "libpng: %s", message);
+    warnings_add(file->writer->warnings, "libpng: %s", message);
 }
 
 static png_voidp allocate(png_structp png, png_alloc_size_t size)
@@ -57,7 +55,7 @@ static png_voidp allocate(png_structp png, png_alloc_size_t size)
     png_file *file = png_get_mem_ptr(png);
     void *memory = malloc(size);
     if (!memory)
-        file->status = OUT_OF_MEMORY(file->writer->report);
+        file->status = OUT_OF_MEMORY(file->writer->fault);
     return memory;
 }
 
@@ -101,7 +99,7 @@ static pxw_status write_png(writer *writer)
     file.png = png_create_write_struct_2(PNG_LIBPNG_VER_STRING, &file, on_error, on_warning, &file,
                                          allocate, NULL);
     png_infop info = png_create_info_struct(file.png);
-    pxw_status status = info ? write_header(&file, info) : OUT_OF_MEMORY(writer->report);
+    pxw_status status = info ? write_header(&file, info) : OUT_OF_MEMORY(writer->fault);
     band_coder coder = {.rows = png_band_rows(&writer->source.stored),
                         .state_size = sizeof(png_band),
                         .shared = &file,

@@ -1,7 +1,6 @@
 /* BMP. stb misreads OS/2 palettes, 56-byte headers and gaps before the pixels, and shows
  * uninitialised memory for an index past the palette. So it always gets a version 4 header and a
  * full palette. */
-#include "io/codec.h"
 #include "io/formats/stb/stb.h"
 #include <string.h>
 
@@ -45,7 +44,7 @@ static pxw_status read_info(reader *reader, uint8_t *header, uint32_t size)
     input *input = &reader->input;
     if (size == OS2_INFO) {
         uint8_t info[OS2_INFO - 4];
-        TRY(input_need(input, info, sizeof info, reader->report));
+        TRY(input_need(input, info, sizeof info, reader->fault));
         set(header, WIDTH, little_endian(info, 2), 4);
         set(header, HEIGHT, little_endian(info + 2, 2), 4);
         memcpy(header + PLANES, info + 4, 4);
@@ -54,9 +53,9 @@ static pxw_status read_info(reader *reader, uint8_t *header, uint32_t size)
     if (size != V1_INFO && size != V2_INFO && size != V3_INFO && size != V4_INFO && size != V5_INFO)
         return UNSUPPORTED(reader, "BMP with a header of %u bytes%s is not supported", size,
                            size == 16 || size == 64 ? " (OS/2 version 2)" : "");
-    TRY(input_need(input, header + WIDTH, size - 4, reader->report));
+    TRY(input_need(input, header + WIDTH, size - 4, reader->fault));
     if (size == V1_INFO && little_endian(header + COMPRESSION, 4) == BIT_FIELDS)
-        return input_need(input, header + MASKS, ALPHA_MASK - MASKS, reader->report);
+        return input_need(input, header + MASKS, ALPHA_MASK - MASKS, reader->fault);
     return PXW_OK;
 }
 
@@ -80,7 +79,7 @@ static pxw_status check_kind(reader *reader, const uint8_t *header)
 static pxw_status read_palette(reader *reader, uint8_t *palette, size_t entry_size, int64_t end)
 {
     for (size_t i = 0; i < PALETTE_SIZE && reader->input.position + (int64_t)entry_size <= end; i++)
-        TRY(input_need(&reader->input, palette + 4 * i, entry_size, reader->report));
+        TRY(input_need(&reader->input, palette + 4 * i, entry_size, reader->fault));
     return PXW_OK;
 }
 
@@ -88,7 +87,7 @@ static pxw_status read_header(reader *reader)
 {
     stb_state *state = reader->state;
     uint8_t *header = state->header;
-    TRY(input_need(&reader->input, header, WIDTH, reader->report));
+    TRY(input_need(&reader->input, header, WIDTH, reader->fault));
     uint32_t pixels = little_endian(header + PIXELS_OFFSET, 4);
     uint32_t info_size = little_endian(header + INFO_SIZE, 4);
     TRY(read_info(reader, header, info_size));
@@ -123,5 +122,5 @@ static pxw_status write_bmp(writer *writer)
     return stb_write(writer, NULL);
 }
 
-const decoder bmp_decoder = {sizeof(stb_state), read_header, stb_read_pixels, NULL};
+const decoder bmp_decoder = {sizeof(stb_state), read_header, stb_read_pixels, NULL, NULL};
 const encoder bmp_encoder = {HOLDS(PXW_U8), {3, 4, 3, 4}, 0, write_bmp};

@@ -1,8 +1,6 @@
 /* Radiance HDR. stb knows one orientation, so it is told of that one, and the row sink turns the
  * result. */
-#include "io/codec.h"
 #include "io/formats/stb/stb.h"
-#include "io/handle.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +15,7 @@ static pxw_status read_line(reader *reader, char line[LINE_SIZE])
     size_t length = 0;
     for (int byte; (byte = input_byte(&reader->input)) != '\n';) {
         if (byte == EOF)
-            return input_ended(&reader->input, reader->report);
+            return input_ended(&reader->input, reader->fault);
         if (reader->input.position > MAX_TEXT_HEADER)
             return reader_refuse_header(reader, MAX_TEXT_HEADER);
         if (length < LINE_SIZE - 1 && byte != '\r')
@@ -85,8 +83,9 @@ static void round_to_rgbe(writer *writer, void *pixels)
             pixel[c] = (float)(rint(pixel[c] / step) * step);
     }
     if (changed)
-        io_warn(writer->io, "negative values and NaNs became 0, and infinities the largest value, "
-                            "since hdr holds none");
+        warnings_add(writer->warnings,
+                     "negative values and NaNs became 0, and infinities the largest value, "
+                     "since hdr holds none");
 }
 
 static pxw_status write_hdr(writer *writer)
@@ -94,5 +93,5 @@ static pxw_status write_hdr(writer *writer)
     return stb_write(writer, round_to_rgbe);
 }
 
-const decoder hdr_decoder = {sizeof(stb_state), read_header, stb_read_pixels, NULL};
+const decoder hdr_decoder = {sizeof(stb_state), read_header, stb_read_pixels, NULL, NULL};
 const encoder hdr_encoder = {HOLDS(PXW_F32), {3, 3, 3, 3}, 0, write_hdr};

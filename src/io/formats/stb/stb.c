@@ -1,7 +1,6 @@
 #include "io/formats/stb/stb.h"
 
 #include "base/sizes.h"
-#include "io/rows.h"
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,12 +40,12 @@ typedef struct stb_stream {
     bool past_end;
 } stb_stream;
 
-static pxw_status check_size(report *report, const pxw_image *shape)
+static pxw_status check_size(fault *fault, const pxw_image *shape)
 {
     size_t size = (rows_row_size(shape) + ROW_ALLOWANCE) * (size_t)shape->height;
     if (size > INT_MAX - HEADER_ALLOWANCE || shape->width > STB_MAX_SIDE ||
         shape->height > STB_MAX_SIDE)
-        return FAIL(report, PXW_ERROR_LIMIT,
+        return FAIL(fault, PXW_ERROR_LIMIT,
                     "%dx%d is past the limits of BMP, TGA and HDR: 2 GiB of pixels, %d a side",
                     shape->width, shape->height, STB_MAX_SIDE);
     return PXW_OK;
@@ -54,9 +53,9 @@ static pxw_status check_size(report *report, const pxw_image *shape)
 
 pxw_status stb_check(reader *reader, int64_t least_size)
 {
-    TRY(check_size(reader->report, &reader->stored));
+    TRY(check_size(reader->fault, &reader->stored));
     return input_has(&reader->input, least_size) ? PXW_OK
-                                                 : input_ended(&reader->input, reader->report);
+                                                 : input_ended(&reader->input, reader->fault);
 }
 
 /* stb does not notice the end of a file, so that is noted here. It then gets ones, since zeros
@@ -105,9 +104,9 @@ static pxw_status explain_failure(reader *reader, const stb_stream *stream)
         return DAMAGED(reader, "the file ends early, or has HDR's old run-length coding, which is "
                                "not supported");
     if (stream->past_end)
-        return input_ended(&reader->input, reader->report);
+        return input_ended(&reader->input, reader->fault);
     if (strcmp(stbi_failure_reason(), "outofmem") == 0)
-        return OUT_OF_MEMORY(reader->report);
+        return OUT_OF_MEMORY(reader->fault);
     return DAMAGED(reader, "damaged pixel data: %s", stbi_failure_reason());
 }
 
@@ -146,7 +145,7 @@ pxw_status stb_write(writer *writer, void (*adjust)(struct writer *writer, void 
     const pxw_image *shape = &writer->source.stored;
     int width = shape->width, height = shape->height, channels = shape->channels;
     uint8_t *pixels;
-    TRY(check_size(writer->report, shape));
+    TRY(check_size(writer->fault, shape));
     TRY(row_source_whole(&writer->source, adjust, &pixels));
     if (adjust)
         adjust(writer, pixels);
@@ -157,7 +156,7 @@ pxw_status stb_write(writer *writer, void (*adjust)(struct writer *writer, void 
     } else {
         hdr_row = malloc((size_t)width * 4);
         if (!hdr_row)
-            return OUT_OF_MEMORY(writer->report);
+            return OUT_OF_MEMORY(writer->fault);
         stbi_write_hdr_to_func(write_bytes, writer, width, height, channels, (float *)pixels);
         free(hdr_row);
     }

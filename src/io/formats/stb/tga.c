@@ -1,7 +1,5 @@
 /* TGA. */
-#include "io/codec.h"
 #include "io/formats/stb/stb.h"
-#include "io/handle.h"
 
 /* Offsets in the header. */
 enum field {
@@ -28,6 +26,7 @@ enum descriptor {
     INTERLEAVED_ROWS = 0xC0
 };
 
+#define TGA_HEADER_SIZE 18
 #define LONGEST_RUN 128
 
 /* 0 for a depth that TGA does not have. */
@@ -38,7 +37,8 @@ static int channels_of(int bits, int kind)
     return bits == 8 ? 1 : bits == 15 || bits == 16 || bits == 24 ? 3 : bits == 32 ? 4 : 0;
 }
 
-bool tga_is_plausible(const uint8_t header[TGA_HEADER_SIZE])
+/* TGA has no signature, but few other files start with a valid header. */
+static bool is_plausible(const uint8_t *header)
 {
     int kind = header[KIND] & ~RUN_LENGTH;
     if (kind == INDEXED && (!header[HAS_PALETTE] || !channels_of(header[PALETTE_BITS], kind) ||
@@ -54,7 +54,7 @@ static pxw_status read_header(reader *reader)
     stb_state *state = reader->state;
     uint8_t *header = state->header;
     state->header_size = TGA_HEADER_SIZE;
-    TRY(input_need(&reader->input, header, TGA_HEADER_SIZE, reader->report));
+    TRY(input_need(&reader->input, header, TGA_HEADER_SIZE, reader->fault));
     int kind = header[KIND] & ~RUN_LENGTH;
     if (header[HAS_PALETTE] && kind != INDEXED)
         return UNSUPPORTED(reader, "true-colour TGA with a palette is not supported");
@@ -69,7 +69,7 @@ static pxw_status read_header(reader *reader)
     reader->orientation.flip_x = header[DESCRIPTOR] & RIGHT_TO_LEFT;
     state->alpha_is_undeclared = !(header[DESCRIPTOR] & ALPHA_BITS);
     if (header[DESCRIPTOR] & ALPHA_BITS && header[BITS] == 16 && kind == COLOUR)
-        io_warn(reader->io, "the one-bit alpha of a 16-bit TGA is not read");
+        warnings_add(reader->warnings, "the one-bit alpha of a 16-bit TGA is not read");
 
     int64_t pixels = (int64_t)reader->stored.width * reader->stored.height;
     int64_t pixel_size = (header[BITS] + 7) / 8;
@@ -82,5 +82,5 @@ static pxw_status write_tga(writer *writer)
     return stb_write(writer, NULL);
 }
 
-const decoder tga_decoder = {sizeof(stb_state), read_header, stb_read_pixels, NULL};
+const decoder tga_decoder = {sizeof(stb_state), read_header, stb_read_pixels, NULL, is_plausible};
 const encoder tga_encoder = {HOLDS(PXW_U8), {1, 2, 3, 4}, UINT16_MAX, write_tga};

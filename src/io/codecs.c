@@ -1,0 +1,158 @@
+#include "io/codecs.h"
+
+#include <string.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+#ifdef HAVE_OPENEXR
+#define IF_OPENEXR(decoder, encoder) decoder, encoder
+#else
+#define IF_OPENEXR(decoder, encoder) NULL, NULL
+#endif
+
+extern const decoder png_decoder, jpeg_decoder, npy_decoder, netpbm_decoder, pfm_decoder,
+    exr_decoder, bmp_decoder, tga_decoder, hdr_decoder;
+extern const encoder png_encoder, jpeg_encoder, npy_encoder, pgm_encoder, ppm_encoder, pnm_encoder,
+    pam_encoder, pfm_encoder, exr_encoder, bmp_encoder, tga_encoder, hdr_encoder;
+
+static const struct codec {
+    const char *name, *other_name;
+    const decoder *decoder; /* NULL, as the encoder is, in a build without `library`. */
+    const encoder *encoder;
+    const char *signature[2]; /* A file starts with either; '_' stands for any byte. */
+    const char *library;      /* Of an optional format. */
+} codecs[] = {
+    [PXW_FORMAT_PNG] = {"png", NULL, &png_decoder, &png_encoder, {"\x89PNG"}, NULL},
+    [PXW_FORMAT_JPEG] = {"jpeg", "jpg", &jpeg_decoder, &jpeg_encoder, {"\xFF\xD8"}, NULL},
+    [PXW_FORMAT_NPY] = {"npy", NULL, &npy_decoder, &npy_encoder, {"\x93NUMPY"}, NULL},
+    [PXW_FORMAT_PBM] = {"pbm", NULL, &netpbm_decoder, NULL, {"P1", "P4"}, NULL},
+    [PXW_FORMAT_PGM] = {"pgm", NULL, &netpbm_decoder, &pgm_encoder, {"P2", "P5"}, NULL},
+    [PXW_FORMAT_PPM] = {"ppm", NULL, &netpbm_decoder, &ppm_encoder, {"P3", "P6"}, NULL},
+    [PXW_FORMAT_PNM] = {"pnm", NULL, NULL, &pnm_encoder, {NULL}, NULL},
+    [PXW_FORMAT_PAM] = {"pam", NULL, &netpbm_decoder, &pam_encoder, {"P7"}, NULL},
+    [PXW_FORMAT_PFM] = {"pfm", NULL, &pfm_decoder, &pfm_encoder, {"PF", "Pf"}, NULL},
+    [PXW_FORMAT_EXR] = {"exr", NULL, IF_OPENEXR(&exr_decoder, &exr_encoder), {"v/1\1"}, "OpenEXR"},
+    [PXW_FORMAT_BMP] = {"bmp", NULL, &bmp_decoder, &bmp_encoder, {"BM"}, NULL},
+    [PXW_FORMAT_TGA] = {"tga", NULL, &tga_decoder, &tga_encoder, {NULL}, NULL},
+    [PXW_FORMAT_HDR] = {"hdr", NULL, &hdr_decoder, &hdr_encoder, {"#?"}, NULL},
+};
+
+/* Files that people try, to be named in the refusal. */
+static const struct unsupported_format {
+    const char *name, *signature;
+} unsupported_formats[] = {
+    {"GIF", "GIF8"},
+    {"WebP", "________WEBP"},
+    {"TIFF", "II*"},
+    {"TIFF", "II+"},
+    {"TIFF", "MM"},
+    {"AVIF", "____ftypavi"},
+    {"HEIC", "____ftyphe"},
+    {"HEIF (HEIC or AVIF)", "____ftypmif1"},
+    {"JPEG XL", "\xFF\x0A"},
+    {"JPEG XL", "____JXL "},
+    {"JPEG 2000", "____jP  "},
+    {"Photoshop PSD", "8BPS"},
+    {"QOI", "qoif"},
+    {"PDF", "%PDF"},
+    {"SVG", "<svg"},
+    {"XML or SVG", "<?xml"},
+    {"HTML", "<!"},
+    {"HTML", "<html"},
+    {"gzip", "\x1F\x8B"},
+    {"ZIP or NumPy .npz", "PK\3\4"},
+    {"MP4 video", "____ftyp"},
+    {"Matroska or WebM video", "\x1A\x45\xDF\xA3"},
+};
+
+static const struct codec *codec_of(pxw_format format)
+{
+    return &codecs[(unsigned)format < COUNT(codecs) ? format : PXW_FORMAT_AUTO];
+}
+
+const char *pxw_format_name(pxw_format format)
+{
+    return codec_of(format)->name;
+}
+
+/* Not strcasecmp(), for which a Turkish "I" is no "i". */
+static bool is_named(const char *name, const char *lower_case)
+{
+    for (; lower_case && *name && (*name | ' ') == *lower_case; name++)
+        lower_case++;
+    return lower_case && !*name && !*lower_case;
+}
+
+pxw_format pxw_format_from_name(const char *name)
+{
+    for (pxw_format format = PXW_FORMAT_PNG; name && format < COUNT(codecs); format++)
+        if (is_named(name, codecs[format].name) || is_named(name, codecs[format].other_name))
+            return format;
+    return PXW_FORMAT_AUTO;
+}
+
+const encoder *codec_encoder(pxw_format format)
+{
+    return codec_of(format)->encoder;
+}
+
+bool pxw_format_writable(pxw_format format)
+{
+    return codec_encoder(format);
+}
+
+static bool starts_with(const uint8_t *bytes, const char *signature)
+{
+    while (signature && *signature && (*signature == '_' || (uint8_t)*signature == *bytes))
+        signature++, bytes++;
+    return signature && !*signature;
+}
+
+static pxw_format format_by_signature(const uint8_t *start)
+{
+    for (pxw_format format = PXW_FORMAT_PNG; format < COUNT(codecs); format++)
+        if (starts_with(start, codecs[format].signature[0]) ||
+            starts_with(start, codecs[format].signature[1]))
+            return format;
+    return PXW_FORMAT_AUTO;
+}
+
+static pxw_status refuse(reader *reader, const uint8_t *start, size_t size)
+{
+    if (reader->input.error)
+        return input_ended(&reader->input, reader->fault);
+    if (size == 0)
+        return DAMAGED(reader, "the file is empty");
+    for (const struct unsupported_format *kind = unsupported_formats;
+         kind < unsupported_formats + COUNT(unsupported_formats); kind++)
+        if (starts_with(start, kind->signature))
+            return UNSUPPORTED(reader, "this is %s, which pixweft does not read", kind->name);
+    return UNSUPPORTED(reader, "this is not an image in any format that pixweft knows");
+}
+
+pxw_status codec_recognise(reader *reader, const decoder **decoder)
+{
+    /* Two bytes first: in a pipe, more could belong to the next Netpbm frame. */
+    uint8_t start[SNIFF_SIZE] = {0};
+    size_t size = input_peek(&reader->input, start, 2);
+    if (!format_by_signature(start))
+        size = input_peek(&reader->input, start, sizeof start);
+    /* Editors on Windows put a byte order mark before a plain-text Netpbm file. */
+    size_t mark = starts_with(start, BYTE_ORDER_MARK "P") ? strlen(BYTE_ORDER_MARK) : 0;
+    input_seek(&reader->input, (int64_t)mark);
+    reader->format = format_by_signature(start + mark);
+    for (pxw_format format = 0; !reader->format && format < COUNT(codecs); format++) {
+        const struct decoder *candidate = codecs[format].decoder;
+        if (size == SNIFF_SIZE && candidate && candidate->is_plausible &&
+            candidate->is_plausible(start))
+            reader->format = format;
+    }
+    if (!reader->format)
+        return refuse(reader, start, size);
+    *decoder = codecs[reader->format].decoder;
+    return *decoder ? PXW_OK
+                    : UNSUPPORTED(reader, "this build of pixweft has no %s",
+                                  codecs[reader->format].library);
+}

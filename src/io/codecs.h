@@ -1,0 +1,14 @@
+/* The table of formats. */
+#ifndef PIXWEFT_IO_CODECS_H
+#define PIXWEFT_IO_CODECS_H
+
+#include "io/reader.h"
+#include "io/writer.h"
+
+/* Looks at the first bytes, and sets the reader's format. */
+pxw_status codec_recognise(reader *reader, const decoder **decoder);
+
+/* NULL if the format is not written. */
+const encoder *codec_encoder(pxw_format format);
+
+#endif

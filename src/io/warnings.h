@@ -1,0 +1,17 @@
+/* The warnings of one load or save. */
+#ifndef PIXWEFT_IO_WARNINGS_H
+#define PIXWEFT_IO_WARNINGS_H
+
+#include <stddef.h>
+
+#define MAX_WARNINGS 8
+
+typedef struct warnings {
+    char text[MAX_WARNINGS][256];
+    size_t count;
+} warnings;
+
+/* Records a warning, unless it is there already or the list is full. */
+void warnings_add(warnings *list, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif
