@@ -89,8 +89,7 @@ static pxw_status put_converted(row_sink *sink, const pxw_image *from, int32_t x
     if (!sink->converted)
         return OUT_OF_MEMORY(sink->fault);
     pxw_image converted = rows_dense(sink->converted, &shape);
-    TRY(with_error_of(sink->fault, sink->context,
-                      rows_change_channels(sink->context, from, &converted)));
+    rows_change_channels(from, &converted);
     return copy_to_target(sink, converted, x, y);
 }
 

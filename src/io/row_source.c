@@ -45,8 +45,8 @@ static pxw_status fill_band(row_source *source, int32_t top)
         source->laid_on_white |= rows_lay_on_white(&typed);
     shape.channels = source->stored.channels;
     TRY(band_view(source, &source->band, shape, &band));
-    return with_error_of(source->fault, source->context,
-                         rows_change_channels(source->context, &typed, &band));
+    rows_change_channels(&typed, &band);
+    return PXW_OK;
 }
 
 pxw_status row_source_get(row_source *source, int32_t y, const uint8_t **row)

@@ -1,10 +1,8 @@
 #include "io/rows.h"
 
-#include <math.h>
-#include <string.h>
+#include "pixel/key.h"
 
 #define BAND_BYTES ((size_t)256 << 10)
-#define PIECE 1024 /* Pixels whose luminance is found at a time. */
 
 pxw_context *rows_context(void)
 {
@@ -66,128 +64,92 @@ void rows_swap_bytes(void *to, const void *from, size_t count, size_t sample_siz
         memcpy(to, from, count);
 }
 
-/* Widens to floats in stored units, which is exact for every type. */
-static pxw_status gray_of_piece(pxw_context *context, const pxw_image *rgb, const pxw_image *gray)
+static inline uint32_t load_sample(const uint8_t *at, size_t size)
 {
-    float wide[3][PIECE];
-    size_t count = (size_t)rgb->width * (size_t)rgb->height;
-    double full = rgb->type == PXW_U8 ? UINT8_MAX : rgb->type == PXW_U16 ? UINT16_MAX : 1;
-    pxw_image planes =
-        pxw_view_planar(wide, rgb->width, rgb->height, 0, PXW_RGB, PXW_F32, PXW_HOST);
-    pxw_scale_params params;
-    pxw_scale_params_init(&params, sizeof params);
-    for (int c = 0; c < 3; c++) {
-        planes.channel[c].data = wide[c];
-        params.gain[c] = full;
-    }
-    pxw_status status = pxw_scale(context, rgb, &planes, &params);
-    if (status != PXW_OK)
-        return status;
-    for (size_t i = 0; i < count; i++) {
-        float r = wide[0][i], g = wide[1][i], b = wide[2][i];
-        if (is_float(rgb->type)) {
-            float luminance = (0.2126F * r + 0.7152F * g) + 0.0722F * b;
-            wide[0][i] = isnan(luminance) ? NAN : luminance;
-        } else {
-            int32_t level =
-                (1063 * (int32_t)r + 3576 * (int32_t)g + 361 * (int32_t)b + 2500) / 5000;
-            wide[0][i] = (float)level;
+    uint32_t bits = 0;
+    memcpy(&bits, at, size);
+    return bits;
+}
+
+static inline uint32_t gray_of(pixel rgb, pxw_type type)
+{
+    if (type_is_float(type))
+        return sample_narrow(float_luminance(rgb, (pixel_format){type, 3}), type);
+    return (integer_luminance(rgb.red, rgb.green, rgb.blue) + WEIGHT_SUM / 2) / WEIGHT_SUM;
+}
+
+/* Fills a gray view from one channel, or with the luminance of three. Always inlined, so that
+ * `size` is a constant. */
+static inline __attribute__((always_inline)) void fill_sized(pxw_image to, const pxw_channel *from,
+                                                             bool three, size_t size)
+{
+    const pxw_channel red = from[0], green = from[three ? 1 : 0], blue = from[three ? 2 : 0];
+#define AT(channel)                                                                                \
+    ((uint8_t *)(channel).data + y * (channel).row_stride + x * (channel).pixel_stride)
+    for (int64_t y = 0; y < to.height; y++) {
+        for (int64_t x = 0; x < to.width && !three; x++)
+            memcpy(AT(to.channel[0]), AT(red), size);
+        for (int64_t x = 0; x < to.width && three; x++) {
+            pixel rgb = {load_sample(AT(red), size), load_sample(AT(green), size),
+                         load_sample(AT(blue), size), 0};
+            memcpy(AT(to.channel[0]), &(uint32_t){gray_of(rgb, to.type)}, size);
         }
     }
-    planes = pxw_view_channel(&planes, 0);
-    params.gain[0] = 1 / full;
-    return pxw_scale(context, &planes, gray, &params);
+#undef AT
 }
 
-static pxw_status make_gray(pxw_context *context, const pxw_image *from, const pxw_image *gray)
-{
-    pxw_image rgb = *from;
-    rgb.channels = 3;
-    int32_t rows = rgb.width < PIECE ? PIECE / rgb.width : 1;
-    pxw_status status = PXW_OK;
-    for (int64_t y = 0; y < rgb.height; y += rows) {
-        for (int64_t x = 0; x < rgb.width && status == PXW_OK; x += PIECE) {
-            int32_t width = (int32_t)(rgb.width - x < PIECE ? rgb.width - x : PIECE);
-            int32_t height = (int32_t)(rgb.height - y < rows ? rgb.height - y : rows);
-            pxw_image in = pxw_view_crop(&rgb, (int32_t)x, (int32_t)y, width, height);
-            pxw_image out = pxw_view_crop(gray, (int32_t)x, (int32_t)y, width, height);
-            status = gray_of_piece(context, &in, &out);
-        }
-    }
-    return status;
-}
-
-static inline void copy_samples(const pxw_channel *from, const pxw_image *to, size_t size)
-{
-    ptrdiff_t from_step = from->pixel_stride, to_step = to->channel[0].pixel_stride;
-    for (int64_t y = 0, width = to->width; y < to->height; y++) {
-        const uint8_t *in = (const uint8_t *)from->data + y * from->row_stride;
-        uint8_t *out = rows_at(to, 0, y);
-        for (int64_t x = 0; x < width; x++)
-            memcpy(out + x * to_step, in + x * from_step, size);
-    }
-}
-
-/* `from` may have strides of zero, which no view may. */
-static void copy_channel(const pxw_channel *from, const pxw_image *image, int channel)
+/* Unlike a view's, the strides of `from` may be zero. */
+static void fill_channel(const pxw_image *image, int channel, const pxw_channel *from, bool three)
 {
     pxw_image to = pxw_view_channel(image, channel);
-    if (to.type == PXW_U8)
-        copy_samples(from, &to, 1);
-    else if (to.type == PXW_F32)
-        copy_samples(from, &to, 4);
+    size_t size = pxw_type_size(to.type);
+    if (size == 1)
+        fill_sized(to, from, three, 1);
+    else if (size == 2)
+        fill_sized(to, from, three, 2);
+    else if (size == 4)
+        fill_sized(to, from, three, 4);
     else
-        copy_samples(from, &to, 2);
+        fill_sized(to, from, three, size);
 }
 
-pxw_status rows_change_channels(pxw_context *context, const pxw_image *from, const pxw_image *to)
+void rows_change_channels(const pxw_image *from, const pxw_image *to)
 {
-    uint32_t full = to->type == PXW_F32 ? 0x3F800000 : to->type == PXW_F16 ? 0x3C00 : UINT16_MAX;
+    uint32_t full = sample_narrow((float)type_full_scale(to->type), to->type);
     pxw_channel opaque = {.data = &full};
     if (has_alpha(to->channels))
-        copy_channel(has_alpha(from->channels) ? &from->channel[from->channels - 1] : &opaque, to,
-                     to->channels - 1);
-    if (from->channels < 3 || to->channels >= 3) {
-        for (int c = 0; c < to->channels - has_alpha(to->channels); c++)
-            copy_channel(&from->channel[from->channels < 3 ? 0 : c], to, c);
-        return PXW_OK;
+        fill_channel(to, to->channels - 1,
+                     has_alpha(from->channels) ? &from->channel[from->channels - 1] : &opaque,
+                     false);
+    for (int c = 0; c < to->channels - has_alpha(to->channels); c++)
+        fill_channel(to, c, &from->channel[from->channels < 3 ? 0 : c],
+                     from->channels >= 3 && to->channels < 3);
+}
+
+static inline __attribute__((always_inline)) bool lay_on_white_sized(const pxw_image *rows,
+                                                                     size_t size)
+{
+    pxw_type type = rows->type;
+    double full = type_full_scale(type);
+    size_t colours = size * (size_t)(rows->channels - 1);
+    uint8_t *start = rows->channel[0].data,
+            *end = start + rows_row_size(rows) * (size_t)rows->height;
+    bool translucent = false;
+    for (; start < end; start += colours + size) {
+        double alpha = sample_widen(load_sample(start + colours, size), type) / full;
+        translucent |= alpha != 1;
+        for (uint8_t *at = start; alpha != 1 && at < start + colours; at += size) {
+            double value = sample_widen(load_sample(at, size), type) * alpha + full * (1 - alpha);
+            /* An integer is rounded here: as a float, it would be rounded twice. */
+            uint32_t bits = sample_narrow((float)(type_is_float(type) ? value : rint(value)), type);
+            memcpy(at, &bits, size);
+        }
     }
-    pxw_image gray = pxw_view_channel(to, 0);
-    return make_gray(context, from, &gray);
-}
-
-static double sample_of(const pxw_image *rows, size_t index)
-{
-    const void *samples = rows->channel[0].data;
-    return rows->type == PXW_U8    ? (double)((const uint8_t *)samples)[index]
-           : rows->type == PXW_U16 ? (double)((const uint16_t *)samples)[index]
-                                   : (double)((const float *)samples)[index];
-}
-
-static void set_sample(const pxw_image *rows, size_t index, double value)
-{
-    void *samples = rows->channel[0].data;
-    if (rows->type == PXW_U8)
-        ((uint8_t *)samples)[index] = (uint8_t)lrint(value);
-    else if (rows->type == PXW_U16)
-        ((uint16_t *)samples)[index] = (uint16_t)lrint(value);
-    else
-        ((float *)samples)[index] = isnan(value) ? NAN : (float)value;
+    return translucent;
 }
 
 bool rows_lay_on_white(const pxw_image *rows)
 {
-    double full = rows->type == PXW_U8 ? UINT8_MAX : rows->type == PXW_U16 ? UINT16_MAX : 1;
-    size_t channels = (size_t)rows->channels;
-    size_t count = (size_t)rows->width * (size_t)rows->height * channels;
-    bool translucent = false;
-    for (size_t pixel = 0; pixel < count; pixel += channels) {
-        double alpha = sample_of(rows, pixel + channels - 1) / full;
-        if (alpha == 1)
-            continue;
-        translucent = true;
-        for (size_t i = pixel; i < pixel + channels - 1; i++)
-            set_sample(rows, i, sample_of(rows, i) * alpha + full * (1 - alpha));
-    }
-    return translucent;
+    size_t size = pxw_type_size(rows->type);
+    return size == 1 ? lay_on_white_sized(rows, 1) : lay_on_white_sized(rows, size);
 }

@@ -3,6 +3,7 @@
 #define PIXWEFT_IO_ROWS_H
 
 #include "base/fault.h"
+#include "pixel/sample.h"
 #include <pixweft/pixweft.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the codecs assume a little-endian host");
@@ -37,18 +38,13 @@ static inline bool has_alpha(int channels)
     return channels % 2 == 0;
 }
 
-static inline bool is_float(pxw_type type)
-{
-    return type == PXW_F16 || type == PXW_F32;
-}
-
 /* Reverses the bytes of each sample; `to` may be `from`. */
 void rows_swap_bytes(void *to, const void *from, size_t count, size_t sample_size);
 
 /* Changes the channels as pxw_load_params says, between views of one size and type. */
-pxw_status rows_change_channels(pxw_context *context, const pxw_image *from, const pxw_image *to);
+void rows_change_channels(const pxw_image *from, const pxw_image *to);
 
-/* Lays dense u8, u16 or f32 pixels on white, in place, and leaves their alpha as it is. Returns
+/* Lays dense pixels on white, in place, and leaves their alpha as it is. Returns
  * whether any was not opaque. */
 bool rows_lay_on_white(const pxw_image *rows);
 

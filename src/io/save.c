@@ -1,5 +1,6 @@
 /* The entry points that write. */
 #include "base/float_mode.h"
+#include "base/names.h"
 #include "base/params.h"
 #include "base/threads.h"
 #include "io/codecs.h"
@@ -29,19 +30,19 @@ static pxw_type type_to_store(const encoder *encoder, pxw_type type)
 static pxw_status warn_of_lost_values(pxw_io *io, const row_source *source)
 {
     pxw_type type = source->stored.type;
-    if (!is_float(source->image.type) || type == source->image.type)
+    if (!type_is_float(source->image.type) || type == source->image.type)
         return PXW_OK;
     pxw_statistics found;
     TRY(with_error_of(&io->fault, io->context, pxw_measure(io->context, &source->image, &found)));
-    const char *name = type == PXW_U8 ? "u8" : type == PXW_U16 ? "u16" : "f32";
+    const char *name = type_name(type);
     for (int c = 0; c < source->image.channels; c++) {
         const pxw_channel_statistics *channel = &found.channel[c];
-        if (!is_float(type) && (channel->min < 0 || channel->max > 1 || channel->infinities))
+        if (!type_is_float(type) && (channel->min < 0 || channel->max > 1 || channel->infinities))
             warnings_add(&io->warnings,
                          "values outside 0 to 1 were clipped, since the format holds %s", name);
         if (channel->nans)
             warnings_add(&io->warnings, "NaNs %s, since the format holds %s",
-                         is_float(type) ? "lost their sign and payload" : "became 0", name);
+                         type_is_float(type) ? "lost their sign and payload" : "became 0", name);
     }
     return PXW_OK;
 }

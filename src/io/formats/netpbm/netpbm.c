@@ -156,7 +156,7 @@ static pxw_status write_netpbm(writer *writer)
 {
     static const char *const tuples[] = {"GRAYSCALE", "GRAYSCALE_ALPHA", "RGB", "RGB_ALPHA"};
     const pxw_image *shape = &writer->source.stored;
-    int maxval = shape->type == PXW_U8 ? UINT8_MAX : UINT16_MAX;
+    int maxval = (int)type_full_scale(shape->type);
     if (writer->params.format == PXW_FORMAT_PAM)
         writer_print(writer, "P7\nWIDTH %d\nHEIGHT %d\nDEPTH %d\nMAXVAL %d\nTUPLTYPE %s\nENDHDR\n",
                      shape->width, shape->height, shape->channels, maxval,

@@ -168,6 +168,9 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
 
 static void write_header(writer *writer, const pxw_image *image, bool planar)
 {
+    const struct element *element = elements;
+    while (element->type != image->type)
+        element++;
     char shape[48], text[HEADER_SIZE];
     if (planar)
         (void)snprintf(shape, sizeof shape, "%d, %d, %d", image->channels, image->height,
@@ -178,7 +181,7 @@ static void write_header(writer *writer, const pxw_image *image, bool planar)
     else
         (void)snprintf(shape, sizeof shape, "%d, %d", image->height, image->width);
     (void)snprintf(text, sizeof text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (%s), }",
-                   image->type == PXW_U8 ? '|' : '<', elements[image->type - PXW_U8].code, shape);
+                   element->size == 1 ? '|' : '<', element->code, shape);
     static const uint8_t start[] = {0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, HEADER_SIZE - 10, 0};
     writer_put(writer, start, sizeof start);
     writer_print(writer, "%-*s\n", (int)(HEADER_SIZE - sizeof start - 1), text);

@@ -84,7 +84,7 @@ static pxw_status write_header(png_file *file, png_infop info)
     png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
     png_set_benign_errors(png, 1); /* A malformed profile is left out, with a warning. */
     png_set_IHDR(png, info, (png_uint_32)shape->width, (png_uint_32)shape->height,
-                 shape->type == PXW_U8 ? 8 : 16, kinds[shape->channels - 1], PNG_INTERLACE_NONE,
+                 8 * type_size(shape->type), kinds[shape->channels - 1], PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
     if (params->profile_size)
         png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, params->profile,
