@@ -1,25 +1,25 @@
 bin_PROGRAMS += pixweft
 pixweft_SOURCES = \
-	tools/cli/chain.c tools/cli/chain.h \
-	tools/cli/clashes.c tools/cli/clashes.h \
-	tools/cli/command.h \
-	tools/cli/files.c \
-	tools/cli/frames.c \
-	tools/cli/help.c tools/cli/help.h \
-	tools/cli/info.c \
-	tools/cli/jobs.h \
-	tools/cli/list.c \
 	tools/cli/main.c \
-	tools/cli/options.c tools/cli/options.h \
-	tools/cli/outputs.c tools/cli/outputs.h \
-	tools/cli/parse.c \
-	tools/cli/progress.c tools/cli/progress.h \
-	tools/cli/rules.c \
-	tools/cli/say.c tools/cli/say.h \
-	tools/cli/team.c tools/cli/team.h \
-	tools/cli/text.c tools/cli/text.h \
-	tools/cli/values.c \
-	tools/cli/worker.c tools/cli/worker.h
+	tools/cli/options/chain.c tools/cli/options/chain.h \
+	tools/cli/options/command.h \
+	tools/cli/options/file_list.c \
+	tools/cli/options/help.c tools/cli/options/help.h \
+	tools/cli/options/parse.c \
+	tools/cli/options/rules.c \
+	tools/cli/options/table.c tools/cli/options/options.h \
+	tools/cli/options/values.c \
+	tools/cli/report/messages.c tools/cli/report/messages.h \
+	tools/cli/report/progress.c tools/cli/report/progress.h \
+	tools/cli/report/text.c tools/cli/report/text.h \
+	tools/cli/run/clashes.c tools/cli/run/clashes.h \
+	tools/cli/run/files.c \
+	tools/cli/run/frames.c \
+	tools/cli/run/info.c \
+	tools/cli/run/jobs.h \
+	tools/cli/run/outputs.c tools/cli/run/outputs.h \
+	tools/cli/run/pool.c tools/cli/run/pool.h \
+	tools/cli/run/worker.c tools/cli/run/worker.h
 pixweft_LDADD = libpixweft-io.la libpixweft.la -lm
 
 dist_man1_MANS = tools/cli/pixweft.1

@@ -1,6 +1,6 @@
-#include "tools/cli/help.h"
-#include "tools/cli/jobs.h"
-#include "tools/cli/say.h"
+#include "tools/cli/options/help.h"
+#include "tools/cli/report/messages.h"
+#include "tools/cli/run/jobs.h"
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -30,37 +30,37 @@ static bool load_guide(worker *worker, const char *path, pxw_image *image, const
            worker_read_new(worker, image, PXW_INTERLEAVED);
 }
 
-static bool run_with(team *team, command *command)
+static bool run_with(pool *pool, command *command)
 {
     for (step *step = command->steps; step < command->steps + command->step_count; step++)
-        if (!load_guide(team->worker, step->mask_path, &step->mask, &step->sort.mask) ||
-            !load_guide(team->worker, step->key_path, &step->key_image, &step->sort.key_image))
+        if (!load_guide(pool->worker, step->mask_path, &step->mask, &step->sort.mask) ||
+            !load_guide(pool->worker, step->key_path, &step->key_image, &step->sort.key_image))
             return false;
     if (command->steps->kind == INFO)
-        return run_info(team->worker);
-    return is_standard_stream(command->inputs[0]) ? run_frames(team) : run_files(team);
+        return run_info(pool->worker);
+    return is_standard_stream(command->inputs[0]) ? run_frames(pool) : run_files(pool);
 }
 
 static enum exit_status run(command *command)
 {
     if (command->quiet)
-        say_less();
+        report_quietly();
     enum exit_status status = command_check(command);
     if (status == DONE)
-        status = command_read_list(command);
+        status = command_read_file_list(command);
     if (status == DONE && command->steps->kind != INFO)
         status = outputs_check(command);
     choose_inputs(command);
     if (status != DONE || command->input_count == 0)
         return status;
 
-    static team team;
-    bool done = team_start(&team, command) && run_with(&team, command);
+    static pool pool;
+    bool done = pool_start(&pool, command) && run_with(&pool, command);
     for (step *step = command->steps; step < command->steps + command->step_count; step++) {
-        pxw_image_free(team.worker->context, &step->mask);
-        pxw_image_free(team.worker->context, &step->key_image);
+        pxw_image_free(pool.worker->context, &step->mask);
+        pxw_image_free(pool.worker->context, &step->key_image);
     }
-    team_stop(&team);
+    pool_stop(&pool);
     return done ? DONE : FAILED;
 }
 
@@ -73,19 +73,19 @@ static void fill_closed_streams(void)
             (void)open("/dev/null", number == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
-int main(int count, char **words)
+int main(int count, char **arguments)
 {
     /* A closed pipe and a file-size limit become errors, which are reported and cleaned up. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
     fill_closed_streams();
-    say_begin();
+    report_begin();
     command command = {0};
     if (count < 2) {
         print_help(stderr, &command);
         return MISUSED;
     }
-    enum exit_status status = command_parse(&command, count - 1, words + 1);
+    enum exit_status status = command_parse(&command, count - 1, arguments + 1);
     if (status == DONE && command.help)
         print_help(stdout, &command);
     else if (status == DONE)

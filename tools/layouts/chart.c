@@ -64,7 +64,7 @@ static void put_group(FILE *out, work work, const work_figures *figures, int top
                       "<rect x=\"%d\" y=\"%d\" width=\"%.1f\" height=\"%d\" fill=\"%s\"/>"
                       "<text x=\"%.1f\" y=\"%d\">%s%s</text>\n",
                       LEFT, y, length, BAR, colours[series], LEFT + length + 6, y + BAR - 3,
-                      time_in_words(seconds[series]).text,
+                      format_time(seconds[series]).text,
                       series == figures->chosen ? " ← adapter's choice" : "");
     }
 }

@@ -47,7 +47,8 @@ static inline bool is_streaming(work work)
 /* Measures the context's device on as much of an RGB u8 picture as suits it. With `repeat`, a
  * smaller picture is repeated to fill that. Prints the cause and exits on any failure, which a
  * difference between layouts is too. */
-device_figures survey(pxw_context *context, bool gpu, const pxw_image *picture, bool repeat);
+device_figures measure_device(pxw_context *context, bool gpu, const pxw_image *picture,
+                              bool repeat);
 
 void put_table(FILE *out, const device_figures *device);
 
@@ -63,6 +64,6 @@ typedef struct time_text {
     char text[32];
 } time_text;
 
-time_text time_in_words(double seconds);
+time_text format_time(double seconds);
 
 #endif

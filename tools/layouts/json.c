@@ -1,5 +1,5 @@
 /* The figures for programs. */
-#include "tools/cli/text.h"
+#include "tools/cli/report/text.h"
 #include "tools/layouts/figures.h"
 
 static void put_timing(FILE *out, const work_figures *work, double seconds)

@@ -1,14 +1,14 @@
 bin_PROGRAMS += pixweft-layouts
 pixweft_layouts_SOURCES = \
-	tools/cli/text.c \
+	tools/cli/report/text.c \
 	tools/layouts/chart.c \
+	tools/layouts/device.c tools/layouts/device.h \
 	tools/layouts/figures.h \
 	tools/layouts/json.c \
 	tools/layouts/main.c \
+	tools/layouts/measure.c \
 	tools/layouts/records.c tools/layouts/records.h \
-	tools/layouts/rig.c tools/layouts/rig.h \
-	tools/layouts/survey.c \
-	tools/layouts/words.c
+	tools/layouts/table.c
 pixweft_layouts_LDADD = \
 	tools/draw/libscene.la tools/timing/libtiming.la libpixweft-io.la libpixweft.la -lm
 if HAVE_CUDA

@@ -1,8 +1,8 @@
 /* pixweft-layouts: measures which layout suits which work on this machine. */
-#include "tools/cli/text.h"
+#include "tools/cli/report/text.h"
 #include "tools/draw/scene.h"
+#include "tools/layouts/device.h"
 #include "tools/layouts/figures.h"
-#include "tools/layouts/rig.h"
 #include <err.h>
 #include <getopt.h>
 #include <pixweft/io.h>
@@ -56,7 +56,7 @@ static request read_arguments(int argc, char *argv[])
     return asked;
 }
 
-static void need_file(pxw_io *io, const char *path, pxw_status status)
+static void check_file(pxw_io *io, const char *path, pxw_status status)
 {
     if (status == PXW_OK)
         return;
@@ -66,18 +66,18 @@ static void need_file(pxw_io *io, const char *path, pxw_status status)
     exit(EXIT_FAILURE);
 }
 
-static pxw_image get_picture(const rig *cpu, pxw_io *io, const char *input)
+static pxw_image get_picture(const device *cpu, pxw_io *io, const char *input)
 {
     pxw_image shape = {.width = SCENE_WIDTH, .height = SCENE_HEIGHT, .channels = 3};
     pxw_load_params load;
     pxw_load_params_init(&load, sizeof load);
     load.channels = shape.channels;
     if (input)
-        need_file(io, input, pxw_open(io, input, &load, &shape));
+        check_file(io, input, pxw_open(io, input, &load, &shape));
     shape.type = PXW_U8;
     pxw_image picture = new_image(cpu, shape, PXW_INTERLEAVED, PXW_HOST);
     if (input)
-        need_file(io, input, pxw_read_pixels(io, &picture));
+        check_file(io, input, pxw_read_pixels(io, &picture));
     else
         draw_scene(&picture);
     return picture;
@@ -86,15 +86,15 @@ static pxw_image get_picture(const rig *cpu, pxw_io *io, const char *input)
 static void save_chart(pxw_io *io, const char *path, const device_figures *device)
 {
     FILE *stream;
-    need_file(io, path, pxw_begin_file(io, path, &stream));
+    check_file(io, path, pxw_begin_file(io, path, &stream));
     put_chart(stream, device);
-    need_file(io, path, pxw_end_file(io, true));
+    check_file(io, path, pxw_end_file(io, true));
 }
 
 int main(int argc, char *argv[])
 {
     request asked = read_arguments(argc, argv);
-    rig cpu = {pxw_context_create(), false};
+    device cpu = {pxw_context_create(), false};
     pxw_io *io = pxw_io_create();
     if (!cpu.context || !io)
         errx(EXIT_FAILURE, "out of memory");
@@ -102,12 +102,13 @@ int main(int argc, char *argv[])
 
     device_figures devices[2];
     int count = 0;
-    for (pxw_device device = PXW_DEVICE_CPU; device <= PXW_DEVICE_CUDA; device++) {
-        if (pxw_set_device(cpu.context, device, 0) != PXW_OK) {
+    for (pxw_device kind = PXW_DEVICE_CPU; kind <= PXW_DEVICE_CUDA; kind++) {
+        if (pxw_set_device(cpu.context, kind, 0) != PXW_OK) {
             warnx("%s", pxw_error(cpu.context));
             break;
         }
-        devices[count++] = survey(cpu.context, device == PXW_DEVICE_CUDA, &picture, !asked.input);
+        devices[count++] =
+            measure_device(cpu.context, kind == PXW_DEVICE_CUDA, &picture, !asked.input);
         if (!asked.json)
             put_table(stdout, &devices[count - 1]);
     }

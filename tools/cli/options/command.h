@@ -1,0 +1,76 @@
+/* A command line, understood. */
+#ifndef PIXWEFT_CLI_COMMAND_H
+#define PIXWEFT_CLI_COMMAND_H
+
+#include <pixweft/io.h>
+#include <pixweft/pixweft.h>
+
+enum exit_status {
+    DONE = 0,
+    FAILED = 1,
+    MISUSED = 2
+};
+
+/* Bits, so that an option can belong to several. */
+typedef enum step_kind {
+    SCALE = 1,
+    CONVERT = 2,
+    SORT = 4,
+    UNIQUE = 8,
+    INFO = 16
+} step_kind;
+
+typedef struct list {
+    int count; /* 0 if it was not given. */
+    double value[4];
+} list;
+
+typedef struct step {
+    step_kind kind;
+    uint64_t given; /* A bit for each of the step's options, by its place in their table. */
+    list gain, offset, mean, std;
+    pxw_type type;
+    pxw_sort_params sort; /* `unique` has its key and direction here too. */
+    const char *mask_path, *key_path;
+    pxw_image mask, key_image;
+    bool json;
+} step;
+
+typedef struct command {
+    step *steps;
+    size_t step_count;
+    const char **inputs;
+    size_t input_count;
+    char *list_text; /* Holds the inputs of --files-from. */
+
+    uint64_t given;
+    const char *output, *files_from;
+    char format_name[8]; /* As --format spells it, in lower case, since it may be an extension. */
+    pxw_load_params load;
+    pxw_save_params save;
+    pxw_device device;
+    int gpu;
+    int32_t threads;
+    size_t shard, shards;
+    bool in_place, skip_existing, explain, quiet, help, help_on_options, version;
+} command;
+
+/* These say what is wrong themselves. */
+enum exit_status command_parse(command *command, int count, char **arguments);
+enum exit_status command_check(const command *command);
+enum exit_status command_read_file_list(command *command);
+
+void command_free(command *command);
+
+/* "-" is standard input or output. */
+static inline bool is_standard_stream(const char *path)
+{
+    return path && path[0] == '-' && path[1] == '\0';
+}
+
+static inline const char *name_of_input(const char *path)
+{
+    return is_standard_stream(path) ? "standard input" : path;
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* Messages on standard error, from any thread. */
+#ifndef PIXWEFT_CLI_MESSAGES_H
+#define PIXWEFT_CLI_MESSAGES_H
+
+#include "tools/cli/options/command.h"
+
+void report_begin(void);
+
+/* Hides warnings. */
+void report_quietly(void);
+
+/* `file` may be NULL. */
+void report_error(const char *file, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void report_warning(const char *file, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Returns FAILED. */
+enum exit_status report_out_of_memory(void);
+
+/* Passes on the handle's warnings, or its error. Returns whether `status` is PXW_OK. */
+bool report_io(const char *file, const pxw_io *io, pxw_status status);
+
+/* Says why, if it fails. */
+bool flush_standard_output(void);
+
+void report_plan(const char *file, const char *explanation);
+
+/* A list of valid arguments, for a message. */
+typedef struct name_list {
+    char text[512];
+    size_t length;
+} name_list;
+
+/* Leaves out an empty word. */
+void name_list_add(name_list *names, const char *word);
+
+name_list writable_formats(void);
+
+#endif

@@ -1,0 +1,144 @@
+#include "tools/cli/run/clashes.h"
+
+#include "tools/cli/report/messages.h"
+#include "tools/cli/run/outputs.h"
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* A file, however its path is spelt: the deepest part of the path that exists, and the rest. */
+typedef struct file_id {
+    dev_t device;
+    ino_t inode;
+    char *rest; /* NULL if all of it exists. */
+    const char *input;
+    bool written; /* For that input, rather than being it. */
+} file_id;
+
+typedef struct file_set {
+    file_id *file;
+    size_t count;
+} file_set;
+
+/* Takes "." and "missing/.." out of a path below folders that are yet to be made. Each name that
+ * is left gets a slash before it. */
+static void straighten(const char *path, char *straight)
+{
+    size_t used = 0;
+    for (size_t length; *(path += strspn(path, "/")); path += length) {
+        length = strcspn(path, "/");
+        char *last = memrchr(straight, '/', used);
+        if (length == 2 && strncmp(path, "..", 2) == 0 && last && strncmp(last, "/..", 3) != 0) {
+            used = (size_t)(last - straight);
+        } else if (length != 1 || *path != '.') {
+            straight[used++] = '/';
+            memcpy(straight + used, path, length);
+            used += length;
+        }
+    }
+    straight[used] = '\0';
+}
+
+/* Cuts `path` back until it exists, and returns the length that is left. */
+static size_t find_existing(char *path, struct stat *found)
+{
+    while (stat(*path ? path : ".", found) != 0 && *path) {
+        size_t length = strlen(path) - 1;
+        while (length > 0 && path[length - 1] != '/')
+            length--;
+        path[length] = '\0';
+    }
+    return strlen(path);
+}
+
+static bool add_output(file_set *files, const char *path, const char *input)
+{
+    struct stat found = {0};
+    char whole[2 * PATH_MAX], start[2 * PATH_MAX], rest[2 * PATH_MAX];
+    (void)snprintf(whole, sizeof whole, "%s", path);
+    /* Twice, since "missing/.." leads back among folders that exist. */
+    for (int round = 0; round < 2; round++) {
+        memcpy(start, whole, strlen(whole) + 1);
+        size_t length = find_existing(start, &found);
+        straighten(whole + length, rest);
+        memcpy(whole + length, rest + (*rest == '/'), strlen(rest + (*rest == '/')) + 1);
+    }
+    file_id *file = &files->file[files->count++];
+    *file = (struct file_id){found.st_dev, found.st_ino, *rest ? strdup(rest) : NULL, input, true};
+    return !*rest || file->rest;
+}
+
+static void add_input(file_set *files, const char *path)
+{
+    struct stat found;
+    if (path && stat(path, &found) == 0)
+        files->file[files->count++] = (file_id){found.st_dev, found.st_ino, NULL, path, false};
+}
+
+static int compare_files(const file_id *a, const file_id *b)
+{
+    if (a->device != b->device)
+        return a->device < b->device ? -1 : 1;
+    if (a->inode != b->inode)
+        return a->inode < b->inode ? -1 : 1;
+    return strcmp(a->rest ? a->rest : "", b->rest ? b->rest : "");
+}
+
+static int compare_inputs_first(const void *first, const void *second)
+{
+    const file_id *a = first, *b = second;
+    int order = compare_files(a, b);
+    return order ? order : a->written - b->written;
+}
+
+static bool gather(const command *command, file_set *files)
+{
+    output output = {0};
+    for (size_t i = 0; i < command->input_count; i++) {
+        const char *input = command->inputs[i];
+        if (output_for(command, input, &output) && !add_output(files, output.path, input))
+            return false;
+        if (output.derived)
+            add_input(files, input);
+    }
+    for (size_t i = 0; output.derived && i < command->step_count; i++) {
+        add_input(files, command->steps[i].mask_path);
+        add_input(files, command->steps[i].key_path);
+    }
+    return true;
+}
+
+static enum exit_status find_clash(const command *command, const file_set *files)
+{
+    qsort(files->file, files->count, sizeof *files->file, compare_inputs_first);
+    for (size_t i = 1; i < files->count; i++) {
+        const file_id *a = &files->file[i - 1], *b = &files->file[i];
+        if (!b->written || compare_files(a, b) != 0)
+            continue;
+        output output;
+        output_for(command, b->input, &output);
+        if (a->written)
+            report_error(output.path, "both %s and %s would be written here%s", a->input, b->input,
+                         command->in_place ? ""
+                         : output.derived  ? "; {dir} in a pattern keeps folders apart"
+                                           : "; give -o a folder/ or a pattern with {}");
+        else
+            report_error(output.path,
+                         "this result would replace the input %s; if that is meant, use "
+                         "--in-place",
+                         a->input);
+        return MISUSED;
+    }
+    return DONE;
+}
+
+enum exit_status check_clashes(const command *command)
+{
+    file_set files = {calloc(2 * (command->input_count + command->step_count), sizeof(file_id)), 0};
+    enum exit_status status = files.file && gather(command, &files) ? find_clash(command, &files)
+                                                                    : report_out_of_memory();
+    for (size_t i = 0; i < files.count; i++)
+        free(files.file[i].rest);
+    free(files.file);
+    return status;
+}

@@ -1,0 +1,120 @@
+/* `pixweft info`. */
+#include "tools/cli/options/options.h"
+#include "tools/cli/report/messages.h"
+#include "tools/cli/report/text.h"
+#include "tools/cli/run/jobs.h"
+#include <math.h>
+#include <stdlib.h>
+
+enum column {
+    MIN,
+    MAX,
+    MEAN,
+    NANS,
+    INFINITIES,
+    COLUMNS
+};
+
+static const char *const column_names[COLUMNS] = {"min", "max", "mean", "nan", "inf"};
+
+typedef struct description {
+    const char *file, *format;
+    pxw_image image;
+    pxw_statistics statistics;
+} description;
+
+static double figure(const description *description, int channel, int column)
+{
+    const pxw_channel_statistics *found = &description->statistics.channel[channel];
+    return (double[COLUMNS]){found->min, found->max, found->mean, (double)found->nans,
+                             (double)found->infinities}[column];
+}
+
+/* With as few digits as read back the same. */
+static void print_json_number(double number)
+{
+    char text[32] = "null";
+    for (int digits = 15; isfinite(number) && digits <= 17; digits++) {
+        (void)snprintf(text, sizeof text, "%.*g", digits, number);
+        if (strtod(text, NULL) == number)
+            break;
+    }
+    printf("%s", text);
+}
+
+static void print_json(const description *description)
+{
+    const pxw_image *image = &description->image;
+    const pxw_statistics *statistics = &description->statistics;
+    printf("{\"file\": ");
+    put_json_string(stdout, description->file);
+    printf(
+        ", \"format\": \"%s\", \"width\": %d, \"height\": %d, \"channels\": %d, \"type\": \"%s\"",
+        description->format, image->width, image->height, image->channels, type_names[image->type]);
+    for (int column = 0; column < COLUMNS; column++) {
+        printf(", \"%s\": [", column_names[column]);
+        for (int c = 0; c < image->channels; c++) {
+            print_json_number(figure(description, c, column));
+            printf(c + 1 < image->channels ? ", " : "]");
+        }
+    }
+    if (statistics->first_nonfinite_x < 0)
+        printf(", \"first_nonfinite\": null}\n");
+    else
+        printf(", \"first_nonfinite\": [%d, %d]}\n", statistics->first_nonfinite_x,
+               statistics->first_nonfinite_y);
+}
+
+static void print_table(const description *description)
+{
+    static const char *const names[][4] = {{"gray", "alpha"}, {"red", "green", "blue", "alpha"}};
+    const pxw_image *image = &description->image;
+    const pxw_statistics *statistics = &description->statistics;
+    int columns = statistics->first_nonfinite_x < 0 ? NANS : COLUMNS;
+    put_for_terminal(stdout, description->file);
+    printf(": %s, %dx%d, %d channel%s of %s\n%7s", description->format, image->width, image->height,
+           image->channels, image->channels > 1 ? "s" : "", type_names[image->type], "");
+    for (int column = 0; column < columns; column++)
+        printf(" %12s", column_names[column]);
+    for (int c = 0; c < image->channels; c++) {
+        printf("\n  %-5s", names[image->channels >= 3][c]);
+        for (int column = 0; column < columns; column++)
+            printf(" %12.*g", column < NANS ? 6 : 10, figure(description, c, column));
+    }
+    if (columns == COLUMNS)
+        printf("\n  first pixel that is not finite: x %d, y %d", statistics->first_nonfinite_x,
+               statistics->first_nonfinite_y);
+    printf("\n");
+}
+
+static bool describe(worker *worker, description *description)
+{
+    const command *command = worker->command;
+    if (!worker_open(worker, description->file, &command->load, &description->image) ||
+        !worker_read_new(worker, &description->image, command->load.layout))
+        return false;
+    if (pxw_measure(worker->context, &description->image, &description->statistics) != PXW_OK) {
+        report_error(worker->name, "%s", pxw_error(worker->context));
+        return false;
+    }
+    pxw_format format = pxw_input_format(worker->io);
+    bool netpbm = format >= PXW_FORMAT_PBM && format <= PXW_FORMAT_PAM;
+    description->format = pxw_format_name(netpbm ? PXW_FORMAT_PNM : format);
+    (command->steps->json ? print_json : print_table)(description);
+    return true;
+}
+
+bool run_info(worker *worker)
+{
+    const command *command = worker->command;
+    bool all = true;
+    for (size_t i = 0; i < command->input_count; i++) {
+        description description = {.file = command->inputs[i]};
+        worker->name = name_of_input(description.file);
+        all &= describe(worker, &description);
+        pxw_image_free(worker->context, &description.image);
+        if (!flush_standard_output())
+            return false;
+    }
+    return all;
+}
