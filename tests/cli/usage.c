@@ -63,14 +63,16 @@ Test(usage, version_names_back_ends_formats_and_gpu)
     shell("is 'pixweft back formats: GPU:' \"$(pixweft --version | cut -d' ' -f1 | xargs)\"\n");
 }
 
-Test(usage, every_option_is_in_the_manuals)
+Test(usage, the_manuals_have_the_steps_and_options_of_the_table)
 {
-    shell("tr -d '\\\\' <\"$source/tools/cli/pixweft.1\" >man\n"
-          "for option in $(for page in scale sort info options; do pixweft help $page; done |\n"
-          "  grep -o '^  --[a-z-]*'); do\n"
-          "  grep -qe \"$option\" man\n"
-          "  grep -qe \"$option\" \"$source\"/docs/{command,sorting}.md\n"
-          "done\n");
+    shell("names() { grep -oe '--[a-z][a-z-]*' | sort -u; }\n"
+          "tr -d '\\\\' <\"$source/tools/cli/pixweft.1\" >man\n"
+          "steps=$(pixweft --help | sed -n 's/^  \\([a-z]*\\)  .*/\\1/p')\n"
+          "is \"$steps\" \"$(sed -n 's/^.SS //p' man)\"\n"
+          "for page in $steps options; do pixweft help $page; done | grep -o '^  --[a-z-]*' |\n"
+          "  names >table\n"
+          "names <man | diff table -\n"
+          "is '' \"$(cat \"$source\"/docs/*.md | names | comm -23 table -)\"\n");
 }
 
 Test(usage, bash_completes_steps_options_and_values)
@@ -84,5 +86,9 @@ Test(usage, bash_completes_steps_options_and_values)
           "is '--std --skip-existing --shard' \"$(tab scale --s)\"\n"
           "is '--each-channel --edges --explain' \"$(tab scale x then sort --e)\"\n"
           "is 'luminance lightness' \"$(tab sort --key = l)\"\n"
-          "is '' \"$(tab sort ram)\"\n");
+          "is 'image rows columns' \"$(tab sort --along '')\"\n"
+          "is 'jpg cpu cuda' \"$(tab sort --format j) $(tab info --device c)\"\n"
+          "is 'scale convert sort unique' \"$(tab sort then '')\"\n"
+          "is '--key --key-image' \"$(tab sort --descending --k)\"\n"
+          "is '' \"$(tab sort --mask '')$(tab sort ram)\"\n");
 }

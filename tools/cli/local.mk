@@ -4,9 +4,10 @@ pixweft_SOURCES = \
 	tools/cli/options/chain.c tools/cli/options/chain.h \
 	tools/cli/options/command.h \
 	tools/cli/options/file_list.c \
-	tools/cli/options/help.c tools/cli/options/help.h \
+	tools/cli/options/help.c \
 	tools/cli/options/parse.c \
 	tools/cli/options/rules.c \
+	tools/cli/options/steps.c \
 	tools/cli/options/table.c tools/cli/options/options.h \
 	tools/cli/options/values.c \
 	tools/cli/report/messages.c tools/cli/report/messages.h \

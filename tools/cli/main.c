@@ -1,4 +1,4 @@
-#include "tools/cli/options/help.h"
+#include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
 #include "tools/cli/run/jobs.h"
 #include <fcntl.h>
@@ -17,26 +17,17 @@ static void choose_inputs(command *command)
     command->input_count = count;
 }
 
-/* A mask or a key image, which all workers share. */
-static bool load_guide(worker *worker, const char *path, pxw_image *image, const pxw_image **use)
-{
-    if (!path)
-        return true;
-    pxw_load_params params = worker->command->load;
-    params.channels = 0;
-    worker->name = name_of_input(path);
-    *use = image;
-    return worker_open(worker, path, &params, image) &&
-           worker_read_new(worker, image, PXW_INTERLEAVED);
-}
-
 static bool run_with(pool *pool, command *command)
 {
-    for (step *step = command->steps; step < command->steps + command->step_count; step++)
-        if (!load_guide(pool->worker, step->mask_path, &step->mask, &step->sort.mask) ||
-            !load_guide(pool->worker, step->key_path, &step->key_image, &step->sort.key_image))
+    pxw_load_params params = command->load;
+    params.channels = 0;
+    for (guide *guide = command->guides; guide < command->guides + command->guide_count; guide++) {
+        pool->worker->name = name_of_input(guide->path);
+        if (!worker_open(pool->worker, guide->path, &params, &guide->image) ||
+            !worker_read_new(pool->worker, &guide->image, PXW_INTERLEAVED))
             return false;
-    if (command->steps->kind == INFO)
+    }
+    if (!command->steps->kind->add)
         return run_info(pool->worker);
     return is_standard_stream(command->inputs[0]) ? run_frames(pool) : run_files(pool);
 }
@@ -48,7 +39,7 @@ static enum exit_status run(command *command)
     enum exit_status status = command_check(command);
     if (status == DONE)
         status = command_read_file_list(command);
-    if (status == DONE && command->steps->kind != INFO)
+    if (status == DONE && command->steps->kind->add)
         status = outputs_check(command);
     choose_inputs(command);
     if (status != DONE || command->input_count == 0)
@@ -56,10 +47,8 @@ static enum exit_status run(command *command)
 
     static pool pool;
     bool done = pool_start(&pool, command) && run_with(&pool, command);
-    for (step *step = command->steps; step < command->steps + command->step_count; step++) {
-        pxw_image_free(pool.worker->context, &step->mask);
-        pxw_image_free(pool.worker->context, &step->key_image);
-    }
+    for (size_t i = 0; i < command->guide_count; i++)
+        pxw_image_free(pool.worker->context, &command->guides[i].image);
     pool_stop(&pool);
     return done ? DONE : FAILED;
 }

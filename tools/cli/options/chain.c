@@ -1,17 +1,17 @@
 #include "tools/cli/options/chain.h"
 
+#include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
 #include <stdlib.h>
 
 static const char *const channel_names[] = {"", "gray", "gray with alpha", "RGB", "RGBA"};
 
 /* Gives each channel its value from the list; those without one keep what `values` holds. */
-static bool spread(const char *option, const list *list, int channels, const char *file,
-                   double values[4])
+static bool spread(const chain *chain, const char *option, const numbers *list, double values[4])
 {
-    int colours = channels < 3 ? 1 : 3;
+    int channels = chain->result.channels, colours = channels < 3 ? 1 : 3;
     if (list->count > 1 && list->count != channels && (list->count < 3 || channels < 3)) {
-        report_error(file, "%s has %d values, but the image is %s, which takes %s", option,
+        report_error(chain->file, "%s has %d values, but the image is %s, which takes %s", option,
                      list->count, channel_names[channels],
                      channels == 1   ? "1; --channels rgb would load it as RGB"
                      : channels == 2 ? "1 or 2; --channels rgba would load it as RGBA"
@@ -23,77 +23,79 @@ static bool spread(const char *option, const list *list, int channels, const cha
     return true;
 }
 
-static bool fit_scale(const step *step, int channels, const char *file, pxw_scale_params *scale)
+bool add_scale(chain *chain, const step *step)
 {
+    pxw_scale_params *scale = &chain->scales[chain->params.step_count];
+    chain->steps[chain->params.step_count++] = (pxw_step){PXW_STEP_SCALE, scale};
     pxw_scale_params_init(scale, sizeof *scale);
-    scale->type = step->type;
-    if (!step->mean.count && !step->std.count)
-        return spread("--gain", &step->gain, channels, file, scale->gain) &&
-               spread("--offset", &step->offset, channels, file, scale->offset);
+    bool normalises = step->mean.count || step->std.count;
+    scale->type = step->type ? step->type : normalises ? PXW_F32 : chain->result.type;
+    chain->result.type = scale->type;
     double mean[4] = {0}, std[4] = {1, 1, 1, 1};
-    if (!spread("--mean", &step->mean, channels, file, mean) ||
-        !spread("--std", &step->std, channels, file, std))
+    if (!spread(chain, "--mean", &step->mean, mean) || !spread(chain, "--std", &step->std, std))
         return false;
-    scale->type = step->type ? step->type : PXW_F32;
-    for (int c = 0; c < 4; c++) {
+    for (int c = 0; normalises && c < 4; c++) {
         scale->gain[c] = 1 / std[c];
         scale->offset[c] = -mean[c] / std[c];
     }
-    return true;
+    return spread(chain, "--gain", &step->gain, scale->gain) &&
+           spread(chain, "--offset", &step->offset, scale->offset);
 }
 
-static bool guide_fits(const char *option, const pxw_image *guide, const pxw_image *shape,
-                       const char *file)
+static bool key_fits(const chain *chain, pxw_key key)
 {
-    if (!guide || (guide->width == shape->width && guide->height == shape->height))
+    if (key != PXW_KEY_ALPHA || chain->result.channels % 2 == 0)
         return true;
-    report_error(file, "the image is %dx%d, but that of %s is %dx%d", shape->width, shape->height,
-                 option, guide->width, guide->height);
+    report_error(chain->file, "--key alpha needs an alpha channel, but the image is %s",
+                 channel_names[chain->result.channels]);
     return false;
 }
 
-static bool sort_fits(const pxw_sort_params *sort, const pxw_image *shape, const char *file)
+bool add_sort(chain *chain, const step *step)
 {
-    if (sort->key == PXW_KEY_ALPHA && shape->channels % 2 != 0) {
-        report_error(file, "--key alpha needs an alpha channel, but the image is %s",
-                     channel_names[shape->channels]);
-        return false;
-    }
-    return guide_fits("--mask", sort->mask, shape, file) &&
-           guide_fits("--key-image", sort->key_image, shape, file);
+    chain->steps[chain->params.step_count++] = (pxw_step){PXW_STEP_SORT, &step->sort};
+    return key_fits(chain, step->sort.key);
+}
+
+bool add_unique(chain *chain, const step *step)
+{
+    pxw_unique_params_init(&chain->unique, sizeof chain->unique);
+    chain->unique.key = step->sort.key;
+    chain->unique.descending = step->sort.descending;
+    return key_fits(chain, step->sort.key);
+}
+
+static bool guide_fits(const guide *guide, const pxw_image *shape, const char *file)
+{
+    if (guide->image.width == shape->width && guide->image.height == shape->height)
+        return true;
+    report_error(file, "the image is %dx%d, but that of %s is %dx%d", shape->width, shape->height,
+                 guide->option, guide->image.width, guide->image.height);
+    return false;
 }
 
 bool chain_make(chain *chain, const command *command, const pxw_image *shape, const char *file)
 {
-    *chain = (struct chain){.steps = calloc(command->step_count, sizeof *chain->steps),
-                            .scales = calloc(command->step_count, sizeof *chain->scales),
-                            .type = shape->type};
-    if (!chain->steps || !chain->scales) {
-        report_error(file, "out of memory");
-        return false;
-    }
+    *chain = (struct chain){.file = file,
+                            .result = *shape,
+                            .steps = calloc(command->step_count, sizeof *chain->steps),
+                            .scales = calloc(command->step_count, sizeof *chain->scales)};
     pxw_plan_params_init(&chain->params, sizeof chain->params);
     chain->params.steps = chain->steps;
     chain->params.layout = command->load.layout;
-    for (size_t i = 0; i < command->step_count; i++) {
-        const step *step = &command->steps[i];
-        pxw_scale_params *scale = &chain->scales[i];
-        if (step->kind & (SCALE | CONVERT)) {
-            if (!fit_scale(step, shape->channels, file, scale))
-                return false;
-            chain->type = scale->type = scale->type ? scale->type : chain->type;
-            chain->steps[chain->params.step_count++] = (pxw_step){PXW_STEP_SCALE, scale};
-        } else if (!sort_fits(&step->sort, shape, file)) {
-            return false;
-        } else if (step->kind == SORT) {
-            chain->steps[chain->params.step_count++] = (pxw_step){PXW_STEP_SORT, &step->sort};
-        }
-    }
-    return true;
+    bool fits = chain->steps && chain->scales;
+    if (!fits)
+        report_error(file, "out of memory");
+    for (size_t i = 0; fits && i < command->step_count; i++)
+        fits = command->steps[i].kind->add(chain, &command->steps[i]);
+    for (size_t i = 0; fits && i < command->guide_count; i++)
+        fits = guide_fits(&command->guides[i], shape, file);
+    return fits;
 }
 
 void chain_free(chain *chain)
 {
     free(chain->steps);
     free(chain->scales);
+    *chain = (struct chain){0};
 }

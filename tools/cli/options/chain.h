@@ -5,15 +5,20 @@
 #include "tools/cli/options/command.h"
 
 typedef struct chain {
+    const char *file; /* For messages. */
+    pxw_image result; /* The shape that the steps so far give. */
     pxw_step *steps;
     pxw_scale_params *scales;
-    pxw_plan_params params; /* All steps but `unique`. */
-    pxw_type type;          /* Of the result. */
+    pxw_plan_params params;   /* All steps but `unique`, */
+    pxw_unique_params unique; /* whose size is 0 if there is none. */
 } chain;
 
-/* Says what is wrong with `file` itself. Either way, chain_free() cleans up. */
-bool chain_make(chain *chain, const command *command, const pxw_image *shape, const char *file);
+/* Each says what is wrong with the file itself. */
+typedef bool step_adder(chain *chain, const step *step);
+step_adder add_scale, add_sort, add_unique;
 
+/* Either way, chain_free() cleans up. */
+bool chain_make(chain *chain, const command *command, const pxw_image *shape, const char *file);
 void chain_free(chain *chain);
 
 #endif

@@ -11,39 +11,41 @@ enum exit_status {
     MISUSED = 2
 };
 
-/* Bits, so that an option can belong to several. */
-typedef enum step_kind {
-    SCALE = 1,
-    CONVERT = 2,
-    SORT = 4,
-    UNIQUE = 8,
-    INFO = 16
-} step_kind;
+#define MAX_OPTIONS 96
 
-typedef struct list {
-    int count; /* 0 if it was not given. */
+/* The text of each option, by its row in the table: "" for a flag, NULL if it is not given. */
+typedef const char *given_options[MAX_OPTIONS];
+
+typedef struct numbers {
+    int count; /* 0 if they were not given. */
     double value[4];
-} list;
+} numbers;
 
 typedef struct step {
-    step_kind kind;
-    uint64_t given; /* A bit for each of the step's options, by its place in their table. */
-    list gain, offset, mean, std;
+    const struct step_kind *kind;
+    given_options given;
+    numbers gain, offset, mean, std;
     pxw_type type;
     pxw_sort_params sort; /* `unique` has its key and direction here too. */
-    const char *mask_path, *key_path;
-    pxw_image mask, key_image;
     bool json;
 } step;
+
+/* A mask or a key image, which all workers share. */
+typedef struct guide {
+    const char *option, *path;
+    pxw_image image;
+} guide;
 
 typedef struct command {
     step *steps;
     size_t step_count;
+    guide *guides;
+    size_t guide_count;
     const char **inputs;
     size_t input_count;
     char *list_text; /* Holds the inputs of --files-from. */
 
-    uint64_t given;
+    given_options given;
     const char *output, *files_from;
     char format_name[8]; /* As --format spells it, in lower case, since it may be an extension. */
     pxw_load_params load;

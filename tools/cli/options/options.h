@@ -1,34 +1,72 @@
-/* The options, each described once for the parser and for --help. */
+/* The steps and the options, each described once, for the parser, --help and completion. */
 #ifndef PIXWEFT_CLI_OPTIONS_H
 #define PIXWEFT_CLI_OPTIONS_H
 
-#include "tools/cli/options/command.h"
+#include "tools/cli/options/chain.h"
+
+/* An option is in one group, and a step takes whole groups. */
+enum option_group {
+    GAIN = 1,
+    TYPE = 2,
+    ORDER = 4,
+    SELECT = 8,
+    SORT = 16,
+    INFO = 32,
+    READING = 64,
+    WRITING = 128,
+    GENERAL = READING | WRITING /* Their fields are the command's, and the others' a step's. */
+};
+
+typedef struct step_kind {
+    const char *name, *summary;
+    step_adder *add; /* NULL for a step that stands alone and makes no image. */
+    unsigned groups;
+    bool last;        /* No step can follow it. */
+    const char *help; /* Examples, an empty line, and what it does. */
+} step_kind;
 
 typedef struct option option;
 
-/* Reads `text` into `field`, or says what is wrong with it. */
-typedef bool value_reader(const option *option, const char *text, void *field);
+/* An option as it stands on the command line. */
+typedef struct setting {
+    const option *option;
+    const char *text;
+    void *field;
+    command *command;
+} setting;
+
+/* Reads the text into the field, or says what is wrong with it. */
+typedef bool value_reader(const setting *setting);
 
 struct option {
     const char *name;
     const char *value; /* How --help shows it; NULL for a flag. */
     const char *help;
-    unsigned steps; /* The kinds of step that take it. */
     value_reader *read;
-    size_t offset;            /* Of its field, in a step or in the command. */
+    enum option_group group;
+    char letter;              /* Of its short form. */
+    size_t offset;            /* Of its field. */
     const char *const *names; /* An enumeration's, by value; "" where a value has none. */
     double low, high;         /* A number's range. */
+    const char *needs;        /* One of these options, as in "--a or --b". */
+    const char *excludes;     /* Each of these. */
 };
 
-/* Both end with a NULL name. */
-extern const option step_options[], general_options[];
-
+/* These end with a NULL name. */
+extern const step_kind step_kinds[];
+extern const option options[];
 extern const char *const type_names[];
 
-const option *option_find(const option *table, const char *name, size_t length);
-bool option_is_given(const option *table, uint64_t given, const char *name);
+const option *option_find(const char *name, size_t length);
 
-value_reader read_flag, read_path, read_name, read_real, read_int32, read_int64, read_list,
-    read_threshold, read_along, read_format, read_device, read_shard;
+/* The first of the options named in `names` that is given, or NULL. */
+const option *first_given(const given_options given, const char *names);
+
+/* For the last step on the command line, or else for the whole. */
+void print_help(FILE *out, const command *command);
+enum exit_status print_version(void);
+
+value_reader read_flag, read_path, read_guide, read_name, read_real, read_int32, read_int64,
+    read_list, read_threshold, read_along, read_format, read_device, read_shard;
 
 #endif

@@ -5,76 +5,67 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const step_names[] = {"scale", "convert", "sort", "unique", "info"};
-
-static const struct {
-    char letter;
-    const char *name;
-} short_options[] = {{'o', "--output"}, {'q', "--quiet"}, {'h', "--help"}};
-
-static const char *step_name(step_kind kind)
-{
-    return step_names[__builtin_ctz(kind)];
-}
-
-static bool begin_step(command *command, const char *word)
+static bool begin_step(command *command, const char *name)
 {
     name_list valid = {0};
-    for (unsigned kind = SCALE; kind <= INFO; kind *= 2) {
-        name_list_add(&valid, step_name(kind));
-        if (word && strcasecmp(word, step_name(kind)) == 0) {
+    for (const step_kind *kind = step_kinds; kind->name; kind++) {
+        name_list_add(&valid, kind->name);
+        if (name && strcasecmp(name, kind->name) == 0) {
             step *step = &command->steps[command->step_count++];
             step->kind = kind;
             pxw_sort_params_init(&step->sort, sizeof step->sort);
             return true;
         }
     }
-    if (word)
-        report_error(NULL, "'%s' is not a step; %s one of %s", word,
+    if (name)
+        report_error(NULL, "'%s' is not a step; %s one of %s", name,
                      command->step_count ? "'then' takes" : "start with", valid.text);
     else
         report_error(NULL, "'then' needs a step after it: one of %s", valid.text);
     return false;
 }
 
-static bool refuse_option(const step *step, const option *known, const char *word, size_t length)
+static bool refuse_option(const step_kind *kind, const option *known, const char *argument)
 {
     name_list own = {0}, general = {0};
-    for (const option *option = step_options; option->name; option++)
-        name_list_add(&own, option->steps & step->kind ? option->name : "");
-    for (const option *option = general_options; option->name; option++)
-        name_list_add(&general, option->steps & step->kind ? option->name : "");
+    for (const option *option = options; option->name; option++)
+        if (option->group & kind->groups)
+            name_list_add(option->group & GENERAL ? &general : &own, option->name);
+    const step_kind *owner = step_kinds;
+    while (known && !(owner->groups & known->group))
+        owner++;
     if (known)
-        report_error(NULL, "%s is an option of %s, not of %s%s", known->name,
-                     step_name(known->steps), step_name(step->kind),
-                     (known->steps | step->kind) & INFO ? "" : "; 'then' starts another step");
+        report_error(NULL, "%s is an option of %s, not of %s%s", known->name, owner->name,
+                     kind->name, owner->add && kind->add ? "; 'then' starts another step" : "");
     else
-        report_error(NULL, "there is no option %.*s", (int)length, word);
+        report_error(NULL, "there is no option %.*s", (int)strcspn(argument, "="), argument);
     if (own.length)
-        report_error(NULL, "%s takes %s", step_name(step->kind), own.text);
+        report_error(NULL, "%s takes %s", kind->name, own.text);
     if (!known)
         report_error(NULL, "general options are %s", general.text);
     return false;
 }
 
-/* Takes "--name value", "--name=value", "-o value" and "-ovalue". */
+/* Knows "--name", "--name=value", "-o" and "-ovalue". */
+static const option *split_option(const char *argument, const char **value)
+{
+    for (const option *option = options; option->name; option++) {
+        *value = argument[2] ? argument + 2 : NULL;
+        if (argument[1] == option->letter && (option->value || !*value))
+            return option;
+    }
+    size_t length = strcspn(argument, "=");
+    *value = argument[length] ? argument + length + 1 : NULL;
+    return option_find(argument, length);
+}
+
 static bool take_option(command *command, char ***arguments)
 {
-    const char *word = **arguments, *name = word;
-    size_t length = strcspn(word, "=");
-    const char *value = word[length] ? word + length + 1 : NULL;
-    for (size_t i = 0; i < sizeof short_options / sizeof *short_options; i++) {
-        if (word[1] == short_options[i].letter && (!word[2] || word[1] == 'o')) {
-            name = short_options[i].name;
-            length = strlen(name);
-            value = word[2] ? word + 2 : NULL;
-        }
-    }
     step *step = &command->steps[command->step_count - 1];
-    const option *own = option_find(step_options, name, length);
-    const option *option = own ? own : option_find(general_options, name, length);
-    if (!option || !(option->steps & step->kind))
-        return refuse_option(step, option, name, length);
+    const char *value;
+    const option *option = split_option(**arguments, &value);
+    if (!option || !(option->group & step->kind->groups))
+        return refuse_option(step->kind, option, **arguments);
     if (option->value && !value)
         value = *++*arguments;
     if (!option->value != !value) {
@@ -82,27 +73,26 @@ static bool take_option(command *command, char ***arguments)
                      value ? "takes no value" : "needs a value: ", value ? "" : option->help);
         return false;
     }
-    if (own)
-        step->given |= UINT64_C(1) << (option - step_options);
-    else
-        command->given |= UINT64_C(1) << (option - general_options);
-    return option->read(option, value, (own ? (char *)step : (char *)command) + option->offset);
+    bool general = option->group & GENERAL;
+    (general ? command->given : step->given)[option - options] = value ? value : "";
+    char *field = (general ? (char *)command : (char *)step) + option->offset;
+    return option->read(&(setting){option, value, field, command});
 }
 
 static bool take_arguments(command *command, char **arguments)
 {
     bool inputs_only = false;
     for (; *arguments && !command->help && !command->version; arguments++) {
-        const char *word = *arguments;
+        const char *argument = *arguments;
         bool understood = true;
-        if (!inputs_only && strcmp(word, "--") == 0)
+        if (!inputs_only && strcmp(argument, "--") == 0)
             inputs_only = true;
-        else if (!inputs_only && strcmp(word, "then") == 0)
+        else if (!inputs_only && strcmp(argument, "then") == 0)
             understood = begin_step(command, *++arguments);
-        else if (!inputs_only && word[0] == '-' && word[1])
+        else if (!inputs_only && argument[0] == '-' && argument[1])
             understood = take_option(command, &arguments);
         else
-            command->inputs[command->input_count++] = word;
+            command->inputs[command->input_count++] = argument;
         if (!understood)
             return false;
     }
@@ -111,10 +101,16 @@ static bool take_arguments(command *command, char **arguments)
 
 enum exit_status command_parse(command *command, int count, char **arguments)
 {
-    *command = (struct command){.steps = calloc((size_t)count + 1, sizeof *command->steps),
+    size_t steps = 1, guides = 1;
+    for (int i = 0; i < count; i++) {
+        steps += strcmp(arguments[i], "then") == 0;
+        guides += arguments[i][0] == '-';
+    }
+    *command = (struct command){.steps = calloc(steps, sizeof *command->steps),
+                                .guides = calloc(guides, sizeof *command->guides),
                                 .inputs = calloc((size_t)count + 1, sizeof *command->inputs),
                                 .shards = 1};
-    if (!command->steps || !command->inputs)
+    if (!command->steps || !command->guides || !command->inputs)
         return report_out_of_memory();
     pxw_load_params_init(&command->load, sizeof command->load);
     pxw_save_params_init(&command->save, sizeof command->save);
@@ -133,6 +129,7 @@ enum exit_status command_parse(command *command, int count, char **arguments)
 
 void command_free(command *command)
 {
+    free(command->guides);
     free(command->steps);
     free(command->inputs);
     free(command->list_text);

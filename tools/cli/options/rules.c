@@ -3,63 +3,34 @@
 #include "tools/cli/report/messages.h"
 #include <math.h>
 
-typedef struct rule {
-    const char *option;
-    const char *needs[2]; /* One of these, unless there is none. */
-    const char *excludes[3];
-} rule;
-
-static const rule step_rules[] = {
-    {"--mean", .excludes = {"--gain", "--offset"}},
-    {"--std", .excludes = {"--gain", "--offset"}},
-    {"--key", .excludes = {"--key-image", "--each-channel"}},
-    {"--invert", .needs = {"--threshold", "--mask"}},
-    {"--jitter", .needs = {"--length"}},
-    {"--seed", .needs = {"--jitter", "--skip"}},
-    {0},
-};
-
-static const rule general_rules[] = {
-    {"--in-place", .excludes = {"--output", "--format", "--skip-existing"}},
-    {0},
-};
-
-static bool follows_rule(const rule *rule, const option *table, uint64_t given)
+static bool options_agree(const given_options given)
 {
-    if (!option_is_given(table, given, rule->option))
-        return true;
-    for (int i = 0; i < 3 && rule->excludes[i]; i++) {
-        if (option_is_given(table, given, rule->excludes[i])) {
-            report_error(NULL, "%s cannot be used with %s", rule->option, rule->excludes[i]);
+    for (const option *option = options; option->name; option++) {
+        const struct option *excluded = first_given(given, option->excludes);
+        bool idle = option->needs && !first_given(given, option->needs);
+        if (given[option - options] && (excluded || idle)) {
+            report_error(NULL, "%s %s %s", option->name,
+                         excluded ? "cannot be used with" : "has no effect without",
+                         excluded ? excluded->name : option->needs);
             return false;
         }
     }
-    const char *const *needs = rule->needs;
-    if (!needs[0] || option_is_given(table, given, needs[0]) ||
-        (needs[1] && option_is_given(table, given, needs[1])))
-        return true;
-    report_error(NULL, "%s has no effect without %s%s%s", rule->option, needs[0],
-                 needs[1] ? " or " : "", needs[1] ? needs[1] : "");
-    return false;
+    return true;
 }
 
-static bool follows(const rule *rules, const option *table, uint64_t given)
+static bool step_is_valid(const command *command, const step *step)
 {
-    while (rules->option && follows_rule(rules, table, given))
-        rules++;
-    return !rules->option;
-}
-
-static const char *step_fault(const command *command, const step *step)
-{
+    const char *subject = step->kind->name, *fault = NULL;
+    if (!step->kind->add && command->step_count > 1)
+        fault = "cannot be part of a chain";
+    if (step->kind->last && step != &command->steps[command->step_count - 1])
+        fault = "must be the last step of a chain";
     for (int i = 0; i < step->std.count; i++)
         if (!isfinite(1 / step->std.value[i]))
-            return "--std cannot be zero";
-    if (step->kind == INFO && command->step_count > 1)
-        return "info cannot be part of a chain";
-    if (step->kind == UNIQUE && step != &command->steps[command->step_count - 1])
-        return "unique must be the last step of a chain";
-    return NULL;
+            subject = "--std", fault = "cannot be zero";
+    if (fault)
+        report_error(NULL, "%s %s", subject, fault);
+    return !fault;
 }
 
 static const char *stream_fault(const command *command)
@@ -67,8 +38,8 @@ static const char *stream_fault(const command *command)
     size_t pictures = 0, others = is_standard_stream(command->files_from);
     for (size_t i = 0; i < command->input_count; i++)
         pictures += is_standard_stream(command->inputs[i]);
-    for (const step *step = command->steps; step < command->steps + command->step_count; step++)
-        others += (size_t)is_standard_stream(step->mask_path) + is_standard_stream(step->key_path);
+    for (size_t i = 0; i < command->guide_count; i++)
+        others += is_standard_stream(command->guides[i].path);
     if (pictures + others > 1)
         return "standard input (-) can be read only once";
     if (pictures && command->in_place)
@@ -82,22 +53,19 @@ static const char *command_fault(const command *command)
 {
     if (command->input_count == 0 && !command->files_from)
         return "there is no input; name a file, or - for standard input";
-    if (command->steps->kind != INFO && !command->output && !command->in_place)
+    if (command->steps->kind->add && !command->output && !command->in_place)
         return "there is no output; give -o PATH, or --in-place";
     return stream_fault(command);
 }
 
 enum exit_status command_check(const command *command)
 {
-    const char *fault = NULL;
-    for (size_t i = 0; i < command->step_count && !fault; i++) {
-        if (!follows(step_rules, step_options, command->steps[i].given))
+    for (const step *step = command->steps; step < command->steps + command->step_count; step++)
+        if (!options_agree(step->given) || !step_is_valid(command, step))
             return MISUSED;
-        fault = step_fault(command, &command->steps[i]);
-    }
-    if (!follows(general_rules, general_options, command->given))
+    if (!options_agree(command->given))
         return MISUSED;
-    fault = fault ? fault : command_fault(command);
+    const char *fault = command_fault(command);
     if (fault)
         report_error(NULL, "%s", fault);
     return fault ? MISUSED : DONE;

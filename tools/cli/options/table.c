@@ -10,93 +10,101 @@
     }
 #define STEP(field) .offset = offsetof(step, field)
 #define COMMAND(field) .offset = offsetof(command, field)
-#define WRITING (SCALE | CONVERT | SORT | UNIQUE)
-#define ANY (WRITING | INFO)
 
 const char *const type_names[] = {"", "u8", "u16", "f16", "f32", NULL};
 static const char *const axes_names[] = {"", "hwc", "chw", NULL};
 
-const option step_options[] = {
-    {"--gain", "LIST", "multiply by this", SCALE, read_list, STEP(gain)},
-    {"--offset", "LIST", "then add this share of full scale", SCALE, read_list, STEP(offset)},
-    {"--mean", "LIST", "or subtract this share of full scale", SCALE, read_list, STEP(mean)},
-    {"--std", "LIST", "and divide by this; these two give f32", SCALE, read_list, STEP(std)},
-    {"--type", "TYPE", "u8, u16, f16 or f32", SCALE | CONVERT, read_name, STEP(type),
-     .names = type_names},
-    {"--along", "LINE", "image (default), rows, columns, or degrees", SORT, read_along, STEP(sort),
+const option options[] = {
+    {"--gain", "LIST", "multiply by this", read_list, GAIN, STEP(gain)},
+    {"--offset", "LIST", "then add this share of full scale", read_list, GAIN, STEP(offset)},
+    {"--mean", "LIST", "or subtract this share of full scale", read_list, GAIN, STEP(mean),
+     .excludes = "--gain --offset"},
+    {"--std", "LIST", "and divide by this; these two give f32", read_list, GAIN, STEP(std),
+     .excludes = "--gain --offset"},
+    {"--type", "TYPE", "u8, u16, f16 or f32", read_name, TYPE, STEP(type), .names = type_names},
+    {"--along", "LINE", "image (default), rows, columns, or degrees", read_along, SORT, STEP(sort),
      NAMES("image", "rows", "columns")},
     {"--key", "KEY",
      "luminance (default), lightness, value, minimum,\nintensity, saturation, hue, red, green, "
      "blue, alpha",
-     SORT | UNIQUE, read_name, STEP(sort.key),
+     read_name, ORDER, STEP(sort.key), .excludes = "--key-image --each-channel",
      NAMES("luminance", "lightness", "value", "minimum", "intensity", "saturation", "hue", "red",
            "green", "blue", "alpha")},
-    {"--key-image", "FILE", "sort by another image's luminance", SORT, read_path, STEP(key_path)},
-    {"--descending", NULL, "largest first", SORT | UNIQUE, read_flag, STEP(sort.descending)},
-    {"--each-channel", NULL, "sort each colour channel by itself", SORT, read_flag,
+    {"--key-image", "FILE", "sort by another image's luminance", read_guide, SORT,
+     STEP(sort.key_image)},
+    {"--descending", NULL, "largest first", read_flag, ORDER, STEP(sort.descending)},
+    {"--each-channel", NULL, "sort each colour channel by itself", read_flag, SORT,
      STEP(sort.each_channel)},
-    {"--nan", "WHERE", "last (default), first, or keep in place", SORT, read_name, STEP(sort.nan),
+    {"--nan", "WHERE", "last (default), first, or keep in place", read_name, SORT, STEP(sort.nan),
      NAMES("last", "first", "keep")},
-    {"--threshold", "LO,HI", "sort only pixels of such luminance, 0 to 1", SORT, read_threshold,
+    {"--threshold", "LO,HI", "sort only pixels of such luminance, 0 to 1", read_threshold, SELECT,
      STEP(sort)},
-    {"--mask", "FILE", "sort only where that image is light", SORT, read_path, STEP(mask_path)},
-    {"--invert", NULL, "sort what those two leave out", SORT, read_flag, STEP(sort.invert)},
-    {"--edges", "T", "cut where luminance jumps by more than T", SORT, read_real, STEP(sort.edges),
+    {"--mask", "FILE", "sort only where that image is light", read_guide, SELECT, STEP(sort.mask)},
+    {"--invert", NULL, "sort what those two leave out", read_flag, SELECT, STEP(sort.invert),
+     .needs = "--threshold or --mask"},
+    {"--edges", "T", "cut where luminance jumps by more than T", read_real, SORT, STEP(sort.edges),
      .high = INFINITY},
-    {"--length", "N", "cut every N pixels", SORT, read_int32, STEP(sort.length), .low = 1,
+    {"--length", "N", "cut every N pixels", read_int32, SORT, STEP(sort.length), .low = 1,
      .high = UINT32_MAX},
-    {"--jitter", "J", "move those cuts by up to J N, 0 to 1", SORT, read_real, STEP(sort.jitter),
+    {"--jitter", "J", "move those cuts by up to J N, 0 to 1", read_real, SORT, STEP(sort.jitter),
+     .needs = "--length", .high = 1},
+    {"--skip", "P", "leave this share of spans unsorted, 0 to 1", read_real, SORT, STEP(sort.skip),
      .high = 1},
-    {"--skip", "P", "leave this share of spans unsorted, 0 to 1", SORT, read_real, STEP(sort.skip),
-     .high = 1},
-    {"--seed", "N", "for --jitter and --skip", SORT, read_int32, STEP(sort.seed),
-     .high = UINT32_MAX},
-    {"--json", NULL, "one JSON object a line", INFO, read_flag, STEP(json)},
-    {0},
-};
+    {"--seed", "N", "for --jitter and --skip", read_int32, SORT, STEP(sort.seed),
+     .needs = "--jitter or --skip", .high = UINT32_MAX},
+    {"--json", NULL, "one JSON object a line", read_flag, INFO, STEP(json)},
 
-const option general_options[] = {
-    {"--output", "PATH", "(-o) a file, -, a folder/, or a pattern with {} or {dir}", WRITING,
-     read_path, COMMAND(output)},
-    {"--in-place", NULL, "replace each input", WRITING, read_flag, COMMAND(in_place)},
-    {"--format", "NAME", "of the output, by its extension", WRITING, read_format, .offset = 0},
-    {"--quality", "N", "of JPEG output, 1 to 100 (default 90)", WRITING, read_int32,
+    {"--output", "PATH", "a file, -, a folder/, or a pattern with {} or {dir}", read_path, WRITING,
+     COMMAND(output), .letter = 'o'},
+    {"--in-place", NULL, "replace each input", read_flag, WRITING, COMMAND(in_place),
+     .excludes = "--output --format --skip-existing"},
+    {"--format", "NAME", "of the output, by its extension", read_format, WRITING,
+     COMMAND(save.format)},
+    {"--quality", "N", "of JPEG output, 1 to 100 (default 90)", read_int32, WRITING,
      COMMAND(save.quality), .low = 1, .high = 100},
-    {"--axes", "ORDER", "of .npy output: hwc (default) or chw", WRITING, read_name,
+    {"--axes", "ORDER", "of .npy output: hwc (default) or chw", read_name, WRITING,
      COMMAND(save.axes), .names = axes_names},
-    {"--input-axes", "ORDER", "of .npy input, where its shape does not tell", ANY, read_name,
+    {"--input-axes", "ORDER", "of .npy input, where its shape does not tell", read_name, READING,
      COMMAND(load.input_axes), .names = axes_names},
-    {"--channels", "NAME", "load as gray, rgb or rgba", ANY, read_name, COMMAND(load.channels),
+    {"--channels", "NAME", "load as gray, rgb or rgba", read_name, READING, COMMAND(load.channels),
      NAMES("", "gray", "", "rgb", "rgba")},
-    {"--no-orient", NULL, "ignore the EXIF orientation", ANY, read_flag, COMMAND(load.no_orient)},
-    {"--max-pixels", "N", "refuse larger files (default 500000000)", ANY, read_int64,
+    {"--no-orient", NULL, "ignore the EXIF orientation", read_flag, READING,
+     COMMAND(load.no_orient)},
+    {"--max-pixels", "N", "refuse larger files (default 500000000)", read_int64, READING,
      COMMAND(load.max_pixels), .low = 1, .high = 1e18},
-    {"--files-from", "LIST", "more inputs, one a line", ANY, read_path, COMMAND(files_from)},
-    {"--skip-existing", NULL, "resume a batch", WRITING, read_flag, COMMAND(skip_existing)},
-    {"--shard", "K/N", "take inputs K, K + N, ..., counted from 0", ANY, read_shard, .offset = 0},
-    {"--device", "NAME", "auto (default), cpu, cuda or cuda:N", ANY, read_device, .offset = 0,
-     NAMES("auto", "cpu", "cuda")},
-    {"--layout", "NAME", "auto (default), interleaved, padded or planar", ANY, read_name,
+    {"--files-from", "LIST", "more inputs, one a line", read_path, READING, COMMAND(files_from)},
+    {"--skip-existing", NULL, "resume a batch", read_flag, WRITING, COMMAND(skip_existing)},
+    {"--shard", "K/N", "take inputs K, K + N, ..., counted from 0", read_shard, READING,
+     COMMAND(shard)},
+    {"--device", "NAME", "auto (default), cpu, cuda or cuda:N", read_device, READING,
+     COMMAND(device), NAMES("auto", "cpu", "cuda")},
+    {"--layout", "NAME", "auto (default), interleaved, padded or planar", read_name, READING,
      COMMAND(load.layout), NAMES("auto", "interleaved", "padded", "planar")},
-    {"--threads", "N", "default 0: one for each core", ANY, read_int32, COMMAND(threads),
+    {"--threads", "N", "default 0: one for each core", read_int32, READING, COMMAND(threads),
      .high = 1024},
-    {"--explain", NULL, "print the plan", WRITING, read_flag, COMMAND(explain)},
-    {"--quiet", NULL, "(-q) hide warnings and progress", ANY, read_flag, COMMAND(quiet)},
-    {"--help", NULL, "(-h) for the whole, or for the step before it", ANY, read_flag,
-     COMMAND(help)},
-    {"--version", NULL, "with back ends, formats and the GPU", ANY, read_flag, COMMAND(version)},
+    {"--explain", NULL, "print the plan", read_flag, WRITING, COMMAND(explain)},
+    {"--quiet", NULL, "hide warnings and progress", read_flag, READING, COMMAND(quiet),
+     .letter = 'q'},
+    {"--help", NULL, "for the whole, or for the step before it", read_flag, READING, COMMAND(help),
+     .letter = 'h'},
+    {"--version", NULL, "with back ends, formats and the GPU", read_flag, READING,
+     COMMAND(version)},
     {0},
 };
+_Static_assert(sizeof options / sizeof *options <= MAX_OPTIONS, "raise MAX_OPTIONS");
 
-const option *option_find(const option *table, const char *name, size_t length)
+const option *option_find(const char *name, size_t length)
 {
-    for (; table->name; table++)
-        if (strlen(table->name) == length && strncmp(table->name, name, length) == 0)
-            return table;
+    for (const option *option = options; option->name; option++)
+        if (strlen(option->name) == length && strncmp(option->name, name, length) == 0)
+            return option;
     return NULL;
 }
 
-bool option_is_given(const option *table, uint64_t given, const char *name)
+const option *first_given(const given_options given, const char *names)
 {
-    return given >> (option_find(table, name, strlen(name)) - table) & 1;
+    for (; names && (names = strstr(names, "--")); names++)
+        if (given[option_find(names, strcspn(names, ", ")) - options])
+            return option_find(names, strcspn(names, ", "));
+    return NULL;
 }

@@ -8,9 +8,9 @@
 #include <string.h>
 #include <strings.h>
 
-static bool refuse(const option *option, const char *text, const char *wanted)
+static bool refuse(const setting *setting, const char *wanted)
 {
-    report_error(NULL, "%s: '%s' is not %s", option->name, text, wanted);
+    report_error(NULL, "%s: '%s' is not %s", setting->option->name, setting->text, wanted);
     return false;
 }
 
@@ -28,7 +28,7 @@ static bool is_number(const char *text, double *number)
     return end && !*end;
 }
 
-static bool is_list(const char *text, list *list)
+static bool is_list(const char *text, numbers *list)
 {
     for (list->count = 0; list->count < 4; text++) {
         text = take_number(text, &list->value[list->count++]);
@@ -38,125 +38,139 @@ static bool is_list(const char *text, list *list)
     return false;
 }
 
-static int find_name(const option *option, const char *text)
+static int find_name(const setting *setting)
 {
-    for (int i = 0; *text && option->names[i]; i++)
-        if (strcasecmp(text, option->names[i]) == 0)
+    for (int i = 0; *setting->text && setting->option->names[i]; i++)
+        if (strcasecmp(setting->text, setting->option->names[i]) == 0)
             return i;
     return -1;
 }
 
-static bool refuse_name(const option *option, const char *text, const char *other)
+static bool refuse_name(const setting *setting, const char *other)
 {
     name_list valid = {0};
-    for (const char *const *name = option->names; *name; name++)
+    for (const char *const *name = setting->option->names; *name; name++)
         name_list_add(&valid, *name);
     name_list_add(&valid, other);
-    report_error(NULL, "%s: '%s' is not one of %s", option->name, text, valid.text);
+    report_error(NULL, "%s: '%s' is not one of %s", setting->option->name, setting->text,
+                 valid.text);
     return false;
 }
 
-bool read_flag(const option *option, const char *text, void *field)
+bool read_flag(const setting *setting)
 {
-    (void)option, (void)text;
-    *(bool *)field = true;
+    *(bool *)setting->field = true;
     return true;
 }
 
-bool read_path(const option *option, const char *text, void *field)
+/* Elsewhere the last value wins, but here that would drop a file unseen. */
+static bool is_first_path(const setting *setting)
 {
-    /* Elsewhere the last value wins, but here that would drop a file unseen. */
-    if (*(const char **)field) {
-        report_error(NULL, "%s is given twice", option->name);
-        return false;
-    }
-    *(const char **)field = text;
-    return *text || refuse(option, text, "a path");
+    if (!*(const void **)setting->field)
+        return *setting->text || refuse(setting, "a path");
+    report_error(NULL, "%s is given twice", setting->option->name);
+    return false;
 }
 
-bool read_name(const option *option, const char *text, void *field)
+bool read_path(const setting *setting)
 {
-    int value = find_name(option, text);
-    memcpy(field, &value, sizeof value);
-    return value >= 0 || refuse_name(option, text, "");
+    return is_first_path(setting) && (*(const char **)setting->field = setting->text);
 }
 
-static bool read_in_range(const option *option, const char *text, bool whole, double *number)
+/* The field points to the image, which is loaded later. */
+bool read_guide(const setting *setting)
 {
-    if (is_number(text, number) && *number >= option->low && *number <= option->high &&
-        (!whole || *number == floor(*number)))
+    guide *guide = &setting->command->guides[setting->command->guide_count++];
+    *guide = (struct guide){.option = setting->option->name, .path = setting->text};
+    return is_first_path(setting) && (*(const pxw_image **)setting->field = &guide->image);
+}
+
+bool read_name(const setting *setting)
+{
+    int value = find_name(setting);
+    memcpy(setting->field, &value, sizeof value);
+    return value >= 0 || refuse_name(setting, "");
+}
+
+static bool read_in_range(const setting *setting, bool whole, double *number)
+{
+    if (is_number(setting->text, number) && *number >= setting->option->low &&
+        *number <= setting->option->high && (!whole || *number == floor(*number)))
         return true;
-    report_error(NULL, "%s: '%s' is not a %snumber from %.10g to %.10g%s", option->name, text,
-                 whole ? "whole " : "", option->low, option->high,
-                 strchr(text, ',') ? (whole ? "; leave out the commas" : "; write a decimal point")
-                                   : "");
+    report_error(NULL, "%s: '%s' is not a %snumber from %.10g to %.10g%s", setting->option->name,
+                 setting->text, whole ? "whole " : "", setting->option->low, setting->option->high,
+                 strchr(setting->text, ',')
+                     ? (whole ? "; leave out the commas" : "; write a decimal point")
+                     : "");
     return false;
 }
 
-bool read_real(const option *option, const char *text, void *field)
+bool read_real(const setting *setting)
 {
-    return read_in_range(option, text, false, field);
+    return read_in_range(setting, false, setting->field);
 }
 
-bool read_int32(const option *option, const char *text, void *field)
+bool read_int32(const setting *setting)
 {
     double number;
-    if (!read_in_range(option, text, true, &number))
+    if (!read_in_range(setting, true, &number))
         return false;
-    *(uint32_t *)field = (uint32_t)number;
+    *(uint32_t *)setting->field = (uint32_t)number;
     return true;
 }
 
-bool read_int64(const option *option, const char *text, void *field)
+bool read_int64(const setting *setting)
 {
     double number;
-    if (!read_in_range(option, text, true, &number))
+    if (!read_in_range(setting, true, &number))
         return false;
-    *(int64_t *)field = (int64_t)number;
+    *(int64_t *)setting->field = (int64_t)number;
     return true;
 }
 
-bool read_list(const option *option, const char *text, void *field)
+bool read_list(const setting *setting)
 {
-    list *list = field;
-    bool valid = is_list(text, list);
+    numbers *list = setting->field;
+    bool valid = is_list(setting->text, list);
     for (int i = 0; valid && i < list->count; i++)
         valid = isfinite(list->value[i]);
-    return valid || refuse(option, text, "a list of one to four finite numbers, such as 1.2,1,0.8");
+    return valid || refuse(setting, "a list of one to four finite numbers, such as 1.2,1,0.8");
 }
 
-bool read_threshold(const option *option, const char *text, void *field)
+bool read_threshold(const setting *setting)
 {
-    list bounds;
-    if (!is_list(text, &bounds) || bounds.count != 2 || bounds.value[0] > bounds.value[1])
-        return refuse(option, text, "two numbers, the lower first, such as 0.25,0.8");
-    pxw_sort_params *sort = field;
+    numbers bounds;
+    if (!is_list(setting->text, &bounds) || bounds.count != 2 || bounds.value[0] > bounds.value[1])
+        return refuse(setting, "two numbers, the lower first, such as 0.25,0.8");
+    pxw_sort_params *sort = setting->field;
     sort->threshold = true;
     sort->low = bounds.value[0];
     sort->high = bounds.value[1];
     return true;
 }
 
-bool read_along(const option *option, const char *text, void *field)
+bool read_along(const setting *setting)
 {
-    pxw_sort_params *sort = field;
-    int named = find_name(option, text);
+    pxw_sort_params *sort = setting->field;
+    int named = find_name(setting);
     sort->along = named >= 0 ? (pxw_along)named : PXW_ALONG_ANGLE;
     sort->degrees = 0;
-    return named >= 0 || (is_number(text, &sort->degrees) && isfinite(sort->degrees)) ||
-           refuse_name(option, text, "or an angle in degrees");
+    return named >= 0 || (is_number(setting->text, &sort->degrees) && isfinite(sort->degrees)) ||
+           refuse_name(setting, "or an angle in degrees");
 }
 
-bool read_format(const option *option, const char *text, void *field)
+bool read_format(const setting *setting)
 {
-    command *command = field;
-    (void)snprintf(command->format_name, sizeof command->format_name, "%s", text + (*text == '.'));
+    command *command = setting->command;
+    (void)snprintf(command->format_name, sizeof command->format_name, "%s",
+                   setting->text + (*setting->text == '.'));
     for (char *letter = command->format_name; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
     command->save.format = pxw_format_from_name(command->format_name);
     if (pxw_format_writable(command->save.format))
         return true;
-    report_error(NULL, "%s: '%s' is not one of %s", option->name, text, writable_formats().text);
+    report_error(NULL, "%s: '%s' is not one of %s", setting->option->name, setting->text,
+                 writable_formats().text);
     return false;
 }
 
@@ -168,22 +182,23 @@ static const char *take_count(const char *text, size_t *count)
     return isdigit((unsigned char)*text) && *count <= INT_MAX ? end : NULL;
 }
 
-bool read_device(const option *option, const char *text, void *field)
+bool read_device(const setting *setting)
 {
-    command *command = field;
+    command *command = setting->command;
     size_t gpu = 0;
-    const char *end = strncasecmp(text, "cuda:", 5) == 0 ? take_count(text + 5, &gpu) : NULL;
-    int device = end && !*end ? PXW_DEVICE_CUDA : find_name(option, text);
+    const char *end =
+        strncasecmp(setting->text, "cuda:", 5) == 0 ? take_count(setting->text + 5, &gpu) : NULL;
+    int device = end && !*end ? PXW_DEVICE_CUDA : find_name(setting);
     command->device = (pxw_device)device;
     command->gpu = (int)gpu;
-    return device >= 0 || refuse_name(option, text, "cuda:N");
+    return device >= 0 || refuse_name(setting, "cuda:N");
 }
 
-bool read_shard(const option *option, const char *text, void *field)
+bool read_shard(const setting *setting)
 {
-    command *command = field;
-    const char *end = take_count(text, &command->shard);
+    command *command = setting->command;
+    const char *end = take_count(setting->text, &command->shard);
     end = end && *end == '/' ? take_count(end + 1, &command->shards) : NULL;
     return (end && !*end && command->shard < command->shards) ||
-           refuse(option, text, "K/N with K from 0 to N - 1, such as 0/8");
+           refuse(setting, "K/N with K from 0 to N - 1, such as 0/8");
 }

@@ -71,7 +71,7 @@ static bool add_output(file_set *files, const char *path, const char *input)
 static void add_input(file_set *files, const char *path)
 {
     struct stat found;
-    if (path && stat(path, &found) == 0)
+    if (stat(path, &found) == 0)
         files->file[files->count++] = (file_id){found.st_dev, found.st_ino, NULL, path, false};
 }
 
@@ -101,10 +101,8 @@ static bool gather(const command *command, file_set *files)
         if (output.derived)
             add_input(files, input);
     }
-    for (size_t i = 0; output.derived && i < command->step_count; i++) {
-        add_input(files, command->steps[i].mask_path);
-        add_input(files, command->steps[i].key_path);
-    }
+    for (size_t i = 0; output.derived && i < command->guide_count; i++)
+        add_input(files, command->guides[i].path);
     return true;
 }
 
@@ -134,7 +132,8 @@ static enum exit_status find_clash(const command *command, const file_set *files
 
 enum exit_status check_clashes(const command *command)
 {
-    file_set files = {calloc(2 * (command->input_count + command->step_count), sizeof(file_id)), 0};
+    file_set files = {calloc(2 * command->input_count + command->guide_count + 1, sizeof(file_id)),
+                      0};
     enum exit_status status = files.file && gather(command, &files) ? find_clash(command, &files)
                                                                     : report_out_of_memory();
     for (size_t i = 0; i < files.count; i++)

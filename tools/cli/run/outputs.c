@@ -104,7 +104,7 @@ static bool is_stream(const char *path)
 static void warn_if_idle(const command *command, const char *option, pxw_format format,
                          pxw_format needed)
 {
-    if (format && format != needed && option_is_given(general_options, command->given, option))
+    if (format && format != needed && first_given(command->given, option))
         report_warning(NULL, "%s has no effect on %s", option, pxw_format_name(format));
 }
 

@@ -1,6 +1,6 @@
 #include "tools/cli/run/worker.h"
 
-#include "tools/cli/options/chain.h"
+#include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
 #include <sys/stat.h>
 
@@ -79,7 +79,7 @@ bool worker_open(worker *worker, const char *input, const pxw_load_params *param
 
 bool worker_read_new(worker *worker, pxw_image *image, pxw_layout layout)
 {
-    if (worker->command->steps->kind == INFO)
+    if (!worker->command->steps->kind->add)
         start_threads(worker);
     return succeeded(worker, pxw_image_allocate(worker->context, image, layout)) &&
            report_io(worker->name, worker->io, pxw_read_pixels(worker->io, image));
@@ -110,8 +110,8 @@ static pxw_status make_plan(worker *worker, const pxw_image *shape, chain *chain
     pxw_status status = pxw_preferred_layout(worker->context, shape, &chain->params, &layout);
     if (status == PXW_OK)
         status = pxw_image_allocate(worker->context, &worker->source, layout);
-    if (status == PXW_OK && chain->type != shape->type)
-        status = allocate_retyped(worker, shape, chain->type);
+    if (status == PXW_OK && chain->result.type != shape->type)
+        status = allocate_retyped(worker, shape, chain->result.type);
     if (status == PXW_OK)
         status = pxw_plan_create(worker->context, &worker->source, destination_of(worker),
                                  &chain->params, &worker->plan);
@@ -130,6 +130,7 @@ static bool plan_for(worker *worker, const pxw_image *shape)
     chain chain;
     bool made = chain_make(&chain, worker->command, shape, worker->name) &&
                 succeeded(worker, make_plan(worker, shape, &chain));
+    worker->unique = chain.unique;
     chain_free(&chain);
     return made;
 }
@@ -141,7 +142,7 @@ bool worker_load(worker *worker, const char *input)
            report_io(worker->name, worker->io, pxw_read_pixels(worker->io, &worker->source));
 }
 
-static bool keep_distinct(worker *worker, const pxw_sort_params *order)
+static bool keep_distinct(worker *worker)
 {
     const pxw_image *image = &worker->result;
     if (!worker->distinct.channel[0].data) {
@@ -153,13 +154,9 @@ static bool keep_distinct(worker *worker, const pxw_sort_params *order)
                                                   worker->command->load.layout)))
             return false;
     }
-    pxw_unique_params params;
-    pxw_unique_params_init(&params, sizeof params);
-    params.key = order->key;
-    params.descending = order->descending;
     int32_t kept, dropped;
-    if (!succeeded(worker,
-                   pxw_unique(worker->context, image, &worker->distinct, &params, &kept, &dropped)))
+    if (!succeeded(worker, pxw_unique(worker->context, image, &worker->distinct, &worker->unique,
+                                      &kept, &dropped)))
         return false;
     if (kept == 0)
         report_error(worker->name, "unique leaves nothing: every pixel has a NaN");
@@ -172,10 +169,9 @@ static bool keep_distinct(worker *worker, const pxw_sort_params *order)
 
 bool worker_run(worker *worker)
 {
-    const step *last = &worker->command->steps[worker->command->step_count - 1];
     worker->result = *destination_of(worker);
     return succeeded(worker, pxw_plan_run(worker->plan, &worker->source, &worker->result)) &&
-           (last->kind != UNIQUE || keep_distinct(worker, &last->sort));
+           (!worker->unique.size || keep_distinct(worker));
 }
 
 bool worker_save(worker *worker, const output *output, FILE *stream)

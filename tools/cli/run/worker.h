@@ -13,6 +13,7 @@ typedef struct worker {
 
     /* These are kept while pictures have one shape. */
     pxw_plan *plan;
+    pxw_unique_params unique;
     pxw_image source;
     pxw_image retyped; /* Zero where the steps work in place. */
     pxw_image distinct;
