@@ -1,5 +1,6 @@
 #include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
+#include "tools/cli/run/clashes.h"
 #include "tools/cli/run/jobs.h"
 #include <fcntl.h>
 #include <unistd.h>
@@ -40,7 +41,9 @@ static enum exit_status run(command *command)
     if (status == DONE)
         status = command_read_file_list(command);
     if (status == DONE && command->steps->kind->add)
-        status = outputs_check(command);
+        status = check_outputs(command);
+    if (status == DONE && command->steps->kind->add)
+        status = check_clashes(command);
     choose_inputs(command);
     if (status != DONE || command->input_count == 0)
         return status;

@@ -2,7 +2,6 @@
 
 #include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
-#include "tools/cli/run/clashes.h"
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -108,7 +107,7 @@ static void warn_if_idle(const command *command, const char *option, pxw_format 
         report_warning(NULL, "%s has no effect on %s", option, pxw_format_name(format));
 }
 
-static enum exit_status check_format(const command *command)
+enum exit_status check_outputs(const command *command)
 {
     const char *given = command->output;
     output output;
@@ -136,12 +135,6 @@ static enum exit_status check_format(const command *command)
     warn_if_idle(command, "--quality", output.format, PXW_FORMAT_JPEG);
     warn_if_idle(command, "--axes", output.format, PXW_FORMAT_NPY);
     return DONE;
-}
-
-enum exit_status outputs_check(const command *command)
-{
-    enum exit_status status = check_format(command);
-    return status == DONE ? check_clashes(command) : status;
 }
 
 bool output_make_folders(const output *output)

@@ -14,8 +14,8 @@ typedef struct output {
 /* False if the path is too long. */
 bool output_for(const command *command, const char *input, output *output);
 
-/* Refuses, before any work, outputs with no format and ones that would be lost or lose an input. */
-enum exit_status outputs_check(const command *command);
+/* Refuses, before any work, outputs with no format or no name. */
+enum exit_status check_outputs(const command *command);
 
 /* Says what is wrong itself. */
 bool output_make_folders(const output *output);
