@@ -49,6 +49,16 @@ Test(batches, workers_and_shards_together_equal_one_run)
           "is done \"$(<some/11.tga)\"; cmp {one,some}/20.tga\n");
 }
 
+Test(batches, workers_share_plans_for_large_pictures)
+{
+    shell("for n in {1..8}; do\n"
+          "  { echo P5 1024 1024 255; { yes $n$((n * 7919)) || :; } | head -c 1048576; } >$n.pgm\n"
+          "done\n"
+          "pixweft sort --threads 1 ?.pgm -o one/\n"
+          "pixweft sort --threads 8 --explain ?.pgm -o many/ 2>plans\n"
+          "diff -r one many; (($(grep -c ^pixweft: plans) <= 2))\n");
+}
+
 Test(batches, lists_as_people_save_them)
 {
     shell(

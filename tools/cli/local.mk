@@ -14,14 +14,14 @@ pixweft_SOURCES = \
 	tools/cli/report/progress.c tools/cli/report/progress.h \
 	tools/cli/report/text.c tools/cli/report/text.h \
 	tools/cli/run/clashes.c tools/cli/run/clashes.h \
+	tools/cli/run/executor.c tools/cli/run/executor.h \
 	tools/cli/run/files.c \
 	tools/cli/run/frames.c \
 	tools/cli/run/info.c \
-	tools/cli/run/jobs.h \
 	tools/cli/run/outputs.c tools/cli/run/outputs.h \
 	tools/cli/run/pool.c tools/cli/run/pool.h \
 	tools/cli/run/worker.c tools/cli/run/worker.h
-pixweft_LDADD = libpixweft-io.la libpixweft.la -lm
+pixweft_LDADD = libpixweft-io.la libpixweft.la src/libcommon.la -lm
 
 dist_man1_MANS = tools/cli/pixweft.1
 completiondir = $(datadir)/bash-completion/completions

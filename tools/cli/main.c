@@ -1,7 +1,7 @@
 #include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
 #include "tools/cli/run/clashes.h"
-#include "tools/cli/run/jobs.h"
+#include "tools/cli/run/pool.h"
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -22,12 +22,10 @@ static bool run_with(pool *pool, command *command)
 {
     pxw_load_params params = command->load;
     params.channels = 0;
-    for (guide *guide = command->guides; guide < command->guides + command->guide_count; guide++) {
-        pool->worker->name = name_of_input(guide->path);
-        if (!worker_open(pool->worker, guide->path, &params, &guide->image) ||
-            !worker_read_new(pool->worker, &guide->image, PXW_INTERLEAVED))
+    params.layout = PXW_INTERLEAVED;
+    for (guide *guide = command->guides; guide < command->guides + command->guide_count; guide++)
+        if (!worker_read(pool->worker, guide->path, &params, &guide->image))
             return false;
-    }
     if (!command->steps->kind->add)
         return run_info(pool->worker);
     return is_standard_stream(command->inputs[0]) ? run_frames(pool) : run_files(pool);
@@ -51,7 +49,7 @@ static enum exit_status run(command *command)
     static pool pool;
     bool done = pool_start(&pool, command) && run_with(&pool, command);
     for (size_t i = 0; i < command->guide_count; i++)
-        pxw_image_free(pool.worker->context, &command->guides[i].image);
+        pxw_image_free(pool.worker->own.context, &command->guides[i].image);
     pool_stop(&pool);
     return done ? DONE : FAILED;
 }

@@ -10,14 +10,12 @@ static const char *const channel_names[] = {"", "gray", "gray with alpha", "RGB"
 static bool spread(const chain *chain, const char *option, const numbers *list, double values[4])
 {
     int channels = chain->result.channels, colours = channels < 3 ? 1 : 3;
-    if (list->count > 1 && list->count != channels && (list->count < 3 || channels < 3)) {
-        report_error(chain->file, "%s has %d values, but the image is %s, which takes %s", option,
-                     list->count, channel_names[channels],
-                     channels == 1   ? "1; --channels rgb would load it as RGB"
-                     : channels == 2 ? "1 or 2; --channels rgba would load it as RGBA"
-                                     : "1, 3 or 4");
-        return false;
-    }
+    if (list->count > 1 && list->count != channels && (list->count < 3 || channels < 3))
+        return report_error(chain->file, "%s has %d values, but the image is %s, which takes %s",
+                            option, list->count, channel_names[channels],
+                            channels == 1   ? "1; --channels rgb would load it as RGB"
+                            : channels == 2 ? "1 or 2; --channels rgba would load it as RGBA"
+                                            : "1, 3 or 4");
     for (int c = 0; c < (list->count == 1 ? colours : list->count); c++)
         values[c] = list->value[list->count == 1 ? 0 : c];
     return true;
@@ -46,9 +44,8 @@ static bool key_fits(const chain *chain, pxw_key key)
 {
     if (key != PXW_KEY_ALPHA || chain->result.channels % 2 == 0)
         return true;
-    report_error(chain->file, "--key alpha needs an alpha channel, but the image is %s",
-                 channel_names[chain->result.channels]);
-    return false;
+    return report_error(chain->file, "--key alpha needs an alpha channel, but the image is %s",
+                        channel_names[chain->result.channels]);
 }
 
 bool add_sort(chain *chain, const step *step)
@@ -69,9 +66,8 @@ static bool guide_fits(const guide *guide, const pxw_image *shape, const char *f
 {
     if (guide->image.width == shape->width && guide->image.height == shape->height)
         return true;
-    report_error(file, "the image is %dx%d, but that of %s is %dx%d", shape->width, shape->height,
-                 guide->option, guide->image.width, guide->image.height);
-    return false;
+    return report_error(file, "the image is %dx%d, but that of %s is %dx%d", shape->width,
+                        shape->height, guide->option, guide->image.width, guide->image.height);
 }
 
 bool chain_make(chain *chain, const command *command, const pxw_image *shape, const char *file)
@@ -83,9 +79,7 @@ bool chain_make(chain *chain, const command *command, const pxw_image *shape, co
     pxw_plan_params_init(&chain->params, sizeof chain->params);
     chain->params.steps = chain->steps;
     chain->params.layout = command->load.layout;
-    bool fits = chain->steps && chain->scales;
-    if (!fits)
-        report_error(file, "out of memory");
+    bool fits = (chain->steps && chain->scales) || report_error(file, "out of memory");
     for (size_t i = 0; fits && i < command->step_count; i++)
         fits = command->steps[i].kind->add(chain, &command->steps[i]);
     for (size_t i = 0; fits && i < command->guide_count; i++)

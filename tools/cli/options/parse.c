@@ -17,12 +17,10 @@ static bool begin_step(command *command, const char *name)
             return true;
         }
     }
-    if (name)
-        report_error(NULL, "'%s' is not a step; %s one of %s", name,
-                     command->step_count ? "'then' takes" : "start with", valid.text);
-    else
-        report_error(NULL, "'then' needs a step after it: one of %s", valid.text);
-    return false;
+    if (!name)
+        return report_error(NULL, "'then' needs a step after it: one of %s", valid.text);
+    return report_error(NULL, "'%s' is not a step; %s one of %s", name,
+                        command->step_count ? "'then' takes" : "start with", valid.text);
 }
 
 static bool refuse_option(const step_kind *kind, const option *known, const char *argument)
@@ -68,11 +66,10 @@ static bool take_option(command *command, char ***arguments)
         return refuse_option(step->kind, option, **arguments);
     if (option->value && !value)
         value = *++*arguments;
-    if (!option->value != !value) {
-        report_error(NULL, "%s %s%s", option->name,
-                     value ? "takes no value" : "needs a value: ", value ? "" : option->help);
-        return false;
-    }
+    if (!option->value != !value)
+        return report_error(
+            NULL, "%s %s%s", option->name,
+            value ? "takes no value" : "needs a value: ", value ? "" : option->help);
     bool general = option->group & GENERAL;
     (general ? command->given : step->given)[option - options] = value ? value : "";
     char *field = (general ? (char *)command : (char *)step) + option->offset;
@@ -81,10 +78,9 @@ static bool take_option(command *command, char ***arguments)
 
 static bool take_arguments(command *command, char **arguments)
 {
-    bool inputs_only = false;
-    for (; *arguments && !command->help && !command->version; arguments++) {
+    bool inputs_only = false, understood = true;
+    for (; understood && *arguments && !command->help && !command->version; arguments++) {
         const char *argument = *arguments;
-        bool understood = true;
         if (!inputs_only && strcmp(argument, "--") == 0)
             inputs_only = true;
         else if (!inputs_only && strcmp(argument, "then") == 0)
@@ -93,10 +89,8 @@ static bool take_arguments(command *command, char **arguments)
             understood = take_option(command, &arguments);
         else
             command->inputs[command->input_count++] = argument;
-        if (!understood)
-            return false;
     }
-    return true;
+    return understood;
 }
 
 enum exit_status command_parse(command *command, int count, char **arguments)

@@ -8,12 +8,10 @@ static bool options_agree(const given_options given)
     for (const option *option = options; option->name; option++) {
         const struct option *excluded = first_given(given, option->excludes);
         bool idle = option->needs && !first_given(given, option->needs);
-        if (given[option - options] && (excluded || idle)) {
-            report_error(NULL, "%s %s %s", option->name,
-                         excluded ? "cannot be used with" : "has no effect without",
-                         excluded ? excluded->name : option->needs);
-            return false;
-        }
+        if (given[option - options] && (excluded || idle))
+            return report_error(NULL, "%s %s %s", option->name,
+                                excluded ? "cannot be used with" : "has no effect without",
+                                excluded ? excluded->name : option->needs);
     }
     return true;
 }
@@ -28,9 +26,7 @@ static bool step_is_valid(const command *command, const step *step)
     for (int i = 0; i < step->std.count; i++)
         if (!isfinite(1 / step->std.value[i]))
             subject = "--std", fault = "cannot be zero";
-    if (fault)
-        report_error(NULL, "%s %s", subject, fault);
-    return !fault;
+    return !fault || report_error(NULL, "%s %s", subject, fault);
 }
 
 static const char *stream_fault(const command *command)

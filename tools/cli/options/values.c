@@ -10,8 +10,7 @@
 
 static bool refuse(const setting *setting, const char *wanted)
 {
-    report_error(NULL, "%s: '%s' is not %s", setting->option->name, setting->text, wanted);
-    return false;
+    return report_error(NULL, "%s: '%s' is not %s", setting->option->name, setting->text, wanted);
 }
 
 /* Returns what follows the number and any spaces, or NULL. */
@@ -52,9 +51,8 @@ static bool refuse_name(const setting *setting, const char *other)
     for (const char *const *name = setting->option->names; *name; name++)
         name_list_add(&valid, *name);
     name_list_add(&valid, other);
-    report_error(NULL, "%s: '%s' is not one of %s", setting->option->name, setting->text,
-                 valid.text);
-    return false;
+    return report_error(NULL, "%s: '%s' is not one of %s", setting->option->name, setting->text,
+                        valid.text);
 }
 
 bool read_flag(const setting *setting)
@@ -68,8 +66,7 @@ static bool is_first_path(const setting *setting)
 {
     if (!*(const void **)setting->field)
         return *setting->text || refuse(setting, "a path");
-    report_error(NULL, "%s is given twice", setting->option->name);
-    return false;
+    return report_error(NULL, "%s is given twice", setting->option->name);
 }
 
 bool read_path(const setting *setting)
@@ -97,12 +94,11 @@ static bool read_in_range(const setting *setting, bool whole, double *number)
     if (is_number(setting->text, number) && *number >= setting->option->low &&
         *number <= setting->option->high && (!whole || *number == floor(*number)))
         return true;
-    report_error(NULL, "%s: '%s' is not a %snumber from %.10g to %.10g%s", setting->option->name,
-                 setting->text, whole ? "whole " : "", setting->option->low, setting->option->high,
-                 strchr(setting->text, ',')
-                     ? (whole ? "; leave out the commas" : "; write a decimal point")
-                     : "");
-    return false;
+    return report_error(
+        NULL, "%s: '%s' is not a %snumber from %.10g to %.10g%s", setting->option->name,
+        setting->text, whole ? "whole " : "", setting->option->low, setting->option->high,
+        strchr(setting->text, ',') ? (whole ? "; leave out the commas" : "; write a decimal point")
+                                   : "");
 }
 
 bool read_real(const setting *setting)
@@ -169,9 +165,8 @@ bool read_format(const setting *setting)
     command->save.format = pxw_format_from_name(command->format_name);
     if (pxw_format_writable(command->save.format))
         return true;
-    report_error(NULL, "%s: '%s' is not one of %s", setting->option->name, setting->text,
-                 writable_formats().text);
-    return false;
+    return report_error(NULL, "%s: '%s' is not one of %s", setting->option->name, setting->text,
+                        writable_formats().text);
 }
 
 /* Returns what follows the digits, or NULL. */

@@ -47,12 +47,13 @@ __attribute__((format(printf, 3, 0))) static void put_message(const char *kind, 
     funlockfile(stderr);
 }
 
-void report_error(const char *file, const char *format, ...)
+bool report_error(const char *file, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     put_message("", file, format, arguments);
     va_end(arguments);
+    return false;
 }
 
 void report_warning(const char *file, const char *format, ...)
@@ -80,22 +81,18 @@ bool report_io(const char *file, const pxw_io *io, pxw_status status)
     const char *error = pxw_io_error(io);
     for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
         const char *at = strstr(error, options[i].parameter);
-        if (at) {
-            report_error(file, "%.*s%s%s", (int)(at - error), error, options[i].option,
-                         at + strlen(options[i].parameter));
-            return false;
-        }
+        if (at)
+            return report_error(file, "%.*s%s%s", (int)(at - error), error, options[i].option,
+                                at + strlen(options[i].parameter));
     }
-    report_error(file, "%s", error);
-    return false;
+    return report_error(file, "%s", error);
 }
 
 bool flush_standard_output(void)
 {
     if (fflush(stdout) == 0 && !ferror(stdout))
         return true;
-    report_error("standard output", "cannot write: %s", strerror(errno));
-    return false;
+    return report_error("standard output", "cannot write: %s", strerror(errno));
 }
 
 void report_plan(const char *file, const char *explanation)

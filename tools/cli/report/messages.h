@@ -9,8 +9,8 @@ void report_begin(void);
 /* Hides warnings. */
 void report_quietly(void);
 
-/* `file` may be NULL. */
-void report_error(const char *file, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* `file` may be NULL. An error returns false, for its caller to return. */
+bool report_error(const char *file, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void report_warning(const char *file, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

@@ -1,11 +1,11 @@
 #include "tools/cli/report/progress.h"
 
+#include "base/clock.h"
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 #define REDRAW_SECONDS 0.1
@@ -26,13 +26,6 @@ void progress_clear(void)
     progress.on_screen = false;
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 void progress_begin(size_t total, const char *unit)
 {
     const char *terminal = getenv("TERM");
@@ -40,7 +33,7 @@ void progress_begin(size_t total, const char *unit)
     progress.active = isatty(STDERR_FILENO) && !(terminal && !strcmp(terminal, "dumb"));
     progress.total = total;
     progress.unit = unit;
-    progress.start = progress.drawn = now();
+    progress.start = progress.drawn = seconds_now();
     funlockfile(stderr);
 }
 
@@ -69,7 +62,7 @@ void progress_step(void)
 {
     flockfile(stderr);
     progress.done++;
-    double time = now();
+    double time = seconds_now();
     /* A job in the background leaves the prompt alone. */
     if (progress.active && time - progress.drawn >= REDRAW_SECONDS) {
         pid_t foreground = tcgetpgrp(STDERR_FILENO);

@@ -1,10 +1,9 @@
 /* Video. Workers take turns to read a frame and, in the same order, to write it. */
 #include "tools/cli/report/messages.h"
 #include "tools/cli/report/progress.h"
-#include "tools/cli/run/jobs.h"
+#include "tools/cli/run/pool.h"
 #include <ctype.h>
 #include <fcntl.h>
-#include <stdatomic.h>
 #include <unistd.h>
 
 /* Reading and writing go one frame at a time, so more would only hold more frames. */
@@ -66,7 +65,7 @@ static void do_frames(worker *worker, void *shared)
     char name[64];
     worker->name = name;
     worker->warned = true;
-    worker->expected_runs = EXPECTED_FRAMES / video->pool->count;
+    worker->expected_runs = EXPECTED_FRAMES / video->pool->executors;
     pthread_mutex_lock(&video->reading);
     while (frame_follows(video)) {
         size_t index = video->taken++;
@@ -97,12 +96,10 @@ static bool do_the_rest(pool *pool, video *video)
             report_warning(first->name, "data after the end of the image was passed over");
         return true;
     }
-    if (video->stream != stdout && video->output.format && !is_netpbm(video->output.format)) {
-        report_error(video->output.path,
-                     "%s holds one frame, but there are more; write .ppm, or use -o -",
-                     pxw_format_name(video->output.format));
-        return false;
-    }
+    if (video->stream != stdout && video->output.format && !is_netpbm(video->output.format))
+        return report_error(video->output.path,
+                            "%s holds one frame, but there are more; write .ppm, or use -o -",
+                            pxw_format_name(video->output.format));
     if (!pool->command->quiet)
         progress_begin(0, "frames");
     progress_step();
@@ -123,10 +120,8 @@ bool run_frames(pool *pool)
     worker *first = pool->worker;
     first->name = "standard input";
     const char *path = pool->command->output;
-    if (!output_for(pool->command, "-", &video.output)) {
-        report_error(path, "the path is too long");
-        return false;
-    }
+    if (!output_for(pool->command, "-", &video.output))
+        return report_error(path, "the path is too long");
     /* Larger pipes mean fewer switches between the programs. Anything else refuses, harmlessly. */
     (void)fcntl(STDIN_FILENO, F_SETPIPE_SZ, PIPE_SIZE);
     (void)fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_SIZE);

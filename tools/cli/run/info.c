@@ -2,7 +2,7 @@
 #include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
 #include "tools/cli/report/text.h"
-#include "tools/cli/run/jobs.h"
+#include "tools/cli/run/pool.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -90,13 +90,11 @@ static void print_table(const description *description)
 static bool describe(worker *worker, description *description)
 {
     const command *command = worker->command;
-    if (!worker_open(worker, description->file, &command->load, &description->image) ||
-        !worker_read_new(worker, &description->image, command->load.layout))
+    if (!worker_read(worker, description->file, &command->load, &description->image))
         return false;
-    if (pxw_measure(worker->context, &description->image, &description->statistics) != PXW_OK) {
-        report_error(worker->name, "%s", pxw_error(worker->context));
-        return false;
-    }
+    pxw_context *context = executor_context(&worker->own);
+    if (pxw_measure(context, &description->image, &description->statistics) != PXW_OK)
+        return report_error(worker->name, "%s", pxw_error(context));
     pxw_format format = pxw_input_format(worker->io);
     bool netpbm = format >= PXW_FORMAT_PBM && format <= PXW_FORMAT_PAM;
     description->format = pxw_format_name(netpbm ? PXW_FORMAT_PNM : format);
@@ -110,9 +108,8 @@ bool run_info(worker *worker)
     bool all = true;
     for (size_t i = 0; i < command->input_count; i++) {
         description description = {.file = command->inputs[i]};
-        worker->name = name_of_input(description.file);
         all &= describe(worker, &description);
-        pxw_image_free(worker->context, &description.image);
+        pxw_image_free(worker->own.context, &description.image);
         if (!flush_standard_output())
             return false;
     }

@@ -143,10 +143,8 @@ bool output_make_folders(const output *output)
     memcpy(path, output->path, strlen(output->path) + 1);
     for (char *slash = path; output->derived && (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
-        if (access(path, F_OK) != 0 && mkdir(path, ACCESSPERMS) != 0 && errno != EEXIST) {
-            report_error(path, "cannot make the folder: %s", strerror(errno));
-            return false;
-        }
+        if (access(path, F_OK) != 0 && mkdir(path, ACCESSPERMS) != 0 && errno != EEXIST)
+            return report_error(path, "cannot make the folder: %s", strerror(errno));
     }
     return true;
 }

@@ -1,16 +1,16 @@
 #include "tools/cli/run/pool.h"
 
+#include "base/quota.h"
+#include "base/threads.h"
 #include "tools/cli/report/messages.h"
 #include "tools/cli/report/progress.h"
-#include <sched.h>
-#include <string.h>
 
-typedef struct errand {
+typedef struct job {
     void (*work)(worker *worker, void *shared);
-    worker *worker;
     void *shared;
-    pthread_t thread;
-} errand;
+    worker *workers;
+    atomic_int started;
+} job;
 
 /* Dies of the signal in the end, so that a shell's loop stops too. */
 static void *watch(void *argument)
@@ -20,7 +20,7 @@ static void *watch(void *argument)
     sigwait(&pool->signals, &number);
     pthread_mutex_lock(&pool->lock);
     progress_end();
-    for (int i = 0; i < pool->count; i++)
+    for (int i = 0; i < MAX_WORKERS && pool->worker[i].io; i++)
         pxw_abandon_files(pool->worker[i].io);
     pthread_sigmask(SIG_UNBLOCK, &pool->signals, NULL);
     (void)raise(number);
@@ -40,72 +40,79 @@ static bool start_watching(pool *pool)
     }
     pthread_sigmask(SIG_BLOCK, &pool->signals, NULL);
     pthread_t watcher;
-    int error = pthread_create(&watcher, NULL, watch, pool);
-    if (error)
-        report_error(NULL, "cannot start a thread: %s", strerror(error));
-    else
-        pthread_detach(watcher);
-    return !error;
+    if (threads_start(&watcher, 1, watch, pool) == 0)
+        return report_error(NULL, "cannot start a thread");
+    return pthread_detach(watcher) == 0;
 }
 
-static bool add_worker(pool *pool, int threads)
+static bool start_worker(pool *pool, worker *worker)
 {
-    bool started = worker_start(&pool->worker[pool->count], pool->command, threads);
+    const command *command = worker->command = pool->command;
+    worker->expected_runs = 1;
     pthread_mutex_lock(&pool->lock);
-    pool->count++;
+    worker->io = pxw_io_create();
     pthread_mutex_unlock(&pool->lock);
-    return started;
+    pxw_device own = command->device == PXW_DEVICE_CPU ? PXW_DEVICE_CPU : PXW_DEVICE_AUTO;
+    return worker->io ? executor_start(&worker->own, own, command->gpu)
+                      : report_error(NULL, "out of memory");
+}
+
+static bool share_threads(pool *pool, int workers)
+{
+    pool->workers = workers;
+    pool->executors = (workers + WORKERS_PER_EXECUTOR - 1) / WORKERS_PER_EXECUTOR;
+    for (int i = 0; i < pool->executors; i++) {
+        executor *shared = &pool->executor[i];
+        if (!shared->context && !executor_start(shared, pool->command->device, pool->command->gpu))
+            return false;
+        executor_reset(shared, (pool->threads + i) / pool->executors);
+    }
+    for (int i = 0; i < workers; i++) {
+        worker *worker = &pool->worker[i];
+        if (!worker->io && !start_worker(pool, worker))
+            return false;
+        worker->shared = &pool->executor[i % pool->executors];
+        executor_reset(&worker->own, (pool->threads + i) / workers);
+    }
+    return true;
 }
 
 bool pool_start(pool *pool, const command *command)
 {
-    cpu_set_t cores;
     pool->command = command;
     pool->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    pool->threads = command->threads                                  ? command->threads
-                    : sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
-                                                                      : MAX_WORKERS;
-    return start_watching(pool) && add_worker(pool, pool->threads);
+    pool->threads = command->threads ? command->threads : usable_cores();
+    return start_watching(pool) && share_threads(pool, 1);
 }
 
 void pool_stop(pool *pool)
 {
-    /* If a signal has come, this waits for the end that it brings. */
-    pthread_mutex_lock(&pool->lock);
-    int count = pool->count;
-    pool->count = 0;
-    pthread_mutex_unlock(&pool->lock);
-    while (count > 0)
-        worker_stop(&pool->worker[--count]);
+    for (int i = 0; i < MAX_WORKERS && pool->worker[i].io; i++) {
+        worker *worker = &pool->worker[i];
+        /* If a signal has come, this waits for the end that it brings. */
+        pthread_mutex_lock(&pool->lock);
+        pxw_io_destroy(worker->io);
+        worker->io = NULL;
+        pthread_mutex_unlock(&pool->lock);
+        worker_free_images(worker);
+        executor_stop(&worker->own);
+    }
+    for (int i = 0; i < MAX_WORKERS / WORKERS_PER_EXECUTOR; i++)
+        executor_stop(&pool->executor[i]);
 }
 
-static void *run_errand(void *argument)
+static void *work_as_next(void *argument)
 {
-    const errand *errand = argument;
-    errand->work(errand->worker, errand->shared);
+    job *job = argument;
+    job->work(&job->workers[job->started++], job->shared);
     return NULL;
 }
 
 bool pool_run(pool *pool, size_t most, void (*work)(worker *worker, void *shared), void *shared)
 {
     int count = pool->threads < MAX_WORKERS ? pool->threads : MAX_WORKERS;
-    count = most < (size_t)count ? (int)most : count;
-    worker_set_threads(pool->worker, pool->threads / count);
-    while (pool->count < count)
-        if (!add_worker(pool, (pool->threads + pool->count) / count))
-            return false;
-
-    /* Workers take their pictures from one queue, so one that cannot start is only missed. */
-    errand errands[MAX_WORKERS];
-    int started = 1;
-    for (; started < count; started++) {
-        errands[started] =
-            (errand){.work = work, .worker = &pool->worker[started], .shared = shared};
-        if (pthread_create(&errands[started].thread, NULL, run_errand, &errands[started]) != 0)
-            break;
-    }
-    work(pool->worker, shared);
-    while (started > 1)
-        pthread_join(errands[--started].thread, NULL);
+    if (!share_threads(pool, most < (size_t)count ? (int)most : count))
+        return false;
+    threads_run(pool->workers, work_as_next, &(job){work, shared, pool->worker, 0});
     return true;
 }

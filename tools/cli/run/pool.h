@@ -1,19 +1,23 @@
-/* The workers of a run, and the thread that cleans up after them if a signal ends it. */
+/* The workers of a run, and the thread that cleans up after them if a signal ends it.
+ *
+ * Each worker decodes and encodes by itself. For the steps, up to four take turns at one executor,
+ * which has the threads of all four, so that its scratch and pinned memory exist once. */
 #ifndef PIXWEFT_CLI_POOL_H
 #define PIXWEFT_CLI_POOL_H
 
 #include "tools/cli/run/worker.h"
-#include <pthread.h>
 #include <signal.h>
 
 #define MAX_WORKERS 256
+#define WORKERS_PER_EXECUTOR 4
 
 typedef struct pool {
     const command *command;
     int threads; /* For all workers together. */
     worker worker[MAX_WORKERS];
-    pthread_mutex_t lock; /* Guards `count`. */
-    int count;
+    executor executor[MAX_WORKERS / WORKERS_PER_EXECUTOR];
+    int workers, executors; /* In use. */
+    pthread_mutex_t lock;   /* Guards each worker's `io`. */
     sigset_t signals;
 } pool;
 
@@ -22,7 +26,13 @@ typedef struct pool {
 bool pool_start(pool *pool, const command *command);
 void pool_stop(pool *pool);
 
-/* Shares the threads among up to `most` workers, and runs `work` for each beside the others. */
+/* Shares the threads among up to `most` workers, and runs `work` for each beside the others. They
+ * must take their pictures from one queue, since one whose thread cannot start does nothing. */
 bool pool_run(pool *pool, size_t most, void (*work)(worker *worker, void *shared), void *shared);
+
+/* The kinds of run: a batch, standard input with its frames, and `info`. */
+bool run_files(pool *pool);
+bool run_frames(pool *pool);
+bool run_info(worker *worker);
 
 #endif

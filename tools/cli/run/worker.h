@@ -2,18 +2,18 @@
 #ifndef PIXWEFT_CLI_WORKER_H
 #define PIXWEFT_CLI_WORKER_H
 
+#include "tools/cli/options/chain.h"
+#include "tools/cli/run/executor.h"
 #include "tools/cli/run/outputs.h"
 
 typedef struct worker {
     const command *command;
-    pxw_context *context;
+    executor own, *shared;
     pxw_io *io;
-    int threads, started_threads;
-    int64_t expected_runs;
+    int64_t expected_runs; /* Of the shared executor. */
 
     /* These are kept while pictures have one shape. */
-    pxw_plan *plan;
-    pxw_unique_params unique;
+    chain chain;
     pxw_image source;
     pxw_image retyped; /* Zero where the steps work in place. */
     pxw_image distinct;
@@ -23,21 +23,13 @@ typedef struct worker {
     pxw_image result;
 } worker;
 
-/* Either way, worker_stop() cleans up. */
-bool worker_start(worker *worker, const command *command, int threads);
-void worker_stop(worker *worker);
+void worker_free_images(worker *worker);
 
-/* Drops the plan, so that the next one can count on other threads and runs. */
-void worker_set_threads(worker *worker, int threads);
+/* Reads an input into a new image. */
+bool worker_read(worker *worker, const char *input, const pxw_load_params *params,
+                 pxw_image *image);
 
-/* Reads a header. */
-bool worker_open(worker *worker, const char *input, const pxw_load_params *params,
-                 pxw_image *shape);
-
-/* Reads the pixels of what is open into a new image. */
-bool worker_read_new(worker *worker, pxw_image *image, pxw_layout layout);
-
-/* Plans for an input, and decodes it into the layout that the plan wants. */
+/* Decodes an input into the layout that suits the steps. */
 bool worker_load(worker *worker, const char *input);
 
 bool worker_run(worker *worker);
