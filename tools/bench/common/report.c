@@ -53,14 +53,24 @@ static bool reaches(const report_row *row, double bound)
     return at_most ? ratio_of(row) <= bound : ratio_of(row) >= bound;
 }
 
+static bool has_missed(const report_row *row)
+{
+    return (row->target != 0 && !isnan(ratio_of(row)) && !reaches(row, row->target)) ||
+           (row->limit != 0 && row->amount > row->limit);
+}
+
 static const char *verdict_of(const report_row *row)
 {
+    if (row->wrong)
+        return "WRONG";
+    if (has_missed(row))
+        return "MISSED";
+    if (row->limit != 0)
+        return row->amount <= row->limit_aim ? "aim met" : "met";
     if (row->target == 0)
         return "";
     if (isnan(ratio_of(row)))
         return "no peer";
-    if (!reaches(row, row->target))
-        return "MISSED";
     return row->aim != 0 && reaches(row, row->aim) ? "aim met" : "met";
 }
 
@@ -83,6 +93,8 @@ static void print_json_row(const report_row *row)
     print_json_number(ratio, ratio_of(row));
     print_json_number("target", row->target);
     print_json_number("aim", row->aim);
+    print_json_number("limit", row->limit);
+    print_json_number("limit_aim", row->limit_aim);
     printf(", ");
     print_json_text("verdict", verdict_of(row));
     putchar('}');
@@ -129,6 +141,14 @@ static void print_table_row(const report_row *row)
         print_ratio(row, row->target);
     if (row->aim != 0)
         printf(", aim %.3g", row->measure == REPORT_SHARE ? 100 * row->aim : row->aim);
+    if (row->limit != 0) {
+        printf("%s", row->target != 0 ? "; " : "");
+        print_amount(row, row->limit);
+    }
+    if (row->limit_aim != 0) {
+        printf(", aim ");
+        print_amount(row, row->limit_aim);
+    }
     printf(" | %s |\n", verdict_of(row));
 }
 
@@ -168,13 +188,15 @@ void report_add(report *out, const report_row *row)
     }
     (void)fflush(stdout);
     out->rows++;
-    out->missed += row->target != 0 && !isnan(ratio_of(row)) && !reaches(row, row->target);
+    out->missed += has_missed(row);
+    out->wrong += row->wrong;
 }
 
 void report_end(const report *out)
 {
     if (out->json)
-        printf("%s], \"missed\": %d}\n", out->tables > 0 ? "]}" : "", out->missed);
+        printf("%s], \"missed\": %d, \"wrong\": %d}\n", out->tables > 0 ? "]}" : "", out->missed,
+               out->wrong);
     else
-        printf("\nTargets missed: %d\n", out->missed);
+        printf("\nTargets missed: %d. Wrong results: %d.\n", out->missed, out->wrong);
 }

@@ -29,13 +29,16 @@ typedef struct report_row {
     double amount; /* In seconds, unless the measure is REPORT_SIZE. */
     report_peer peer[REPORT_MAX_PEERS];
     report_measure measure;
-    double target, aim; /* 0 for none. */
+    double target, aim;      /* For the ratio; 0 for none. */
+    double limit, limit_aim; /* The same for `amount` itself. */
+    bool wrong;              /* Some contender's result was. */
 } report_row;
 
 typedef struct report {
     bool json;
     int tables, rows; /* Rows of the last table. */
     int missed;       /* Targets, in all tables. A row with no peer is neither met nor missed. */
+    int wrong;        /* Rows, in all tables. */
 } report;
 
 /* `setting` names the hardware and whatever else holds for all tables. */

@@ -3,7 +3,8 @@ tools_bench_bench_cpu_SOURCES = \
 	tools/bench/cpu/main.c \
 	tools/bench/cpu/peers.h \
 	tools/bench/cpu/plain.c \
-	tools/bench/cpu/race.c tools/bench/cpu/race.h
+	tools/bench/cpu/race.c tools/bench/cpu/race.h \
+	tools/bench/cpu/sweep.c tools/bench/cpu/sweep.h
 tools_bench_bench_cpu_CPPFLAGS = $(AM_CPPFLAGS) $(PEER_CPPFLAGS)
 tools_bench_bench_cpu_CXXFLAGS = -std=c++17 $(WARNINGS) $(VECTORIZE_CFLAGS)
 tools_bench_bench_cpu_LDADD = tools/bench/libcommon.la libpixweft.la $(PEER_LIBS) -lm

@@ -4,9 +4,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #define TURN_SECONDS 0.025
+#define CALLS_AT_A_TIME 100
+#define UNWRITTEN 0xFF
 
 static const peer *const peer_lists[] = {
 #ifdef HAVE_OPENCV
@@ -24,6 +25,7 @@ static const peer *const peer_lists[] = {
 typedef struct course {
     const task *task;
     pxw_image source, result, expected;
+    pxw_image from, to; /* The first two as the library sees them. */
     pxw_scale_params scale;
     pxw_sort_params sort;
 } course;
@@ -44,37 +46,65 @@ static void must(pxw_context *context, pxw_status status)
         errx(EXIT_FAILURE, "%s", pxw_error(context));
 }
 
+bool is_wanted(const bench *bench, const char *name)
+{
+    return strstr(name, bench->only) != NULL;
+}
+
 static size_t size_of(const pxw_image *image)
 {
-    return 3 * (size_t)image->width * (size_t)image->height * pxw_type_size(image->type);
+    return (size_t)image->width * (size_t)image->height * (size_t)image->channels *
+           (size_t)(image->count > 1 ? image->count : 1) * pxw_type_size(image->type);
 }
 
-static pxw_image new_image(const bench *bench, pxw_type type, pxw_layout layout)
+static pxw_image new_image(const bench *bench, pxw_image shape, pxw_type type, pxw_layout layout)
 {
-    pxw_image image = {.width = bench->picture.width,
-                       .height = bench->picture.height,
-                       .channels = 3,
-                       .type = type};
-    must(bench->one_thread, pxw_image_allocate(bench->one_thread, &image, layout));
-    return image;
+    shape.type = type ? type : shape.type;
+    must(bench->one_thread, pxw_image_allocate(bench->one_thread, &shape, layout));
+    return shape;
 }
 
-static void fill(const bench *bench, content content, const pxw_image *source)
+static pxw_image input_of(const bench *bench, const task *task)
+{
+    pxw_image input = task->source ? *task->source : bench->picture;
+    if (task->width)
+        input = pxw_view_interleaved(input.channel[0].data, task->width,
+                                     task->height ? task->height
+                                                  : input.width * input.height / task->width,
+                                     0, PXW_RGB, PXW_U8, PXW_HOST);
+    if (task->bgra) {
+        input.channels = 4;
+        input.channel[3] = input.channel[1];
+    }
+    return input;
+}
+
+/* What the library is shown of an image. */
+static pxw_image view_of(const task *task, const pxw_image *image)
+{
+    pxw_image view = *image;
+    if (task->bgra) {
+        view.channel[0] = image->channel[2];
+        view.channel[2] = image->channel[0];
+        view.channels = task->channels;
+    }
+    return view;
+}
+
+static void fill(const bench *bench, content content, const pxw_image *input,
+                 const pxw_image *source)
 {
     pxw_context *context = bench->one_thread;
-    pxw_image bytes = new_image(bench, PXW_U8, PXW_INTERLEAVED);
-    must(context, content == CONTENT_SORTED ? pxw_sort(context, &bench->picture, &bytes, NULL)
-                                            : pxw_convert(context, &bench->picture, &bytes));
-    uint8_t *samples = bytes.channel[0].data;
-    size_t count = size_of(&bytes);
+    must(context, content == CONTENT_SORTED ? pxw_sort(context, input, source, NULL)
+                                            : pxw_convert(context, input, source));
+    uint8_t *bytes = source->channel[0].data;
+    size_t count = size_of(source);
     if (content == CONTENT_FLAT)
-        memset(samples, 128, count);
+        memset(bytes, 128, count);
     for (uint64_t i = 0, state = 1; content == CONTENT_NOISE && i < count; i++) {
         state = state * 6364136223846793005U + 1;
-        samples[i] = (uint8_t)(state >> 56);
+        bytes[i] = (uint8_t)(state >> 56);
     }
-    must(context, pxw_convert(context, &bytes, source));
-    pxw_image_free(context, &bytes);
 }
 
 static void set_params(course *course)
@@ -96,6 +126,8 @@ static void set_params(course *course)
         course->sort.low = 0.25;
         course->sort.high = 0.8;
     }
+    if (task->sort)
+        course->sort = *task->sort;
 }
 
 static pxw_plan *plan_for(const course *course, pxw_context *context)
@@ -107,26 +139,29 @@ static pxw_plan *plan_for(const course *course, pxw_context *context)
     params.steps = &step;
     params.step_count = 1;
     pxw_plan *plan;
-    must(context, pxw_plan_create(context, &course->source, &course->result, &params, &plan));
+    must(context, pxw_plan_create(context, &course->from, &course->to, &params, &plan));
     return plan;
 }
 
 static course course_make(const bench *bench, const task *task)
 {
-    pxw_type type = task->type ? task->type : PXW_U8;
-    course course = {.task = task, .source = new_image(bench, type, task->layout)};
-    type = task->result_type ? task->result_type : type;
+    pxw_image input = input_of(bench, task);
+    course course = {.task = task, .source = new_image(bench, input, task->type, task->layout)};
     pxw_layout layout = task->result_layout ? task->result_layout : task->layout;
-    course.result = new_image(bench, type, layout);
-    course.expected = new_image(bench, type, layout);
-    fill(bench, task->content, &course.source);
+    course.result = new_image(bench, course.source, task->result_type, layout);
+    course.expected = new_image(bench, course.source, task->result_type, layout);
+    course.from = view_of(task, &course.source);
+    course.to = view_of(task, &course.result);
+    fill(bench, task->content, &input, &course.source);
     set_params(&course);
     if (task->work != WORK_OTHER) {
         work_plainly(task->work, &course.source, &course.expected, &course.scale);
         return course;
     }
+    memset(course.expected.channel[0].data, UNWRITTEN, size_of(&course.expected));
+    pxw_image expected = view_of(task, &course.expected);
     pxw_plan *plan = plan_for(&course, bench->baseline);
-    must(bench->baseline, pxw_plan_run(plan, &course.source, &course.expected));
+    must(bench->baseline, pxw_plan_run(plan, &course.from, &expected));
     pxw_plan_destroy(plan);
     return course;
 }
@@ -147,7 +182,10 @@ static void run(const runner *runner)
 {
     const course *course = runner->course;
     if (runner->plan)
-        must(runner->context, pxw_plan_run(runner->plan, &course->source, &course->result));
+        must(runner->context,
+             course->task->unplanned
+                 ? pxw_scale(runner->context, &course->from, &course->to, &course->scale)
+                 : pxw_plan_run(runner->plan, &course->from, &course->to));
     else if (runner->peer)
         runner->peer->run(&course->source, &course->result, &course->scale);
     else /* As many bytes read and written in all. No result is smaller than its source. */
@@ -155,46 +193,53 @@ static void run(const runner *runner)
                (size_of(&course->source) + size_of(&course->result)) / 2);
 }
 
-static void check(const runner *runner)
+static bool is_right(const runner *runner)
 {
     const pxw_image *result = &runner->course->result, *expected = &runner->course->expected;
-    memset(result->channel[0].data, 0xFF, size_of(result));
+    memset(result->channel[0].data, UNWRITTEN, size_of(result));
     run(runner);
-    if (runner->plan
+    bool wrong =
+        runner->plan
             ? memcmp(result->channel[0].data, expected->channel[0].data, size_of(result)) != 0
-            : runner->peer && largest_difference(result, expected) > runner->peer->tolerance)
-        errx(EXIT_FAILURE, "%s: wrong result from %s", runner->course->task->name, runner->name);
+            : runner->peer && largest_difference(result, expected) > runner->peer->tolerance;
+    if (wrong)
+        warnx("%s: wrong result from %s", runner->course->task->name, runner->name);
+    return !wrong;
 }
 
-static double now(void)
+static double now(const bench *bench)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(bench->clock, &time);
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
 /* A turn is long enough for the cache to forget the runner before. */
-static void take_turn(runner *runner)
+static void take_turn(const bench *bench, runner *runner)
 {
-    double start = now(), end = start + TURN_SECONDS;
+    int calls = runner->course->task->unplanned ? CALLS_AT_A_TIME : 1;
+    double start = now(bench), end = start + TURN_SECONDS;
     do {
-        run(runner);
-        double finish = now();
-        runner->seconds = fmin(runner->seconds, finish - start);
+        for (int call = 0; call < calls; call++)
+            run(runner);
+        double finish = now(bench);
+        runner->seconds = fmin(runner->seconds, (finish - start) / calls);
         start = finish;
     } while (start < end);
 }
 
 static void race(bench *bench, runner *runners, int count, report_measure measure)
 {
+    bool wrong = false;
     for (int i = 0; i < count; i++) {
-        check(&runners[i]);
+        wrong |= !is_right(&runners[i]);
         runners[i].seconds = INFINITY;
     }
     for (int turn = 0; turn < bench->rounds * count; turn++)
-        take_turn(&runners[turn % count]);
+        take_turn(bench, &runners[turn % count]);
     const task *task = runners[0].course->task;
-    report_row row = {task->name, runners[0].seconds, .measure = measure, task->target, task->aim};
+    report_row row = {task->name, runners[0].seconds, .measure = measure, task->target,
+                      task->aim,  task->limit,        .wrong = wrong};
     for (int i = 1; i < count; i++)
         row.peer[i - 1] = (report_peer){runners[i].name, runners[i].seconds,
                                         !runners[i].plan && !runners[i].peer};
@@ -205,6 +250,8 @@ static void race(bench *bench, runner *runners, int count, report_measure measur
 
 void race_peers(bench *bench, const task *task)
 {
+    if (!is_wanted(bench, task->name))
+        return;
     course course = course_make(bench, task);
     runner runners[1 + REPORT_MAX_PEERS] = {our_runner("pixweft", &course, bench->one_thread)};
     int count = 1;
@@ -220,6 +267,8 @@ void race_peers(bench *bench, const task *task)
 
 void race_task(bench *bench, const task *ours, const task *yardstick)
 {
+    if (!is_wanted(bench, ours->name))
+        return;
     course first = course_make(bench, ours), second = course_make(bench, yardstick);
     runner runners[] = {our_runner("pixweft", &first, bench->one_thread),
                         our_runner(yardstick->name, &second, bench->one_thread)};
@@ -230,6 +279,8 @@ void race_task(bench *bench, const task *ours, const task *yardstick)
 
 void race_threads(bench *bench, const task *task)
 {
+    if (!is_wanted(bench, task->name))
+        return;
     course course = course_make(bench, task);
     runner runners[] = {our_runner("pixweft", &course, bench->all_threads),
                         our_runner("one thread", &course, bench->one_thread)};

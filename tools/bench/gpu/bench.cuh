@@ -1,4 +1,5 @@
-/* What the GPU benchmark's tables share. Any failure, a wrong result included, ends the program. */
+/* What the GPU benchmark's tables share. A failure ends the program, and so does a wrong result
+ * outside the sweep. */
 #pragma once
 
 #include "tools/bench/common/report.h"
@@ -18,6 +19,7 @@ struct bench_settings {
     std::vector<std::string> only;
     bool alone; /* No peers but a copy. */
     int runs;
+    int32_t sweep_width, sweep_height;
     report out;
 };
 
@@ -82,9 +84,13 @@ pxw_sort_params with_threshold(pxw_sort_params params);
 
 using numbered_work = std::function<void(int)>;
 
-double gpu_seconds(const numbered_work &run, const numbered_work &prepare = {});
+double gpu_seconds(const numbered_work &run, const numbered_work &prepare = {},
+                   int runs = bench.runs);
 
 double wall_seconds(const numbered_work &run, int runs);
+
+/* How many buffers of this size it takes to flush the L2 cache several times over. */
+size_t turns_for(size_t bytes);
 
 /* A device copy that reads and writes so many bytes in all. */
 double copy_seconds(size_t bytes);
@@ -122,6 +128,7 @@ class trial
 void bench_maps();
 void bench_buffers();
 void bench_sorts();
+void bench_sweep();
 void bench_cliffs();
 void bench_scratch();
 void bench_arrays();

@@ -16,6 +16,10 @@ tools_bench_bench_gpu_SOURCES = \
 	tools/bench/gpu/peers_thrust.cu \
 	tools/bench/gpu/recipes.cuh \
 	tools/bench/gpu/sorts.cu \
+	tools/bench/gpu/sweep.cu \
+	tools/bench/gpu/sweep_cub.cu tools/bench/gpu/sweep_cub.cuh \
+	tools/bench/gpu/sweep_recipe.cu tools/bench/gpu/sweep_recipe.cuh \
+	tools/bench/gpu/sweep_spans.cu tools/bench/gpu/sweep_spans.cuh \
 	tools/bench/gpu/trial.cu
 tools_bench_bench_gpu_LDADD = tools/bench/libcommon.la tools/timing/libtiming.la libpixweft.la \
 	$(NPP_LIBS) $(CUDA_LIBS)

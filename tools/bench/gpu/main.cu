@@ -1,4 +1,5 @@
 /* Times pixweft on a GPU, through its public API, beside its peers. */
+#include "tools/bench/common/sweep.h"
 #include "tools/bench/gpu/bench.cuh"
 #include "tools/timing/timing.h"
 
@@ -28,7 +29,9 @@ constexpr int WRONG_USAGE = 2;
 const char USAGE[] = R"(Usage: bench-gpu [OPTION]... [PHOTOGRAPH]
 Without a photograph it draws a picture.
 
-  --table NAME  maps, buffers, sorts, cliffs, scratch, arrays, transfers or regret; may be repeated
+  --table NAME  maps, buffers, sorts, sweep, cliffs, scratch, arrays, transfers or regret;
+                may be repeated
+  --size WxH    of the sweep's images; default 3840x2160
   --only TEXT   rows whose name holds this text; may be repeated
   --alone       leave out NPP, CUB and Thrust, as for a profile
   --runs N      timed runs of each, from 1 to 64; default 21
@@ -40,10 +43,10 @@ struct table {
     void (*run)();
 };
 
-const table TABLES[] = {{"maps", bench_maps},           {"buffers", bench_buffers},
-                        {"sorts", bench_sorts},         {"cliffs", bench_cliffs},
-                        {"scratch", bench_scratch},     {"arrays", bench_arrays},
-                        {"transfers", bench_transfers}, {"regret", bench_regret}};
+const table TABLES[] = {
+    {"maps", bench_maps},     {"buffers", bench_buffers},     {"sorts", bench_sorts},
+    {"sweep", bench_sweep},   {"cliffs", bench_cliffs},       {"scratch", bench_scratch},
+    {"arrays", bench_arrays}, {"transfers", bench_transfers}, {"regret", bench_regret}};
 
 table table_named(const char *name)
 {
@@ -65,16 +68,15 @@ pxw_context *context_on(pxw_device device)
 
 int main(int argc, char *argv[])
 {
-    const option options[] = {{"table", required_argument, nullptr, 't'},
-                              {"only", required_argument, nullptr, 'o'},
-                              {"runs", required_argument, nullptr, 'r'},
-                              {"alone", no_argument, nullptr, 'a'},
-                              {"json", no_argument, nullptr, 'j'},
-                              {"help", no_argument, nullptr, 'h'},
-                              {}};
+    const option options[] = {
+        {"table", required_argument, nullptr, 't'}, {"only", required_argument, nullptr, 'o'},
+        {"runs", required_argument, nullptr, 'r'},  {"size", required_argument, nullptr, 's'},
+        {"alone", no_argument, nullptr, 'a'},       {"json", no_argument, nullptr, 'j'},
+        {"help", no_argument, nullptr, 'h'},        {}};
     std::vector<table> tables;
     bool json = false;
     bench.runs = 21;
+    bench.sweep_width = SWEEP_WIDTH, bench.sweep_height = SWEEP_HEIGHT;
     for (int letter; (letter = getopt_long(argc, argv, "h", options, nullptr)) != -1;) {
         if (letter == 'h' || letter == '?') {
             fputs(USAGE, letter == 'h' ? stdout : stderr);
@@ -86,6 +88,8 @@ int main(int argc, char *argv[])
             bench.only.push_back(optarg);
         if (letter == 'r')
             bench.runs = atoi(optarg);
+        if (letter == 's')
+            sweep_read_size(optarg, &bench.sweep_width, &bench.sweep_height);
         bench.alone |= letter == 'a';
         json |= letter == 'j';
     }
@@ -103,5 +107,5 @@ int main(int argc, char *argv[])
     for (const table &chosen : tables)
         chosen.run();
     report_end(&bench.out);
-    return EXIT_SUCCESS;
+    return bench.out.wrong ? EXIT_FAILURE : EXIT_SUCCESS;
 }

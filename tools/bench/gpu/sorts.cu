@@ -106,7 +106,10 @@ void sort_bytes(const setting &on)
 
 void sort_floats(const setting &on)
 {
-    on.add("RGBA f32, image", chain().then(sort_along(PXW_ALONG_IMAGE)), faster_by(1.1, 1.5),
+    report_row image = faster_by(1.1, 1.5);
+    if (on.input.width == WIDTH_8K && on.layout == PXW_INTERLEAVED)
+        image.limit = 1900e-6, image.limit_aim = 1400e-6; /* On an H100. */
+    on.add("RGBA f32, image", chain().then(sort_along(PXW_ALONG_IMAGE)), image,
            [&](report_row &row, trial &trial) {
                add_peer(row, trial, [&] { return gather_recipe(on.input); });
            });

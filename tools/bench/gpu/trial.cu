@@ -20,14 +20,6 @@ timed_work timed(work_pair &pair, int runs)
     return {run, pair.prepare ? +prepare : nullptr, &pair, runs};
 }
 
-/* How many buffers of this size it takes to flush the L2 cache several times over. */
-size_t turns_for(size_t bytes)
-{
-    int cache;
-    need(cudaDeviceGetAttribute(&cache, cudaDevAttrL2CacheSize, 0));
-    return std::clamp<size_t>(8 * size_t(cache) / bytes + 1, 2, TIMING_MOST_RUNS);
-}
-
 template <class Sample>
 bool are_close(const pxw_image &result, const pxw_image &expected, double tolerance)
 {
@@ -39,10 +31,17 @@ bool are_close(const pxw_image &result, const pxw_image &expected, double tolera
 
 } // namespace
 
-double gpu_seconds(const numbered_work &run, const numbered_work &prepare)
+size_t turns_for(size_t bytes)
+{
+    int cache;
+    need(cudaDeviceGetAttribute(&cache, cudaDevAttrL2CacheSize, 0));
+    return std::clamp<size_t>(8 * size_t(cache) / bytes + 1, 2, TIMING_MOST_RUNS);
+}
+
+double gpu_seconds(const numbered_work &run, const numbered_work &prepare, int runs)
 {
     work_pair pair = {run, prepare};
-    timed_work work = timed(pair, bench.runs);
+    timed_work work = timed(pair, runs);
     return seconds_on_gpu(&work);
 }
 
