@@ -8,7 +8,6 @@ pxw_status card::check(cudaError_t error, const char *doing) const
 {
     if (error == cudaSuccess)
         return PXW_OK;
-    (void)cudaGetLastError();
     return FAIL(base.fault, error == cudaErrorMemoryAllocation ? PXW_ERROR_MEMORY : PXW_ERROR_CUDA,
                 "CUDA failed on GPU %d while %s: %s", index, doing, cudaGetErrorString(error));
 }
@@ -18,19 +17,50 @@ namespace
 
 constexpr size_t STATIC_SHARED_ALLOWANCE = 512;
 
-/* Turns a function of a card into an entry of the C interface, with that card current. */
-template <auto Function, class Self, class... Arguments>
-auto entry(Self *self, Arguments... rest)
+constexpr char FORKED[] = "CUDA cannot be used in a process forked from one that had started it";
+
+/* The runtime keeps a thread's last error until it is read. Ours have been reported as statuses,
+ * but one that was there before is the caller's to find. */
+class own_errors_cleared
 {
-    const card &gpu = *static_cast<const card *>(reinterpret_cast<const gpu_backend *>(self));
-    card_in_use current(&gpu);
-    return Function(gpu, rest...);
+    const bool callers_waiting = cudaPeekAtLastError() != cudaSuccess;
+
+  public:
+    ~own_errors_cleared()
+    {
+        if (!callers_waiting)
+            (void)cudaGetLastError();
+    }
+};
+
+template <class Work>
+pxw_status with_card_current(const card &gpu, Work work)
+{
+    if (gpu.context.is_inherited())
+        return FAIL(gpu.base.fault, PXW_ERROR_NO_GPU, "no usable GPU: %s", FORKED);
+    own_errors_cleared errors;
+    TRY(gpu.check(gpu.context.push(), "making it current"));
+    pxw_status status = work();
+    gpu.context.pop();
+    return status;
 }
 
+/* Turns a function of a card into an entry of the C interface. */
 template <auto Function, class Result, class Self, class... Arguments>
 void enter(Result (*&slot)(Self *, Arguments...))
 {
-    slot = entry<Function, Self, Arguments...>;
+    slot = [](Self *self, Arguments... rest) {
+        const card &gpu = *static_cast<const card *>(reinterpret_cast<const gpu_backend *>(self));
+        if constexpr (std::is_same_v<Result, pxw_status>) {
+            return with_card_current(gpu, [&] { return Function(gpu, rest...); });
+        } else if constexpr (std::is_void_v<Result>) {
+            (void)with_card_current(gpu, [&] { return Function(gpu, rest...), PXW_OK; });
+        } else {
+            Result result = {};
+            (void)with_card_current(gpu, [&] { return result = Function(gpu, rest...), PXW_OK; });
+            return result;
+        }
+    };
 }
 
 pxw_status check_allocation(const card &gpu, cudaError_t error, size_t bytes)
@@ -39,7 +69,6 @@ pxw_status check_allocation(const card &gpu, cudaError_t error, size_t bytes)
         return gpu.check(error, "allocating memory");
     size_t free = 0, total = 0;
     (void)cudaMemGetInfo(&free, &total);
-    (void)cudaGetLastError();
     return FAIL(gpu.base.fault, PXW_ERROR_MEMORY,
                 "out of memory on GPU %d: %.1f MB are needed, and %.1f MB of %.1f MB are free",
                 gpu.index, bytes / 1e6, free / 1e6, total / 1e6);
@@ -123,7 +152,7 @@ pxw_status wait_for_lane(const card &gpu, gpu_lane lane)
     return gpu.check(cudaStreamSynchronize(stream_of(gpu, lane)), "running queued work");
 }
 
-void stop(const card &gpu)
+pxw_status destroy_handles(const card &gpu)
 {
     for (cudaEvent_t event : gpu.marks)
         if (event)
@@ -135,12 +164,21 @@ void stop(const card &gpu)
             (void)cudaStreamDestroy(stream);
     if (gpu.pool)
         (void)cudaMemPoolDestroy(gpu.pool);
-    delete &gpu;
+    return PXW_OK;
+}
+
+void close(backend *self)
+{
+    card *gpu = static_cast<card *>(reinterpret_cast<gpu_backend *>(self));
+    if (gpu->upload)
+        (void)with_card_current(*gpu, [=] { return destroy_handles(*gpu); });
+    gpu->context.release();
+    delete gpu;
 }
 
 void fill_in_entries(card &gpu)
 {
-    enter<stop>(gpu.base.close);
+    gpu.base.close = close;
     enter<allocate>(gpu.base.allocate);
     enter<release>(gpu.base.release);
     enter<map_on>(gpu.base.map);
@@ -166,7 +204,7 @@ void fill_in_entries(card &gpu)
     enter<wait_for_lane>(gpu.wait_for_lane);
 }
 
-pxw_status describe(card &gpu)
+pxw_status describe(card &gpu, bool *has_pools)
 {
     const char *doing = "reading its properties";
     cudaDeviceProp properties;
@@ -175,8 +213,10 @@ pxw_status describe(card &gpu)
     TRY(gpu.check(cudaDeviceGetAttribute(&core_khz, cudaDevAttrClockRate, gpu.index), doing));
     TRY(gpu.check(cudaDeviceGetAttribute(&memory_khz, cudaDevAttrMemoryClockRate, gpu.index),
                   doing));
+    *has_pools = properties.memoryPoolsSupported;
     (void)snprintf(gpu.name, sizeof gpu.name, "%s", properties.name);
     gpu.multiprocessors = properties.multiProcessorCount;
+    gpu.has_clusters = properties.clusterLaunch;
     gpu.shared_limit = properties.sharedMemPerBlockOptin - STATIC_SHARED_ALLOWANCE;
     gpu.cycle_rate = 1e3 * core_khz * gpu.multiprocessors;
     gpu.memory_rate = 2e3 * memory_khz * properties.memoryBusWidth / 8;
@@ -189,15 +229,17 @@ __global__ void nothing() {}
 pxw_status start(card &gpu)
 {
     const char *doing = "starting";
-    card_in_use current(&gpu);
+    bool has_pools;
     cudaFuncAttributes attributes;
     TRY(gpu.check(cudaFuncGetAttributes(&attributes, nothing), doing));
-    TRY(describe(gpu));
+    TRY(describe(gpu, &has_pools));
     for (cudaStream_t *stream : {&gpu.upload, &gpu.download})
         TRY(gpu.check(cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking), doing));
     TRY(gpu.check(cudaEventCreateWithFlags(&gpu.order, cudaEventDisableTiming), doing));
     for (cudaEvent_t &event : gpu.marks)
         TRY(gpu.check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), doing));
+    if (!has_pools)
+        return PXW_OK;
 
     cudaMemPoolProps pool = {};
     pool.allocType = cudaMemAllocationTypePinned;
@@ -210,16 +252,23 @@ pxw_status start(card &gpu)
                      doing);
 }
 
-pxw_status find(fault *fault, int index)
+pxw_status find(card &gpu)
 {
+    fault *fault = gpu.base.fault;
     int driver = 0, count = 0;
-    if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
+    cudaError_t error = cudaDriverGetVersion(&driver);
+    if (!error && driver == 0)
         return FAIL(fault, PXW_ERROR_NO_GPU, "no usable GPU: no NVIDIA driver is installed");
-    if (cudaError_t error = cudaGetDeviceCount(&count))
-        return FAIL(fault, PXW_ERROR_NO_GPU, "no usable GPU: %s", cudaGetErrorString(error));
-    if (index >= count)
+    error = error ? error : cudaGetDeviceCount(&count);
+    if (!error && gpu.index >= count)
         return FAIL(fault, PXW_ERROR_NO_GPU, "no usable GPU %d: CUDA finds %d, numbered from 0",
-                    index, count);
+                    gpu.index, count);
+    error = error ? error : gpu.context.retain(gpu.index);
+    if (error == cudaErrorInitializationError)
+        return FAIL(fault, PXW_ERROR_NO_GPU, "no usable GPU: %s; note that %s",
+                    cudaGetErrorString(error), FORKED);
+    if (error)
+        return FAIL(fault, PXW_ERROR_NO_GPU, "no usable GPU: %s", cudaGetErrorString(error));
     return PXW_OK;
 }
 
@@ -227,19 +276,24 @@ pxw_status find(fault *fault, int index)
 
 pxw_status borrow_on(const card &gpu, size_t bytes, void **memory)
 {
+    if (!gpu.pool)
+        return allocate(gpu, bytes, memory);
     return check_allocation(gpu, cudaMallocFromPoolAsync(memory, bytes, gpu.pool, gpu.work()),
                             bytes);
 }
 
 void give_back_on(const card &gpu, void *memory)
 {
-    (void)cudaFreeAsync(memory, gpu.work());
+    if (gpu.pool)
+        return (void)cudaFreeAsync(memory, gpu.work());
+    (void)cudaStreamSynchronize(gpu.work());
+    release(gpu, memory);
 }
 
 pxw_status gpu_open(fault *fault, int index, void *const *stream, gpu_backend **opened)
 {
     *opened = nullptr;
-    TRY(find(fault, index));
+    own_errors_cleared errors;
     card *gpu = new (std::nothrow) card();
     if (!gpu)
         return FAIL(fault, PXW_ERROR_MEMORY, "out of memory for a GPU's description");
@@ -247,7 +301,7 @@ pxw_status gpu_open(fault *fault, int index, void *const *stream, gpu_backend **
     gpu->index = index;
     gpu->stream = stream;
     fill_in_entries(*gpu);
-    if (start(*gpu) != PXW_OK) {
+    if (find(*gpu) != PXW_OK || with_card_current(*gpu, [=] { return start(*gpu); }) != PXW_OK) {
         gpu->base.close(&gpu->base);
         return PXW_ERROR_NO_GPU;
     }

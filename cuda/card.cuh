@@ -1,9 +1,10 @@
 /* A started GPU. */
 #pragma once
 
+#include "cuda/context.cuh"
+
 #include <algorithm>
 #include <cuda_fp16.h>
-#include <cuda_runtime.h>
 
 extern "C" {
 #include "base/access.h"
@@ -15,9 +16,11 @@ extern "C" {
 #define DEVICE_FUNCTION __device__ __forceinline__
 
 struct card : gpu_backend {
+    primary_context context;
     int multiprocessors;
+    bool has_clusters;
     size_t shared_limit; /* The most dynamic shared memory that a block can have. */
-    cudaMemPool_t pool;
+    cudaMemPool_t pool;  /* Null on a card without pools, such as a virtual one. */
     cudaStream_t upload, download;
     cudaEvent_t order, marks[GPU_MARKS];
 
@@ -27,29 +30,6 @@ struct card : gpu_backend {
     }
 
     pxw_status check(cudaError_t error, const char *doing) const;
-};
-
-/* Makes a card the current device for as long as it lives. */
-class card_in_use
-{
-  public:
-    explicit card_in_use(const gpu_backend *gpu) : ours(gpu->index), callers(gpu->index)
-    {
-        /* A failure here comes back from the call that follows. */
-        (void)cudaGetDevice(&callers);
-        (void)cudaSetDevice(ours);
-    }
-
-    card_in_use(const card_in_use &) = delete;
-
-    ~card_in_use()
-    {
-        if (callers != ours)
-            (void)cudaSetDevice(callers);
-    }
-
-  private:
-    int ours, callers;
 };
 
 template <class Number>

@@ -153,5 +153,5 @@ class line_radix
     }
 };
 
-/* The most registers with which a multiprocessor holds 20 warps. */
-#define LINE_KERNEL __global__ __maxnreg__(96)
+/* This holds a kernel to the 96 registers with which a multiprocessor runs 20 warps. */
+#define LINE_KERNEL __global__ __launch_bounds__(20 * WARP, 1)

@@ -8,6 +8,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/block.cuh \
 	cuda/card.cu cuda/card.cuh \
 	cuda/chunk_words.cuh \
+	cuda/context.cu cuda/context.cuh \
 	cuda/held_line.cuh \
 	cuda/launch.cuh \
 	cuda/line_coded.cuh \

@@ -6,8 +6,6 @@
 #include "cuda/sort.cuh"
 #include "cuda/strip_tile.cuh"
 
-#include <cuda/ptx>
-
 namespace
 {
 
@@ -22,6 +20,22 @@ struct cluster_job {
 };
 
 #if __CUDA_ARCH__ >= 900
+
+DEVICE_FUNCTION void arrive_relaxed()
+{
+    asm volatile("barrier.cluster.arrive.relaxed;" ::: "memory");
+}
+
+/* Publishes the block's own shared memory, and from CUDA 12.8 on waits for no other stores. */
+DEVICE_FUNCTION void arrive_with_shared_memory()
+{
+#if CUDART_VERSION >= 12080
+    asm volatile("fence.release.sync_restrict::shared::cta.cluster;" ::: "memory");
+    arrive_relaxed();
+#else
+    __cluster_barrier_arrive();
+#endif
+}
 
 /* Moves a strip between the image and the blocks, which have `Each` lines along y. */
 template <bool Steep, int Each>
@@ -90,9 +104,8 @@ template <bool Steep, int Each>
 LINE_KERNEL void sort_cluster_lines([[maybe_unused]] const __grid_constant__ cluster_job job)
 {
 #if __CUDA_ARCH__ >= 900
-    namespace ptx = cuda::ptx;
     /* No block's memory may be touched before it has started, or after it has left. */
-    __cluster_barrier_arrive_relaxed();
+    arrive_relaxed();
     cudaTriggerProgrammaticLaunchCompletion();
     int number = blockIdx.x / (CLUSTER_LINES / Each), count = gridDim.x / (CLUSTER_LINES / Each);
     number += number < count / 2 ? job.first : job.last + 1 - count;
@@ -111,12 +124,11 @@ LINE_KERNEL void sort_cluster_lines([[maybe_unused]] const __grid_constant__ clu
     __cluster_barrier_wait();
 
     coded_sorter::order(sorter, own.length);
-    ptx::fence_sync_restrict(ptx::sem_release, ptx::space_shared, ptx::scope_cluster);
-    __cluster_barrier_arrive_relaxed();
+    arrive_with_shared_memory();
     __cluster_barrier_wait();
 
     mover.take_back();
-    __cluster_barrier_arrive_relaxed();
+    arrive_relaxed();
     __cluster_barrier_wait();
     /* What follows on the stream waits for this launch alone, so it must outlast the one before. */
     if (blockIdx.x == gridDim.x - 1)
@@ -163,12 +175,14 @@ bool clusters_can_sort(const card &gpu, const sort_job &job)
     cluster_plan plan =
         plan_clusters(job.lines, 1, threads, longest_reach(job.lines, CLUSTER_LINES));
     cudaFuncAttributes built;
-    int at_once = 0;
+    int largest = 0, at_once = 0;
     launch_config config(gpu, plan.shape);
-    return sort_is_coded(job) && plan.shape.shared <= gpu.shared_limit &&
+    return gpu.has_clusters && sort_is_coded(job) && plan.shape.shared <= gpu.shared_limit &&
            cudaFuncGetAttributes(&built, plan.kernel) == cudaSuccess &&
            built.ptxVersion >= FIRST_ARCHITECTURE &&
            allow_shape(gpu, plan.kernel, plan.shape) == cudaSuccess &&
+           cudaOccupancyMaxPotentialClusterSize(&largest, plan.kernel, &config) == cudaSuccess &&
+           unsigned(largest) >= plan.shape.cluster &&
            cudaOccupancyMaxActiveClusters(&at_once, plan.kernel, &config) == cudaSuccess &&
            at_once > 0;
 }

@@ -5,6 +5,8 @@
 
 #include "cuda/strip_tile.cuh"
 
+#include <cuda/atomic>
+
 constexpr int TEAM_LINES = WARP;
 using team_strip = strip<TEAM_LINES>;
 
@@ -28,21 +30,25 @@ class team_stage
     {
         __syncwarp();
         if (lane_index() == 0)
-            __nv_atomic_add(arrivals, 1, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_DEVICE);
+            count().fetch_add(1, cuda::memory_order_release);
     }
 
     DEVICE_FUNCTION void wait(int round) const
     {
         uint32_t all = (round + 1) * TEAM_LINES * (blockDim.x / WARP);
         if (lane_index() == 0)
-            while (__nv_atomic_load_n(arrivals, __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_DEVICE) <
-                   all)
+            while (count().load(cuda::memory_order_acquire) < all)
                 __nanosleep(100);
         __syncwarp();
     }
 
   private:
     uint32_t *arrivals;
+
+    DEVICE_FUNCTION cuda::atomic_ref<uint32_t, cuda::thread_scope_device> count() const
+    {
+        return cuda::atomic_ref<uint32_t, cuda::thread_scope_device>(*arrivals);
+    }
 };
 
 /* The strip that this block's team takes in a round. It goes back and forth over the teams, since

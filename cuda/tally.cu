@@ -1,35 +1,25 @@
 #include "cuda/tally.cuh"
 
-#include <cub/device/device_scan.cuh>
-
 namespace
 {
 
-struct add_tallies {
-    __host__ __device__ tally operator()(tally a, tally b) const
-    {
-        return {a.count + b.count, larger()(a.last, b.last)};
-    }
-};
+constexpr int SCAN_THREADS = 1024;
 
-cudaError_t scan_in(void *room, size_t &room_size, tally *word, uint32_t words, cudaStream_t stream)
+__global__ void __launch_bounds__(SCAN_THREADS) scan_tallies(const __grid_constant__ tallies job)
 {
-    return cub::DeviceScan::ExclusiveScan(room, room_size, word, word, add_tallies(), tally{0, 0},
-                                          words + 1, stream);
+    tally earlier = {};
+    for (uint32_t w = threadIdx.x; w - threadIdx.x <= job.words; w += SCAN_THREADS) {
+        tally own = w < job.words ? job.word[w] : tally{};
+        scanned count = block_scan(own.count, add()), last = block_scan(own.last, larger());
+        if (w <= job.words)
+            job.word[w] = {earlier.count + count.before, max(earlier.last, last.before)};
+        earlier = {earlier.count + count.total, max(earlier.last, last.total)};
+    }
 }
 
 } // namespace
 
-tallies::tallies(uint32_t items, arena *scratch) : words(divide_up<uint32_t>(items, WARP))
-{
-    word = take<tally>(scratch, words + 1);
-    /* A failure here comes back from the scan. */
-    (void)scan_in(nullptr, room_size, word, words, nullptr);
-    room = arena_take(scratch, room_size);
-}
-
 pxw_status tallies::scan(const card &gpu) const
 {
-    size_t size = room_size;
-    return gpu.check(scan_in(room, size, word, words, gpu.work()), "launching a scan");
+    return launch(gpu, scan_tallies, {1, SCAN_THREADS}, *this);
 }

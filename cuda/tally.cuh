@@ -8,14 +8,14 @@ struct tally {
     uint32_t last;  /* The largest so far. */
 };
 
-/* Tallies, and the room that it takes to scan them. */
 struct tallies {
-    tally *word;
     uint32_t words;
-    void *room = nullptr;
-    size_t room_size = 0;
+    tally *word;
 
-    tallies(uint32_t items, arena *scratch);
+    tallies(uint32_t items, arena *scratch)
+        : words(divide_up<uint32_t>(items, WARP)), word(take<tally>(scratch, words + 1))
+    {
+    }
 
     /* Makes each tally that of all earlier words. There is one more than the items need, which
      * ends as the total. */

@@ -20,25 +20,40 @@ have_cuda=no have_npp=no
 AS_IF([test "$with_cuda" = no], [cuda_summary="no (--without-cuda)"],
   [test -z "$NVCC"], [cuda_summary="no (nvcc was not found)"],
   [cuda_version=$("$NVCC" --version | sed -n 's/.*release \(@<:@0-9.@:>@*\).*/\1/p')
-   AS_VERSION_COMPARE([$cuda_version], [13.0],
-     [cuda_summary="no (Toolkit $cuda_version is older than 13.0)"],
+   AS_VERSION_COMPARE([$cuda_version], [12.2],
+     [cuda_summary="no (Toolkit $cuda_version is too old: 12.2 or later is needed)"],
      [have_cuda=yes], [have_cuda=yes])])
 AS_IF([test "$have_cuda" = no && test "$with_cuda" != no && test "$with_cuda" != check],
   [AC_MSG_ERROR([CUDA was asked for: $cuda_summary])])
+AS_IF([test "$have_cuda" = no], [cuda_summary="$cuda_summary; building for the CPU alone"])
 
 AS_IF([test "$have_cuda" = yes], [
-  cuda_root=$(dirname "$(dirname "$(realpath "$NVCC")")")
-  CUDA_CPPFLAGS="-isystem $cuda_root/include"
+  # Toolkits from NVIDIA, conda and distributions are each laid out their own way.
+  cuda_paths=$("$NVCC" --dryrun -c none.cu 2>&1 | grep -E ' (INCLUDES|LIBRARIES)=' | tr '"' ' ')
+  for flag in $cuda_paths; do
+    AS_CASE([$flag],
+      [*/stubs], [],
+      [-I*], [CUDA_CPPFLAGS="$CUDA_CPPFLAGS -isystem ${flag@%:@-I}" cuda_root=${flag@%:@-I}/..],
+      [-L*], [CUDA_LIBS="$CUDA_LIBS $flag"])
+  done
   # The static runtime loads the driver when first used, so the library starts without one.
-  CUDA_LIBS="-L$cuda_root/lib64 -lcudart_static -ldl -lrt -lstdc++"
+  CUDA_LIBS="$CUDA_LIBS -lcudart_static -ldl -lrt -lstdc++"
 
-  cuda_architectures=$(echo "${with_cuda_arch:-75 80 86 90 100 120}" | tr , ' ')
+  # A card that is newer than the Toolkit gets the newest architecture before it.
+  cuda_known=$("$NVCC" --list-gpu-arch | tr -dc '0-9\n' | sort -n)
+  cuda_architectures=$(for wanted in $(echo "${with_cuda_arch:-75 80 86 90 100 120}" | tr , ' '); do
+      echo "$cuda_known" | awk -v wanted="$wanted" '$[]1 >= 75 && $[]1 <= wanted + 0' | tail -n 1
+    done | sort -nu | xargs)
+  AS_IF([test -z "$cuda_architectures"],
+    [AC_MSG_ERROR([--with-cuda-arch names no GPU of compute capability 7.5 or later])])
+  # With the PTX of the newest, for cards to come, and of the oldest, for those in between.
   for architecture in $cuda_architectures; do
     CUDA_GENCODE="$CUDA_GENCODE -gencode=arch=compute_$architecture,code=sm_$architecture"
+    AS_CASE([$architecture], ["${cuda_architectures%% *}" | "${cuda_architectures@%:@@%:@* }"],
+      [CUDA_GENCODE="$CUDA_GENCODE -gencode=arch=compute_$architecture,code=compute_$architecture"])
   done
-  CUDA_GENCODE="$CUDA_GENCODE -gencode=arch=compute_$architecture,code=compute_$architecture"
 
-  npp_root=${with_npp:-$cuda_root}
+  npp_root=${with_npp:-${cuda_root:-/usr}}
   AS_IF([test -f "$npp_root/include/nppi.h"], [
     have_npp=yes
     AC_DEFINE([HAVE_NPP], [1], [The benchmark can time NPP.])

@@ -1,0 +1,30 @@
+/* A card's primary context, used so that the calling thread is left exactly as it was found.
+ *
+ * cudaSetDevice() cannot do that: it replaces a context that the caller made with the driver, and
+ * going back to device 0 would create one there. So ours is pushed on the driver's stack. */
+#pragma once
+
+#include <cuda.h>
+#include <cuda_runtime.h>
+#include <sys/types.h>
+
+class primary_context
+{
+  public:
+    cudaError_t retain(int index);
+    void release();
+
+    /* In a forked child, where CUDA must not be called at all. */
+    bool is_inherited() const;
+
+    cudaError_t push() const;
+    void pop() const;
+
+  private:
+    decltype(&cuCtxPushCurrent) push_current;
+    decltype(&cuCtxPopCurrent) pop_current;
+    decltype(&cuDevicePrimaryCtxRelease) release_primary;
+    CUdevice device;
+    CUcontext context;
+    pid_t process;
+};
