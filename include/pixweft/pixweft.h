@@ -14,7 +14,8 @@
  *
  * Streams. When every image of a call is in PXW_CUDA memory, the work is queued on the context's
  * stream and the call returns at once; calls that return numbers wait. With any image in host
- * memory, a call returns when the result is there. The current CUDA device is left as found.
+ * memory, a call returns when the result is there. The thread's CUDA context and last error
+ * are left as found.
  *
  * Overlap. Source and destination have the same width, height, channels and count, and may differ
  * in layout and memory. They may be the same pixels, also with channels swapped, or disjoint parts

@@ -8,13 +8,13 @@
  * the ratio of the two full scales and b is the offset times the new full scale. Integer results
  * are clamped and rounded to nearest even, and NaN becomes 0. Float results are not clamped, and
  * every NaN becomes the one quiet NaN. A channel whose gain is 1, offset 0 and type unchanged is
- * copied bit for bit.
+ * copied bit for bit. A gain or offset that leaves a or b infinite or NaN is refused.
  *
  * To normalise, use gain = 1 / std and offset = -mean / std. */
 typedef struct pxw_scale_params {
     size_t size;
-    double gain[4];   /* By the view's channel numbers; finite. Default 1. */
-    double offset[4]; /* In shares of full scale; finite. Default 0. */
+    double gain[4];   /* By the view's channel numbers; default 1. */
+    double offset[4]; /* In shares of full scale; default 0. */
     /* The result's type. By default the last scale of a call or plan gives the destination's type,
      * and an earlier one keeps the type that it is given. */
     pxw_type type;

@@ -30,6 +30,12 @@ pxw_status check_shape(pxw_context *context, const char *name, const pxw_image *
 {
     if (!view)
         return REFUSE(&context->devices.fault, "%s is NULL", name);
+    if (view->width == 0 && view->reserved[0] == VIEW_CROPPED_OUTSIDE)
+        return REFUSE(&context->devices.fault,
+                      "%s is a crop that does not lie inside its image's width and height", name);
+    if (view->width == 0 && view->reserved[0] == VIEW_OF_MISSING_CHANNEL)
+        return REFUSE(&context->devices.fault,
+                      "%s is a view of a channel that its image does not have", name);
     if (view->width < 1 || view->height < 1)
         return REFUSE(&context->devices.fault, "%s: width and height must be at least 1, not %dx%d",
                       name, view->width, view->height);

@@ -4,6 +4,12 @@
 
 #include "api/context.h"
 
+/* View makers cannot fail, so they return an empty view with the reason in `reserved[0]`. */
+enum {
+    VIEW_CROPPED_OUTSIDE = 1,
+    VIEW_OF_MISSING_CHANNEL
+};
+
 pxw_status check_enum(pxw_context *context, const char *name, unsigned value, unsigned first,
                       unsigned last);
 

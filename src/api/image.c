@@ -73,16 +73,18 @@ static bool has_channel(const pxw_image *image, int32_t channel)
 
 pxw_image pxw_view_crop(const pxw_image *image, int32_t x, int32_t y, int32_t width, int32_t height)
 {
-    if (!has_channel(image, 0) || x < 0 || y < 0 || (int64_t)x + width > image->width ||
-        (int64_t)y + height > image->height)
-        return (pxw_image){0};
+    if (!has_channel(image, 0))
+        return (pxw_image){.reserved = {image ? image->reserved[0] : 0}};
+    if (x < 0 || y < 0 || (int64_t)x + width > image->width || (int64_t)y + height > image->height)
+        return (pxw_image){.reserved = {VIEW_CROPPED_OUTSIDE}};
     pxw_image rows = view_rows(image, y, height);
     return view_columns(&rows, x, width);
 }
 
 pxw_image pxw_view_channel(const pxw_image *image, int32_t channel)
 {
-    return has_channel(image, channel) ? view_channel(image, channel) : (pxw_image){0};
+    return has_channel(image, channel) ? view_channel(image, channel)
+                                       : (pxw_image){.reserved = {VIEW_OF_MISSING_CHANNEL}};
 }
 
 pxw_status pxw_image_allocate(pxw_context *context, pxw_image *image, pxw_layout layout)

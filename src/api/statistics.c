@@ -28,6 +28,7 @@ pxw_status pxw_measure(pxw_context *context, const pxw_image *image, pxw_statist
         return REFUSE(&context->devices.fault, "statistics is NULL");
     int resident_gpu = -1;
     TRY(check_view(context, "image", image, &resident_gpu));
+    TRY(check_device(context, resident_gpu));
     if (view_count(image) != 1)
         return REFUSE(&context->devices.fault, "image must have a count of 1, not be a batch");
     backend *backend;

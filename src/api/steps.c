@@ -34,6 +34,9 @@ static pxw_status read_scale(chain_state *chain, const void *given, pxw_type usu
                           isfinite(gain) ? "offset" : "gain", c);
         float addend = (float)(offset * type_full_scale(type));
         stage->factor[c] = (float)(gain * type_full_scale(type) / type_full_scale(chain->type));
+        if (isinf(stage->factor[c]) || isinf(addend))
+            return REFUSE(&chain->context->devices.fault, "%s[%d] is too large for a float",
+                          isinf(addend) ? "offset" : "gain", c);
         stage->addend[c] = addend == 0 ? -0.0F : addend;
         step->chain.copied[c] = stage->factor[c] == 1 && addend == 0 && type == chain->type;
     }

@@ -89,8 +89,8 @@ Test(refusals, bad_views)
     EXPECT_BAD_VIEW(view.reserved[3] = 1, "reserved");
     EXPECT_BAD_VIEW((view.memory = PXW_CUDA, view.gpu = -1), "gpu");
     EXPECT_BAD_VIEW(view = view_at(0, 8, 4, (pxw_order)99), "order");
-    EXPECT_BAD_VIEW(view = pxw_view_crop(&source, 1, 0, 8, 4), "width");
-    EXPECT_BAD_VIEW(view = pxw_view_channel(&source, 3), "width");
+    EXPECT_BAD_VIEW(view = pxw_view_crop(&source, 1, 0, 8, 4), "crop that does not lie inside");
+    EXPECT_BAD_VIEW(view = pxw_view_channel(&source, 3), "a channel that its image does not have");
 }
 
 static void expect_bad_destination(pxw_image view, const char *fault)
@@ -137,6 +137,8 @@ Test(refusals, bad_parameters)
     EXPECT_BAD_PARAMS(scale, params.size = 0, "pxw_scale_params_init");
     EXPECT_BAD_PARAMS(scale, params.gain[1] = NAN, "gain[1]");
     EXPECT_BAD_PARAMS(scale, params.offset[2] = INFINITY, "offset[2]");
+    EXPECT_BAD_PARAMS(scale, params.gain[0] = -1e39, "gain[0] is too large");
+    EXPECT_BAD_PARAMS(scale, params.offset[1] = 1e37, "offset[1] is too large");
     EXPECT_BAD_PARAMS(scale, params.type = PXW_F16, "type");
     EXPECT_BAD_PARAMS(sort, params.size = SIZE_MAX, "pxw_sort_params_init");
     EXPECT_BAD_PARAMS(sort, params.key = (pxw_key)11, "key");

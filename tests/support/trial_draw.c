@@ -62,7 +62,7 @@ trial_step *add_convert(trial *trial, pxw_type type)
 trial_step *add_scale(trial *trial, pxw_type type)
 {
     /* Halves land on ties; the extremes overflow and make denormals. */
-    static const double gains[] = {0, -0.0, -1, 0.5, 1.5, 2, 257, 1e-6, 1e-40, 1e30, 1e39};
+    static const double gains[] = {0, -0.0, -1, 0.5, 1.5, 2, 257, 1e-6, 1e-40, 1e30, 5e33};
     static const double offsets[] = {-0.0, 1, -1, 0.5, 0.5 / 255, 1e-42, -1e30};
     trial_step *step = add_convert(trial, type);
     bool offset = one_in(2), odd = one_in(4);
