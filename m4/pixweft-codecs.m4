@@ -1,8 +1,21 @@
 # Finds the libraries behind libpixweft-io. Sets CODECS_CFLAGS and CODECS_LIBS.
 AC_DEFUN([PIXWEFT_CODECS], [
-PKG_CHECK_MODULES([CODECS], [libpng >= 1.6 libjpeg libexif zlib])
+PKG_CHECK_MODULES([CODECS], [libpng >= 1.6 libjpeg zlib])
 # stb is compiled in from its headers, so its library is not linked.
-PKG_CHECK_MODULES([STB], [stb])
+PKG_CHECK_MODULES([STB], [stb], [], [
+  # Not every system has an stb.pc. Those without keep the headers at the top, or in a folder.
+  stb_found=no
+  stb_saved_CPPFLAGS=$CPPFLAGS
+  AC_MSG_CHECKING([for stb's headers])
+  for stb_flags in "$STB_CFLAGS" -I/usr/include/stb -I/usr/local/include/stb; do
+    CPPFLAGS="$stb_saved_CPPFLAGS $stb_flags"
+    AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include <stb_image.h>
+#include <stb_image_write.h>]])], [stb_found=yes STB_CFLAGS=$stb_flags; break])
+  done
+  CPPFLAGS=$stb_saved_CPPFLAGS
+  AC_MSG_RESULT([$stb_found])
+  AS_IF([test $stb_found = no],
+    [AC_MSG_ERROR([stb_image.h and stb_image_write.h were not found; set STB_CFLAGS=-IFOLDER])])])
 codecs_summary="PNG, JPEG, .npy, Netpbm, PFM, BMP, TGA, HDR"
 
 AC_ARG_WITH([openexr],

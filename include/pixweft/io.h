@@ -69,6 +69,7 @@ typedef struct pxw_load_params {
     pxw_layout layout;   /* Of the image that pxw_load() allocates. */
     pxw_axes input_axes; /* Of three-dimensional .npy arrays. */
     bool no_orient;      /* Ignore the EXIF orientation. */
+    uint8_t unused[3];
 } pxw_load_params;
 
 PXW_API void pxw_load_params_init(pxw_load_params *params, size_t size);

@@ -13,6 +13,7 @@ typedef struct band_queue {
     pthread_mutex_t lock; /* Guards the rest. */
     pthread_cond_t moved_on;
     int32_t taken, written;
+    int32_t failed; /* The band that gave `status`. */
     pxw_status status;
 } band_queue;
 
@@ -50,6 +51,7 @@ static void write_in_order(band_queue *queue, const band *band, pxw_status statu
         pthread_cond_wait(&queue->moved_on, &queue->lock);
     if (queue->status == PXW_OK && status != PXW_OK) {
         queue->status = status;
+        queue->failed = band->index;
         *writer->fault = band->fault;
     } else if (queue->status == PXW_OK) {
         queue->coder->write(band, queue->coder->shared);
@@ -90,6 +92,13 @@ pxw_status bands_write(writer *writer, const band_coder *coder)
                         .moved_on = PTHREAD_COND_INITIALIZER};
     int threads = writer->params.threads ? writer->params.threads : usable_cores();
     threads = threads < MAX_BAND_THREADS ? threads : MAX_BAND_THREADS;
-    threads_run(threads < queue.count ? threads : queue.count, work, &queue);
+    threads = threads < queue.count ? threads : queue.count;
+    threads_run(threads, work, &queue);
+    /* A thread may start and then find no memory, where one alone would have had enough. */
+    if (threads > 1 && queue.status == PXW_ERROR_MEMORY && !writer->error) {
+        queue.status = PXW_OK;
+        queue.taken = queue.written = queue.failed;
+        work(&queue);
+    }
     return queue.status;
 }

@@ -1,11 +1,42 @@
-/* The EXIF orientation, through libexif. */
-#include "io/reader.h"
-#include <libexif/exif-data.h>
-#include <stdlib.h>
+/* EXIF is a TIFF file with no pixels. Its header points to a directory: a count, entries of twelve
+ * bytes, and the offset of the next directory, which describes the thumbnail. */
+#include "io/exif.h"
+
+#include "io/input.h"
 #include <string.h>
 
-/* libexif reads no further than a JPEG segment reaches. */
-#define MAX_EXIF_SIZE 0xFFFE
+enum tag {
+    STRIP_OFFSETS = 0x111,
+    ORIENTATION = 0x112,
+    STRIP_SIZES = 0x117,
+    X_RESOLUTION = 0x11A,
+    Y_RESOLUTION = 0x11B,
+    RESOLUTION_UNIT = 0x128,
+    JPEG_OFFSET = 0x201,
+    JPEG_SIZE = 0x202,
+    CAMERA_DIRECTORY = 0x8769,
+    PIXEL_WIDTH = 0xA002,
+    PIXEL_HEIGHT = 0xA003
+};
+
+/* Offsets in an entry. A value of over four bytes lies elsewhere, and VALUE holds its offset. */
+enum field {
+    TYPE = 2,
+    COUNT = 4,
+    VALUE = 8,
+    ENTRY_SIZE = 12
+};
+
+enum type {
+    SHORT = 3,
+    LONG = 4,
+    RATIONAL = 5
+};
+
+enum unit {
+    NO_UNIT = 1,
+    CENTIMETRE = 3
+};
 
 static const orientation orientations[] = {
     [2] = {.flip_x = true},
@@ -17,57 +48,164 @@ static const orientation orientations[] = {
     [8] = {.flip_x = true, .transpose = true},
 };
 
-/* libexif carries on without an entry that it could not allocate, and its hooks get no context. */
-static _Thread_local bool out_of_memory;
-
-static void *allocate(ExifLong size)
+static bool is_big_endian(blob exif)
 {
-    void *memory = calloc(1, size ? size : 1);
-    out_of_memory |= !memory;
-    return memory;
+    return exif.bytes[0] == 'M';
 }
 
-static void *reallocate(void *old, ExifLong size)
+/* 0 outside the block. */
+static uint32_t number_at(blob exif, uint64_t at, int size)
 {
-    void *memory = realloc(old, size ? size : 1);
-    out_of_memory |= !memory;
-    return memory;
+    if (at + (uint64_t)size > exif.size)
+        return 0;
+    return (is_big_endian(exif) ? big_endian : little_endian)(exif.bytes + at, size);
 }
 
-static uint32_t orientation_of(ExifData *data)
+static uint64_t end_of_entries(blob exif, uint64_t directory)
 {
-    /* IFD 1 has the tag too, for the thumbnail. */
-    const ExifEntry *entry = exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-    ExifByteOrder order = exif_data_get_byte_order(data);
-    if (entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2)
-        return exif_get_short(entry->data, order);
-    if (entry && entry->format == EXIF_FORMAT_LONG && entry->size >= 4)
-        return exif_get_long(entry->data, order);
-    return 1;
+    return directory + 2 + ENTRY_SIZE * (uint64_t)number_at(exif, directory, 2);
 }
 
-pxw_status reader_orient(reader *reader, const uint8_t *exif, size_t size)
+/* The offset of an entry that lies wholly in the block, or 0. So is a missing directory's 0. */
+static uint64_t find_entry(blob exif, uint64_t directory, enum tag tag)
 {
-    static const uint8_t prefix[6] = "Exif";
-    reader->metadata.has_exif = true;
-    if (reader->params.no_orient)
-        return PXW_OK;
-    size_t skipped = size >= sizeof prefix && memcmp(exif, prefix, 4) == 0 ? sizeof prefix : 0;
-    size = size - skipped < MAX_EXIF_SIZE ? size - skipped : MAX_EXIF_SIZE;
-    uint8_t *block = malloc(sizeof prefix + size);
-    ExifMem *memory = exif_mem_new(allocate, reallocate, free);
-    ExifData *data = exif_data_new_mem(memory);
-    out_of_memory = !block || !data;
-    if (!out_of_memory) {
-        memcpy(block, prefix, sizeof prefix);
-        memcpy(block + sizeof prefix, exif + skipped, size);
-        exif_data_unset_option(data, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
-        exif_data_load_data(data, block, (unsigned)(sizeof prefix + size));
-        uint32_t orientation = orientation_of(data);
-        reader->orientation = orientations[orientation <= 8 ? orientation : 1];
+    uint64_t end = directory ? end_of_entries(exif, directory) : 0;
+    for (uint64_t at = directory + 2; at < end && at + ENTRY_SIZE <= exif.size; at += ENTRY_SIZE)
+        if (number_at(exif, at, 2) == tag)
+            return at;
+    return 0;
+}
+
+/* 0 unless the entry is there and holds integers. */
+static int integer_size(blob exif, uint64_t entry)
+{
+    uint32_t type = entry ? number_at(exif, entry + TYPE, 2) : 0;
+    return type == SHORT || type == LONG ? 2 << (type - SHORT) : 0;
+}
+
+/* The first or the last of an entry's integers, or 0. */
+static uint32_t integer_of(blob exif, uint64_t entry, bool last)
+{
+    uint64_t size = (uint64_t)integer_size(exif, entry),
+             all = size * number_at(exif, entry + COUNT, 4);
+    uint64_t start = all > 4 ? number_at(exif, entry + VALUE, 4) : entry + VALUE;
+    return all ? number_at(exif, start + (last ? all - size : 0), (int)size) : 0;
+}
+
+static uint32_t find_integer(blob exif, uint64_t directory, enum tag tag)
+{
+    return integer_of(exif, find_entry(exif, directory, tag), false);
+}
+
+static double find_fraction(blob exif, uint64_t directory, enum tag tag)
+{
+    uint64_t entry = find_entry(exif, directory, tag), at = number_at(exif, entry + VALUE, 4);
+    uint32_t divisor = number_at(exif, at + 4, 4);
+    return entry && number_at(exif, entry + TYPE, 2) == RATIONAL && divisor
+               ? (double)number_at(exif, at, 4) / divisor
+               : 0;
+}
+
+static void exchange_values(blob exif, uint64_t directory, enum tag one, enum tag other)
+{
+    uint64_t a = find_entry(exif, directory, one), b = find_entry(exif, directory, other);
+    for (int i = TYPE; a && b && i < ENTRY_SIZE; i++) {
+        uint8_t byte = exif.bytes[a + (uint64_t)i];
+        exif.bytes[a + (uint64_t)i] = exif.bytes[b + (uint64_t)i];
+        exif.bytes[b + (uint64_t)i] = byte;
     }
-    exif_data_unref(data);
-    exif_mem_unref(memory);
-    free(block);
-    return out_of_memory ? OUT_OF_MEMORY(reader->fault) : PXW_OK;
+}
+
+/* Unlinking it is not enough: its pixels would still be in the file. */
+static void drop_thumbnail(blob *exif, uint64_t first)
+{
+    uint64_t link = end_of_entries(*exif, first), directory = number_at(*exif, link, 4);
+    if (!first || !directory)
+        return;
+    uint64_t start = find_integer(*exif, directory, JPEG_OFFSET);
+    uint64_t end = start + find_integer(*exif, directory, JPEG_SIZE);
+    /* An editor may have left an offset that now points into other data. */
+    if (start + 2 > exif->size || memcmp(exif->bytes + start, "\xFF\xD8", 2) != 0) {
+        uint64_t offsets = find_entry(*exif, directory, STRIP_OFFSETS);
+        start = integer_of(*exif, offsets, false);
+        end = (uint64_t)integer_of(*exif, offsets, true) +
+              integer_of(*exif, find_entry(*exif, directory, STRIP_SIZES), true);
+    }
+    memset(exif->bytes + link, 0, 4);
+    if (start < 8 || start >= end || start >= exif->size)
+        return;
+    if (end >= exif->size)
+        exif->size = start;
+    else
+        memset(exif->bytes + start, 0, end - start);
+}
+
+/* Where `text` next ends in XMP, or NULL. */
+static uint8_t *find_after(blob xmp, const uint8_t *from, const char *text)
+{
+    uint8_t *found =
+        from ? memmem(from, (size_t)(xmp.bytes + xmp.size - from), text, strlen(text)) : NULL;
+    return found ? found + strlen(text) : NULL;
+}
+
+static void drop_xmp_thumbnails(blob xmp)
+{
+    static const char opening[] = "<xmp:Thumbnails>";
+    uint8_t *inside = find_after(xmp, xmp.bytes, opening),
+            *end = find_after(xmp, inside, "</xmp:Thumbnails>");
+    if (end)
+        memset(inside - strlen(opening), ' ', (size_t)(end - inside) + strlen(opening));
+}
+
+/* It stands as tiff:Orientation="6" or as <tiff:Orientation>6. */
+static void reset_xmp_orientation(blob xmp)
+{
+    for (uint8_t *at = xmp.bytes; (at = find_after(xmp, at, "tiff:Orientation"));) {
+        while (at < xmp.bytes + xmp.size && *at && strchr("=>\"' \t\r\n", *at))
+            at++;
+        if (at < xmp.bytes + xmp.size && *at >= '2' && *at <= '8')
+            *at = '1';
+    }
+}
+
+static resolution find_resolution(blob exif, uint64_t first)
+{
+    uint32_t unit = find_integer(exif, first, RESOLUTION_UNIT);
+    double metres = unit == CENTIMETRE ? METRES_PER_CENTIMETRE : METRES_PER_INCH;
+    return resolution_of(find_fraction(exif, first, X_RESOLUTION),
+                         find_fraction(exif, first, Y_RESOLUTION), unit == NO_UNIT ? 0 : metres);
+}
+
+static orientation take_orientation(pxw_metadata *metadata, uint64_t first)
+{
+    blob exif = metadata->exif;
+    uint64_t entry = find_entry(exif, first, ORIENTATION);
+    uint32_t value = integer_of(exif, entry, false);
+    if (value < 2 || value > 8)
+        return (orientation){0};
+    /* One SHORT, of 1. */
+    memcpy(exif.bytes + entry + TYPE,
+           is_big_endian(exif) ? (uint8_t[]){0, SHORT, 0, 0, 0, 1, 0, 1, 0, 0}
+                               : (uint8_t[]){SHORT, 0, 1, 0, 0, 0, 1, 0, 0, 0},
+           ENTRY_SIZE - TYPE);
+    reset_xmp_orientation(metadata->xmp);
+    if (orientations[value].transpose) {
+        resolution stored = metadata->resolution;
+        metadata->resolution = (resolution){stored.y, stored.x, stored.per_metre};
+        exchange_values(exif, first, X_RESOLUTION, Y_RESOLUTION);
+        exchange_values(exif, find_integer(exif, first, CAMERA_DIRECTORY), PIXEL_WIDTH,
+                        PIXEL_HEIGHT);
+    }
+    return orientations[value];
+}
+
+orientation exif_apply(pxw_metadata *metadata, bool orient)
+{
+    uint64_t first = number_at(metadata->exif, 4, 4);
+    if (metadata->resolution.x == 0)
+        metadata->resolution = find_resolution(metadata->exif, first);
+    orientation found = orient ? take_orientation(metadata, first) : (orientation){0};
+    drop_thumbnail(&metadata->exif, first);
+    drop_xmp_thumbnails(metadata->xmp);
+    return found;
 }

@@ -13,7 +13,12 @@ struct pxw_io {
     replacement output;
 };
 
+typedef enum view_use {
+    TO_READ,
+    TO_WRITE
+} view_use;
+
 /* Checks a caller's view, and gives it as the CPU context wants it. */
-pxw_status io_host_view(pxw_io *io, const char *name, const pxw_image *given, pxw_image *view);
+pxw_status io_host_view(pxw_io *io, view_use use, const pxw_image *given, pxw_image *view);
 
 #endif

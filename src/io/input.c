@@ -6,8 +6,7 @@
 #include <sys/stat.h>
 
 #define FIRST_CAPACITY 4096
-/* A skip up to this long is read instead: a seek for each of a million chunks would take seconds.
- */
+/* Such a skip is read instead: a seek for each of a million chunks would take seconds. */
 #define SHORT_SKIP 256
 
 input input_of_stream(FILE *stream, bool owns_stream)
@@ -94,6 +93,24 @@ int input_byte(input *input)
 {
     uint8_t byte;
     return input_read(input, &byte, 1) ? byte : EOF;
+}
+
+size_t input_read_up_to(input *input, uint8_t *buffer, size_t size, uint8_t last)
+{
+    if (input->size >= 0)
+        return input_read(input, buffer, size);
+    if (input->buffering || (uint64_t)input->position < input->byte_count)
+        return input_read(input, buffer, 1);
+    size_t got = 0;
+    int byte = EOF;
+    flockfile(input->stream);
+    while (got < size && byte != last && (byte = getc_unlocked(input->stream)) != EOF)
+        buffer[got++] = (uint8_t)byte;
+    funlockfile(input->stream);
+    if (byte == EOF && ferror(input->stream))
+        input->error = errno ? errno : EIO;
+    input->position += (int64_t)got;
+    return got;
 }
 
 pxw_status input_need(input *input, void *buffer, size_t size, fault *fault)

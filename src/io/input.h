@@ -31,6 +31,9 @@ size_t input_peek(input *input, void *buffer, size_t size);
 /* EOF at the end. */
 int input_byte(input *input);
 
+/* As input_read(), but takes nothing from a pipe after the first byte that is `last`. */
+size_t input_read_up_to(input *input, uint8_t *buffer, size_t size, uint8_t last);
+
 /* Reads exactly `size` bytes. */
 pxw_status input_need(input *input, void *buffer, size_t size, fault *fault);
 
@@ -46,12 +49,23 @@ bool input_has(input *input, int64_t size);
 /* Fails with the reason why a read came short. */
 pxw_status input_ended(const input *input, fault *fault);
 
+/* Unlike isspace(), whatever the locale. */
+static inline bool is_space(int byte)
+{
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
 static inline uint32_t little_endian(const uint8_t *bytes, int count)
 {
     uint32_t value = 0;
     while (count-- > 0)
         value = value << 8 | bytes[count];
     return value;
+}
+
+static inline uint32_t big_endian(const uint8_t *bytes, int count)
+{
+    return __builtin_bswap32(little_endian(bytes, count)) >> (32 - 8 * count);
 }
 
 #endif

@@ -6,6 +6,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+ASSERT_ENDS_WITH(pxw_load_params, unused);
+
 void pxw_load_params_init(pxw_load_params *params, size_t size)
 {
     params_init(params, size, &(pxw_load_params){sizeof *params, .max_pixels = 500000000});
@@ -30,7 +32,7 @@ static pxw_status begin(pxw_io *io, const char *name, bool given, const pxw_load
     if (!io)
         return PXW_ERROR_ARGUMENT;
     reader_close(&io->reader);
-    free(io->reader.metadata.profile);
+    metadata_free(&io->reader.metadata);
     io->reader = (reader){.context = io->context, .fault = &io->fault, .warnings = &io->warnings};
     io->warnings.count = 0;
 
@@ -61,7 +63,8 @@ static pxw_status start_decoder(reader *reader)
 static pxw_status read_header(reader *reader, input input, pxw_image *shape)
 {
     reader->input = input;
-    pxw_status status = start_decoder(reader);
+    pxw_status status;
+    IN_DEFAULT_FLOAT_MODE(status = start_decoder(reader));
     if (status == PXW_OK)
         *shape = upright_shape(reader);
     else
@@ -96,7 +99,7 @@ static pxw_status decode(pxw_io *io, const pxw_image *destination)
 {
     reader *reader = &io->reader;
     pxw_image view, shape = upright_shape(reader);
-    TRY(io_host_view(io, "destination", destination, &view));
+    TRY(io_host_view(io, TO_WRITE, destination, &view));
     if (view.width != shape.width || view.height != shape.height || view.channels != shape.channels)
         return REFUSE(
             &io->fault, "destination is %dx%d with %d channels, but the input is %dx%d with %d",
@@ -106,6 +109,8 @@ static pxw_status decode(pxw_io *io, const pxw_image *destination)
     pxw_status status = reader->decoder->read_pixels(reader, &sink);
     if (status == PXW_OK)
         status = row_sink_flush(&sink);
+    if (status == PXW_OK)
+        reader_check_rest(reader);
     row_sink_free(&sink);
     return status;
 }
@@ -145,8 +150,8 @@ pxw_format pxw_input_format(const pxw_io *io)
 const void *pxw_input_profile(const pxw_io *io, size_t *size)
 {
     if (size)
-        *size = io ? io->reader.metadata.profile_size : 0;
-    return io ? io->reader.metadata.profile : NULL;
+        *size = io ? io->reader.metadata.profile.size : 0;
+    return io ? io->reader.metadata.profile.bytes : NULL;
 }
 
 const pxw_metadata *pxw_input_metadata(const pxw_io *io)
@@ -156,7 +161,7 @@ const pxw_metadata *pxw_input_metadata(const pxw_io *io)
 
 bool pxw_input_has_exif_or_xmp(const pxw_io *io)
 {
-    return io && io->reader.metadata.has_exif;
+    return io && (io->reader.metadata.exif.size || io->reader.metadata.xmp.size);
 }
 
 pxw_axes pxw_input_axes(const pxw_io *io)

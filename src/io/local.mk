@@ -4,11 +4,11 @@ lib_LTLIBRARIES += libpixweft-io.la
 libpixweft_io_la_SOURCES = \
 	src/io/bands.c src/io/bands.h \
 	src/io/codecs.c src/io/codecs.h \
-	src/io/exif.c \
+	src/io/exif.c src/io/exif.h \
 	src/io/handle.c src/io/handle.h \
 	src/io/input.c src/io/input.h \
 	src/io/load.c \
-	src/io/metadata.h \
+	src/io/metadata.c src/io/metadata.h \
 	src/io/reader.c src/io/reader.h \
 	src/io/replace.c src/io/replace.h \
 	src/io/row_sink.c src/io/row_sink.h \
@@ -18,7 +18,9 @@ libpixweft_io_la_SOURCES = \
 	src/io/warnings.c src/io/warnings.h \
 	src/io/writer.c src/io/writer.h \
 	src/io/formats/jpeg/errors.h \
+	src/io/formats/jpeg/metadata.c src/io/formats/jpeg/metadata.h \
 	src/io/formats/jpeg/read.c \
+	src/io/formats/jpeg/source.c src/io/formats/jpeg/source.h \
 	src/io/formats/jpeg/write.c \
 	src/io/formats/netpbm/netpbm.c \
 	src/io/formats/netpbm/pfm.c \
@@ -28,15 +30,18 @@ libpixweft_io_la_SOURCES = \
 	src/io/formats/png/band.c src/io/formats/png/band.h \
 	src/io/formats/png/deflate.c src/io/formats/png/deflate.h \
 	src/io/formats/png/huffman.c src/io/formats/png/huffman.h \
+	src/io/formats/png/metadata.c src/io/formats/png/metadata.h \
 	src/io/formats/png/read.c \
+	src/io/formats/png/text.c src/io/formats/png/text.h \
 	src/io/formats/png/write.c \
 	src/io/formats/stb/bmp.c \
+	src/io/formats/stb/bmp_runs.c src/io/formats/stb/bmp_runs.h \
 	src/io/formats/stb/hdr.c \
 	src/io/formats/stb/stb.c src/io/formats/stb/stb.h \
 	src/io/formats/stb/tga.c
 if HAVE_OPENEXR
 libpixweft_io_la_SOURCES += \
-	src/io/formats/exr/read.c src/io/formats/exr/settings.h src/io/formats/exr/write.c
+	src/io/formats/exr/channels.c src/io/formats/exr/channels.h src/io/formats/exr/read.c src/io/formats/exr/settings.h src/io/formats/exr/write.c
 endif
 libpixweft_io_la_CPPFLAGS = $(AM_CPPFLAGS) $(CODECS_CFLAGS)
 libpixweft_io_la_CFLAGS = $(AM_CFLAGS) -ftree-vectorize

@@ -1,5 +1,6 @@
 #include "io/reader.h"
 
+#include "base/sizes.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -23,6 +24,32 @@ pxw_status reader_refuse_header(reader *reader, int64_t limit)
 {
     return FAIL(reader->fault, PXW_ERROR_LIMIT,
                 "its header and metadata are past the limit of %" PRId64 " MiB", limit >> 20);
+}
+
+int reader_check_rest(reader *reader)
+{
+    input *input = &reader->input;
+    /* The rest of a caller's stream is the caller's, but for what has been taken from a pipe. */
+    bool callers = input->stream && !input->owns_stream && reader->decoder->streams;
+    /* A pipe may never end, so that much padding counts as data. */
+    int64_t limit = input->position + MAX_METADATA,
+            end = callers ? (int64_t)input->byte_count : limit;
+    int found = EOF;
+    uint8_t piece[4096];
+    for (size_t got = 1; found == EOF && got > 0 && input->position < end;) {
+        got = input_read(input, piece, smaller(sizeof piece, (size_t)(end - input->position)));
+        for (size_t i = got; i-- > 0;)
+            found = piece[i] && !is_space(piece[i]) ? piece[i] : found;
+    }
+    if (!reader->unread && (found != EOF || input->position >= limit || input->error))
+        reader->unread = DATA_AFTER_END;
+    return found;
+}
+
+void reader_warn_of_end_marker(reader *reader)
+{
+    warnings_add(reader->warnings,
+                 "its end marker is missing or damaged, but every pixel is there");
 }
 
 void reader_close(reader *reader)

@@ -7,7 +7,8 @@
 #include "io/row_sink.h"
 #include "io/warnings.h"
 
-#define SNIFF_SIZE 18                      /* Bytes that a format is told from. */
+#define SNIFF_SIZE 18 /* Bytes that a format is told from. */
+#define DATA_AFTER_END "data after its end"
 #define MAX_TEXT_HEADER ((int64_t)1 << 20) /* Bytes, in .npy, Netpbm, PFM and HDR. */
 #define MAX_METADATA ((int64_t)32 << 20)   /* Bytes, in PNG, JPEG and OpenEXR. */
 
@@ -33,20 +34,27 @@ typedef struct decoder {
     size_t state_size;
     /* Starts at the signature, and fills in the reader's findings. */
     pxw_status (*read_header)(reader *reader);
+    /* Leaves the input at the image's end. */
     pxw_status (*read_pixels)(reader *reader, row_sink *sink);
     /* Optional; also called after either of the two has failed. */
     void (*close)(reader *reader);
     /* For a format with no signature: whether a file's first SNIFF_SIZE bytes could be its own. */
     bool (*is_plausible)(const uint8_t *start);
+    /* It takes nothing from a pipe past the image's end, so that a stream may hold several. */
+    bool streams;
 } decoder;
 
 /* Records the stored size, or refuses it. Decoders call this before they allocate by it. */
 pxw_status reader_set_size(reader *reader, int64_t width, int64_t height);
 
-/* Takes the orientation from an EXIF block, with or without its "Exif" prefix. */
-pxw_status reader_orient(reader *reader, const uint8_t *exif, size_t size);
+/* Looks at what follows the image, where the input must stand, and notes it as unread unless it is
+ * zeros and white space. Returns its first other byte, or EOF. */
+int reader_check_rest(reader *reader);
 
 pxw_status reader_refuse_header(reader *reader, int64_t limit);
+
+/* For one that is missing or damaged, after whole pixels. */
+void reader_warn_of_end_marker(reader *reader);
 
 void reader_close(reader *reader);
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
@@ -12,6 +13,7 @@
 #define ACL_ATTRIBUTE "system.posix_acl_access"
 #define MAX_LINKS 40
 #define READ_WRITE_ALL 0666
+#define ATTRIBUTES_SIZE 65536 /* The most that Linux allows for the names, and for each value. */
 
 static size_t folder_length(const char *path)
 {
@@ -70,24 +72,46 @@ static int open_temporary(replacement *file, mode_t mode)
     return descriptor;
 }
 
-static int open_replacing(replacement *file, const struct stat *old)
+/* Those that vouch for the old content would be wrong. The ACL is set apart, after the mode. */
+static bool is_to_copy(const char *name)
+{
+    return strcmp(name, ACL_ATTRIBUTE) != 0 && strcmp(name, "security.capability") != 0 &&
+           strcmp(name, "security.ima") != 0 && strcmp(name, "security.evm") != 0;
+}
+
+/* Returns whether the target has it. */
+static bool copy_attribute(const char *target, int descriptor, const char *name, char *value,
+                           warnings *warnings)
+{
+    ssize_t size = getxattr(target, name, value, ATTRIBUTES_SIZE);
+    if (size < 0 && (errno == ENODATA || errno == ENOTSUP))
+        return false;
+    if (size < 0 || fsetxattr(descriptor, name, value, (size_t)size, 0) != 0)
+        warnings_add(warnings, "the extended attribute %s could not be kept", name);
+    return true;
+}
+
+static int open_replacing(replacement *file, const struct stat *old, warnings *warnings)
 {
     if (faccessat(AT_FDCWD, file->target, W_OK, AT_EACCESS) != 0)
         return -1;
-    int descriptor = open_temporary(file, S_IRUSR | S_IWUSR);
-    if (descriptor < 0)
-        return -1;
-    /* Only root may give a file away, and some file systems have no owners or modes at all. */
-    if (fchown(descriptor, old->st_uid, old->st_gid) != 0)
-        (void)!fchown(descriptor, (uid_t)-1, old->st_gid);
-    (void)fchmod(descriptor, old->st_mode & ACCESSPERMS);
-    /* Where there is an ACL, the mode alone would open the file to its whole group. */
-    char acl[4096];
-    ssize_t size = getxattr(file->target, ACL_ATTRIBUTE, acl, sizeof acl);
-    if (size > 0)
-        (void)fsetxattr(descriptor, ACL_ATTRIBUTE, acl, (size_t)size, 0);
-    else
-        (void)fremovexattr(descriptor, ACL_ATTRIBUTE);
+    char *names = malloc(2 * (size_t)ATTRIBUTES_SIZE);
+    int descriptor = names ? open_temporary(file, S_IRUSR | S_IWUSR) : -1;
+    if (descriptor >= 0) {
+        char *value = names + ATTRIBUTES_SIZE;
+        ssize_t size = listxattr(file->target, names, ATTRIBUTES_SIZE);
+        for (ssize_t at = 0; at < size; at += (ssize_t)strlen(names + at) + 1)
+            if (is_to_copy(names + at))
+                copy_attribute(file->target, descriptor, names + at, value, warnings);
+        /* Only root may give a file away, and some file systems have no owners or modes at all. */
+        if (fchown(descriptor, old->st_uid, old->st_gid) != 0)
+            (void)!fchown(descriptor, (uid_t)-1, old->st_gid);
+        (void)fchmod(descriptor, old->st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+        /* Where there is an ACL, the mode alone would open the file to its whole group. */
+        if (!copy_attribute(file->target, descriptor, ACL_ATTRIBUTE, value, warnings))
+            (void)fremovexattr(descriptor, ACL_ATTRIBUTE);
+    }
+    free(names);
     return descriptor;
 }
 
@@ -143,7 +167,7 @@ static int finish_temporary(replacement *file, bool keep)
     return error;
 }
 
-pxw_status replacement_begin(replacement *file, const char *path, fault *fault)
+pxw_status replacement_begin(replacement *file, const char *path, fault *fault, warnings *warnings)
 {
     struct stat old;
     file->durable = file->wants_backup = false;
@@ -155,7 +179,7 @@ pxw_status replacement_begin(replacement *file, const char *path, fault *fault)
         return fail_with_errno(fault, "cannot write", error);
     /* Appending respects a shell's ">>" behind /dev/stdout. */
     int descriptor = error                  ? open_temporary(file, READ_WRITE_ALL)
-                     : S_ISREG(old.st_mode) ? open_replacing(file, &old)
+                     : S_ISREG(old.st_mode) ? open_replacing(file, &old, warnings)
                                             : open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     file->stream = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
     if (file->stream)

@@ -3,6 +3,7 @@
 #define PIXWEFT_IO_REPLACE_H
 
 #include "base/fault.h"
+#include "io/warnings.h"
 #include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -17,7 +18,7 @@ typedef struct replacement {
     bool abandoned;
 } replacement;
 
-pxw_status replacement_begin(replacement *file, const char *path, fault *fault);
+pxw_status replacement_begin(replacement *file, const char *path, fault *fault, warnings *warnings);
 
 /* Reports nothing unless `keep` is set. Does nothing between files. */
 pxw_status replacement_end(replacement *file, bool keep, fault *fault);

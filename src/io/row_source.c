@@ -62,16 +62,3 @@ pxw_status row_source_get(row_source *source, int32_t y, const uint8_t **row)
            (size_t)(y - top) * rows_row_size(&source->stored);
     return PXW_OK;
 }
-
-pxw_status row_source_whole(row_source *source, bool to_change, uint8_t **pixels)
-{
-    const pxw_channel *first = &source->image.channel[0];
-    *pixels = first->data;
-    if (!to_change && source->band_rows == 0 &&
-        first->row_stride == (ptrdiff_t)rows_row_size(&source->stored))
-        return PXW_OK;
-    source->band_rows = source->stored.height;
-    TRY(fill_band(source, 0));
-    *pixels = source->band ? source->band : source->typed;
-    return PXW_OK;
-}

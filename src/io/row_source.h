@@ -23,8 +23,4 @@ void row_source_free(row_source *source);
 /* The row is valid until the next call. */
 pxw_status row_source_get(row_source *source, int32_t y, const uint8_t **row);
 
-/* All rows with no gap, for an encoder that takes no less; always a copy if `to_change` is set.
- * Not to be mixed with row_source_get(). */
-pxw_status row_source_whole(row_source *source, bool to_change, uint8_t **pixels);
-
 #endif

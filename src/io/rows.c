@@ -153,3 +153,18 @@ bool rows_lay_on_white(const pxw_image *rows)
     size_t size = pxw_type_size(rows->type);
     return size == 1 ? lay_on_white_sized(rows, 1) : lay_on_white_sized(rows, size);
 }
+
+bool rows_partly_transparent(const pxw_image *view)
+{
+    int last = view->channels - 1;
+    size_t size = pxw_type_size(view->type);
+    for (int64_t y = 0; has_alpha(view->channels) && y < view->height; y++) {
+        for (int64_t x = 0; x < view->width; x++) {
+            const uint8_t *at = rows_at(view, last, y) + x * view->channel[last].pixel_stride;
+            float alpha = sample_widen(load_sample(at, size), view->type);
+            if (alpha > 0 && alpha < (float)type_full_scale(view->type))
+                return true;
+        }
+    }
+    return false;
+}

@@ -44,6 +44,9 @@ void rows_swap_bytes(void *to, const void *from, size_t count, size_t sample_siz
 /* Changes the channels as pxw_load_params says, between views of one size and type. */
 void rows_change_channels(const pxw_image *from, const pxw_image *to);
 
+/* Whether any alpha of a view lies between 0 and full scale. */
+bool rows_partly_transparent(const pxw_image *view);
+
 /* Lays dense pixels on white, in place, and leaves their alpha as it is. Returns
  * whether any was not opaque. */
 bool rows_lay_on_white(const pxw_image *rows);

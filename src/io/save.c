@@ -9,9 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ICC_HEADER_SIZE 132
-#define ICC_COLOUR_SPACE 16
-#define MAX_PROFILE_SIZE ((size_t)255 * 65519) /* What JPEG's segments can hold. */
+ASSERT_ENDS_WITH(pxw_save_params, metadata); // NOLINT(bugprone-sizeof-expression)
 
 void pxw_save_params_init(pxw_save_params *params, size_t size)
 {
@@ -47,17 +45,21 @@ static pxw_status warn_of_lost_values(pxw_io *io, const row_source *source)
     return PXW_OK;
 }
 
-/* The size that the profile states, since some cameras pad it; 0 if it cannot be carried. */
-static size_t fitting_profile_size(const pxw_save_params *params, int32_t channels)
+static void warn_of_metadata(writer *writer, const encoder *encoder)
 {
-    const uint8_t *profile = params->profile;
-    if (params->profile_size < ICC_HEADER_SIZE ||
-        memcmp(profile + ICC_COLOUR_SPACE, channels < 3 ? "GRAY" : "RGB ", 4) != 0)
-        return 0;
-    size_t size = __builtin_bswap32(little_endian(profile, 4));
-    return size >= ICC_HEADER_SIZE && size <= params->profile_size && size <= MAX_PROFILE_SIZE
-               ? size
-               : 0;
+    const pxw_metadata *metadata = &writer->metadata;
+    const char *name = pxw_format_name(writer->params.format);
+    if (!encoder->holds_exif_and_xmp && (metadata->exif.size || metadata->xmp.size))
+        warnings_add(writer->warnings, "EXIF and XMP were dropped, since %s holds neither", name);
+    else if (metadata->has_extended_xmp)
+        warnings_add(writer->warnings, "the XMP past a JPEG's first segment of it was dropped");
+    if (writer->params.metadata && metadata->premultiplied != encoder->premultiplied &&
+        rows_partly_transparent(&writer->source.image))
+        warnings_add(writer->warnings,
+                     "partly transparent pixels will look different: colours are multiplied by "
+                     "alpha in %s but not in %s, and were passed on unchanged",
+                     encoder->premultiplied ? name : "the input",
+                     encoder->premultiplied ? "the input" : name);
 }
 
 static pxw_status read_params(pxw_io *io, const char *path, const pxw_save_params *given,
@@ -88,7 +90,7 @@ static pxw_status prepare(pxw_io *io, const char *path, const pxw_image *image,
     *writer = (struct writer){.fault = &io->fault, .warnings = &io->warnings};
     pxw_image view;
     TRY(read_params(io, path, params, &writer->params));
-    TRY(io_host_view(io, "image", image, &view));
+    TRY(io_host_view(io, TO_READ, image, &view));
     const encoder *encoder = codec_encoder(writer->params.format);
     const char *name = pxw_format_name(writer->params.format);
     if (!encoder)
@@ -100,12 +102,9 @@ static pxw_status prepare(pxw_io *io, const char *path, const pxw_image *image,
                         .height = view.height,
                         .channels = encoder->channels[view.channels - 1],
                         .type = type_to_store(encoder, view.type)};
-    if (writer->params.metadata && !writer->params.profile) {
-        writer->params.profile = writer->params.metadata->profile;
-        writer->params.profile_size = writer->params.metadata->profile_size;
-    }
-    writer->params.profile_size = fitting_profile_size(&writer->params, stored.channels);
+    writer->metadata = metadata_to_save(&writer->params, stored.channels);
     writer->source = row_source_make(io->context, &io->fault, &view, &stored);
+    warn_of_metadata(writer, encoder);
     return warn_of_lost_values(io, &writer->source);
 }
 
@@ -179,7 +178,7 @@ pxw_status pxw_begin_file(pxw_io *io, const char *path, FILE **stream)
     *stream = NULL;
     if (io->output.stream)
         return REFUSE(&io->fault, "another file is unfinished");
-    TRY(replacement_begin(&io->output, path, &io->fault));
+    TRY(replacement_begin(&io->output, path, &io->fault, &io->warnings));
     *stream = io->output.stream;
     return PXW_OK;
 }

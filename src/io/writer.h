@@ -2,14 +2,15 @@
 #ifndef PIXWEFT_IO_WRITER_H
 #define PIXWEFT_IO_WRITER_H
 
+#include "io/metadata.h"
 #include "io/row_source.h"
 #include "io/warnings.h"
-#include <pixweft/io.h>
 
 typedef struct writer {
     fault *fault;
     warnings *warnings;
-    pxw_save_params params; /* With no profile unless it fits the stored channels. */
+    pxw_save_params params;
+    pxw_metadata metadata; /* What to carry, in place of what `params` says. */
     row_source source;
     FILE *stream;
     int error; /* The errno of the first write that failed; later ones do nothing. */
@@ -21,6 +22,8 @@ typedef struct encoder {
     unsigned types;      /* A HOLDS() for each. */
     int32_t channels[4]; /* What an image of 1 to 4 channels is written with. */
     int32_t max_side;    /* 0 for any. */
+    bool premultiplied;  /* Readers take its colours as multiplied by alpha. */
+    bool holds_exif_and_xmp;
     pxw_status (*write)(writer *writer);
 } encoder;
 

@@ -59,10 +59,7 @@ static void load_with_failures(bytes file, int32_t channels)
         countdown = 0;
         (void)fclose(pipe);
         pxw_input_profile(test_io(), &got_size);
-        /* OpenEXR calls some failed allocations a bad header or chunk. */
-        bool refused =
-            status == PXW_ERROR_MEMORY ||
-            (status == PXW_ERROR_DAMAGED && pxw_input_format(test_io()) == PXW_FORMAT_EXR);
+        bool refused = status == PXW_ERROR_MEMORY;
         cr_assert(refused
                       ? left == 0
                       : status == PXW_OK && same_image(&got, &wanted) && got_size == profile_size,
@@ -72,8 +69,10 @@ static void load_with_failures(bytes file, int32_t channels)
     }
 }
 
-static void save_with_failures(const pxw_image *image, pxw_save_params params, bytes wanted)
+/* Returns how many attempts failed. */
+static int save_with_failures(const pxw_image *image, pxw_save_params params, bytes wanted)
 {
+    int failures = 0;
     for (long nth = 1, left = 0; left == 0; nth++) {
         void *data;
         size_t size;
@@ -85,8 +84,10 @@ static void save_with_failures(const pxw_image *image, pxw_save_params params, b
                                    : status == PXW_ERROR_MEMORY && left == 0,
                   "format %d, allocation %ld: status %d, %s", params.format, nth, status,
                   pxw_io_error(test_io()));
+        failures += status != PXW_OK;
         free(data);
     }
+    return failures;
 }
 
 Test(allocations, that_fail_in_any_format)
@@ -113,9 +114,23 @@ Test(allocations, that_fail_among_threads)
     for (pxw_format format = PXW_FORMAT_PNG; format <= PXW_FORMAT_JPEG; format++) {
         pxw_save_params params = save_as(format);
         bytes file = save(&image, params);
+        int alone = save_with_failures(&image, params, file);
+        /* Bands that found no memory are done again, so only the set-up can fail. */
         params.threads = 2;
-        save_with_failures(&image, params, file);
+        cr_expect_lt(save_with_failures(&image, params, file), alone - 2);
     }
+}
+
+Test(allocations, that_fail_in_compressed_text)
+{
+    png_recipe recipe = {
+        2,
+        1,
+        8,
+        GRAY,
+        .rows = TEXT("\0ab"),
+        .after = png_text('z', "Raw profile type exif", raw_profile(make_exif(6, true)))};
+    load_with_failures(make_png(recipe), 0);
 }
 
 Test(allocations, that_fail_while_finding_the_orientation)

@@ -1,4 +1,5 @@
 #include "tests/io/support.h"
+#include <fcntl.h>
 #include <openexr.h>
 
 #define WIDTH 21
@@ -12,6 +13,7 @@ typedef struct exr_recipe {
         *channels; /* A letter each; lower case is a half, in a channel named in upper case. */
     exr_compression_t compression;
     bool tiled;
+    const char *layers[3]; /* Prefixes, each of which gets all channels. Default: one, empty. */
 } exr_recipe;
 
 /* Exact in a half. */
@@ -28,7 +30,8 @@ static void write_chunk(exr_context_t file, const exr_chunk_info_t *chunk, int l
         exr_coding_channel_info_t *channel = &pipeline.channels[c];
         float *samples = lasting(sizeof(float) * WIDTH * HEIGHT);
         for (int i = 0; i < WIDTH * HEIGHT; i++)
-            samples[i] = value_at(left + i % WIDTH, top + i / WIDTH, channel->channel_name[0]);
+            samples[i] =
+                value_at(left + i % WIDTH, top + i / WIDTH, strchr(channel->channel_name, 0)[-1]);
         channel->encode_from_ptr = (uint8_t *)samples;
         channel->user_data_type = EXR_PIXEL_FLOAT;
         channel->user_bytes_per_element = sizeof(float);
@@ -66,10 +69,15 @@ static bytes make_exr(exr_recipe recipe)
     exr_set_data_window(file, 0, &window);
     if (recipe.tiled)
         exr_set_tile_descriptor(file, 0, TILE, TILE, EXR_TILE_ONE_LEVEL, EXR_TILE_ROUND_DOWN);
-    for (const char *name = recipe.channels; *name; name++)
-        exr_add_channel(file, 0, (char[2]){(char)(*name & ~' ')},
-                        *name & ' ' ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT, EXR_PERCEPTUALLY_LINEAR, 1,
-                        1);
+    for (size_t i = 0; i == 0 || (i < COUNT(recipe.layers) && recipe.layers[i]); i++) {
+        for (const char *letter = recipe.channels; *letter; letter++) {
+            char name[32];
+            (void)snprintf(name, sizeof name, "%s%c", recipe.layers[i] ? recipe.layers[i] : "",
+                           *letter & ~' ');
+            exr_add_channel(file, 0, name, *letter & ' ' ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT,
+                            EXR_PERCEPTUALLY_LINEAR, 1, 1);
+        }
+    }
     cr_assert_eq(exr_write_header(file), EXR_ERR_SUCCESS);
     exr_chunk_info_t chunk = {0};
     for (int y = 0; y < HEIGHT; y += chunk.height) {
@@ -104,8 +112,8 @@ Test(exr, the_data_window_of_scan_lines_and_tiles)
 {
     for (exr_compression_t compression = EXR_COMPRESSION_NONE; compression <= EXR_COMPRESSION_PXR24;
          compression++) {
-        expect_channels((exr_recipe){"rgb", compression, false}, "RGB", PXW_F16);
-        expect_channels((exr_recipe){"RGBA", compression, true}, "RGBA", PXW_F32);
+        expect_channels((exr_recipe){"rgb", compression, .tiled = false}, "RGB", PXW_F16);
+        expect_channels((exr_recipe){"RGBA", compression, .tiled = true}, "RGBA", PXW_F32);
     }
 }
 
@@ -117,7 +125,77 @@ Test(exr, channels_are_found_by_name)
     expect_channels((exr_recipe){.channels = "rgbA"}, "RGBA", PXW_F32);
     expect_channels((exr_recipe){.channels = "rgbDZ"}, "RGB", PXW_F16);
     cr_expect(warned("3 of its 5"));
+    cr_expect_str_eq(pxw_input_unread(test_io()), "other channels");
     refuses(make_exr((exr_recipe){.channels = "UV"}), PXW_ERROR_UNSUPPORTED, "neither");
+}
+
+Test(exr, a_renderers_layers)
+{
+    expect_channels(
+        (exr_recipe){"rgba", .layers = {"View.Albedo.", "View.Combined.", "View.NotCombined."}},
+        "RGBA", PXW_F16);
+    cr_expect(warned("'View.Combined'"));
+    expect_channels((exr_recipe){"RGB", .layers = {"beauty."}}, "RGB", PXW_F32);
+    cr_expect(warned("'beauty'"));
+    expect_channels((exr_recipe){"rgb", .layers = {"Combined.", ""}}, "RGB", PXW_F16);
+    cr_expect_not(warned("Combined"));
+    refuses(make_exr((exr_recipe){"rgb", .layers = {"left.", "right."}}), PXW_ERROR_UNSUPPORTED,
+            "several layers");
+}
+
+Test(exr, a_display_window_goes_unread)
+{
+    load(make_exr((exr_recipe){.channels = "rgb"}), NULL);
+    cr_expect_str_eq(pxw_input_unread(test_io()), "a display window of its own");
+}
+
+Test(exr, htj2k_is_read_or_named)
+{
+#if OPENEXR_VERSION_MAJOR * 100 + OPENEXR_VERSION_MINOR >= 304
+    expect_channels((exr_recipe){"rgb", EXR_COMPRESSION_HTJ2K256, .tiled = false}, "RGB", PXW_F16);
+    expect_channels((exr_recipe){"RGBA", EXR_COMPRESSION_HTJ2K32, .tiled = false}, "RGBA", PXW_F32);
+#else
+    bytes file = make_exr((exr_recipe){.channels = "rgb"});
+    file.data[FIND(file, "compression\0\1\0\0\0") + 16] = 10;
+    refuses(file, PXW_ERROR_UNSUPPORTED, "HTJ2K");
+#endif
+}
+
+static bool warns_of_alpha(uint8_t alpha, pxw_format from, pxw_format to)
+{
+    pxw_image image = image_of(2, 1, 2, PXW_U8, (uint8_t[]){9, 255, 9, alpha});
+    image = load(save(&image, save_as(from)), NULL);
+    pxw_save_params params = save_as(to);
+    params.metadata = pxw_input_metadata(test_io());
+    save(&image, params);
+    return warned("multiplied by alpha");
+}
+
+Test(exr, partial_transparency_to_and_from_other_formats_gets_a_warning)
+{
+    cr_expect(warns_of_alpha(1, PXW_FORMAT_PNG, PXW_FORMAT_EXR));
+    cr_expect(warns_of_alpha(254, PXW_FORMAT_EXR, PXW_FORMAT_TGA));
+    cr_expect_not(warns_of_alpha(0, PXW_FORMAT_PNG, PXW_FORMAT_EXR));
+    cr_expect_not(warns_of_alpha(99, PXW_FORMAT_EXR, PXW_FORMAT_EXR));
+    cr_expect_not(warns_of_alpha(99, PXW_FORMAT_PNG, PXW_FORMAT_TGA));
+}
+
+Test(exr, is_the_same_written_straight_into_a_file)
+{
+    pxw_image image = pattern(90, 50, 3, PXW_F16);
+    pxw_save_params params = save_as(PXW_FORMAT_EXR);
+    bytes once = save(&image, params), wanted = then(once, once);
+    for (int appending = 0; appending < 2; appending++) {
+        FILE *stream = tmpfile();
+        cr_assert(stream && fcntl(fileno(stream), F_SETFL, appending ? O_APPEND : 0) == 0);
+        for (int i = 0; i < 2; i++)
+            cr_assert_eq(pxw_save_stream(test_io(), stream, &image, &params), PXW_OK);
+        uint8_t *got = lasting(wanted.size + 1);
+        cr_assert(fseek(stream, 0, SEEK_SET) == 0 &&
+                  fread(got, 1, wanted.size + 1, stream) == wanted.size);
+        cr_expect_arr_eq(got, wanted.data, wanted.size);
+        cr_expect_eq(fclose(stream), 0);
+    }
 }
 
 Test(exr, uncompressed_and_cut_short_is_not_filled_with_zeros)
@@ -131,7 +209,7 @@ Test(exr, a_chunk_with_too_few_bytes_is_damage_and_no_lack_of_memory)
 {
     for (exr_compression_t compression = EXR_COMPRESSION_RLE; compression <= EXR_COMPRESSION_B44A;
          compression++) {
-        bytes file = make_exr((exr_recipe){"rgb", compression, false});
+        bytes file = make_exr((exr_recipe){"rgb", compression, .tiled = false});
         /* The last chunk's size is the number of bytes that follow it. */
         uint32_t size = 1, stated = 0;
         while (stated != size)

@@ -2,10 +2,6 @@
 #include "tests/io/makers.h"
 #include <math.h>
 
-#define FOR_EACH_WRITABLE(format)                                                                  \
-    for (pxw_format format = PXW_FORMAT_PNG; pxw_format_name(format); (format)++)                  \
-        if (pxw_format_writable(format))
-
 /* The types, as letters from u8 to f32, and the channel counts that come back exactly. */
 static const struct {
     const char *types, *channels;
@@ -51,7 +47,7 @@ Test(formats, write_the_same_bytes_for_any_layout_and_threads)
     }
 }
 
-Test(formats, cut_anywhere_are_an_error)
+Test(formats, cut_before_their_end_marker_are_an_error)
 {
     pxw_image image = pattern(12, 5, 3, PXW_U8), got;
     bytes files[PXW_FORMAT_HDR + 1] = {make_jpeg(&image, PROGRESSIVE)};
@@ -61,7 +57,8 @@ Test(formats, cut_anywhere_are_an_error)
     for (size_t i = 0; i < COUNT(files); i++) {
         if (files[i].size > 0)
             cr_expect_gt(load(files[i], NULL).width, 0);
-        for (bytes cut = files[i]; cut.size-- > 0;) {
+        size_t marker = i == PXW_FORMAT_PNG ? 12 : (i == 0 || i == PXW_FORMAT_JPEG ? 2 : 0);
+        for (bytes cut = {files[i].data, files[i].size - marker, 0}; cut.size-- > 0;) {
             for (int as_pipe = 0; as_pipe < 2; as_pipe++) {
                 pxw_status status = try_load(cut, as_pipe, NULL, PXW_INTERLEAVED, &got);
                 cr_assert(status == PXW_ERROR_DAMAGED ||

@@ -38,7 +38,7 @@ Test(jpeg, cmyk_is_neither_refused_nor_inverted)
     for (jpeg_kind kind = CMYK; kind <= YCCK; kind++) {
         pxw_image got = load(make_jpeg(&inks, kind), NULL);
         cr_expect_leq(largest_difference(&got, &wanted), 1);
-        cr_expect(warned("CMYK"));
+        cr_expect(warned("CMYK") && pxw_input_unread(test_io()));
     }
 }
 
@@ -71,7 +71,8 @@ Test(jpeg, other_kinds_are_named)
     frame[4] = 12;
     refuses(file, PXW_ERROR_UNSUPPORTED, "12-bit");
     frame[1] = 0xC3;
-    refuses(file, PXW_ERROR_UNSUPPORTED, "lossless");
+    for (frame[4] = 8; frame[4] <= 16; frame[4] += 4)
+        refuses(file, PXW_ERROR_UNSUPPORTED, "lossless");
 }
 
 Test(jpeg, strips_decode_as_one_picture_coded_whole)

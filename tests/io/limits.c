@@ -155,10 +155,34 @@ Test(arguments, of_saving)
     expect_named(pxw_end_file(io, true), "no file");
     params.quality = 0;
     expect_named(pxw_save(io, "x", &image, &params), "quality");
-    image.channel[1].row_stride = 1;
-    expect_named(pxw_save(io, "x.png", &image, NULL), "stride");
+    image.channel[1].row_stride = 0;
+    expect_named(pxw_save(io, "x.png", &image, NULL), "row_stride 0 of channel 1");
     image.memory = PXW_CUDA;
     expect_named(pxw_save(io, "x.png", &image, NULL), "memory");
+}
+
+Test(arguments, channels_may_share_their_samples_only_when_saved)
+{
+    pxw_image image = image_of(2, 1, 1, PXW_U8, "ab"), shape;
+    image.channels = 3;
+    image.channel[1] = image.channel[2] = image.channel[0];
+    bytes file = save(&image, save_as(PXW_FORMAT_PNG));
+    EXPECT_U8(load(file, NULL), 2, 1, 3, 'a', 'a', 'a', 'b', 'b', 'b');
+    cr_assert_eq(pxw_open_memory(test_io(), file.data, file.size, NULL, &shape), PXW_OK);
+    expect_named(pxw_read_pixels(test_io(), &image), "destination");
+}
+
+Test(arguments, of_a_caller_built_against_1_0)
+{
+    pxw_image image = image_of(1, 1, 1, PXW_U8, "a");
+    pxw_save_params saving;
+    memset(&saving, 0xFF, sizeof saving);
+    pxw_save_params_init(&saving, 40);
+    saving.format = PXW_FORMAT_PNG;
+    pxw_load_params loading = load_defaults();
+    cr_expect(offsetof(pxw_save_params, durable) == 40 && sizeof loading == 32);
+    memset(loading.unused, 0xFF, sizeof loading.unused);
+    EXPECT_U8(load(save(&image, saving), &loading), 1, 1, 1, 'a');
 }
 
 Test(arguments, a_crop_of_a_bottom_up_bitmap_is_filled_and_nothing_else)

@@ -2,10 +2,12 @@ check_PROGRAMS += tests/io-formats
 TESTS += tests/io-formats
 tests_io_formats_SOURCES = \
 	tests/io/allocations.c \
+	tests/io/endings.c \
 	tests/io/formats.c \
 	tests/io/jpeg.c \
 	tests/io/limits.c \
 	tests/io/makers.c tests/io/makers.h \
+	tests/io/metadata.c \
 	tests/io/netpbm.c \
 	tests/io/npy.c \
 	tests/io/orientation.c \

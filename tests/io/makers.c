@@ -14,6 +14,36 @@ bytes png_chunk(const char *name, bytes data)
     return chunk;
 }
 
+static bytes deflated(bytes plain)
+{
+    uLong size = compressBound(plain.size);
+    uint8_t *data = lasting(size);
+    cr_assert_eq(compress(data, &size, plain.data, plain.size), Z_OK);
+    return bytes_of(data, size);
+}
+
+bytes png_text(char kind, const char *keyword, bytes text)
+{
+    bytes data = bytes_of(keyword, strlen(keyword) + 1);
+    if (kind == 't')
+        return png_chunk("tEXt", then(data, text));
+    if (kind == 'z')
+        return png_chunk("zTXt", then(then(data, TEXT("\0")), deflated(text)));
+    add_big(&data, kind == 'I', 1);
+    ADD(&data, "\0en\0\0");
+    return png_chunk("iTXt", then(data, kind == 'I' ? deflated(text) : text));
+}
+
+bytes raw_profile(bytes block)
+{
+    char line[32];
+    bytes text = bytes_of(line, (size_t)snprintf(line, sizeof line, "\nface\n%8zu", block.size));
+    for (size_t i = 0; i < block.size; i++)
+        add(&text, line,
+            (size_t)snprintf(line, sizeof line, "%s%02x", i % 36 ? "" : "\n", block.data[i]));
+    return text;
+}
+
 bytes make_png(png_recipe recipe)
 {
     bytes header = {0}, file = TEXT("\x89PNG\r\n\x1A\n");
@@ -21,11 +51,8 @@ bytes make_png(png_recipe recipe)
     add_big(&header, recipe.height, 4);
     add_big(&header, recipe.depth << 8 | recipe.kind, 2);
     add_big(&header, recipe.interlaced, 3);
-    uLong size = compressBound(recipe.rows.size);
-    uint8_t *deflated = lasting(size);
-    cr_assert_eq(compress(deflated, &size, recipe.rows.data, recipe.rows.size), Z_OK);
     bytes parts[] = {png_chunk("IHDR", header), recipe.before,
-                     png_chunk("IDAT", bytes_of(deflated, size)), recipe.after,
+                     png_chunk("IDAT", deflated(recipe.rows)), recipe.after,
                      png_chunk("IEND", TEXT(""))};
     for (size_t i = 0; i < COUNT(parts); i++)
         add(&file, parts[i].data, parts[i].size);

@@ -23,6 +23,12 @@ typedef struct png_recipe {
 bytes png_chunk(const char *name, bytes data);
 bytes make_png(png_recipe recipe);
 
+/* A tEXt, zTXt or iTXt chunk, by its first letter; 'I' is a compressed iTXt. */
+bytes png_text(char kind, const char *keyword, bytes text);
+
+/* As ImageMagick spells out a block in such text. */
+bytes raw_profile(bytes block);
+
 typedef enum jpeg_kind {
     BASELINE,
     PROGRESSIVE,

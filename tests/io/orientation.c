@@ -54,6 +54,31 @@ Test(orientation, of_png_before_and_after_its_pixels)
     }
 }
 
+Test(orientation, of_png_in_text_of_every_kind)
+{
+    bytes exif = make_exif(6, false), prefixed = then(TEXT("Exif\0\0"), exif);
+    for (const char *kind = "tziI"; *kind; kind++) {
+        png_recipe early = six_pixels(), late = early;
+        early.before = png_text(*kind, "Raw profile type exif", raw_profile(exif));
+        late.after = png_text(*kind, "Raw profile type APP1", raw_profile(prefixed));
+        expect_turned(make_png(six_pixels()), make_png(early), 6);
+        expect_turned(make_png(six_pixels()), make_png(late), 6);
+        early.after = png_chunk("eXIf", make_exif(3, true));
+        expect_turned(make_png(six_pixels()), make_png(early), 3);
+    }
+}
+
+Test(orientation, far_into_a_large_block)
+{
+    bytes near = make_exif(8, true), far = TEXT("MM\0*");
+    add_big(&far, 70008, 4);
+    add(&far, NULL, 70000);
+    add(&far, near.data + 8, near.size - 8);
+    png_recipe recipe = six_pixels();
+    recipe.before = png_chunk("eXIf", far);
+    expect_turned(make_png(six_pixels()), make_png(recipe), 8);
+}
+
 Test(orientation, is_not_applied_twice)
 {
     png_recipe twice = six_pixels();

@@ -116,6 +116,20 @@ Test(outputs, keep_an_access_control_list)
     cr_expect_arr_eq(got, acl, sizeof acl);
 }
 
+Test(outputs, keep_extended_attributes)
+{
+    char got[8] = "";
+    if (setxattr("x.PGM", "user.rating", "5", 1, 0) != 0 ||
+        setxattr("x.PGM", "user.empty", "", 0, 0) != 0)
+        cr_skip_test("this file system has no extended attributes");
+    pxw_io *io = begin_new();
+    cr_expect_eq(pxw_end_file(io, true), PXW_OK);
+    pxw_io_destroy(io);
+    expect_only('n');
+    cr_expect(getxattr("x.PGM", "user.rating", got, sizeof got) == 1 && got[0] == '5');
+    cr_expect_eq(getxattr("x.PGM", "user.empty", got, sizeof got), 0);
+}
+
 Test(outputs, a_missing_input_gives_the_systems_reason_and_no_image)
 {
     pxw_image image = {.width = 9};

@@ -1,4 +1,5 @@
 #include "tests/io/makers.h"
+#include <zlib.h>
 
 static png_recipe two_grays(void)
 {
@@ -130,6 +131,22 @@ Test(png, every_kind_of_content_survives_our_deflate)
             PXW_OK);
         cr_expect(same_image(&got, &image) && !warned(""), "case %zu", i);
     }
+}
+
+Test(png, apples_variant_is_named)
+{
+    refuses(inserted(make_png(two_grays()), 8, png_chunk("CgBI", TEXT("\x50\0\x20\6"))),
+            PXW_ERROR_UNSUPPORTED, "CgBI");
+}
+
+Test(png, text_that_inflates_past_the_limit_is_passed_over)
+{
+    bytes zeros = {0};
+    add(&zeros, NULL, 33 << 20);
+    png_recipe recipe = two_grays();
+    recipe.before = png_text('z', "Raw profile type exif", zeros);
+    EXPECT_U8(load(make_png(recipe), NULL), 2, 1, 1, 0x10, 0x20);
+    cr_expect(warned("too large"));
 }
 
 Test(png, over_a_million_rows)

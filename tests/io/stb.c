@@ -2,11 +2,6 @@
 #include "tests/io/makers.h"
 #include <math.h>
 
-static bytes then(bytes first, bytes second)
-{
-    return inserted(second, 0, first);
-}
-
 Test(bmp, rows_in_both_directions_behind_a_gap)
 {
     bytes rest = TEXT("gapcba\0fed");
@@ -52,9 +47,41 @@ Test(bmp, gray_keeps_its_alpha)
     EXPECT_U8(load(save(&image, save_as(PXW_FORMAT_BMP)), NULL), 1, 1, 4, 9, 9, 9, 0);
 }
 
+/* Index i is the gray of 'a' + i. */
+static bytes with_runs(int32_t width, int32_t height, uint32_t bits, bytes runs)
+{
+    bytes palette = TEXT("aaa\0bbb\0ccc\0ddd\0");
+    return then(then(make_bmp_header(40, width, height, bits, bits == 8 ? 1 : 2, 16), palette),
+                runs);
+}
+
+static void expect_grays(bytes file, const char *wanted)
+{
+    pxw_load_params params = load_defaults();
+    params.channels = 1;
+    cr_expect_arr_eq(load(file, &params).channel[0].data, wanted, strlen(wanted), "%s", wanted);
+}
+
+Test(bmp, runs_plain_indices_and_jumps)
+{
+    expect_grays(with_runs(4, 3, 8, TEXT("\0\3\1\2\3\0\1\1\0\0\1\3\0\2\1\1\1\2\0\1")),
+                 "aacadaaabcdb");
+    expect_grays(with_runs(5, -2, 4, TEXT("\6\x12\0\0\0\5\x32\x10\x30\0\0\0\0\1")), "bcbcbdcbad");
+    cr_expect(!warned("") && !pxw_input_unread(test_io()));
+    expect_grays(with_runs(2, 2, 8, TEXT("\1\1\0\1")), "aaba");
+}
+
+Test(bmp, runs_need_their_end_only_if_pixels_are_left_out)
+{
+    expect_grays(with_runs(2, 2, 8, TEXT("\2\1\0\0\2\2")), "ccbb");
+    cr_expect(warned("end marker"));
+    refuses(with_runs(2, 2, 8, TEXT("\2\1\0\0\1\2")), PXW_ERROR_DAMAGED, "ends early");
+    refuses(with_runs(2, 2, 8, TEXT("\2\1\0\0\0\0\0\0\0\0")), PXW_ERROR_DAMAGED, "ends early");
+    refuses(make_bmp_header(40, 1, 1, 24, 1, 0), PXW_ERROR_DAMAGED, "run-length");
+}
+
 Test(bmp, other_kinds_are_named)
 {
-    refuses(make_bmp_header(40, 1, 1, 8, 1, 0), PXW_ERROR_UNSUPPORTED, "RLE8");
     refuses(make_bmp_header(40, 1, 1, 0, 5, 0), PXW_ERROR_UNSUPPORTED, "PNG");
     refuses(make_bmp_header(40, 1, 1, 64, 0, 0), PXW_ERROR_UNSUPPORTED, "64 bits");
     refuses(make_bmp_header(64, 1, 1, 24, 0, 0), PXW_ERROR_UNSUPPORTED, "OS/2");

@@ -61,6 +61,16 @@ bytes inserted(bytes file, size_t at, bytes extra)
     return result;
 }
 
+bytes then(bytes first, bytes second)
+{
+    return inserted(second, 0, first);
+}
+
+bool contains(bytes file, bytes part)
+{
+    return memmem(file.data, file.size, part.data, part.size);
+}
+
 pxw_io *test_io(void)
 {
     static pxw_io *io;

@@ -10,6 +10,10 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+#define FOR_EACH_WRITABLE(format)                                                                  \
+    for (pxw_format format = PXW_FORMAT_PNG; pxw_format_name(format); (format)++)                  \
+        if (pxw_format_writable(format))
+
 typedef struct bytes {
     uint8_t *data;
     size_t size, capacity;
@@ -33,6 +37,9 @@ bytes bytes_of(const void *data, size_t size);
 size_t find(bytes file, const void *data, size_t size);
 
 bytes inserted(bytes file, size_t at, bytes extra);
+
+bytes then(bytes first, bytes second);
+bool contains(bytes file, bytes part);
 
 pxw_io *test_io(void);
 pxw_load_params load_defaults(void);

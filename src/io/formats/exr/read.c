@@ -1,11 +1,16 @@
 /* Reads OpenEXR through its C library, which decompresses each chunk for us to take apart. */
+#include "io/formats/exr/channels.h"
 #include "io/formats/exr/settings.h"
-#include "io/reader.h"
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Attributes and channels take an allocation each, and the library sorts them in quadratic time. */
 #define MAX_HEADER_ENTRIES 10000
+/* Compressions that came with OpenEXR 3.4. */
+#define HTJ2K_256 10
+#define HTJ2K_32 11
+#define ASPECT_UNITS 10000.0 /* Other formats hold a pixel's shape as two whole numbers. */
 
 typedef struct exr_state {
     exr_context_t file;
@@ -14,6 +19,7 @@ typedef struct exr_state {
     int entry[4]; /* Where each of our channels is in that list. */
     exr_attr_box2i_t window;
     int32_t chunk_width, chunk_height;
+    int64_t end; /* Of the chunk that lies last. */
     bool tiled, in_pixels, came_short, past_limit, too_many_entries;
     pxw_image chunk; /* Holds a chunk's samples in one type. */
 } exr_state;
@@ -59,8 +65,12 @@ static int64_t size_of_file(exr_const_context_t file, void *reader)
 static pxw_status check(reader *reader, exr_result_t result)
 {
     const exr_state *state = reader->state;
+    /* The decompressors under the library allocate on their own, and only errno tells of that. */
+    bool starved = allocations.failed || (result != EXR_ERR_SUCCESS && errno == ENOMEM);
+    errno = 0;
     /* The library fills an uncompressed chunk that was cut short with zeros. */
-    if (state->came_short && (state->in_pixels || result != EXR_ERR_SUCCESS))
+    if (reader->input.error ||
+        (state->came_short && (state->in_pixels || result != EXR_ERR_SUCCESS)))
         return input_ended(&reader->input, reader->fault);
     if (state->past_limit)
         return reader_refuse_header(reader, MAX_METADATA);
@@ -68,7 +78,7 @@ static pxw_status check(reader *reader, exr_result_t result)
         return FAIL(reader->fault, PXW_ERROR_LIMIT,
                     "its header is past the limit of %d attributes and channels",
                     MAX_HEADER_ENTRIES);
-    if (allocations.failed)
+    if (starved)
         return OUT_OF_MEMORY(reader->fault);
     if (result == EXR_ERR_SUCCESS)
         return PXW_OK;
@@ -77,46 +87,16 @@ static pxw_status check(reader *reader, exr_result_t result)
                    exr_get_default_error_message(result));
 }
 
-static int find_channel(const exr_attr_chlist_t *list, const char *name)
+/* A library that is too old for HTJ2K calls the file damaged. */
+static bool names_newer_compression(input *input)
 {
-    for (int i = 0; i < list->num_channels; i++)
-        if (strcmp(list->entries[i].name.str, name) == 0)
-            return i;
-    return -1;
-}
-
-static pxw_status choose_channels(reader *reader, exr_state *state)
-{
-    const exr_attr_chlist_t *list = state->list;
-    int *entry = state->entry, count = 3;
-    if (find_channel(list, "RY") >= 0)
-        return UNSUPPORTED(reader, "OpenEXR with luminance and chroma is not supported");
-    for (int c = 0; c < 3; c++)
-        entry[c] = find_channel(list, (const char *[]){"R", "G", "B"}[c]);
-    if (entry[0] < 0 || entry[1] < 0 || entry[2] < 0) {
-        entry[0] = list->num_channels == 1 ? 0 : find_channel(list, "Y");
-        count = 1;
-    }
-    if (entry[0] < 0)
-        return UNSUPPORTED(reader,
-                           "this OpenEXR file has neither R, G and B, nor Y, nor just one channel");
-    entry[count] = find_channel(list, "A");
-    count += entry[count] >= 0 && list->num_channels > 1;
-    if (count < list->num_channels)
-        warnings_add(reader->warnings, "only %d of its %d channels were read", count,
-                     list->num_channels);
-    reader->stored.channels = count;
-    reader->stored.type = PXW_F16;
-    for (int c = 0; c < count; c++) {
-        if (list->entries[entry[c]].pixel_type == EXR_PIXEL_UINT)
-            return UNSUPPORTED(reader, "OpenEXR with integer channels is not supported");
-        if (list->entries[entry[c]].pixel_type == EXR_PIXEL_FLOAT)
-            reader->stored.type = PXW_F32;
-    }
-    for (int i = 0; i < list->num_channels; i++)
-        if (list->entries[i].x_sampling != 1 || list->entries[i].y_sampling != 1)
-            return UNSUPPORTED(reader, "OpenEXR with subsampled channels is not supported");
-    return PXW_OK;
+    static const char attribute[] = "compression\0compression\0\1\0\0";
+    uint8_t header[1 << 15];
+    size_t size = input_peek(input, header, sizeof header);
+    const uint8_t *found = memmem(header, size, attribute, sizeof attribute);
+    const uint8_t *value = found ? found + sizeof attribute : header + size;
+    return value < header + size && *value >= EXR_COMPRESSION_LAST_TYPE &&
+           (*value == HTJ2K_256 || *value == HTJ2K_32);
 }
 
 static pxw_status check_kind(reader *reader, exr_state *state)
@@ -127,13 +107,42 @@ static pxw_status check_kind(reader *reader, exr_state *state)
     TRY(check(reader, exr_get_count(state->file, &parts)));
     TRY(check(reader, exr_get_storage(state->file, 0, &storage)));
     TRY(check(reader, exr_get_compression(state->file, 0, &compression)));
-    if (parts > 1)
+    if (parts > 1) {
+        reader->unread = "other parts";
         warnings_add(reader->warnings, "only the first of its %d parts was read", parts);
+    }
     if (storage != EXR_STORAGE_SCANLINE && storage != EXR_STORAGE_TILED)
         return UNSUPPORTED(reader, "deep OpenEXR is not supported");
     if (compression == EXR_COMPRESSION_DWAA || compression == EXR_COMPRESSION_DWAB)
         return UNSUPPORTED(reader, "OpenEXR with DWA compression is not supported");
     state->tiled = storage == EXR_STORAGE_TILED;
+    return PXW_OK;
+}
+
+/* Takes what can be carried, and notes what cannot. */
+static pxw_status read_extras(reader *reader, const exr_state *state)
+{
+    exr_attr_box2i_t display;
+    int32_t levels[2] = {1, 1};
+    float aspect;
+    TRY(check(reader, exr_get_display_window(state->file, 0, &display)));
+    TRY(check(reader, exr_get_pixel_aspect_ratio(state->file, 0, &aspect)));
+    if (state->tiled)
+        TRY(check(reader, exr_get_tile_levels(state->file, 0, &levels[0], &levels[1])));
+    if (display.min.x || display.min.y || memcmp(&display, &state->window, sizeof display) != 0)
+        reader->unread = "a display window of its own";
+    if (levels[0] > 1 || levels[1] > 1)
+        reader->unread = "other levels";
+    pxw_metadata *metadata = &reader->metadata;
+    metadata->premultiplied = true;
+    metadata->resolution = resolution_of(ASPECT_UNITS, ASPECT_UNITS * aspect, 0);
+    exr_attr_chromaticities_t c;
+    if (exr_attr_get_chromaticities(state->file, 0, "chromaticities", &c) == EXR_ERR_SUCCESS)
+        metadata->colour = (colour_space){.has_chromaticities = true,
+                                          .chromaticities = {{c.white_x, c.white_y},
+                                                             {c.red_x, c.red_y},
+                                                             {c.green_x, c.green_y},
+                                                             {c.blue_x, c.blue_y}}};
     return PXW_OK;
 }
 
@@ -147,6 +156,10 @@ static pxw_status read_header(reader *reader)
     settings.read_fn = read_at;
     settings.size_fn = size_of_file;
     settings.flags = EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
+    if (names_newer_compression(&reader->input))
+        return UNSUPPORTED(
+            reader, "OpenEXR with HTJ2K compression needs a build with OpenEXR 3.4 or later");
+    errno = 0;
     TRY(check(reader, exr_start_read(&state->file, "input", &settings)));
     TRY(check_kind(reader, state));
     const exr_attr_box2i_t *window = &state->window;
@@ -161,7 +174,8 @@ static pxw_status read_header(reader *reader)
                           : exr_get_scanlines_per_chunk(state->file, 0, &state->chunk_height)));
     if (state->chunk_width < 1 || state->chunk_height < 1)
         return check(reader, EXR_ERR_FILE_BAD_HEADER);
-    return choose_channels(reader, state);
+    TRY(read_extras(reader, state));
+    return choose_exr_channels(reader, state->list, state->entry);
 }
 
 static pxw_status decompress(reader *reader, exr_state *state, int32_t x, int32_t y)
@@ -176,6 +190,8 @@ static pxw_status decompress(reader *reader, exr_state *state, int32_t x, int32_
     if (chunk.packed_size == 0 ||
         (chunk.compression == EXR_COMPRESSION_NONE && chunk.packed_size != chunk.unpacked_size))
         return check(reader, EXR_ERR_CORRUPT_CHUNK);
+    int64_t end = (int64_t)(chunk.data_offset + chunk.packed_size);
+    state->end = end > state->end ? end : state->end;
     if (pipeline->channels) {
         TRY(check(reader, exr_decoding_update(state->file, 0, &chunk, pipeline)));
     } else {
@@ -229,6 +245,7 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
     const pxw_image *whole = &reader->stored;
     pxw_image *chunk = &state->chunk;
     allocations = (struct allocations){0};
+    errno = 0;
     state->in_pixels = true;
     state->came_short = false;
     *chunk = *whole;
@@ -243,6 +260,7 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
             TRY(read_chunk(reader, sink, x, y, width, height));
         }
     }
+    input_seek(&reader->input, state->end);
     return PXW_OK;
 }
 
@@ -256,4 +274,7 @@ static void release(reader *reader)
         exr_finish(&state->file);
 }
 
-const decoder exr_decoder = {sizeof(exr_state), read_header, read_pixels, release, NULL};
+const decoder exr_decoder = {.state_size = sizeof(exr_state),
+                             .read_header = read_header,
+                             .read_pixels = read_pixels,
+                             .close = release};

@@ -1,21 +1,41 @@
 /* Writes OpenEXR scan lines with ZIP compression. The table of chunks near the start is known only
- * at the end, and the stream may be a pipe, so the file is put together in memory. */
+ * at the end, so for a stream that cannot seek, the file is put together in memory. */
 #include "io/formats/exr/settings.h"
 #include "io/writer.h"
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define ZIP_ROWS 16
-#define ZIP_LEVEL 4 /* The library's own default is a global that an application may change. */
+#define MAX_ASPECT 1e5 /* Of a pixel; the library refuses more extreme ones. */
+#define ZIP_LEVEL 4    /* The library's own default is a global that an application may change. */
 
 typedef struct exr_file {
     writer *writer;
     exr_context_t file;
     exr_encode_pipeline_t pipeline;
     uint8_t *rows; /* A chunk's, interleaved. */
+    off_t origin;  /* Where the file starts in the stream; -1 if it is put together in `bytes`. */
     uint8_t *bytes;
     size_t size, capacity;
 } exr_file;
+
+static off_t origin_in(FILE *stream)
+{
+    struct stat status;
+    bool seeks = fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode) &&
+                 !(fcntl(fileno(stream), F_GETFL) & O_APPEND);
+    return seeks ? ftello(stream) : -1;
+}
+
+static void seek(const exr_file *file, size_t offset)
+{
+    if (!file->writer->error &&
+        fseeko(file->writer->stream, file->origin + (off_t)offset, SEEK_SET) != 0)
+        file->writer->error = errno;
+}
 
 static int64_t write_at(exr_const_context_t context, void *user, const void *bytes, uint64_t size,
                         uint64_t offset, exr_stream_error_func_ptr_t on_error)
@@ -23,6 +43,12 @@ static int64_t write_at(exr_const_context_t context, void *user, const void *byt
     (void)context, (void)on_error;
     exr_file *file = user;
     size_t end = offset + size;
+    file->size = end > file->size ? end : file->size;
+    if (file->origin >= 0) {
+        seek(file, offset);
+        writer_put(file->writer, bytes, size);
+        return (int64_t)size;
+    }
     if (end > file->capacity) {
         uint8_t *larger = realloc(file->bytes, end + end / 2);
         if (!larger)
@@ -32,11 +58,11 @@ static int64_t write_at(exr_const_context_t context, void *user, const void *byt
     }
     if (size > 0)
         memcpy(file->bytes + offset, bytes, size);
-    file->size = end > file->size ? end : file->size;
     return (int64_t)size;
 }
 
-/* With valid arguments and no real file, only memory can run out, whatever the library calls it. */
+/* With valid arguments and write errors kept from it, only memory can run out, whatever the library
+ * calls it. */
 static pxw_status check(const exr_file *file, exr_result_t result)
 {
     if (result == EXR_ERR_SUCCESS)
@@ -60,6 +86,21 @@ static const char *names_of(const pxw_image *shape)
     return shape->channels < 3 ? "YA" : "RGBA";
 }
 
+static pxw_status write_metadata(const exr_file *file, const pxw_metadata *metadata)
+{
+    double aspect =
+        metadata->resolution.x > 0 ? metadata->resolution.y / metadata->resolution.x : 1;
+    if (aspect > 1 / MAX_ASPECT && aspect < MAX_ASPECT)
+        TRY(check(file, exr_set_pixel_aspect_ratio(file->file, 0, (float)aspect)));
+    if (!metadata->colour.has_chromaticities)
+        return PXW_OK;
+    const double(*xy)[2] = metadata->colour.chromaticities;
+    exr_attr_chromaticities_t red_first = {(float)xy[1][0], (float)xy[1][1], (float)xy[2][0],
+                                           (float)xy[2][1], (float)xy[3][0], (float)xy[3][1],
+                                           (float)xy[0][0], (float)xy[0][1]};
+    return check(file, exr_attr_set_chromaticities(file->file, 0, "chromaticities", &red_first));
+}
+
 static pxw_status write_header(exr_file *file, const pxw_image *shape)
 {
     exr_context_initializer_t settings = exr_settings(file);
@@ -74,6 +115,7 @@ static pxw_status write_header(exr_file *file, const pxw_image *shape)
         TRY(check(file, exr_add_channel(file->file, part, (char[2]){names_of(shape)[c]},
                                         shape->type == PXW_F16 ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT,
                                         EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1)));
+    TRY(write_metadata(file, &file->writer->metadata));
     return check(file, exr_write_header(file->file));
 }
 
@@ -113,21 +155,28 @@ static pxw_status write_exr(writer *writer)
         rows_row_size(shape) * (size_t)(shape->height < ZIP_ROWS ? shape->height : ZIP_ROWS);
     if (chunk_size > INT32_MAX)
         return FAIL(writer->fault, PXW_ERROR_LIMIT, "16 rows are past exr's limit of 2 GiB");
-    exr_file file = {.writer = writer, .rows = malloc(chunk_size)};
+    exr_file file = {
+        .writer = writer, .rows = malloc(chunk_size), .origin = origin_in(writer->stream)};
     pxw_status status = file.rows ? write_header(&file, shape) : OUT_OF_MEMORY(writer->fault);
-    for (int64_t top = 0; top < shape->height && status == PXW_OK; top += ZIP_ROWS)
+    for (int64_t top = 0; top < shape->height && status == PXW_OK && !writer->error;
+         top += ZIP_ROWS)
         status = write_rows(&file, shape, (int32_t)top);
     if (file.pipeline.channels)
         exr_encoding_destroy(file.file, &file.pipeline);
     exr_result_t ending = file.file ? exr_finish(&file.file) : EXR_ERR_SUCCESS;
     if (status == PXW_OK)
-        status = check(&file, ending);
-    if (status == PXW_OK)
+        status = writer->error ? writer_check(writer) : check(&file, ending);
+    if (status == PXW_OK && file.origin >= 0)
+        seek(&file, file.size);
+    else if (status == PXW_OK)
         writer_put(writer, file.bytes, file.size);
     free(file.rows);
     free(file.bytes);
     return status;
 }
 
-const encoder exr_encoder = {
-    HOLDS(PXW_F16) | HOLDS(PXW_F32), {1, 2, 3, 4}, INT32_MAX / 2, write_exr};
+const encoder exr_encoder = {.types = HOLDS(PXW_F16) | HOLDS(PXW_F32),
+                             .channels = {1, 2, 3, 4},
+                             .max_side = INT32_MAX / 2,
+                             .premultiplied = true,
+                             .write = write_exr};

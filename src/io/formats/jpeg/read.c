@@ -1,26 +1,29 @@
 /* Reads JPEG through libjpeg-turbo. */
-#include "io/formats/jpeg/errors.h"
-#include "io/reader.h"
-#include <string.h>
+#include "io/formats/jpeg/metadata.h"
+#include "io/formats/jpeg/source.h"
 
 /* Each scan of a progressive file costs a pass over the image, however few bytes it has. */
 #define MAX_SCANS 100
 /* libjpeg walks its list of saved segments to add one. */
 #define MAX_SEGMENTS 4096
-#define MAX_SEGMENT_SIZE 0xFFFF
+#define MARKER_SIZE 2
+#define LOSSLESS_BITS 3 /* Set in the marker that starts such a frame. */
 
 typedef struct jpeg_state {
     struct jpeg_decompress_struct jpeg;
     jpeg_errors errors;
-    struct jpeg_source_mgr source;
+    jpeg_source source;
     int scans, segments;
-    uint8_t buffer[1 << 16];
+    int64_t stray_bytes; /* After pixel data. */
 } jpeg_state;
 
 static void on_trace(j_common_ptr jpeg, reader *reader)
 {
     jpeg_state *state = reader->state;
     int code = jpeg->err->msg_code;
+    /* Only libjpeg-turbo 3 could read it, and a file should open with every build or none. */
+    if (code == JTRC_SOF && (jpeg->err->msg_parm.i[0] & LOSSLESS_BITS) == LOSSLESS_BITS)
+        ERREXIT(jpeg, JERR_SOF_UNSUPPORTED);
     if (code == JTRC_SOS && ++state->scans > MAX_SCANS)
         jpeg_stop(jpeg, FAIL(reader->fault, PXW_ERROR_LIMIT,
                              "this JPEG is past the limit of %d scans", MAX_SCANS));
@@ -33,14 +36,14 @@ static void on_trace(j_common_ptr jpeg, reader *reader)
 static void on_message(j_common_ptr jpeg, int level)
 {
     reader *reader = jpeg->client_data;
+    jpeg_state *state = reader->state;
     int code = jpeg->err->msg_code;
     if (level >= 0) {
         on_trace(jpeg, reader);
-    } else if (code == JWRN_EXTRANEOUS_DATA && ((jpeg_state *)reader->state)->scans == 0) {
+    } else if (code == JWRN_EXTRANEOUS_DATA && state->scans == 0) {
         warnings_add(reader->warnings, "stray bytes between JPEG markers were passed over");
     } else if (code == JWRN_EXTRANEOUS_DATA) {
-        warnings_add(reader->warnings,
-                     "stray bytes follow the JPEG's pixel data, which may be damaged");
+        state->stray_bytes += (unsigned)jpeg->err->msg_parm.i[0];
     } else if (code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_BOGUS_ICC ||
                code == JWRN_NOT_SEQUENTIAL) {
         char message[JMSG_LENGTH_MAX];
@@ -49,51 +52,6 @@ static void on_message(j_common_ptr jpeg, int level)
     } else {
         jpeg_fail(jpeg);
     }
-}
-
-static boolean refill(j_decompress_ptr jpeg)
-{
-    reader *reader = jpeg->client_data;
-    jpeg_state *state = reader->state;
-    if (state->scans == 0 && reader->input.position > MAX_METADATA)
-        jpeg_stop((j_common_ptr)jpeg, reader_refuse_header(reader, MAX_METADATA));
-    jpeg->src->next_input_byte = state->buffer;
-    jpeg->src->bytes_in_buffer = input_read(&reader->input, state->buffer, sizeof state->buffer);
-    if (jpeg->src->bytes_in_buffer == 0)
-        jpeg_stop((j_common_ptr)jpeg, input_ended(&reader->input, reader->fault));
-    return TRUE;
-}
-
-static void skip(j_decompress_ptr jpeg, long count)
-{
-    size_t left = count > 0 ? (size_t)count : 0;
-    for (; left > jpeg->src->bytes_in_buffer; refill(jpeg))
-        left -= jpeg->src->bytes_in_buffer;
-    jpeg->src->next_input_byte += left;
-    jpeg->src->bytes_in_buffer -= left;
-}
-
-static void do_nothing(j_decompress_ptr jpeg)
-{
-    (void)jpeg;
-}
-
-static pxw_status read_metadata(reader *reader, j_decompress_ptr jpeg)
-{
-    JOCTET *profile;
-    unsigned size;
-    if (jpeg->out_color_space == JCS_CMYK) {
-        warnings_add(reader->warnings,
-                     "CMYK was turned into RGB by plain arithmetic, without a profile");
-    } else if (jpeg_read_icc_profile(jpeg, &profile, &size)) {
-        reader->metadata.profile = profile;
-        reader->metadata.profile_size = size;
-    }
-    for (jpeg_saved_marker_ptr segment = jpeg->marker_list; segment; segment = segment->next)
-        if (segment->marker == JPEG_APP0 + 1 && segment->data_length > 4 &&
-            memcmp(segment->data, "Exif", 5) == 0)
-            return reader_orient(reader, segment->data, segment->data_length);
-    return PXW_OK;
 }
 
 static pxw_status read_header(reader *reader)
@@ -105,25 +63,27 @@ static pxw_status read_header(reader *reader)
     if (setjmp(state->errors.exit))
         return state->errors.status;
     jpeg_create_decompress(jpeg);
-    input_stop_buffering(&reader->input);
-    state->source = (struct jpeg_source_mgr){.init_source = do_nothing,
-                                             .fill_input_buffer = refill,
-                                             .skip_input_data = skip,
-                                             .resync_to_restart = jpeg_resync_to_restart,
-                                             .term_source = do_nothing};
-    jpeg->src = &state->source;
-    jpeg_save_markers(jpeg, JPEG_APP0 + 1, MAX_SEGMENT_SIZE);
-    jpeg_save_markers(jpeg, JPEG_APP0 + 2, MAX_SEGMENT_SIZE);
+    jpeg_source_attach(&state->source, jpeg, reader);
+    jpeg_save_markers(jpeg, JPEG_APP1, MAX_SEGMENT_SIZE);
+    jpeg_save_markers(jpeg, JPEG_APP2, MAX_SEGMENT_SIZE);
     jpeg_read_header(jpeg, TRUE);
-    jpeg_save_markers(jpeg, JPEG_APP0 + 1, 0);
-    jpeg_save_markers(jpeg, JPEG_APP0 + 2, 0);
+    jpeg_save_markers(jpeg, JPEG_APP1, 0);
+    jpeg_save_markers(jpeg, JPEG_APP2, 0);
+    state->source.in_pixels = true;
+    if (jpeg->data_precision != 8)
+        ERREXIT1(jpeg, JERR_BAD_PRECISION, jpeg->data_precision);
     TRY(reader_set_size(reader, jpeg->image_width, jpeg->image_height));
     if (jpeg->out_color_space == JCS_UNKNOWN)
         return UNSUPPORTED(reader, "JPEG with %d components is not supported",
                            jpeg->num_components);
     reader->stored.channels = jpeg->out_color_space == JCS_GRAYSCALE ? 1 : 3;
     reader->stored.type = PXW_U8;
-    return read_metadata(reader, jpeg);
+    if (jpeg->out_color_space == JCS_CMYK) {
+        warnings_add(reader->warnings,
+                     "CMYK was turned into RGB by plain arithmetic, without a profile");
+        reader->unread = "CMYK inks";
+    }
+    return jpeg_metadata_read(reader, jpeg);
 }
 
 /* Files with Adobe's marker, which is nearly all, store 255 for no ink. */
@@ -136,13 +96,47 @@ static void inks_to_rgb(const uint8_t *inks, uint8_t *rgb, size_t width, bool in
                 (uint8_t)(((inks[4 * x + c] ^ flip) * (inks[4 * x + 3] ^ flip) + 127) / 255);
 }
 
-static pxw_status decode(reader *reader, j_decompress_ptr jpeg, row_sink *sink)
+/* The first component that has had no scan, or -1. A scan latches its components' tables. */
+static int component_without_scan(j_decompress_ptr jpeg)
 {
-    jpeg_start_decompress(jpeg);
-    /* A table is latched by the first scan of its component. */
     for (int c = 0; c < jpeg->num_components; c++)
         if (!jpeg->comp_info[c].quant_table)
-            return DAMAGED(reader, "damaged JPEG: component %d has no scan", c + 1);
+            return c;
+    return -1;
+}
+
+static bool scans_are_complete(j_decompress_ptr jpeg)
+{
+    for (int i = 0; jpeg->progressive_mode && i < jpeg->num_components * DCTSIZE2; i++)
+        if (jpeg->coef_bits[i / DCTSIZE2][i % DCTSIZE2] != 0)
+            return false;
+    return component_without_scan(jpeg) < 0;
+}
+
+/* Stops after the last scan that is needed, so that what follows cannot spoil the pixels. */
+static pxw_status read_scans(reader *reader, jpeg_state *state)
+{
+    j_decompress_ptr jpeg = &state->jpeg;
+    int reached;
+    do
+        reached = jpeg_consume_input(jpeg);
+    while (reached != JPEG_REACHED_EOI &&
+           !(reached == JPEG_SCAN_COMPLETED && scans_are_complete(jpeg)));
+    if (reached == JPEG_REACHED_EOI && state->source.end_supplied)
+        return input_ended(&reader->input, reader->fault);
+    if (component_without_scan(jpeg) >= 0)
+        return DAMAGED(reader, "damaged JPEG: component %d has no scan",
+                       component_without_scan(jpeg) + 1);
+    jpeg_start_output(jpeg, jpeg->input_scan_number);
+    return PXW_OK;
+}
+
+static pxw_status decode(reader *reader, j_decompress_ptr jpeg, row_sink *sink)
+{
+    jpeg->buffered_image = jpeg_has_multiple_scans(jpeg);
+    jpeg_start_decompress(jpeg);
+    if (jpeg->buffered_image)
+        TRY(read_scans(reader, reader->state));
     JSAMPARRAY inks = NULL;
     if (jpeg->out_color_space == JCS_CMYK)
         inks = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, 4 * jpeg->output_width, 1);
@@ -153,7 +147,34 @@ static pxw_status decode(reader *reader, j_decompress_ptr jpeg, row_sink *sink)
         if (inks)
             inks_to_rgb(inks[0], row, jpeg->output_width, jpeg->saw_Adobe_marker);
     }
-    jpeg_finish_decompress(jpeg);
+    return PXW_OK;
+}
+
+static pxw_status read_end_marker(jpeg_state *state)
+{
+    if (setjmp(state->errors.exit))
+        return state->errors.status;
+    while (jpeg_consume_input(&state->jpeg) != JPEG_REACHED_EOI)
+        continue;
+    return PXW_OK;
+}
+
+/* Without an end marker, the pixels count as whole only if their data stops where they do. An
+ * arithmetic decoder cannot tell: it takes any marker for the end of its data. */
+static pxw_status finish(reader *reader, jpeg_state *state)
+{
+    pxw_status status = read_end_marker(state);
+    if (status != PXW_OK && status != PXW_ERROR_DAMAGED)
+        return status;
+    bool sound = status == PXW_OK && !state->source.end_supplied;
+    if (!sound && (state->jpeg.arith_code || state->stray_bytes > MARKER_SIZE))
+        return status == PXW_OK ? input_ended(&reader->input, reader->fault) : status;
+    if (!sound)
+        reader_warn_of_end_marker(reader);
+    else if (state->stray_bytes > 0)
+        warnings_add(reader->warnings,
+                     "stray bytes follow the JPEG's pixel data, which may be damaged");
+    jpeg_source_give_back(&state->source);
     return PXW_OK;
 }
 
@@ -161,8 +182,11 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
 {
     jpeg_state *state = reader->state;
     if (setjmp(state->errors.exit))
-        return state->errors.status;
-    return decode(reader, &state->jpeg, sink);
+        return state->source.end_supplied && state->errors.status == PXW_ERROR_DAMAGED
+                   ? input_ended(&reader->input, reader->fault)
+                   : state->errors.status;
+    TRY(decode(reader, &state->jpeg, sink));
+    return finish(reader, state);
 }
 
 static void release(reader *reader)
@@ -170,4 +194,8 @@ static void release(reader *reader)
     jpeg_destroy_decompress(&((jpeg_state *)reader->state)->jpeg);
 }
 
-const decoder jpeg_decoder = {sizeof(jpeg_state), read_header, read_pixels, release, NULL};
+const decoder jpeg_decoder = {.state_size = sizeof(jpeg_state),
+                              .read_header = read_header,
+                              .read_pixels = read_pixels,
+                              .close = release,
+                              .streams = true};

@@ -1,7 +1,7 @@
 /* Writes baseline JPEG through libjpeg-turbo. Each band is coded as a picture of its own with the
  * standard tables, which makes it one restart interval of the whole. */
 #include "io/bands.h"
-#include "io/formats/jpeg/errors.h"
+#include "io/formats/jpeg/metadata.h"
 
 #define BAND_PIXELS (1 << 18)
 #define MCU_ROWS 16 /* At most. */
@@ -82,15 +82,13 @@ static size_t find_segment(const uint8_t *bytes, enum marker marker)
     return at;
 }
 
-static pxw_status encode(band *band, jpeg_band *state, const pxw_save_params *params)
+static pxw_status encode(band *band, jpeg_band *state, const writer *writer)
 {
     j_compress_ptr jpeg = &state->jpeg;
     if (!jpeg->dest)
-        set_up(band, state, params->quality);
+        set_up(band, state, writer->params.quality);
     jpeg->image_height = (JDIMENSION)band->rows;
-    jpeg_start_compress(jpeg, TRUE);
-    if (band->index == 0 && params->profile_size)
-        jpeg_write_icc_profile(jpeg, params->profile, (unsigned)params->profile_size);
+    jpeg_start_with_metadata(jpeg, band->index == 0 ? &writer->metadata : &(pxw_metadata){0});
     for (int32_t y = 0; y < band->rows; y++) {
         const uint8_t *row;
         TRY(row_source_get(&band->source, band->top + y, &row));
@@ -113,7 +111,7 @@ static pxw_status compress_band(band *band, const void *shared)
     state->jpeg.client_data = band;
     if (setjmp(state->errors.exit))
         return state->errors.status;
-    return encode(band, state, &((const writer *)shared)->params);
+    return encode(band, state, shared);
 }
 
 /* Only the first band keeps its header. */
@@ -131,9 +129,14 @@ static void release_band(void *state)
 
 static pxw_status write_jpeg(writer *writer)
 {
+    jpeg_metadata_fit(&writer->metadata, writer->warnings);
     return bands_write(writer,
                        &(band_coder){jpeg_band_rows(&writer->source.stored), sizeof(jpeg_band),
                                      writer, compress_band, write_band, release_band});
 }
 
-const encoder jpeg_encoder = {HOLDS(PXW_U8), {1, 1, 3, 3}, JPEG_MAX_DIMENSION, write_jpeg};
+const encoder jpeg_encoder = {.types = HOLDS(PXW_U8),
+                              .channels = {1, 1, 3, 3},
+                              .max_side = JPEG_MAX_DIMENSION,
+                              .holds_exif_and_xmp = true,
+                              .write = write_jpeg};

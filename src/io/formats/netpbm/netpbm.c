@@ -121,20 +121,6 @@ static pxw_status read_binary_row(reader *reader, uint8_t *row, size_t count)
     return PXW_OK;
 }
 
-/* In a file that we opened, nobody else will see a second frame. */
-static void warn_of_more_frames(reader *reader)
-{
-    tokenizer *tokens = &((netpbm_state *)reader->state)->tokens;
-    int character;
-    tokens->budget = TOKEN_SIZE;
-    if (reader->input.owns_stream && tokenizer_character(tokens, &character) == PXW_OK &&
-        character == 'P') {
-        warnings_add(reader->warnings,
-                     "only the first of its frames was read; a stream gives them all");
-        reader->unread = "later frames";
-    }
-}
-
 static pxw_status read_pixels(reader *reader, row_sink *sink)
 {
     const netpbm_state *state = reader->state;
@@ -146,9 +132,7 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
             : reader->format == PXW_FORMAT_PBM ? read_bit_row(reader, row, count)
                                                : read_binary_row(reader, row, count));
     }
-    fault before = *reader->fault;
-    warn_of_more_frames(reader);
-    *reader->fault = before;
+    note_later_frames(reader);
     return PXW_OK;
 }
 
@@ -169,8 +153,11 @@ static pxw_status write_netpbm(writer *writer)
 
 #define INTEGERS (HOLDS(PXW_U8) | HOLDS(PXW_U16))
 
-const decoder netpbm_decoder = {sizeof(netpbm_state), read_header, read_pixels, NULL, NULL};
-const encoder pgm_encoder = {INTEGERS, {1, 1, 1, 1}, 0, write_netpbm};
-const encoder ppm_encoder = {INTEGERS, {3, 3, 3, 3}, 0, write_netpbm};
-const encoder pnm_encoder = {INTEGERS, {1, 1, 3, 3}, 0, write_netpbm};
-const encoder pam_encoder = {INTEGERS, {1, 2, 3, 4}, 0, write_netpbm};
+const decoder netpbm_decoder = {.state_size = sizeof(netpbm_state),
+                                .read_header = read_header,
+                                .read_pixels = read_pixels,
+                                .streams = true};
+const encoder pgm_encoder = {.types = INTEGERS, .channels = {1, 1, 1, 1}, .write = write_netpbm};
+const encoder ppm_encoder = {.types = INTEGERS, .channels = {3, 3, 3, 3}, .write = write_netpbm};
+const encoder pnm_encoder = {.types = INTEGERS, .channels = {1, 1, 3, 3}, .write = write_netpbm};
+const encoder pam_encoder = {.types = INTEGERS, .channels = {1, 2, 3, 4}, .write = write_netpbm};

@@ -38,6 +38,7 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
         if (((pfm_state *)reader->state)->big_endian)
             rows_swap_bytes(row, row, size / sizeof(float), sizeof(float));
     }
+    note_later_frames(reader);
     return PXW_OK;
 }
 
@@ -49,5 +50,8 @@ static pxw_status write_pfm(writer *writer)
     return writer_put_rows(writer, &writer->source, BOTTOM_UP);
 }
 
-const decoder pfm_decoder = {sizeof(pfm_state), read_header, read_pixels, NULL, NULL};
-const encoder pfm_encoder = {HOLDS(PXW_F32), {1, 1, 3, 3}, 0, write_pfm};
+const decoder pfm_decoder = {.state_size = sizeof(pfm_state),
+                             .read_header = read_header,
+                             .read_pixels = read_pixels,
+                             .streams = true};
+const encoder pfm_encoder = {.types = HOLDS(PXW_F32), .channels = {1, 1, 3, 3}, .write = write_pfm};

@@ -3,11 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_space(int byte)
-{
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
-}
-
 /* A comment counts as the line end that closes it. */
 static pxw_status next_byte(tokenizer *tokens, int *byte)
 {
@@ -79,4 +74,13 @@ pxw_status tokenizer_end(tokenizer *tokens, int64_t size)
     if (tokens->crlf && tokens->ending == '\r' && input_byte(input) != '\n')
         return DAMAGED(tokens->reader, "damaged Netpbm: its header mixes line endings");
     return input_has(input, size) ? PXW_OK : input_ended(input, tokens->reader->fault);
+}
+
+void note_later_frames(reader *reader)
+{
+    if (reader_check_rest(reader) != 'P')
+        return;
+    warnings_add(reader->warnings,
+                 "only the first of its frames was read; a stream gives them all");
+    reader->unread = "later frames";
 }

@@ -203,6 +203,11 @@ static pxw_status write_npy(writer *writer)
     return PXW_OK;
 }
 
-const decoder npy_decoder = {sizeof(npy_state), read_header, read_pixels, NULL, NULL};
-const encoder npy_encoder = {
-    HOLDS(PXW_U8) | HOLDS(PXW_U16) | HOLDS(PXW_F16) | HOLDS(PXW_F32), {1, 2, 3, 4}, 0, write_npy};
+const decoder npy_decoder = {.state_size = sizeof(npy_state),
+                             .read_header = read_header,
+                             .read_pixels = read_pixels,
+                             .streams = true};
+const encoder npy_encoder = {.types =
+                                 HOLDS(PXW_U8) | HOLDS(PXW_U16) | HOLDS(PXW_F16) | HOLDS(PXW_F32),
+                             .channels = {1, 2, 3, 4},
+                             .write = write_npy};

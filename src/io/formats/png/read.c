@@ -1,9 +1,7 @@
 /* Reads PNG through libpng. */
-#include "io/reader.h"
-#include <png.h>
+#include "io/formats/png/metadata.h"
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 #define SIGNATURE_SIZE 8
 #define CHUNK_FRAME 12 /* Length, name and CRC. */
@@ -12,7 +10,8 @@ typedef struct png_state {
     png_structp png;
     png_infop info;
     uint8_t *wide_row;
-    bool in_pixels;
+    int64_t end; /* Of the last chunk. */
+    bool in_pixels, end_is_sound;
     pxw_status status; /* Of the failure that a longjmp() is about to report. */
 } png_state;
 
@@ -61,64 +60,71 @@ static void read_bytes(png_structp png, png_bytep buffer, size_t size)
         stop(png, status);
 }
 
-static pxw_status read_exif(reader *reader, uint32_t size)
+static bool is_chunk_name(const uint8_t *name)
 {
-    uint8_t *chunk = malloc((size_t)size + 4);
-    if (!chunk)
-        return OUT_OF_MEMORY(reader->fault);
-    pxw_status status = input_need(&reader->input, chunk, (size_t)size + 4, reader->fault);
-    /* libpng warns of a wrong CRC when it comes by. */
-    if (status == PXW_OK &&
-        crc32(crc32(0, (const Bytef *)"eXIf", 4), chunk, size) == png_get_uint_32(chunk + size))
-        status = reader_orient(reader, chunk, size);
-    free(chunk);
-    return status;
+    for (int i = 0; i < 4; i++)
+        if ((name[i] | ' ') < 'a' || (name[i] | ' ') > 'z')
+            return false;
+    return true;
 }
 
-/* The orientation may follow the pixels, but is needed before them. This also finds a file that
- * was cut short before any time is spent on it. */
-static pxw_status scan_chunks(reader *reader)
+/* Finds where the file ends, given that no whole chunk but IEND can start at `at`. */
+static pxw_status find_end(reader *reader, png_state *state, int64_t at)
 {
-    int64_t at = SIGNATURE_SIZE, metadata = 0;
-    bool oriented = false;
-    uint8_t head[8] = {0};
-    while (memcmp(head + 4, "IEND", 4) != 0) {
-        input_seek(&reader->input, at);
-        TRY(input_need(&reader->input, head, sizeof head, reader->fault));
-        uint32_t size = png_get_uint_32(head);
-        at += CHUNK_FRAME + (int64_t)size;
-        if (reader->input.size >= 0 && at > reader->input.size)
-            return input_ended(&reader->input, reader->fault);
-        bool pixels = memcmp(head + 4, "IDAT", 4) == 0 || memcmp(head + 4, "fdAT", 4) == 0;
-        metadata += pixels && size > 0 ? 0 : CHUNK_FRAME + (int64_t)size;
+    static const uint8_t sound[CHUNK_FRAME] = {0,   0,   0,    0,    'I',  'E',
+                                               'N', 'D', 0xAE, 0x42, 0x60, 0x82};
+    uint8_t found[CHUNK_FRAME] = {0};
+    input_seek(&reader->input, at);
+    size_t size = input_read(&reader->input, found, sizeof found);
+    state->end_is_sound = size == sizeof found && memcmp(found, sound, sizeof sound) == 0;
+    state->end = size < sizeof found || memcmp(found + 4, "IEND", 4) == 0 ? at + (int64_t)size : at;
+    return reader->input.error ? input_ended(&reader->input, reader->fault) : PXW_OK;
+}
+
+/* Metadata may follow the pixels, but the orientation is needed before them. This also finds most
+ * files that were cut short before any time is spent on them. */
+static pxw_status scan_chunks(reader *reader, png_state *state, png_metadata_scan *scan)
+{
+    input *input = &reader->input;
+    for (int64_t at = SIGNATURE_SIZE, metadata = 0;;) {
+        uint8_t head[8], *name = head + 4;
+        input_seek(input, at);
+        if (input_read(input, head, sizeof head) < sizeof head || !is_chunk_name(name) ||
+            memcmp(name, "IEND", 4) == 0)
+            return find_end(reader, state, at);
+        int64_t size = big_endian(head, 4);
+        bool pixels = memcmp(name, "IDAT", 4) == 0, frame = memcmp(name, "fdAT", 4) == 0;
+        if (!input_has(input, pixels || frame || size < MAX_METADATA ? size + 4 : MAX_METADATA))
+            return pixels ? input_ended(input, reader->fault) : find_end(reader, state, at);
+        metadata += (pixels || frame) && size > 0 ? 0 : CHUNK_FRAME + size;
         if (metadata > MAX_METADATA)
             return reader_refuse_header(reader, MAX_METADATA);
-        if (memcmp(head + 4, "acTL", 4) == 0) {
+        if (memcmp(name, "acTL", 4) == 0) {
             warnings_add(reader->warnings, "this PNG is animated; only its default image is read");
             reader->unread = "later frames";
         }
-        if (memcmp(head + 4, "eXIf", 4) == 0 && !oriented) {
-            TRY(read_exif(reader, size));
-            oriented = true;
-        }
+        scan->past_pixels |= pixels;
+        TRY(png_metadata_read(reader, scan, name, (uint32_t)size));
+        at += CHUNK_FRAME + size;
     }
-    return PXW_OK;
 }
 
-static pxw_status keep_profile(reader *reader, const png_state *state)
+static pxw_status read_metadata(reader *reader, png_state *state)
 {
+    int64_t pixels = reader->input.position;
+    png_metadata_scan scan = {0};
+    pxw_status status = scan_chunks(reader, state, &scan);
+    png_metadata_finish(reader, &scan);
+    TRY(status);
+    input_seek(&reader->input, pixels);
+
     png_charp name;
     int method;
     png_bytep profile;
     png_uint_32 size;
     if (!png_get_iCCP(state->png, state->info, &name, &method, &profile, &size))
         return PXW_OK;
-    reader->metadata.profile = malloc(size);
-    if (!reader->metadata.profile)
-        return OUT_OF_MEMORY(reader->fault);
-    memcpy(reader->metadata.profile, profile, size);
-    reader->metadata.profile_size = size;
-    return PXW_OK;
+    return blob_fill_once(&reader->metadata.profile, profile, size, reader->fault);
 }
 
 static pxw_status describe(reader *reader, png_state *state)
@@ -139,16 +145,17 @@ static pxw_status describe(reader *reader, png_state *state)
     bool alpha = kind & PNG_COLOR_MASK_ALPHA || png_get_valid(png, state->info, PNG_INFO_tRNS);
     reader->stored.channels = (kind & PNG_COLOR_MASK_COLOR ? 3 : 1) + alpha;
     reader->stored.type = png_get_bit_depth(png, state->info) == 16 ? PXW_U16 : PXW_U8;
-
-    int64_t pixels = reader->input.position;
-    TRY(scan_chunks(reader));
-    input_seek(&reader->input, pixels);
-    return keep_profile(reader, state);
+    return read_metadata(reader, state);
 }
 
 static pxw_status read_header(reader *reader)
 {
     png_state *state = reader->state;
+    uint8_t start[SIGNATURE_SIZE + 8];
+    if (input_peek(&reader->input, start, sizeof start) == sizeof start &&
+        memcmp(start + SIGNATURE_SIZE + 4, "CgBI", 4) == 0)
+        return UNSUPPORTED(reader,
+                           "this is Apple's CgBI variant of PNG, which pixweft does not read");
     state->png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, reader, on_error, on_warning,
                                           reader, allocate, NULL);
     state->info = png_create_info_struct(state->png);
@@ -204,7 +211,12 @@ static pxw_status decode(reader *reader, png_state *state, row_sink *sink)
         state->wide_row = png_malloc(png, row_size);
         TRY(read_passes(png, sink, state->wide_row));
     }
-    png_read_end(png, NULL);
+    /* With the last row, libpng has checked the pixels' own checksums. */
+    if (state->end_is_sound)
+        png_read_end(png, NULL);
+    else
+        reader_warn_of_end_marker(reader);
+    input_seek(&reader->input, state->end);
     return state->status;
 }
 
@@ -223,4 +235,8 @@ static void release(reader *reader)
     png_destroy_read_struct(&state->png, &state->info, NULL);
 }
 
-const decoder png_decoder = {sizeof(png_state), read_header, read_pixels, release, NULL};
+const decoder png_decoder = {.state_size = sizeof(png_state),
+                             .read_header = read_header,
+                             .read_pixels = read_pixels,
+                             .close = release,
+                             .streams = true};

@@ -1,6 +1,6 @@
 /* Writes PNG. libpng writes the chunks, around pixel data that is compressed in bands. */
 #include "io/formats/png/band.h"
-#include <png.h>
+#include "io/formats/png/metadata.h"
 #include <stdlib.h>
 
 typedef struct png_file {
@@ -76,7 +76,7 @@ static pxw_status write_header(png_file *file, png_infop info)
                                 PNG_COLOR_TYPE_RGBA};
     png_structp png = file->png;
     const pxw_image *shape = &file->writer->source.stored;
-    const pxw_save_params *params = &file->writer->params;
+    const pxw_metadata *metadata = &file->writer->metadata;
     if (setjmp(png_jmpbuf(png)))
         return file->status;
     png_set_write_fn(png, file->writer, write_bytes, leave_buffered);
@@ -86,10 +86,11 @@ static pxw_status write_header(png_file *file, png_infop info)
     png_set_IHDR(png, info, (png_uint_32)shape->width, (png_uint_32)shape->height,
                  8 * type_size(shape->type), kinds[shape->channels - 1], PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
-    if (params->profile_size)
-        png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, params->profile,
-                     (png_uint_32)params->profile_size);
+    if (metadata->profile.size)
+        png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, metadata->profile.bytes,
+                     (png_uint_32)metadata->profile.size);
     png_write_info(png, info);
+    png_metadata_write(png, metadata);
     return file->status;
 }
 
@@ -112,4 +113,7 @@ static pxw_status write_png(writer *writer)
     return status;
 }
 
-const encoder png_encoder = {HOLDS(PXW_U8) | HOLDS(PXW_U16), {1, 2, 3, 4}, 0, write_png};
+const encoder png_encoder = {.types = HOLDS(PXW_U8) | HOLDS(PXW_U16),
+                             .channels = {1, 2, 3, 4},
+                             .holds_exif_and_xmp = true,
+                             .write = write_png};

@@ -1,11 +1,13 @@
 /* BMP. stb misreads OS/2 palettes, 56-byte headers and gaps before the pixels, and shows
  * uninitialised memory for an index past the palette. So it always gets a version 4 header and a
  * full palette. */
+#include "io/formats/stb/bmp_runs.h"
 #include "io/formats/stb/stb.h"
 #include <string.h>
 
 /* Offsets in the file. */
 enum field {
+    FILE_SIZE = 2,
     PIXELS_OFFSET = 10,
     INFO_SIZE = 14,
     WIDTH = 18,
@@ -13,6 +15,7 @@ enum field {
     PLANES = 26,
     BITS = 28,
     COMPRESSION = 30,
+    DENSITY = 38, /* Pixels a metre, across and then down. */
     MASKS = 54,
     ALPHA_MASK = 66,
     V4_END = 122
@@ -29,6 +32,8 @@ enum info_size {
 
 enum compression {
     PLAIN = 0,
+    RUNS_OF_8 = 1,
+    RUNS_OF_4 = 2,
     BIT_FIELDS = 3
 };
 
@@ -37,6 +42,17 @@ enum compression {
 static void set(uint8_t *header, enum field field, uint32_t value, size_t size)
 {
     memcpy(header + field, &value, size);
+}
+
+static bool has_runs(const uint8_t *header)
+{
+    uint32_t compression = little_endian(header + COMPRESSION, 4);
+    return compression == RUNS_OF_8 || compression == RUNS_OF_4;
+}
+
+static int64_t padded_row_size(int64_t width, int64_t bits)
+{
+    return (width * bits + 31) / 32 * 4;
 }
 
 static pxw_status read_info(reader *reader, uint8_t *header, uint32_t size)
@@ -61,15 +77,17 @@ static pxw_status read_info(reader *reader, uint8_t *header, uint32_t size)
 
 static pxw_status check_kind(reader *reader, const uint8_t *header)
 {
-    static const char *const compressions[] = {
-        [1] = "run-length (RLE8)", "run-length (RLE4)", [4] = "JPEG", "PNG", "alpha bit field"};
+    static const char *const compressions[] = {[4] = "JPEG", "PNG", "alpha bit field"};
     uint32_t compression = little_endian(header + COMPRESSION, 4);
     uint32_t bits = little_endian(header + BITS, 2);
-    if (compression != PLAIN && compression != BIT_FIELDS)
+    if (compression > BIT_FIELDS)
         return UNSUPPORTED(reader, "BMP with %s compression is not supported",
                            compression <= 6 ? compressions[compression] : "an unknown");
     if (bits != 1 && bits != 4 && bits != 8 && bits != 16 && bits != 24 && bits != 32)
         return UNSUPPORTED(reader, "BMP with %u bits a pixel is not supported", bits);
+    if ((compression == RUNS_OF_8 && bits != 8) || (compression == RUNS_OF_4 && bits != 4))
+        return DAMAGED(reader, "damaged BMP: its run-length coding does not fit %u bits a pixel",
+                       bits);
     for (size_t c = 0; c < 4 && compression == BIT_FIELDS; c++)
         if (__builtin_popcount(little_endian(header + MASKS + 4 * c, 4)) > 8)
             return UNSUPPORTED(reader, "BMP with more than 8 bits a channel is not supported");
@@ -105,22 +123,55 @@ static pxw_status read_header(reader *reader)
     state->header_size = V4_END + (bits <= 8 ? 4 * PALETTE_SIZE : 0);
     set(header, PIXELS_OFFSET, (uint32_t)state->header_size, 4);
     set(header, INFO_SIZE, V4_INFO, 4);
-    bool plain = little_endian(header + COMPRESSION, 4) == PLAIN;
+    bool plain = little_endian(header + COMPRESSION, 4) != BIT_FIELDS;
     if (plain)
         set(header, ALPHA_MASK, 0, 4);
     reader->stored.channels = (plain ? bits == 32 : little_endian(header + ALPHA_MASK, 4)) ? 4 : 3;
     reader->stored.type = PXW_U8;
-
-    /* Some programs leave out the last row's padding. */
-    int64_t padded_row = (width * bits + 31) / 32 * 4;
+    reader->metadata.resolution = resolution_of((int32_t)little_endian(header + DENSITY, 4),
+                                                (int32_t)little_endian(header + DENSITY + 4, 4), 1);
     input_seek(&reader->input, pixels);
-    return stb_check(reader, padded_row * (reader->stored.height - 1) + (width * bits + 7) / 8);
+    if (has_runs(header)) {
+        reader->orientation.flip_y = height > 0;
+        return PXW_OK;
+    }
+    /* Some programs leave out the last row's padding. */
+    return stb_check(reader, padded_row_size(width, bits) * (reader->stored.height - 1) +
+                                 (width * bits + 7) / 8);
 }
 
+static pxw_status read_pixels(reader *reader, row_sink *sink)
+{
+    const uint8_t *header = ((stb_state *)reader->state)->header;
+    return has_runs(header) ? bmp_read_runs(reader, sink, header + V4_END, header[BITS])
+                            : stb_read_pixels(reader, sink);
+}
+
+/* Alpha needs bit fields, and those the longer header. */
 static pxw_status write_bmp(writer *writer)
 {
-    return stb_write(writer, NULL);
+    static const uint32_t masks[] = {0xFF0000, 0xFF00, 0xFF, 0xFF000000};
+    const pxw_image *shape = &writer->source.stored;
+    TRY(stb_check_size(writer->fault, shape));
+    bool alpha = has_alpha(shape->channels);
+    uint32_t size = alpha ? V4_END : MASKS, bits = 8 * (uint32_t)shape->channels;
+    uint8_t header[V4_END] = {'B', 'M', [PLANES] = 1, [COMPRESSION] = alpha ? BIT_FIELDS : PLAIN};
+    set(header, FILE_SIZE, size + (uint32_t)(padded_row_size(shape->width, bits) * shape->height),
+        4);
+    set(header, PIXELS_OFFSET, size, 4);
+    set(header, INFO_SIZE, size - INFO_SIZE, 4);
+    set(header, WIDTH, (uint32_t)shape->width, 4);
+    set(header, HEIGHT, (uint32_t)shape->height, 4);
+    set(header, BITS, bits, 2);
+    resolution density = writer->metadata.resolution;
+    if (density.per_metre && fmax(density.x, density.y) <= INT32_MAX)
+        memcpy(header + DENSITY, (int32_t[]){(int32_t)rint(density.x), (int32_t)rint(density.y)},
+               8);
+    memcpy(header + MASKS, masks, sizeof masks);
+    writer_put(writer, header, size);
+    return stb_write_rows(writer, size);
 }
 
-const decoder bmp_decoder = {sizeof(stb_state), read_header, stb_read_pixels, NULL, NULL};
-const encoder bmp_encoder = {HOLDS(PXW_U8), {3, 4, 3, 4}, 0, write_bmp};
+const decoder bmp_decoder = {
+    .state_size = sizeof(stb_state), .read_header = read_header, .read_pixels = read_pixels};
+const encoder bmp_encoder = {.types = HOLDS(PXW_U8), .channels = {3, 4, 3, 4}, .write = write_bmp};

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define HEADER "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n"
 #define LINE_SIZE 64
 #define LONGEST_RUN 127
 #define LARGEST 0x1.FEp126F /* 255 / 256 * 2^127 */
@@ -55,19 +56,16 @@ static pxw_status read_header(reader *reader)
     TRY(reader_set_size(reader, width, height));
     reader->stored.channels = 3;
     reader->stored.type = PXW_F32;
-    state->header_size = (size_t)snprintf((char *)state->header, sizeof state->header,
-                                          "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n",
+    state->header_size = (size_t)snprintf((char *)state->header, sizeof state->header, HEADER,
                                           reader->stored.height, reader->stored.width);
     return stb_check(reader, height * (4 + width / LONGEST_RUN * 8));
 }
 
 /* stb mangles what RGBE cannot hold, and truncates the rest. It is exact on values that fit. */
-static void round_to_rgbe(writer *writer, void *pixels)
+static void round_to_rgbe(writer *writer, float *row)
 {
-    const pxw_image *shape = &writer->source.stored;
-    float *end = (float *)pixels + (size_t)shape->width * (size_t)shape->height * 3;
     bool changed = false;
-    for (float *pixel = pixels; pixel < end; pixel += 3) {
+    for (float *pixel = row; pixel < row + 3 * (size_t)writer->source.stored.width; pixel += 3) {
         float brightest = 0;
         for (int c = 0; c < 3; c++) {
             float held = pixel[c] > LARGEST ? LARGEST : pixel[c] > 0 ? pixel[c] : 0;
@@ -90,8 +88,26 @@ static void round_to_rgbe(writer *writer, void *pixels)
 
 static pxw_status write_hdr(writer *writer)
 {
-    return stb_write(writer, round_to_rgbe);
+    const pxw_image *shape = &writer->source.stored;
+    TRY(stb_check_size(writer->fault, shape));
+    size_t size = rows_row_size(shape);
+    float *rounded = malloc(size + 4 * (size_t)shape->width);
+    if (!rounded)
+        return OUT_OF_MEMORY(writer->fault);
+    writer_print(writer, HEADER, shape->height, shape->width);
+    pxw_status status = PXW_OK;
+    for (int32_t y = 0; y < shape->height && !writer->error; y++) {
+        const uint8_t *row;
+        status = row_source_get(&writer->source, y, &row);
+        if (status != PXW_OK)
+            break;
+        round_to_rgbe(writer, memcpy(rounded, row, size));
+        stb_write_hdr_row(writer, rounded, (uint8_t *)rounded + size);
+    }
+    free(rounded);
+    return status;
 }
 
-const decoder hdr_decoder = {sizeof(stb_state), read_header, stb_read_pixels, NULL, NULL};
-const encoder hdr_encoder = {HOLDS(PXW_F32), {3, 3, 3, 3}, 0, write_hdr};
+const decoder hdr_decoder = {
+    .state_size = sizeof(stb_state), .read_header = read_header, .read_pixels = stb_read_pixels};
+const encoder hdr_encoder = {.types = HOLDS(PXW_F32), .channels = {3, 3, 3, 3}, .write = write_hdr};

@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* stb's only allocation on these paths is a row for HDR, whose failure it does not check. */
-static _Thread_local void *hdr_row;
-
 /* Compiled in from the system's headers rather than linked: the shared library keeps its settings
  * in globals, which an application may change, and holds decoders that we do not want to reach. */
 #define STB_IMAGE_STATIC
@@ -18,13 +15,8 @@ static _Thread_local void *hdr_row;
 #define STBI_NO_STDIO
 #define STBI_ASSERT(condition) ((void)0)
 #define STBIW_ASSERT(condition) ((void)0)
-#define STBIW_MALLOC(size) hdr_row
-#define STBIW_REALLOC(memory, size) NULL
-#define STBIW_FREE(memory) ((void)0)
-#ifndef __clang_analyzer__
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_IMPLEMENTATION
-#endif
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_image.h>
 #include <stb_image_write.h>
@@ -40,7 +32,7 @@ typedef struct stb_stream {
     bool past_end;
 } stb_stream;
 
-static pxw_status check_size(fault *fault, const pxw_image *shape)
+pxw_status stb_check_size(fault *fault, const pxw_image *shape)
 {
     size_t size = (rows_row_size(shape) + ROW_ALLOWANCE) * (size_t)shape->height;
     if (size > INT_MAX - HEADER_ALLOWANCE || shape->width > STB_MAX_SIDE ||
@@ -53,7 +45,7 @@ static pxw_status check_size(fault *fault, const pxw_image *shape)
 
 pxw_status stb_check(reader *reader, int64_t least_size)
 {
-    TRY(check_size(reader->fault, &reader->stored));
+    TRY(stb_check_size(reader->fault, &reader->stored));
     return input_has(&reader->input, least_size) ? PXW_OK
                                                  : input_ended(&reader->input, reader->fault);
 }
@@ -112,15 +104,18 @@ static pxw_status explain_failure(reader *reader, const stb_stream *stream)
 
 pxw_status stb_read_pixels(reader *reader, row_sink *sink)
 {
-    static const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, at_end};
+    stbi_io_callbacks callbacks = {read_bytes, skip_bytes, at_end};
     const pxw_image *shape = &reader->stored;
     stb_stream stream = {.reader = reader};
     int width, height, channels;
-    void *pixels = shape->type == PXW_F32
-                       ? (void *)stbi_loadf_from_callbacks(&callbacks, &stream, &width, &height,
-                                                           &channels, shape->channels)
-                       : (void *)stbi_load_from_callbacks(&callbacks, &stream, &width, &height,
-                                                          &channels, shape->channels);
+    /* The public functions wrap these two, and hide how far stb has read ahead. */
+    stbi__context context;
+    stbi__start_callbacks(&context, &callbacks, &stream);
+    void *pixels =
+        shape->type == PXW_F32
+            ? (void *)stbi__loadf_main(&context, &width, &height, &channels, shape->channels)
+            : (void *)stbi__load_and_postprocess_8bit(&context, &width, &height, &channels,
+                                                      shape->channels);
     pxw_status status;
     if (!pixels || stream.past_end) {
         status = explain_failure(reader, &stream);
@@ -128,6 +123,8 @@ pxw_status stb_read_pixels(reader *reader, row_sink *sink)
         if (((stb_state *)reader->state)->alpha_is_undeclared && has_alpha(shape->channels))
             make_opaque_if_all_zero(pixels, rows_row_size(shape) * (size_t)height,
                                     (size_t)shape->channels);
+        input_seek(&reader->input,
+                   reader->input.position - (context.img_buffer_end - context.img_buffer));
         pxw_image view = rows_dense(pixels, shape);
         status = row_sink_put(sink, &view, 0, 0);
     }
@@ -135,30 +132,36 @@ pxw_status stb_read_pixels(reader *reader, row_sink *sink)
     return status;
 }
 
-static void write_bytes(void *writer, void *bytes, int size)
+typedef struct stb_output {
+    writer *writer;
+    size_t to_skip;
+} stb_output;
+
+static void write_bytes(void *user, void *bytes, int size)
 {
-    writer_put(writer, bytes, (size_t)size);
+    stb_output *output = user;
+    size_t skipped = smaller(output->to_skip, (size_t)size);
+    output->to_skip -= skipped;
+    writer_put(output->writer, (uint8_t *)bytes + skipped, (size_t)size - skipped);
 }
 
-pxw_status stb_write(writer *writer, void (*adjust)(struct writer *writer, void *pixels))
+/* stb wants all pixels at once, so each row is a picture to it, whose header is left out. */
+pxw_status stb_write_rows(writer *writer, size_t header_size)
 {
     const pxw_image *shape = &writer->source.stored;
-    int width = shape->width, height = shape->height, channels = shape->channels;
-    uint8_t *pixels;
-    TRY(check_size(writer->fault, shape));
-    TRY(row_source_whole(&writer->source, adjust, &pixels));
-    if (adjust)
-        adjust(writer, pixels);
-    if (writer->params.format == PXW_FORMAT_BMP) {
-        stbi_write_bmp_to_func(write_bytes, writer, width, height, channels, pixels);
-    } else if (writer->params.format == PXW_FORMAT_TGA) {
-        stbi_write_tga_to_func(write_bytes, writer, width, height, channels, pixels);
-    } else {
-        hdr_row = malloc((size_t)width * 4);
-        if (!hdr_row)
-            return OUT_OF_MEMORY(writer->fault);
-        stbi_write_hdr_to_func(write_bytes, writer, width, height, channels, (float *)pixels);
-        free(hdr_row);
+    for (int32_t y = shape->height; y-- > 0 && !writer->error;) {
+        const uint8_t *row;
+        TRY(row_source_get(&writer->source, y, &row));
+        (writer->params.format == PXW_FORMAT_BMP ? stbi_write_bmp_to_func : stbi_write_tga_to_func)(
+            write_bytes, &(stb_output){writer, header_size}, shape->width, 1, shape->channels, row);
     }
     return PXW_OK;
+}
+
+void stb_write_hdr_row(writer *writer, float *row, uint8_t *scratch)
+{
+    stbi__write_context context = {0};
+    stb_output output = {writer, 0};
+    stbi__start_write_callbacks(&context, write_bytes, &output);
+    stbiw__write_hdr_scanline(&context, writer->source.stored.width, 3, scratch, row);
 }

@@ -15,12 +15,19 @@ typedef struct stb_state {
     bool alpha_is_undeclared; /* Zero in every pixel means that there is none. */
 } stb_state;
 
-/* Refuses an image that stb's ints cannot count, and an input of under `least_size` more bytes. */
+/* Refuses an image that stb's ints cannot count. */
+pxw_status stb_check_size(fault *fault, const pxw_image *shape);
+
+/* The same, and an input of under `least_size` more bytes. */
 pxw_status stb_check(reader *reader, int64_t least_size);
 
 pxw_status stb_read_pixels(reader *reader, row_sink *sink);
 
-/* `adjust`, unless NULL, may change a copy of the pixels first. */
-pxw_status stb_write(writer *writer, void (*adjust)(struct writer *writer, void *pixels));
+/* Writes the rows of a BMP or TGA, bottom up. `header_size` is that of the header which stb would
+ * write. */
+pxw_status stb_write_rows(writer *writer, size_t header_size);
+
+/* `scratch` has four bytes a pixel. */
+void stb_write_hdr_row(writer *writer, float *row, uint8_t *scratch);
 
 #endif

@@ -1,5 +1,6 @@
 /* TGA. */
 #include "io/formats/stb/stb.h"
+#include <string.h>
 
 /* Offsets in the header. */
 enum field {
@@ -27,6 +28,8 @@ enum descriptor {
 };
 
 #define TGA_HEADER_SIZE 18
+#define EXTENSION_SIZE 495
+#define FOOTER_SIZE 26
 #define LONGEST_RUN 128
 
 /* 0 for a depth that TGA does not have. */
@@ -68,8 +71,10 @@ static pxw_status read_header(reader *reader)
     reader->stored.type = PXW_U8;
     reader->orientation.flip_x = header[DESCRIPTOR] & RIGHT_TO_LEFT;
     state->alpha_is_undeclared = !(header[DESCRIPTOR] & ALPHA_BITS);
-    if (header[DESCRIPTOR] & ALPHA_BITS && header[BITS] == 16 && kind == COLOUR)
+    if (header[DESCRIPTOR] & ALPHA_BITS && header[BITS] == 16 && kind == COLOUR) {
+        reader->unread = "a one-bit alpha";
         warnings_add(reader->warnings, "the one-bit alpha of a 16-bit TGA is not read");
+    }
 
     int64_t pixels = (int64_t)reader->stored.width * reader->stored.height;
     int64_t pixel_size = (header[BITS] + 7) / 8;
@@ -77,10 +82,37 @@ static pxw_status read_header(reader *reader)
                                                        : pixels * pixel_size);
 }
 
-static pxw_status write_tga(writer *writer)
+/* A footer, with or without the extension area, is part of an ordinary file. */
+static pxw_status read_pixels(reader *reader, row_sink *sink)
 {
-    return stb_write(writer, NULL);
+    static const char signature[] = "TRUEVISION-XFILE.";
+    TRY(stb_read_pixels(reader, sink));
+    uint8_t rest[EXTENSION_SIZE + FOOTER_SIZE];
+    size_t size = input_peek(&reader->input, rest, sizeof rest);
+    for (size_t end = FOOTER_SIZE; end <= size; end += EXTENSION_SIZE)
+        if (memcmp(rest + end - sizeof signature, signature, sizeof signature) == 0) {
+            input_seek(&reader->input, reader->input.position + (int64_t)end);
+            break;
+        }
+    return PXW_OK;
 }
 
-const decoder tga_decoder = {sizeof(stb_state), read_header, stb_read_pixels, NULL, is_plausible};
-const encoder tga_encoder = {HOLDS(PXW_U8), {1, 2, 3, 4}, UINT16_MAX, write_tga};
+static pxw_status write_tga(writer *writer)
+{
+    const pxw_image *shape = &writer->source.stored;
+    TRY(stb_check_size(writer->fault, shape));
+    uint8_t header[TGA_HEADER_SIZE] = {[KIND] = (shape->channels < 3 ? GRAY : COLOUR) + RUN_LENGTH,
+                                       [BITS] = (uint8_t)(8 * shape->channels),
+                                       [DESCRIPTOR] = has_alpha(shape->channels) ? 8 : 0};
+    memcpy(header + WIDTH, &shape->width, 2);
+    memcpy(header + HEIGHT, &shape->height, 2);
+    writer_put(writer, header, sizeof header);
+    return stb_write_rows(writer, sizeof header);
+}
+
+const decoder tga_decoder = {.state_size = sizeof(stb_state),
+                             .read_header = read_header,
+                             .read_pixels = read_pixels,
+                             .is_plausible = is_plausible};
+const encoder tga_encoder = {
+    .types = HOLDS(PXW_U8), .channels = {1, 2, 3, 4}, .max_side = UINT16_MAX, .write = write_tga};

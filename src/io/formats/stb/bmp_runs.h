@@ -1,0 +1,10 @@
+/* BMP's run-length coding, which stb lacks. */
+#ifndef PIXWEFT_IO_FORMATS_STB_BMP_RUNS_H
+#define PIXWEFT_IO_FORMATS_STB_BMP_RUNS_H
+
+#include "io/reader.h"
+
+/* An index has 4 or 8 `bits`. The palette has 256 entries of blue, green, red and a spare byte. */
+pxw_status bmp_read_runs(reader *reader, row_sink *sink, const uint8_t *palette, int bits);
+
+#endif
