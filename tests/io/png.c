@@ -149,6 +149,30 @@ Test(png, text_that_inflates_past_the_limit_is_passed_over)
     cr_expect(warned("too large"));
 }
 
+Test(png, dithered_is_about_as_small_as_zlib_makes_it)
+{
+    for (int32_t channels = 1; channels <= 4; channels++) {
+        pxw_image image = image_of(700, 400, channels, PXW_U8, NULL);
+        uint8_t *samples = image.channel[0].data;
+        uint32_t noise = 1;
+        for (int i = 0; i < 700 * 400; i++) {
+            noise = noise * 1664525 + 1013904223;
+            uint32_t index = (uint32_t)(i % 700 / 30 + i / 700 / 20) + (noise >> 30);
+            for (int c = 0; c < channels; c++)
+                *samples++ = (uint8_t)((index * index + 1) * 2654435761U >> (24 - 5 * c));
+        }
+        uLong size = compressBound((uLong)image.image_stride);
+        cr_assert_eq(
+            compress2(lasting(size), &size, image.channel[0].data, (uLong)image.image_stride, 6),
+            Z_OK);
+        bytes file = save(&image, save_as(PXW_FORMAT_PNG));
+        cr_expect_leq(file.size, size * 115 / 100, "%d channels: %zu, not %lu", channels, file.size,
+                      size);
+        pxw_image got = load(file, NULL);
+        cr_expect(same_image(&got, &image));
+    }
+}
+
 Test(png, over_a_million_rows)
 {
     pxw_image image = pattern(1, 1000003, 1, PXW_U8),

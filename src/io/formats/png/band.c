@@ -10,6 +10,7 @@
  */
 #define DRAWING_RATIO 6
 #define SMALL_BAND 16384
+#define SAMPLE_STEP 16 /* One row in this many shows whether a band is dithered. */
 
 typedef enum filter {
     NONE,
@@ -83,7 +84,7 @@ static filter choose_filter(uint8_t *out, const uint8_t *row, size_t size, size_
     return best;
 }
 
-static void filter_rows(const band *band, bool plain)
+static void filter_rows(const band *band)
 {
     const png_band *state = band->state;
     size_t size = rows_row_size(&band->source.stored);
@@ -92,10 +93,20 @@ static void filter_rows(const band *band, bool plain)
     for (size_t y = 0; y < (size_t)band->rows; y++) {
         uint8_t *out = state->filtered + y * (size + 1);
         const uint8_t *row = state->rows + (y + 1) * size;
-        if (!plain && y % ROWS_PER_CHOICE == 0)
+        if (y % ROWS_PER_CHOICE == 0)
             filter = choose_filter(out, row, size, pixel);
         filter_row(filter, out, row, size, pixel);
     }
+}
+
+/* Takes one row in `step`, with no filter. Returns their size. */
+static size_t copy_rows(const band *band, size_t step)
+{
+    const png_band *state = band->state;
+    size_t size = rows_row_size(&band->source.stored), rows = (size_t)band->rows, filled = 0;
+    for (size_t y = (rows - 1) % step / 2; y < rows; y += step, filled += size + 1)
+        filter_row(NONE, state->filtered + filled, state->rows + (y + 1) * size, size, 0);
+    return filled;
 }
 
 static pxw_status gather_rows(band *band)
@@ -121,20 +132,21 @@ static pxw_status gather_rows(band *band)
     return PXW_OK;
 }
 
-static pxw_status deflate_quickly(band *band, bool plain)
+/* Appends the deflated form of the first `size` filtered bytes to the band's. */
+typedef pxw_status deflater(band *band, size_t size);
+
+static pxw_status deflate_quickly(band *band, size_t size)
 {
     png_band *state = band->state;
-    size_t size = rows_row_size(&band->source.stored);
-    deflate_input input = {state->filtered, state->filtered_size, size + 1,
-                           size / (size_t)band->source.stored.width, band->last};
-    filter_rows(band, plain);
-    band->size = 0;
-    TRY(band_reserve(band, deflate_bound(input.size)));
-    band->size = deflate_pixels(&input, &state->scratch, band->bytes);
+    size_t row_size = rows_row_size(&band->source.stored);
+    deflate_input input = {state->filtered, size, row_size + 1,
+                           row_size / (size_t)band->source.stored.width, band->last};
+    TRY(band_reserve(band, deflate_bound(size)));
+    band->size += deflate_pixels(&input, &state->scratch, band->bytes + band->size);
     return PXW_OK;
 }
 
-static pxw_status deflate_thoroughly(band *band)
+static pxw_status deflate_thoroughly(band *band, size_t size)
 {
     png_band *state = band->state;
     z_stream *zlib = &state->zlib;
@@ -142,9 +154,8 @@ static pxw_status deflate_thoroughly(band *band)
              ? deflateReset(zlib)
              : deflateInit2(zlib, 6, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY)) != Z_OK)
         return OUT_OF_MEMORY(&band->fault);
-    band->size = 0;
-    for (size_t at = 0; at < state->filtered_size; at += PNG_MAX_PIECE) {
-        size_t left = state->filtered_size - at;
+    for (size_t at = 0; at < size; at += PNG_MAX_PIECE) {
+        size_t left = size - at;
         zlib->next_in = state->filtered + at;
         zlib->avail_in = (uInt)(left < PNG_MAX_PIECE ? left : PNG_MAX_PIECE);
         /* With this much room, one call takes all and flushes. */
@@ -155,6 +166,48 @@ static pxw_status deflate_thoroughly(band *band)
         band->size += room - zlib->avail_out;
     }
     return PXW_OK;
+}
+
+/* Makes the band's bytes anew. */
+static pxw_status compress_with(band *band, deflater *deflater, bool filtered)
+{
+    png_band *state = band->state;
+    if (filtered)
+        filter_rows(band);
+    else
+        copy_rows(band, 1);
+    state->checksum = adler32_z(1, state->filtered, state->filtered_size);
+    band->size = 0;
+    return deflater(band, state->filtered_size);
+}
+
+/* How large the band would be with no filter, in percent of its present size, judged from one row
+ * in `step`. Its bytes stay as they are. */
+static pxw_status try_unfiltered(band *band, deflater *deflater, size_t step, double *percent)
+{
+    size_t present = band->size, whole = ((png_band *)band->state)->filtered_size,
+           sample = copy_rows(band, step);
+    TRY(deflater(band, sample));
+    *percent =
+        100.0 * (double)(band->size - present) / (double)sample * (double)whole / (double)present;
+    band->size = present;
+    return PXW_OK;
+}
+
+/* Filters make many differences of a dithered picture's few colours. A photograph is a fifth or
+ * more larger without them, so a quick try spares it the slow one. */
+static pxw_status compress_again_if_dithered(band *band)
+{
+    size_t quick_size = band->size;
+    double percent;
+    TRY(try_unfiltered(band, deflate_quickly, SAMPLE_STEP, &percent));
+    if (percent > 115)
+        return PXW_OK;
+    TRY(try_unfiltered(band, deflate_thoroughly, SAMPLE_STEP, &percent));
+    if (percent > 95)
+        return PXW_OK;
+    TRY(compress_with(band, deflate_thoroughly, false));
+    return band->size <= quick_size ? PXW_OK : compress_with(band, deflate_quickly, true);
 }
 
 int32_t png_band_rows(const pxw_image *shape)
@@ -168,17 +221,13 @@ pxw_status png_band_compress(band *band, const void *unused)
     (void)unused;
     png_band *state = band->state;
     TRY(gather_rows(band));
-    TRY(deflate_quickly(band, false));
-    size_t size = band->size;
-    if (size * DRAWING_RATIO < state->filtered_size || state->filtered_size < SMALL_BAND) {
-        /* Flat colours and text often do best with no filter. */
-        TRY(deflate_quickly(band, true));
-        if (band->size > size)
-            filter_rows(band, false);
-        TRY(deflate_thoroughly(band));
-    }
-    state->checksum = adler32_z(1, state->filtered, state->filtered_size);
-    return PXW_OK;
+    TRY(compress_with(band, deflate_quickly, true));
+    if (band->size * DRAWING_RATIO >= state->filtered_size && state->filtered_size >= SMALL_BAND)
+        return compress_again_if_dithered(band);
+    /* Flat colours and text often do best with no filter. */
+    double percent;
+    TRY(try_unfiltered(band, deflate_quickly, 1, &percent));
+    return compress_with(band, deflate_thoroughly, percent > 100);
 }
 
 void png_band_release(void *state)
