@@ -19,6 +19,7 @@ pixweft_SOURCES = \
 	tools/cli/run/frames.c \
 	tools/cli/run/info.c \
 	tools/cli/run/outputs.c tools/cli/run/outputs.h \
+	tools/cli/run/paths.c tools/cli/run/paths.h \
 	tools/cli/run/pool.c tools/cli/run/pool.h \
 	tools/cli/run/worker.c tools/cli/run/worker.h
 pixweft_LDADD = libpixweft-io.la libpixweft.la src/libcommon.la -lm

@@ -75,4 +75,15 @@ static inline const char *name_of_input(const char *path)
     return is_standard_stream(path) ? "standard input" : path;
 }
 
+static inline bool is_integer(pxw_type type)
+{
+    return type == PXW_U8 || type == PXW_U16;
+}
+
+/* PNM stands for all the Netpbm formats of whole numbers. */
+static inline pxw_format format_family(pxw_format format)
+{
+    return format >= PXW_FORMAT_PBM && format <= PXW_FORMAT_PAM ? PXW_FORMAT_PNM : format;
+}
+
 #endif

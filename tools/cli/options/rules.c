@@ -16,17 +16,40 @@ static bool options_agree(const given_options given)
     return true;
 }
 
+static double value_for(const numbers *list, int channel, double otherwise)
+{
+    return list->count == 1        ? list->value[0]
+           : channel < list->count ? list->value[channel]
+                                   : otherwise;
+}
+
+/* Samples are scaled in float, where an infinite gain or offset would make NaNs. */
+static const char *gain_fault(const step *step)
+{
+    for (int c = 0; c < 4; c++) {
+        double std = value_for(&step->std, c, 1);
+        if (std == 0)
+            return "--std cannot be zero";
+        if (isinf((float)value_for(&step->gain, c, 1)))
+            return "--gain is too large for a float, which ends near 3.4e38";
+        if (isinf((float)value_for(&step->offset, c, 0)))
+            return "--offset is too large for a float, which ends near 3.4e38";
+        if (isinf((float)(1 / std)))
+            return "--std is so small that its gain is too large for a float";
+        if (isinf((float)(value_for(&step->mean, c, 0) / std)))
+            return "--mean divided by --std is too large for a float";
+    }
+    return NULL;
+}
+
 static bool step_is_valid(const command *command, const step *step)
 {
-    const char *subject = step->kind->name, *fault = NULL;
     if (!step->kind->add && command->step_count > 1)
-        fault = "cannot be part of a chain";
+        return report_error(NULL, "%s cannot be part of a chain", step->kind->name);
     if (step->kind->last && step != &command->steps[command->step_count - 1])
-        fault = "must be the last step of a chain";
-    for (int i = 0; i < step->std.count; i++)
-        if (!isfinite(1 / step->std.value[i]))
-            subject = "--std", fault = "cannot be zero";
-    return !fault || report_error(NULL, "%s %s", subject, fault);
+        return report_error(NULL, "%s must be the last step of a chain", step->kind->name);
+    const char *fault = gain_fault(step);
+    return !fault || report_error(NULL, "%s", fault);
 }
 
 static const char *stream_fault(const command *command)

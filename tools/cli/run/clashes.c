@@ -2,9 +2,9 @@
 
 #include "tools/cli/report/messages.h"
 #include "tools/cli/run/outputs.h"
+#include "tools/cli/run/paths.h"
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* A file, however its path is spelt: the deepest part of the path that exists, and the rest. */
 typedef struct file_id {
@@ -20,49 +20,11 @@ typedef struct file_set {
     size_t count;
 } file_set;
 
-/* Takes "." and "missing/.." out of a path below folders that are yet to be made. Each name that
- * is left gets a slash before it. */
-static void straighten(const char *path, char *straight)
-{
-    size_t used = 0;
-    for (size_t length; *(path += strspn(path, "/")); path += length) {
-        length = strcspn(path, "/");
-        char *last = memrchr(straight, '/', used);
-        if (length == 2 && strncmp(path, "..", 2) == 0 && last && strncmp(last, "/..", 3) != 0) {
-            used = (size_t)(last - straight);
-        } else if (length != 1 || *path != '.') {
-            straight[used++] = '/';
-            memcpy(straight + used, path, length);
-            used += length;
-        }
-    }
-    straight[used] = '\0';
-}
-
-/* Cuts `path` back until it exists, and returns the length that is left. */
-static size_t find_existing(char *path, struct stat *found)
-{
-    while (stat(*path ? path : ".", found) != 0 && *path) {
-        size_t length = strlen(path) - 1;
-        while (length > 0 && path[length - 1] != '/')
-            length--;
-        path[length] = '\0';
-    }
-    return strlen(path);
-}
-
 static bool add_output(file_set *files, const char *path, const char *input)
 {
     struct stat found = {0};
-    char whole[2 * PATH_MAX], start[2 * PATH_MAX], rest[2 * PATH_MAX];
-    (void)snprintf(whole, sizeof whole, "%s", path);
-    /* Twice, since "missing/.." leads back among folders that exist. */
-    for (int round = 0; round < 2; round++) {
-        memcpy(start, whole, strlen(whole) + 1);
-        size_t length = find_existing(start, &found);
-        straighten(whole + length, rest);
-        memcpy(whole + length, rest + (*rest == '/'), strlen(rest + (*rest == '/')) + 1);
-    }
+    char rest[PATH_MAX + 1] = "";
+    path_resolve(path, &found, rest);
     file_id *file = &files->file[files->count++];
     *file = (struct file_id){found.st_dev, found.st_ino, *rest ? strdup(rest) : NULL, input, true};
     return !*rest || file->rest;

@@ -95,9 +95,7 @@ static bool describe(worker *worker, description *description)
     pxw_context *context = executor_context(&worker->own);
     if (pxw_measure(context, &description->image, &description->statistics) != PXW_OK)
         return report_error(worker->name, "%s", pxw_error(context));
-    pxw_format format = pxw_input_format(worker->io);
-    bool netpbm = format >= PXW_FORMAT_PBM && format <= PXW_FORMAT_PAM;
-    description->format = pxw_format_name(netpbm ? PXW_FORMAT_PNM : format);
+    description->format = pxw_format_name(format_family(pxw_input_format(worker->io)));
     (command->steps->json ? print_json : print_table)(description);
     return true;
 }

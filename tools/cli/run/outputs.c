@@ -2,9 +2,9 @@
 
 #include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
+#include "tools/cli/run/paths.h"
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *file_name(const char *path)
@@ -30,21 +30,50 @@ static bool append(output *output, const char *text, size_t length)
     return true;
 }
 
+static bool append_folder(output *output, const char *input)
+{
+    const char *name = file_name(input);
+    size_t start = strlen(output->path);
+    if (name == input ? !append(output, ".", 1)
+                      : !append(output, input, (size_t)(name - 1 - input)))
+        return false;
+    /* Below another folder, "link/.." could lead anywhere. */
+    char *folder = output->path + start, normal[PATH_MAX + 1];
+    if (start == 0 || !strstr(folder, ".."))
+        return true;
+    output->escapes |= path_climbs(folder);
+    path_normalise(folder, normal);
+    const char *shorter = !*normal ? "." : normal + (*folder != '/');
+    memcpy(folder, shorter, strlen(shorter) + 1);
+    return true;
+}
+
+static const char *first_placeholder(const char *pattern)
+{
+    const char *name = strstr(pattern, "{}"), *folder = strstr(pattern, "{dir}");
+    return !name || (folder && folder < name) ? folder : name;
+}
+
 static bool expand(output *output, const char *pattern, const char *input)
 {
     const char *name = file_name(input);
     bool fits = true;
-    while (*pattern && fits) {
-        if (strncmp(pattern, "{}", 2) == 0) {
+    for (const char *at = pattern; *at && fits;) {
+        if (strncmp(at, "{}", 2) == 0) {
             fits = append(output, name, (size_t)(extension(name) - name));
-            pattern += 2;
-        } else if (strncmp(pattern, "{dir}", 5) == 0) {
-            fits = name == input ? append(output, ".", 1)
-                                 : append(output, input, (size_t)(name - 1 - input));
-            pattern += 5;
+            at += 2;
+        } else if (strncmp(at, "{dir}", 5) == 0) {
+            fits = append_folder(output, input);
+            at += 5;
         } else {
-            fits = append(output, pattern++, 1);
+            fits = append(output, at++, 1);
         }
+    }
+    /* ".." can also come of a name like "...png", or of the pattern. */
+    const char *variable = first_placeholder(pattern);
+    if (fits && variable && strncmp(pattern, "{dir}", 5) != 0) {
+        const char *slash = memrchr(pattern, '/', (size_t)(variable - pattern));
+        output->escapes |= path_climbs(output->path + (slash ? slash - pattern : 0));
     }
     return fits;
 }
@@ -61,11 +90,6 @@ static bool add_file_name(output *output, const char *input, const char *format)
            append(output, format, strlen(format));
 }
 
-static bool is_pattern(const char *path)
-{
-    return strstr(path, "{}") || strstr(path, "{dir}");
-}
-
 static bool is_folder(const char *path)
 {
     struct stat found;
@@ -73,21 +97,27 @@ static bool is_folder(const char *path)
            (!is_standard_stream(path) && stat(path, &found) == 0 && S_ISDIR(found.st_mode));
 }
 
+static pxw_format format_of_extension(const char *path)
+{
+    const char *dot = extension(file_name(path));
+    return *dot && !is_folder(path) ? pxw_format_from_name(dot + 1) : PXW_FORMAT_AUTO;
+}
+
 bool output_for(const command *command, const char *input, output *output)
 {
     const char *given = command->output;
     output->path[0] = '\0';
     output->format = command->save.format;
-    output->derived = given && (is_pattern(given) || is_folder(given));
+    output->derived = given && (first_placeholder(given) || is_folder(given));
+    output->escapes = false;
     if (!given)
         return append(output, input, strlen(input));
     if (!expand(output, given, input))
         return false;
     if (is_folder(given))
         return add_file_name(output, input, command->format_name);
-    const char *dot = extension(file_name(given));
-    if (!output->format && *dot)
-        output->format = pxw_format_from_name(dot + 1);
+    if (!output->format)
+        output->format = format_of_extension(given);
     return true;
 }
 
@@ -107,6 +137,28 @@ static void warn_if_idle(const command *command, const char *option, pxw_format 
         report_warning(NULL, "%s has no effect on %s", option, pxw_format_name(format));
 }
 
+static void warn_if_misnamed(const command *command, pxw_format format)
+{
+    pxw_format named = format_of_extension(command->output);
+    if (named && format_family(named) != format_family(format))
+        report_warning(command->output, "the extension says %s, but --format %s decides",
+                       pxw_format_name(named), command->format_name);
+}
+
+static bool name_is_usable(const command *command, const char *input)
+{
+    output output;
+    if (is_standard_stream(input))
+        return report_error(command->output,
+                            "standard input has no name for a folder or a pattern; give -o a file");
+    if (output_for(command, input, &output) && output.escapes)
+        return report_error(input,
+                            "its result would leave the folder that -o %s names, by way of ..; "
+                            "name the input from a folder above it",
+                            command->output);
+    return true;
+}
+
 enum exit_status check_outputs(const command *command)
 {
     const char *given = command->output;
@@ -121,17 +173,14 @@ enum exit_status check_outputs(const command *command)
             writable_formats().text);
         return MISUSED;
     }
-    for (size_t i = 0; output.derived && i < command->input_count; i++) {
-        if (is_standard_stream(command->inputs[i])) {
-            report_error(given,
-                         "standard input has no name for a folder or a pattern; give -o a file");
+    for (size_t i = 0; output.derived && i < command->input_count; i++)
+        if (!name_is_usable(command, command->inputs[i]))
             return MISUSED;
-        }
-    }
     if (is_standard_stream(given) && isatty(STDOUT_FILENO)) {
         report_error(NULL, "-o - would write an image to the terminal; pipe or redirect it");
         return MISUSED;
     }
+    warn_if_misnamed(command, output.format);
     warn_if_idle(command, "--quality", output.format, PXW_FORMAT_JPEG);
     warn_if_idle(command, "--axes", output.format, PXW_FORMAT_NPY);
     return DONE;
