@@ -17,10 +17,15 @@ pixweft_SOURCES = \
 	tools/cli/run/executor.c tools/cli/run/executor.h \
 	tools/cli/run/files.c \
 	tools/cli/run/frames.c \
+	tools/cli/run/hangup.c tools/cli/run/hangup.h \
 	tools/cli/run/info.c \
+	tools/cli/run/memory.c tools/cli/run/memory.h \
 	tools/cli/run/outputs.c tools/cli/run/outputs.h \
 	tools/cli/run/paths.c tools/cli/run/paths.h \
 	tools/cli/run/pool.c tools/cli/run/pool.h \
+	tools/cli/run/remainder.c tools/cli/run/remainder.h \
+	tools/cli/run/save.c \
+	tools/cli/run/slips.c tools/cli/run/slips.h \
 	tools/cli/run/worker.c tools/cli/run/worker.h
 pixweft_LDADD = libpixweft-io.la libpixweft.la src/libcommon.la -lm
 

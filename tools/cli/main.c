@@ -1,8 +1,11 @@
 #include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
 #include "tools/cli/run/clashes.h"
+#include "tools/cli/run/hangup.h"
 #include "tools/cli/run/pool.h"
+#include "tools/cli/run/slips.h"
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Shards are counted before anything is skipped, so they stay the same when a batch resumes. */
@@ -23,9 +26,12 @@ static bool run_with(pool *pool, command *command)
     pxw_load_params params = command->load;
     params.channels = 0;
     params.layout = PXW_INTERLEAVED;
-    for (guide *guide = command->guides; guide < command->guides + command->guide_count; guide++)
+    for (guide *guide = command->guides; guide < command->guides + command->guide_count; guide++) {
         if (!worker_read(pool->worker, guide->path, &params, &guide->image))
             return false;
+        if (strcmp(guide->option, "--mask") == 0)
+            warn_of_empty_mask(pool->worker->own.context, guide);
+    }
     if (!command->steps->kind->add)
         return run_info(pool->worker);
     return is_standard_stream(command->inputs[0]) ? run_frames(pool) : run_files(pool);
@@ -36,6 +42,8 @@ static enum exit_status run(command *command)
     if (command->quiet)
         report_quietly();
     enum exit_status status = command_check(command);
+    if (status == DONE && (!command->steps->kind->add || is_standard_stream(command->output)))
+        hangup_watch(stdout, "standard output");
     if (status == DONE)
         status = command_read_file_list(command);
     if (status == DONE && command->steps->kind->add)
@@ -48,6 +56,7 @@ static enum exit_status run(command *command)
 
     static pool pool;
     bool done = pool_start(&pool, command) && run_with(&pool, command);
+    hangup_ignore();
     for (size_t i = 0; i < command->guide_count; i++)
         pxw_image_free(pool.worker->own.context, &command->guides[i].image);
     pool_stop(&pool);

@@ -2,6 +2,7 @@
 
 #include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
+#include <math.h>
 #include <stdlib.h>
 
 static const char *const channel_names[] = {"", "gray", "gray with alpha", "RGB", "RGBA"};
@@ -21,6 +22,34 @@ static bool spread(const chain *chain, const char *option, const numbers *list, 
     return true;
 }
 
+static void warn_of_stored_units(const chain *chain, const char *option, bool suspect)
+{
+    if (suspect && is_integer(chain->result.type))
+        report_warning_once(
+            chain->file, "%s takes shares of full scale, from 0 to 1; divide stored values by %d",
+            option, chain->result.type == PXW_U8 ? UINT8_MAX : UINT16_MAX);
+}
+
+static bool is_above_one(double level)
+{
+    return isfinite(level) && level > 1;
+}
+
+static void warn_of_scale(const chain *chain, const step *step, const pxw_scale_params *scale)
+{
+    bool mean = false, std = false, offset = false;
+    for (int c = 0; c < 4; c++) {
+        mean |= c < step->mean.count && is_above_one(step->mean.value[c]);
+        std |= c < step->std.count && is_above_one(step->std.value[c]);
+        /* A large offset is in order where the gain brings some samples back into range. */
+        offset |= scale->offset[c] + fmin(scale->gain[c], 0) > 1 ||
+                  scale->offset[c] + fmax(scale->gain[c], 0) < 0;
+    }
+    warn_of_stored_units(chain, mean ? "--mean" : "--std", mean || std);
+    warn_of_stored_units(chain, "--offset",
+                         offset && step->offset.count && is_integer(scale->type));
+}
+
 bool add_scale(chain *chain, const step *step)
 {
     pxw_scale_params *scale = &chain->scales[chain->params.step_count];
@@ -28,7 +57,6 @@ bool add_scale(chain *chain, const step *step)
     pxw_scale_params_init(scale, sizeof *scale);
     bool normalises = step->mean.count || step->std.count;
     scale->type = step->type ? step->type : normalises ? PXW_F32 : chain->result.type;
-    chain->result.type = scale->type;
     double mean[4] = {0}, std[4] = {1, 1, 1, 1};
     if (!spread(chain, "--mean", &step->mean, mean) || !spread(chain, "--std", &step->std, std))
         return false;
@@ -36,8 +64,19 @@ bool add_scale(chain *chain, const step *step)
         scale->gain[c] = 1 / std[c];
         scale->offset[c] = -mean[c] / std[c];
     }
-    return spread(chain, "--gain", &step->gain, scale->gain) &&
-           spread(chain, "--offset", &step->offset, scale->offset);
+    if (!spread(chain, "--gain", &step->gain, scale->gain) ||
+        !spread(chain, "--offset", &step->offset, scale->offset))
+        return false;
+    warn_of_scale(chain, step, scale);
+    chain->result.type = scale->type;
+    return true;
+}
+
+bool add_convert(chain *chain, const step *step)
+{
+    chain->may_clip[chain->params.step_count] =
+        !is_integer(chain->result.type) && is_integer(step->type);
+    return add_scale(chain, step);
 }
 
 static bool key_fits(const chain *chain, pxw_key key)
@@ -50,6 +89,9 @@ static bool key_fits(const chain *chain, pxw_key key)
 
 bool add_sort(chain *chain, const step *step)
 {
+    warn_of_stored_units(chain, "--threshold",
+                         is_above_one(step->sort.low) || is_above_one(step->sort.high));
+    warn_of_stored_units(chain, "--edges", is_above_one(step->sort.edges));
     chain->steps[chain->params.step_count++] = (pxw_step){PXW_STEP_SORT, &step->sort};
     return key_fits(chain, step->sort.key);
 }
@@ -75,11 +117,13 @@ bool chain_make(chain *chain, const command *command, const pxw_image *shape, co
     *chain = (struct chain){.file = file,
                             .result = *shape,
                             .steps = calloc(command->step_count, sizeof *chain->steps),
-                            .scales = calloc(command->step_count, sizeof *chain->scales)};
+                            .scales = calloc(command->step_count, sizeof *chain->scales),
+                            .may_clip = calloc(command->step_count, sizeof *chain->may_clip)};
     pxw_plan_params_init(&chain->params, sizeof chain->params);
     chain->params.steps = chain->steps;
     chain->params.layout = command->load.layout;
-    bool fits = (chain->steps && chain->scales) || report_error(file, "out of memory");
+    bool fits =
+        (chain->steps && chain->scales && chain->may_clip) || report_error(file, "out of memory");
     for (size_t i = 0; fits && i < command->step_count; i++)
         fits = command->steps[i].kind->add(chain, &command->steps[i]);
     for (size_t i = 0; fits && i < command->guide_count; i++)
@@ -91,5 +135,6 @@ void chain_free(chain *chain)
 {
     free(chain->steps);
     free(chain->scales);
+    free(chain->may_clip);
     *chain = (struct chain){0};
 }

@@ -9,13 +9,14 @@ typedef struct chain {
     pxw_image result; /* The shape that the steps so far give. */
     pxw_step *steps;
     pxw_scale_params *scales;
+    bool *may_clip;           /* For each of `steps`: it converts floats to integers. */
     pxw_plan_params params;   /* All steps but `unique`, */
     pxw_unique_params unique; /* whose size is 0 if there is none. */
 } chain;
 
 /* Each says what is wrong with the file itself. */
 typedef bool step_adder(chain *chain, const step *step);
-step_adder add_scale, add_sort, add_unique;
+step_adder add_scale, add_convert, add_sort, add_unique;
 
 /* Either way, chain_free() cleans up. */
 bool chain_make(chain *chain, const command *command, const pxw_image *shape, const char *file);

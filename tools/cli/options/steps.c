@@ -9,7 +9,7 @@ const step_kind step_kinds[] = {
              "      photo.jpg --axes chw -o tensor.npy\n\n"
              "Scales each channel. A LIST has one value for all colours, one for each\n"
              "colour, or one for each channel with alpha last."},
-    {"convert", "change the format, the sample type or the channels", add_scale, GENERAL | TYPE,
+    {"convert", "change the format, the sample type or the channels", add_convert, GENERAL | TYPE,
      .help = "  pixweft convert photo.jpg -o photo.png\n"
              "  pixweft convert --type f16 --channels rgb *.jpg --format npy -o tensors/\n\n"
              "Changes the format or the sample type, keeping each share of full scale."},

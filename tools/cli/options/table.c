@@ -64,6 +64,8 @@ const option options[] = {
      COMMAND(save.quality), .low = 1, .high = 100},
     {"--axes", "ORDER", "of .npy output: hwc (default) or chw", read_name, WRITING,
      COMMAND(save.axes), .names = axes_names},
+    {"--keep-metadata", NULL, "carry EXIF and XMP, with the date and any GPS position", read_flag,
+     WRITING, COMMAND(save.keep_exif_and_xmp)},
     {"--input-axes", "ORDER", "of .npy input, where its shape does not tell", read_name, READING,
      COMMAND(load.input_axes), .names = axes_names},
     {"--channels", "NAME", "load as gray, rgb or rgba", read_name, READING, COMMAND(load.channels),

@@ -2,6 +2,7 @@
 
 #include "tools/cli/report/progress.h"
 #include "tools/cli/report/text.h"
+#include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>
@@ -65,17 +66,45 @@ void report_warning(const char *file, const char *format, ...)
     va_end(arguments);
 }
 
+/* Whether this is the first time, going by a hash of the text without its digits. */
+static bool is_new(const char *text)
+{
+    static uint64_t seen[64];
+    uint64_t hash = 1;
+    for (; *text; text++)
+        hash = isdigit((unsigned char)*text) ? hash : hash * 131 + (unsigned char)*text;
+    size_t at = 0;
+    flockfile(stderr);
+    while (at + 1 < sizeof seen / sizeof *seen && seen[at] && seen[at] != hash)
+        at++;
+    bool known = seen[at] == hash;
+    seen[at] = hash;
+    funlockfile(stderr);
+    return !known;
+}
+
+void report_warning_once(const char *file, const char *format, ...)
+{
+    char text[BUFSIZ];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (is_new(text))
+        report_warning(file, "%s", text);
+}
+
 enum exit_status report_out_of_memory(void)
 {
     report_error(NULL, "out of memory");
     return FAILED;
 }
 
-bool report_io(const char *file, const pxw_io *io, pxw_status status)
+bool report_io(const char *file, const pxw_io *io, pxw_status status, warner *warn)
 {
     if (status == PXW_OK) {
         for (size_t i = 0; pxw_io_warning(io, i); i++)
-            report_warning(file, "%s", pxw_io_warning(io, i));
+            warn(file, "%s", pxw_io_warning(io, i));
         return true;
     }
     const char *error = pxw_io_error(io);
@@ -86,6 +115,13 @@ bool report_io(const char *file, const pxw_io *io, pxw_status status)
                                 at + strlen(options[i].parameter));
     }
     return report_error(file, "%s", error);
+}
+
+void report_backup(const pxw_io *io, const char *file, const char *unread)
+{
+    if (unread && pxw_backup_path(io))
+        report_warning(file, "it held %s, so the original is kept as %s", unread,
+                       pxw_backup_path(io));
 }
 
 bool flush_standard_output(void)

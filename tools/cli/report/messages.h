@@ -4,21 +4,31 @@
 
 #include "tools/cli/options/command.h"
 
+#define PRINTF_LIKE __attribute__((format(printf, 2, 3)))
+
 void report_begin(void);
 
 /* Hides warnings. */
 void report_quietly(void);
 
 /* `file` may be NULL. An error returns false, for its caller to return. */
-bool report_error(const char *file, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void report_warning(const char *file, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+bool report_error(const char *file, const char *format, ...) PRINTF_LIKE;
+void report_warning(const char *file, const char *format, ...) PRINTF_LIKE;
+
+/* Leaves out one that was given before, with any file and any numbers. */
+void report_warning_once(const char *file, const char *format, ...) PRINTF_LIKE;
+
+/* Either of those two. */
+typedef void warner(const char *file, const char *format, ...) PRINTF_LIKE;
 
 /* Returns FAILED. */
 enum exit_status report_out_of_memory(void);
 
 /* Passes on the handle's warnings, or its error. Returns whether `status` is PXW_OK. */
-bool report_io(const char *file, const pxw_io *io, pxw_status status);
+bool report_io(const char *file, const pxw_io *io, pxw_status status, warner *warn);
+
+/* Names the backup, if the handle's last output made one to keep `unread`. */
+void report_backup(const pxw_io *io, const char *file, const char *unread);
 
 /* Says why, if it fails. */
 bool flush_standard_output(void);

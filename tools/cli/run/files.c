@@ -1,21 +1,49 @@
-/* A batch. Each worker takes a file from start to end, so decoding, work and encoding overlap. */
-#include "tools/cli/report/messages.h"
+/* A batch. Each worker takes a file from start to end, so decoding, work and encoding overlap.
+ * A picture too large for all workers to hold one like it waits for a round with fewer. */
 #include "tools/cli/report/progress.h"
 #include "tools/cli/run/pool.h"
+#include "tools/cli/run/remainder.h"
+#include <stdlib.h>
+#include <sys/stat.h>
 
 typedef struct batch {
     const pool *pool;
+    int *most_workers; /* That each input allows, as far as is known; 0 once it is done. */
     atomic_size_t taken, failed;
 } batch;
 
-static bool do_file(worker *worker, const char *input)
+/* A pipe cannot be opened again. */
+static bool can_wait(const char *input)
+{
+    struct stat found;
+    return stat(input, &found) == 0 && S_ISREG(found.st_mode);
+}
+
+static bool finish_file(worker *worker)
 {
     output output;
-    worker->name = input;
-    if (!output_for(worker->command, input, &output))
-        return report_error(input, "the path of its output is too long");
-    return worker_load(worker, input) && worker_run(worker) && output_make_folders(&output) &&
+    if (!output_for(worker->command, worker->input, &output))
+        return report_error(worker->input, "the path of its output is too long");
+    if (!worker_decode(worker))
+        return false;
+    warn_of_remainder(worker->io, worker->input);
+    return worker_run(worker) && output_make_folders(&output) &&
            worker_save(worker, &output, is_standard_stream(output.path) ? stdout : NULL);
+}
+
+/* Returns 0, or how many workers it must wait for. */
+static int do_file(batch *batch, worker *worker, const char *input)
+{
+    const pool *pool = batch->pool;
+    worker->name = worker->input = input;
+    bool opened = worker_open(worker, input);
+    int most = opened ? workers_that_fit(pool->memory, pool->workers, worker) : pool->workers;
+    if (most < pool->workers && can_wait(input))
+        return most;
+    if (!opened || !finish_file(worker))
+        batch->failed++;
+    progress_step();
+    return 0;
 }
 
 static void do_files(worker *worker, void *shared)
@@ -26,20 +54,45 @@ static void do_files(worker *worker, void *shared)
         /* CUDA starts once for all, while each executor has its own cores to compare it with. */
         worker->expected_runs =
             (int64_t)(command->input_count - index - 1) / batch->pool->executors + 1;
-        if (!do_file(worker, command->inputs[index]))
-            batch->failed++;
-        progress_step();
+        if (batch->most_workers[index] >= batch->pool->workers)
+            batch->most_workers[index] = do_file(batch, worker, command->inputs[index]);
     }
+}
+
+/* As many as the smallest picture allows, or down to half of that to take larger ones along.
+ * Returns 0 if no input is left. */
+static size_t workers_for_next_round(const batch *batch)
+{
+    const int *allowed = batch->most_workers;
+    size_t count = batch->pool->command->input_count, pictures = 0;
+    int most = 0;
+    for (size_t i = 0; i < count; i++)
+        most = allowed[i] > most ? allowed[i] : most;
+    int workers = most;
+    for (size_t i = 0; i < count; i++) {
+        if (2 * allowed[i] > most) {
+            workers = allowed[i] < workers ? allowed[i] : workers;
+            pictures++;
+        }
+    }
+    return pictures < (size_t)workers ? pictures : (size_t)workers;
 }
 
 bool run_files(pool *pool)
 {
     size_t count = pool->command->input_count;
-    batch batch = {.pool = pool};
+    batch batch = {.pool = pool, .most_workers = calloc(count, sizeof *batch.most_workers)};
+    if (!batch.most_workers)
+        return report_error(NULL, "out of memory");
+    for (size_t i = 0; i < count; i++)
+        batch.most_workers[i] = MAX_WORKERS;
     if (count > 1 && !pool->command->quiet)
         progress_begin(count, "files");
-    bool ran = pool_run(pool, count, do_files, &batch);
+    bool ran = true;
+    for (size_t workers; ran && (workers = workers_for_next_round(&batch)); batch.taken = 0)
+        ran = pool_run(pool, workers, do_files, &batch);
     progress_end();
+    free(batch.most_workers);
     if (count > 1 && batch.failed > 0)
         report_error(NULL, "%zu of %zu files failed", batch.failed, count);
     return ran && batch.failed == 0;

@@ -1,8 +1,8 @@
 /* Video. Workers take turns to read a frame and, in the same order, to write it. */
-#include "tools/cli/report/messages.h"
 #include "tools/cli/report/progress.h"
+#include "tools/cli/run/hangup.h"
 #include "tools/cli/run/pool.h"
-#include <ctype.h>
+#include "tools/cli/run/remainder.h"
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -10,10 +10,11 @@
 #define MOST_WORKERS 6
 /* A stream does not tell its length. This is a clip of ten seconds. */
 #define EXPECTED_FRAMES 300
+#define NAME_SIZE 64
 #define PIPE_SIZE (1 << 20)
 
 typedef struct video {
-    const pool *pool;
+    pool *pool;
     output output;
     FILE *stream;
     pthread_mutex_t reading; /* Guards standard input and the next two. */
@@ -22,38 +23,22 @@ typedef struct video {
     pthread_mutex_t writing; /* Guards the stream and `written`. */
     pthread_cond_t moved_on;
     size_t written;
-    atomic_bool failed;
 } video;
 
-static bool is_netpbm(pxw_format format)
+static const char *name_frame(char name[static NAME_SIZE], size_t number)
 {
-    return format >= PXW_FORMAT_PBM && format <= PXW_FORMAT_PFM;
+    (void)snprintf(name, NAME_SIZE, "standard input, frame %zu", number);
+    return name;
 }
 
-/* Waits for the next byte that is not white space, and gives it back. */
-static int peek(void)
-{
-    int byte;
-    do
-        byte = getchar();
-    while (isspace(byte));
-    return ungetc(byte, stdin);
-}
-
-/* Other bytes after a frame are no mere trailer here: frames may be lost behind them. */
-static bool frame_follows(video *video)
-{
-    video->ended = video->ended || video->failed || (peek() == EOF && !ferror(stdin));
-    return !video->ended;
-}
-
+/* A failure ends the run once the frames before it are out. */
 static void write_in_turn(worker *worker, video *video, size_t index, bool ready)
 {
     pthread_mutex_lock(&video->writing);
     while (video->written != index)
         pthread_cond_wait(&video->moved_on, &video->writing);
-    if (!video->failed && !(ready && worker_save(worker, &video->output, video->stream)))
-        video->failed = true;
+    if (!ready || !worker_save(worker, &video->output, video->stream))
+        pool_abort(video->pool);
     video->written++;
     pthread_cond_broadcast(&video->moved_on);
     pthread_mutex_unlock(&video->writing);
@@ -62,21 +47,22 @@ static void write_in_turn(worker *worker, video *video, size_t index, bool ready
 static void do_frames(worker *worker, void *shared)
 {
     video *video = shared;
-    char name[64];
-    worker->name = name;
-    worker->warned = true;
+    char name[NAME_SIZE];
+    worker->input = NULL;
+    worker->warn = report_warning_once;
     worker->expected_runs = EXPECTED_FRAMES / video->pool->executors;
     pthread_mutex_lock(&video->reading);
-    while (frame_follows(video)) {
+    while (!video->ended && frame_follows(name_frame(name, video->taken))) {
         size_t index = video->taken++;
-        (void)snprintf(name, sizeof name, "standard input, frame %zu", index + 1);
-        bool loaded = worker_load(worker, "-");
+        worker->name = name_frame(name, index + 1);
+        bool loaded = worker_open(worker, "-") && worker_decode(worker);
         video->ended = !loaded;
         pthread_mutex_unlock(&video->reading);
         write_in_turn(worker, video, index, loaded && worker_run(worker));
         progress_step();
         pthread_mutex_lock(&video->reading);
     }
+    video->ended = true;
     pthread_mutex_unlock(&video->reading);
     worker->name = NULL;
 }
@@ -84,28 +70,23 @@ static void do_frames(worker *worker, void *shared)
 static bool do_the_rest(pool *pool, video *video)
 {
     worker *first = pool->worker;
-    pxw_format format = pxw_input_format(first->io);
-    if (!is_netpbm(format)) {
-        if ((format == PXW_FORMAT_PNG || format == PXW_FORMAT_JPEG) && peek() != EOF)
-            report_warning(first->name,
-                           "only its first picture was read; send a video as PPM frames");
+    if (!has_frames(pxw_input_format(first->io))) {
+        warn_of_remainder(first->io, "-");
         return true;
     }
-    if (peek() != 'P') {
-        if (peek() != EOF)
-            report_warning(first->name, "data after the end of the image was passed over");
+    if (!frame_follows(name_frame((char[NAME_SIZE]){0}, 1)))
         return true;
-    }
-    if (video->stream != stdout && video->output.format && !is_netpbm(video->output.format))
+    if (video->stream != stdout && video->output.format && !has_frames(video->output.format))
         return report_error(video->output.path,
                             "%s holds one frame, but there are more; write .ppm, or use -o -",
                             pxw_format_name(video->output.format));
     if (!pool->command->quiet)
         progress_begin(0, "frames");
     progress_step();
-    bool ran = pool_run(pool, MOST_WORKERS, do_frames, video);
+    bool ran = pool_run(pool, (size_t)workers_that_fit(pool->memory, MOST_WORKERS, first),
+                        do_frames, video);
     progress_end();
-    return ran && !video->failed;
+    return ran;
 }
 
 bool run_frames(pool *pool)
@@ -118,7 +99,9 @@ bool run_frames(pool *pool)
                    .moved_on = PTHREAD_COND_INITIALIZER,
                    .written = 1};
     worker *first = pool->worker;
-    first->name = "standard input";
+    first->input = "-";
+    first->name = name_of_input(first->input);
+    first->warn = report_warning_once;
     const char *path = pool->command->output;
     if (!output_for(pool->command, "-", &video.output))
         return report_error(path, "the path is too long");
@@ -127,13 +110,20 @@ bool run_frames(pool *pool)
     (void)fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_SIZE);
 
     /* The first frame gets all threads: it may be the only one. */
-    if (!worker_load(first, "-") || !worker_run(first))
+    if (!worker_open(first, "-") || !worker_decode(first) || !worker_run(first))
         return false;
-    pxw_status status =
-        is_standard_stream(path) ? PXW_OK : pxw_begin_file(first->io, path, &video.stream);
+    if (is_standard_stream(path))
+        return worker_save(first, &video.output, stdout) && do_the_rest(pool, &video);
+    pxw_status status = pxw_begin_file(first->io, path, &video.stream);
     if (status != PXW_OK)
-        return report_io(path, first->io, status);
-    bool done = worker_save(first, &video.output, video.stream) && do_the_rest(pool, &video);
-    status = video.stream == stdout ? PXW_OK : pxw_end_file(first->io, done);
-    return status == PXW_OK ? done : report_io(path, first->io, status);
+        return report_io(path, first->io, status, first->warn);
+    hangup_watch(video.stream, path);
+    bool done = worker_save(first, &video.output, video.stream);
+    const char *unread = first->unread;
+    done = done && do_the_rest(pool, &video);
+    status = pxw_end_file(first->io, done);
+    if (status != PXW_OK)
+        return report_io(path, first->io, status, first->warn);
+    report_backup(first->io, path, unread);
+    return done;
 }

@@ -4,6 +4,7 @@
 #include "base/threads.h"
 #include "tools/cli/report/messages.h"
 #include "tools/cli/report/progress.h"
+#include <unistd.h>
 
 typedef struct job {
     void (*work)(worker *worker, void *shared);
@@ -12,22 +13,34 @@ typedef struct job {
     atomic_int started;
 } job;
 
+/* Keeps the lock, so that no worker starts or stops before the end. */
+static void abandon_files(pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    progress_end();
+    for (int i = 0; i < MAX_WORKERS && pool->worker[i].io; i++)
+        pxw_abandon_files(pool->worker[i].io);
+}
+
+void pool_abort(pool *pool)
+{
+    abandon_files(pool);
+    _exit(FAILED);
+}
+
 /* Dies of the signal in the end, so that a shell's loop stops too. */
 static void *watch(void *argument)
 {
     pool *pool = argument;
     int number;
     sigwait(&pool->signals, &number);
-    pthread_mutex_lock(&pool->lock);
-    progress_end();
-    for (int i = 0; i < MAX_WORKERS && pool->worker[i].io; i++)
-        pxw_abandon_files(pool->worker[i].io);
+    abandon_files(pool);
     pthread_sigmask(SIG_UNBLOCK, &pool->signals, NULL);
     (void)raise(number);
     return NULL;
 }
 
-static bool start_watching(pool *pool)
+static void start_watching(pool *pool)
 {
     static const int fatal[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT,
                                 SIGXCPU, SIGUSR1, SIGUSR2, SIGALRM};
@@ -40,15 +53,18 @@ static bool start_watching(pool *pool)
     }
     pthread_sigmask(SIG_BLOCK, &pool->signals, NULL);
     pthread_t watcher;
-    if (threads_start(&watcher, 1, watch, pool) == 0)
-        return report_error(NULL, "cannot start a thread");
-    return pthread_detach(watcher) == 0;
+    /* Without it a signal still ends the run, but may leave a temporary file. */
+    if (threads_start(&watcher, 1, watch, pool))
+        pthread_detach(watcher);
+    else
+        pthread_sigmask(SIG_UNBLOCK, &pool->signals, NULL);
 }
 
 static bool start_worker(pool *pool, worker *worker)
 {
     const command *command = worker->command = pool->command;
     worker->expected_runs = 1;
+    worker->warn = report_warning;
     pthread_mutex_lock(&pool->lock);
     worker->io = pxw_io_create();
     pthread_mutex_unlock(&pool->lock);
@@ -59,6 +75,13 @@ static bool start_worker(pool *pool, worker *worker)
 
 static bool share_threads(pool *pool, int workers)
 {
+    /* Those that drop out leave their memory to the others. */
+    for (int i = workers; i < pool->workers; i++) {
+        worker_free_images(&pool->worker[i]);
+        executor_reset(&pool->worker[i].own, 1);
+    }
+    for (int i = 0; i < pool->executors; i++)
+        executor_reset(&pool->executor[i], 1);
     pool->workers = workers;
     pool->executors = (workers + WORKERS_PER_EXECUTOR - 1) / WORKERS_PER_EXECUTOR;
     for (int i = 0; i < pool->executors; i++) {
@@ -81,8 +104,11 @@ bool pool_start(pool *pool, const command *command)
 {
     pool->command = command;
     pool->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    pool->threads = command->threads ? command->threads : usable_cores();
-    return start_watching(pool) && share_threads(pool, 1);
+    pool->memory = memory_budget();
+    pool->threads =
+        threads_that_fit(pool->memory, command->threads ? command->threads : usable_cores());
+    start_watching(pool);
+    return share_threads(pool, 1);
 }
 
 void pool_stop(pool *pool)

@@ -5,15 +5,15 @@
 #ifndef PIXWEFT_CLI_POOL_H
 #define PIXWEFT_CLI_POOL_H
 
-#include "tools/cli/run/worker.h"
+#include "tools/cli/run/memory.h"
 #include <signal.h>
 
 #define MAX_WORKERS 256
-#define WORKERS_PER_EXECUTOR 4
 
 typedef struct pool {
     const command *command;
-    int threads; /* For all workers together. */
+    int threads;   /* For all workers together. */
+    double memory; /* Likewise, in bytes. */
     worker worker[MAX_WORKERS];
     executor executor[MAX_WORKERS / WORKERS_PER_EXECUTOR];
     int workers, executors; /* In use. */
@@ -29,6 +29,9 @@ void pool_stop(pool *pool);
 /* Shares the threads among up to `most` workers, and runs `work` for each beside the others. They
  * must take their pictures from one queue, since one whose thread cannot start does nothing. */
 bool pool_run(pool *pool, size_t most, void (*work)(worker *worker, void *shared), void *shared);
+
+/* Removes unfinished files and exits, with no wait for workers that are blocked on their input. */
+_Noreturn void pool_abort(pool *pool);
 
 /* The kinds of run: a batch, standard input with its frames, and `info`. */
 bool run_files(pool *pool);

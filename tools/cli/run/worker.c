@@ -1,10 +1,8 @@
 #include "tools/cli/run/worker.h"
 
-#include "tools/cli/report/messages.h"
+#include "tools/cli/run/remainder.h"
+#include "tools/cli/run/slips.h"
 #include <sys/stat.h>
-
-/* Smaller pictures cannot keep the threads of a shared executor busy. */
-#define LARGE_PIXELS (1 << 20)
 
 static bool succeeded(const worker *worker, const executor *executor, pxw_status status)
 {
@@ -36,14 +34,22 @@ static bool read_header(worker *worker, const char *input, const pxw_load_params
     pxw_status status = is_standard_stream(input)
                             ? pxw_open_stream(worker->io, stdin, params, shape)
                             : pxw_open(worker->io, input, params, shape);
-    return status == PXW_OK || report_io(worker->name, worker->io, status);
+    return status == PXW_OK || report_io(worker->name, worker->io, status, worker->warn);
+}
+
+static bool read_pixels(worker *worker, const pxw_image *image)
+{
+    return report_io(worker->name, worker->io, pxw_read_pixels(worker->io, image), worker->warn);
 }
 
 bool worker_read(worker *worker, const char *input, const pxw_load_params *params, pxw_image *image)
 {
     worker->name = name_of_input(input);
-    return read_header(worker, input, params, image) && allocate(worker, image, params->layout) &&
-           report_io(worker->name, worker->io, pxw_read_pixels(worker->io, image));
+    if (!read_header(worker, input, params, image) || !allocate(worker, image, params->layout) ||
+        !read_pixels(worker, image))
+        return false;
+    warn_of_remainder(worker->io, input);
+    return true;
 }
 
 /* A result of another type needs its own pixels, which may as well lie as the file wants them. */
@@ -64,28 +70,33 @@ static bool allocate_distinct(worker *worker)
     return allocate(worker, &worker->distinct, worker->command->load.layout);
 }
 
-static bool prepare_for(worker *worker, const pxw_image *shape)
-{
-    if (worker->source.channel[0].data && same_shape(&worker->source, shape))
-        return true;
-    worker_free_images(worker);
-    worker->source = *shape;
-    chain *chain = &worker->chain;
-    pxw_layout layout;
-    return chain_make(chain, worker->command, shape, worker->name) &&
-           succeeded(worker, &worker->own,
-                     pxw_preferred_layout(worker->own.context, shape, &chain->params, &layout)) &&
-           (chain->result.type == shape->type || allocate_retyped(worker)) &&
-           (!chain->unique.size || allocate_distinct(worker)) &&
-           allocate(worker, &worker->source, layout);
-}
-
-bool worker_load(worker *worker, const char *input)
+bool worker_open(worker *worker, const char *input)
 {
     pxw_image shape = {0};
-    return read_header(worker, input, &worker->command->load, &shape) &&
-           prepare_for(worker, &shape) &&
-           report_io(worker->name, worker->io, pxw_read_pixels(worker->io, &worker->source));
+    if (!read_header(worker, input, &worker->command->load, &shape))
+        return false;
+    if (worker->source.channel[0].data && same_shape(&worker->source, &shape))
+        return true;
+    worker_free_images(worker);
+    worker->source = shape;
+    return chain_make(&worker->chain, worker->command, &shape, worker->name);
+}
+
+static bool allocate_images(worker *worker)
+{
+    const chain *chain = &worker->chain;
+    pxw_image *source = &worker->source;
+    pxw_layout layout;
+    return succeeded(worker, &worker->own,
+                     pxw_preferred_layout(worker->own.context, source, &chain->params, &layout)) &&
+           (chain->result.type == source->type || allocate_retyped(worker)) &&
+           (!chain->unique.size || allocate_distinct(worker)) && allocate(worker, source, layout);
+}
+
+bool worker_decode(worker *worker)
+{
+    return (worker->source.channel[0].data || allocate_images(worker)) &&
+           read_pixels(worker, &worker->source);
 }
 
 static bool keep_distinct(worker *worker, executor *executor)
@@ -116,6 +127,9 @@ static executor *lock_executor(worker *worker)
 bool worker_run(worker *worker)
 {
     executor *executor = lock_executor(worker);
+    if (chain_clips(executor_context(executor), &worker->chain, &worker->source))
+        worker->warn(worker->name, "convert clips values outside 0 to 1, and makes NaNs 0; scale "
+                                   "can bring them into range");
     /* One small picture never repays the start of CUDA, so the worker's own stays on the CPU. */
     worker->chain.params.expected_runs = executor == worker->shared ? worker->expected_runs : 1;
     worker->result = worker->retyped.channels ? worker->retyped : worker->source;
@@ -126,22 +140,4 @@ bool worker_run(worker *worker)
                 (!worker->chain.unique.size || keep_distinct(worker, executor));
     pthread_mutex_unlock(&executor->lock);
     return done;
-}
-
-bool worker_save(worker *worker, const output *output, FILE *stream)
-{
-    pxw_save_params params = worker->command->save;
-    params.format = output->format ? output->format : pxw_input_format(worker->io);
-    params.profile = pxw_input_profile(worker->io, &params.profile_size);
-    params.threads = worker->own.threads;
-    if (!pxw_format_writable(params.format))
-        return report_error(worker->name,
-                            "%s is not written; choose another format with -o or --format",
-                            pxw_format_name(params.format));
-    pxw_status status = stream ? pxw_save_stream(worker->io, stream, &worker->result, &params)
-                               : pxw_save(worker->io, output->path, &worker->result, &params);
-    /* Every frame of a video would give the same warnings. */
-    if (status == PXW_OK && worker->warned)
-        return true;
-    return report_io(stream == stdout ? "standard output" : output->path, worker->io, status);
 }

@@ -3,13 +3,19 @@
 #define PIXWEFT_CLI_WORKER_H
 
 #include "tools/cli/options/chain.h"
+#include "tools/cli/report/messages.h"
 #include "tools/cli/run/executor.h"
 #include "tools/cli/run/outputs.h"
+
+#define WORKERS_PER_EXECUTOR 4
+/* Smaller pictures cannot keep the threads of a shared executor busy. */
+#define LARGE_PIXELS (1 << 20)
 
 typedef struct worker {
     const command *command;
     executor own, *shared;
     pxw_io *io;
+    warner *warn;          /* In a video, one that does not repeat itself for every frame. */
     int64_t expected_runs; /* Of the shared executor. */
 
     /* These are kept while pictures have one shape. */
@@ -18,8 +24,9 @@ typedef struct worker {
     pxw_image retyped; /* Zero where the steps work in place. */
     pxw_image distinct;
 
-    const char *name; /* Of the picture, for messages. */
-    bool warned;      /* Of what saving it loses. */
+    const char *name;   /* Of the picture, for messages. */
+    const char *input;  /* Its path; NULL for a later frame. */
+    const char *unread; /* Why the input that it replaced has a backup, or NULL. */
     pxw_image result;
 } worker;
 
@@ -29,8 +36,11 @@ void worker_free_images(worker *worker);
 bool worker_read(worker *worker, const char *input, const pxw_load_params *params,
                  pxw_image *image);
 
-/* Decodes an input into the layout that suits the steps. */
-bool worker_load(worker *worker, const char *input);
+/* Reads a header, and fits the steps to it. */
+bool worker_open(worker *worker, const char *input);
+
+/* Into the layout that suits the steps. */
+bool worker_decode(worker *worker);
 
 bool worker_run(worker *worker);
 

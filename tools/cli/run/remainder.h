@@ -1,0 +1,21 @@
+/* What follows a picture in a stream, where nobody could come back for it. */
+#ifndef PIXWEFT_CLI_REMAINDER_H
+#define PIXWEFT_CLI_REMAINDER_H
+
+#include "tools/cli/options/command.h"
+
+/* After a frame on standard input: waits for more or for the end, and warns of anything else. */
+bool frame_follows(const char *name);
+
+/* Whether the input is a stream, and has more than padding after the picture that was read. */
+bool data_follows(const pxw_io *io, const char *input);
+
+/* Call it after reading the one picture that is wanted of an input. */
+void warn_of_remainder(const pxw_io *io, const char *input);
+
+static inline bool has_frames(pxw_format format)
+{
+    return format_family(format) == PXW_FORMAT_PNM || format == PXW_FORMAT_PFM;
+}
+
+#endif
