@@ -1,4 +1,4 @@
-/* Many files, lists of them, and frames. */
+/* Many files, and lists of them. */
 #include "tests/cli/shell.h"
 
 Test(batches, folders_and_patterns)
@@ -88,33 +88,30 @@ Test(batches, odd_names_stay_text)
           "fails 1 '\\x1B]0;é\\xC2\\x9B: No such' pixweft info $'\\e]0;é\\xc2\\x9b'\n");
 }
 
-Test(batches, frames_keep_their_order_and_may_change_size)
+Test(batches, a_result_stays_in_its_folder)
 {
-    shell("pixweft convert scene.png -o big.ppm\n"
-          "frames=(big.ppm ramp.pgm rgb.ppm big.ppm rgb.ppm ramp.pgm)\n"
-          "for f in \"${frames[@]}\"; do pixweft sort $f -o -; done >once\n"
-          "cat once once once >wanted\n"
-          "for _ in 1 2 3; do cat \"${frames[@]}\"; done >video\n"
-          "cat video | pixweft sort --threads 4 - -o - | cmp - wanted\n"
-          "pixweft sort - -o file.pnm <video; cmp file.pnm wanted\n"
-          "fails 1 'holds one frame' pixweft sort - -o x.png <video\n"
-          "fails 0 'first of its frames' pixweft sort video -o x.png\n");
-}
-
-Test(batches, a_frame_cut_short_fails_after_the_whole_ones)
-{
-    shell("{ cat rgb.ppm rgb.ppm rgb.ppm; printf 'P6 9 9 255 abc'; } >video\n"
-          "fails 1 'frame 4: the file ends early' pixweft sort - -o - <video >out\n"
-          "is 3 \"$(grep -ac P6 out)\"\n"
-          "fails 1 'frame 4' pixweft sort - -o x.ppm <video; [[ ! -e x.ppm ]]\n");
-}
-
-Test(batches, a_frame_goes_out_before_the_next_comes_in)
-{
-    shell("mkfifo in out; pixweft sort - -o - <in >out &\n"
-          "exec 3>in 4<out\n"
-          "for _ in 1 2 3; do\n"
-          "  printf 'P5 2 1 255 ba' >&3; read -rt 30 -N 13 -u 4 frame; is ab \"${frame: -2}\"\n"
+    shell("mkdir -p a/b; cp ramp.pgm a/...pgm; cp ramp.pgm a/b; cd a; before=$(ls -AR ..)\n"
+          "for pattern in 'out/{dir}/' './{dir}/{}-x.pgm' 'out/{}/{dir}/' 'out{dir}/'; do\n"
+          "  for input in ../ramp.pgm b/../../ramp.pgm \"/..$PWD/b/ramp.pgm\"; do\n"
+          "    fails 2 'would leave' pixweft sort ../a/b/ramp.pgm $input -o $pattern\n"
+          "  done\n"
           "done\n"
-          "exec 3>&-; wait $!\n");
+          "fails 2 'would leave' pixweft sort ...pgm -o 'out/{}/x.pgm'\n"
+          "fails 2 'would leave' pixweft sort ...pgm -o 'out/{dir}/../x.pgm'\n"
+          "is \"$before\" \"$(ls -AR ..)\"\n"
+          "pixweft sort ../ramp.pgm -o '{dir}/{}-x.pgm'; [[ -f ../ramp-x.pgm ]]\n"
+          "mkdir out ..b; ln -s .. out/b; cp b/ramp.pgm ..b\n"
+          "pixweft sort b/../..b/ramp.pgm -o '../a/out/{dir}/'; [[ -f out/..b/ramp.pgm ]]\n");
+}
+
+Test(batches, dangling_links_lead_to_clashes_too)
+{
+    shell("mkdir out; cp ramp.pgm a.pgm; cp ramp.pgm b.pgm\n"
+          "for target in b.pgm ../out/b.pgm \"$PWD/out/b.pgm\" next; do\n"
+          "  ln -sf b.pgm out/next; ln -sf \"$target\" out/a.pgm\n"
+          "  fails 2 both pixweft sort a.pgm b.pgm -o out/\n"
+          "done\n"
+          "ln -s b out/a; fails 2 both pixweft sort a.pgm b.pgm -o 'out/{}/x.pgm'\n"
+          "ln -s new/.. back; fails 2 --in-place pixweft sort a.pgm -o back/\n"
+          "ln -sf a.pgm out/a.pgm; fails 1 'symbolic links' pixweft sort a.pgm b.pgm -o out/\n");
 }

@@ -3,9 +3,13 @@ TESTS += tests/cli-command
 tests_cli_command_SOURCES = \
 	tests/cli/batches.c \
 	tests/cli/layouts.c \
+	tests/cli/limits.c \
+	tests/cli/replacing.c \
 	tests/cli/safety.c \
 	tests/cli/shell.c tests/cli/shell.h \
+	tests/cli/slips.c \
 	tests/cli/steps.c \
+	tests/cli/streams.c \
 	tests/cli/terminal.c \
 	tests/cli/usage.c
 tests_cli_command_LDADD = $(CRITERION_LIBS)

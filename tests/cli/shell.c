@@ -29,6 +29,7 @@ static const char prelude[] =
     "    [[ $status == \"$1\" && $(<\"$top/log\") == *\"$2\"* ]] && return\n"
     "    echo \"${*:3}: wanted $1 and '$2', got $status and: $(<\"$top/log\")\" >&2; false\n"
     "}\n"
+    "silent() { \"$@\" 2>\"$top/log\"; is '' \"$(<\"$top/log\")\"; }\n"
     "wait_for() {\n"
     "    for _ in {1..3000}; do compgen -G \"$1\" >/dev/null && return; sleep 0.01; done; false\n"
     "}\n"

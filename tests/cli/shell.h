@@ -9,6 +9,7 @@
  *     is WANTED GOT                   compares two strings
  *     tail_bytes N FILE               prints the last N bytes as numbers
  *     fails STATUS WORDS COMMAND...   wants that status, and WORDS on standard error
+ *     silent COMMAND...               wants success, and nothing on standard error
  *     wait_for GLOB                   waits until a file matches */
 #ifndef PIXWEFT_TESTS_CLI_SHELL_H
 #define PIXWEFT_TESTS_CLI_SHELL_H

@@ -89,6 +89,6 @@ Test(usage, bash_completes_steps_options_and_values)
           "is 'image rows columns' \"$(tab sort --along '')\"\n"
           "is 'jpg cpu cuda' \"$(tab sort --format j) $(tab info --device c)\"\n"
           "is 'scale convert sort unique' \"$(tab sort then '')\"\n"
-          "is '--key --key-image' \"$(tab sort --descending --k)\"\n"
+          "is '--key --key-image' \"$(tab sort --descending --key)\"\n"
           "is '' \"$(tab sort --mask '')$(tab sort ram)\"\n");
 }
