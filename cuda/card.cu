@@ -114,12 +114,12 @@ bool reaches(const card &, const void *pinned)
            found.type == cudaMemoryTypeHost && found.devicePointer == pinned;
 }
 
-cudaStream_t stream_of(const card &gpu, gpu_lane lane)
+cudaStream_t stream_of(const card &gpu, gpu_queue queue)
 {
-    return lane == LANE_WORK ? gpu.work() : lane == LANE_UP ? gpu.upload : gpu.download;
+    return lane == QUEUE_WORK ? gpu.work() : lane == QUEUE_UP ? gpu.upload : gpu.download;
 }
 
-pxw_status copy(const card &gpu, gpu_lane lane, byte_rows to, byte_rows from, size_t row_bytes,
+pxw_status copy(const card &gpu, gpu_queue queue, byte_rows to, byte_rows from, size_t row_bytes,
                 size_t rows)
 {
     cudaStream_t stream = stream_of(gpu, lane);
@@ -131,23 +131,23 @@ pxw_status copy(const card &gpu, gpu_lane lane, byte_rows to, byte_rows from, si
         "transferring pixels");
 }
 
-pxw_status follow(const card &gpu, gpu_lane lane, gpu_lane leader)
+pxw_status follow(const card &gpu, gpu_queue queue, gpu_queue leader)
 {
     TRY(gpu.check(cudaEventRecord(gpu.order, stream_of(gpu, leader)), "ordering streams"));
     return gpu.check(cudaStreamWaitEvent(stream_of(gpu, lane), gpu.order), "ordering streams");
 }
 
-pxw_status mark(const card &gpu, gpu_lane lane, int number)
+pxw_status mark(const card &gpu, gpu_queue queue, int number)
 {
     return gpu.check(cudaEventRecord(gpu.marks[number], stream_of(gpu, lane)), "marking a stream");
 }
 
-pxw_status wait_for_mark(const card &gpu, int number)
+pxw_status wait_for_event(const card &gpu, int number)
 {
     return gpu.check(cudaEventSynchronize(gpu.marks[number]), "transferring pixels");
 }
 
-pxw_status wait_for_lane(const card &gpu, gpu_lane lane)
+pxw_status wait_for_queue(const card &gpu, gpu_queue queue)
 {
     return gpu.check(cudaStreamSynchronize(stream_of(gpu, lane)), "running queued work");
 }
@@ -200,8 +200,8 @@ void fill_in_entries(card &gpu)
     enter<copy>(gpu.copy);
     enter<follow>(gpu.follow);
     enter<mark>(gpu.mark);
-    enter<wait_for_mark>(gpu.wait_for_mark);
-    enter<wait_for_lane>(gpu.wait_for_lane);
+    enter<wait_for_event>(gpu.wait_for_event);
+    enter<wait_for_queue>(gpu.wait_for_queue);
 }
 
 pxw_status describe(card &gpu, bool *has_pools)

@@ -22,7 +22,7 @@ struct card : gpu_backend {
     size_t shared_limit; /* The most dynamic shared memory that a block can have. */
     cudaMemPool_t pool;  /* Null on a card without pools, such as a virtual one. */
     cudaStream_t upload, download;
-    cudaEvent_t order, marks[GPU_MARKS];
+    cudaEvent_t order, marks[GPU_EVENTS];
 
     cudaStream_t work() const
     {

@@ -24,6 +24,7 @@ src_libbase_la_SOURCES = \
 	src/base/access.c src/base/access.h \
 	src/base/arena.h \
 	src/base/backend.h \
+	src/base/check.c src/base/check.h \
 	src/base/clock.h \
 	src/base/names.h \
 	src/base/overlap.c src/base/overlap.h \
@@ -47,18 +48,19 @@ src_libplan_la_SOURCES = \
 	src/plan/probe.c src/plan/probe.h \
 	src/plan/run.c \
 	src/plan/staging.c src/plan/staging.h \
-	src/plan/unique.c
+	src/steps/measure.c \
+	src/steps/scale.c \
+	src/steps/sort.c \
+	src/steps/step.c src/steps/step.h \
+	src/steps/unique.c
 src_libplan_la_LIBADD = src/cpu/libcpu.la cuda/libgpu.la src/libbase.la src/libcommon.la
 
 libpixweft_la_SOURCES = \
 	src/api/arrays.c \
-	src/api/check.c src/api/check.h \
+	src/api/calls.c \
+	src/api/chain.c src/api/chain.h \
 	src/api/context.c src/api/context.h \
 	src/api/image.c \
-	src/api/params.c \
-	src/api/plan.c \
-	src/api/statistics.c \
-	src/api/steps.c src/api/steps.h \
-	src/api/unique.c
+	src/api/plan.c
 libpixweft_la_LIBADD = src/libplan.la
 libpixweft_la_LDFLAGS = $(LIBRARY_LDFLAGS)

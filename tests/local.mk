@@ -50,7 +50,7 @@ EXTRA_tests_resources_cpu_DEPENDENCIES = libpixweft.la
 
 check_PROGRAMS += tests/planning
 TESTS += tests/planning
-tests_planning_SOURCES = tests/plan/choice.c tests/plan/passes.c
+tests_planning_SOURCES = tests/plan/choice.c tests/plan/described.h tests/plan/passes.c
 tests_planning_LDADD = src/libplan.la $(CRITERION_LIBS)
 tests_planning_LDFLAGS = -Wl,--wrap=gpu_open
 

@@ -1,8 +1,17 @@
-#include "api/check.h"
+#include "api/context.h"
+#include "base/check.h"
 #include "base/params.h"
 #include <stdio.h>
 
 #define MAX_ELEMENT_SIZE ((size_t)1 << 30)
+
+ASSERT_ENDS_WITH(pxw_sort_arrays_params, unused);
+
+void pxw_sort_arrays_params_init(pxw_sort_arrays_params *params, size_t size)
+{
+    static const pxw_sort_arrays_params defaults = {.size = sizeof defaults};
+    params_init(params, size, &defaults);
+}
 
 /* The arrays of a job, numbered: the keys, the permutation, and then the companions. */
 enum {
@@ -46,27 +55,26 @@ static pxw_status check_array(pxw_context *context, const arrays_job *job, size_
 {
     named_array it = named(job, number);
     if (!it.array.data)
-        return number == PERMUTATION
-                   ? PXW_OK
-                   : REFUSE(&context->devices.fault, "%s: the data is NULL", it.name);
+        return number == PERMUTATION ? PXW_OK
+                                     : REFUSE(fault_of(context), "%s: the data is NULL", it.name);
     if (it.array.element_size == 0 || it.array.element_size > MAX_ELEMENT_SIZE)
-        return REFUSE(&context->devices.fault, "%s: element_size must be from 1 to 2^30", it.name);
+        return REFUSE(fault_of(context), "%s: element_size must be from 1 to 2^30", it.name);
     if (number < FIRST_COMPANION && (uintptr_t)it.array.data % sizeof(uint32_t) != 0)
-        return REFUSE(&context->devices.fault, "%s must be aligned to four bytes", it.name);
+        return REFUSE(fault_of(context), "%s must be aligned to four bytes", it.name);
     for (size_t earlier = 0; earlier < number; earlier++)
         if (arrays_overlap(array_of(job, earlier), it.array, job->count))
-            return REFUSE(&context->devices.fault, "%s and %s overlap", named(job, earlier).name,
+            return REFUSE(fault_of(context), "%s and %s overlap", named(job, earlier).name,
                           it.name);
     return gpu ? gpu->check_pointer(gpu, it.array.data, it.name) : PXW_OK;
 }
 
 static pxw_status check_params(pxw_context *context, const pxw_sort_arrays_params *params)
 {
-    TRY(check_enum(context, "memory", params->memory, PXW_HOST, PXW_CUDA));
-    TRY(check_enum(context, "nan", params->nan, PXW_NAN_LAST, PXW_NAN_FIRST));
+    TRY(check_enum(fault_of(context), "memory", params->memory, PXW_HOST, PXW_CUDA));
+    TRY(check_enum(fault_of(context), "nan", params->nan, PXW_NAN_LAST, PXW_NAN_FIRST));
     if (params->companion_count > 0 && !params->companions)
-        return REFUSE(&context->devices.fault, "companions is NULL");
-    return params->memory == PXW_CUDA ? check_gpu_number(context, "params", params->gpu) : PXW_OK;
+        return REFUSE(fault_of(context), "companions is NULL");
+    return PXW_OK;
 }
 
 pxw_status pxw_sort_arrays(pxw_context *context, void *keys, pxw_key_type type, size_t count,
@@ -76,11 +84,11 @@ pxw_status pxw_sort_arrays(pxw_context *context, void *keys, pxw_key_type type, 
         return PXW_ERROR_ARGUMENT;
     pxw_sort_arrays_params ours;
     pxw_sort_arrays_params_init(&ours, sizeof ours);
-    TRY(params_read(&context->devices.fault, "pxw_sort_arrays_params", &ours, params));
+    TRY(params_read(fault_of(context), "pxw_sort_arrays_params", &ours, params));
     TRY(check_params(context, &ours));
-    TRY(check_enum(context, "the key type", type, PXW_KEYS_I32, PXW_KEYS_F32));
+    TRY(check_enum(fault_of(context), "the key type", type, PXW_KEYS_I32, PXW_KEYS_F32));
     if (count > INT32_MAX)
-        return REFUSE(&context->devices.fault, "count is %zu, but must be at most 2^31 - 1", count);
+        return REFUSE(fault_of(context), "count is %zu, but must be at most 2^31 - 1", count);
     if (count == 0)
         return PXW_OK;
 
@@ -91,16 +99,19 @@ pxw_status pxw_sort_arrays(pxw_context *context, void *keys, pxw_key_type type, 
                       .companions = ours.companions,
                       .companion_count = ours.companion_count,
                       .permutation = ours.permutation};
-    devices *devices = &context->devices;
-    backend *backend;
-    TRY(devices_backend(devices, ours.memory, ours.gpu, &backend));
-    gpu_backend *gpu = ours.memory == PXW_CUDA ? (gpu_backend *)backend : NULL;
+    gpu_device *device = NULL;
+    if (ours.memory == PXW_CUDA)
+        TRY(devices_gpu(&context->devices, "params", ours.gpu, &device));
     for (size_t number = 0; number < FIRST_COMPANION + job.companion_count; number++)
-        TRY(check_array(context, &job, number, gpu));
+        TRY(check_array(context, &job, number, device ? device->gpu : NULL));
 
+    backend *backend = devices_backend(&context->devices, device);
+    backend_job work = {.kind = JOB_ARRAYS, .arrays = &job};
+    job_method method = {0};
     void *scratch;
-    TRY(devices_borrow(devices, backend, backend->arrays_scratch(backend, &job), &scratch));
-    pxw_status status = backend->sort_arrays(backend, &job, scratch);
-    devices_give_back(devices, backend, scratch);
+    TRY(backend->prepare(backend, &work, &method));
+    TRY(backend->borrow(backend, method.scratch, &scratch));
+    pxw_status status = backend->run(backend, &work, &method, scratch);
+    backend->give_back(backend, scratch);
     return status;
 }

@@ -1,6 +1,6 @@
 #include "api/context.h"
 
-#include "api/check.h"
+#include "base/check.h"
 #include "base/threads.h"
 #include "cpu/cpu.h"
 #include <stdlib.h>
@@ -44,11 +44,11 @@ pxw_status pxw_set_device(pxw_context *context, pxw_device device, int gpu)
 {
     if (!context)
         return PXW_ERROR_ARGUMENT;
-    TRY(check_enum(context, "device", device, PXW_DEVICE_AUTO, PXW_DEVICE_CUDA));
-    TRY(check_gpu_number(context, "gpu", gpu));
-    card *card;
+    TRY(check_enum(fault_of(context), "device", device, PXW_DEVICE_AUTO, PXW_DEVICE_CUDA));
+    TRY(check_gpu_number(fault_of(context), "gpu", gpu));
+    gpu_device *started;
     if (device == PXW_DEVICE_CUDA)
-        TRY(devices_card(&context->devices, gpu, &card));
+        TRY(devices_gpu(&context->devices, "gpu", gpu, &started));
     context->devices.wanted = device;
     context->devices.wanted_gpu = gpu;
     context->devices.gpu_missing = false;
@@ -60,10 +60,10 @@ pxw_status pxw_set_threads(pxw_context *context, int threads)
     if (!context)
         return PXW_ERROR_ARGUMENT;
     if (threads < 0 || threads > MAX_THREADS)
-        return REFUSE(&context->devices.fault, "threads is %d, but must be from 0 to %d", threads,
+        return REFUSE(fault_of(context), "threads is %d, but must be from 0 to %d", threads,
                       MAX_THREADS);
     if (context->plan_count > 0)
-        return REFUSE(&context->devices.fault, "threads cannot change while the context has plans");
+        return REFUSE(fault_of(context), "threads cannot change while the context has plans");
     context->devices.cpu_rates = (cpu_rates){0};
     return cpu_set_threads(context->devices.cpu, threads);
 }
@@ -72,7 +72,7 @@ pxw_status pxw_set_instruction_set(pxw_context *context, pxw_instruction_set set
 {
     if (!context)
         return PXW_ERROR_ARGUMENT;
-    TRY(check_enum(context, "instruction set", set, PXW_ISA_BEST, PXW_ISA_AVX512));
+    TRY(check_enum(fault_of(context), "instruction set", set, PXW_ISA_BEST, PXW_ISA_AVX512));
     context->devices.cpu_rates = (cpu_rates){0};
     return cpu_set_instruction_set(context->devices.cpu, set);
 }
@@ -88,9 +88,9 @@ pxw_status pxw_synchronize(pxw_context *context)
     if (!context)
         return PXW_ERROR_ARGUMENT;
     for (int index = 0; index < MAX_GPUS; index++) {
-        gpu_backend *gpu = context->devices.card[index].gpu;
+        gpu_backend *gpu = context->devices.gpu_device[index].gpu;
         if (gpu)
-            TRY(gpu->wait_for_lane(gpu, LANE_WORK));
+            TRY(gpu->wait_for_queue(gpu, QUEUE_WORK));
     }
     return PXW_OK;
 }
@@ -100,9 +100,9 @@ pxw_status pxw_gpu_name(pxw_context *context, const char **name)
     if (!context)
         return PXW_ERROR_ARGUMENT;
     if (!name)
-        return REFUSE(&context->devices.fault, "name is NULL");
-    card *card;
-    TRY(devices_card(&context->devices, context->devices.wanted_gpu, &card));
-    *name = card->gpu->name;
+        return REFUSE(fault_of(context), "name is NULL");
+    gpu_device *started;
+    TRY(devices_gpu(&context->devices, "gpu", context->devices.wanted_gpu, &started));
+    *name = started->gpu->name;
     return PXW_OK;
 }

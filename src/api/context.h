@@ -8,4 +8,9 @@ struct pxw_context {
     int plan_count;
 };
 
+static inline fault *fault_of(pxw_context *context)
+{
+    return &context->devices.fault;
+}
+
 #endif

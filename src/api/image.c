@@ -1,4 +1,5 @@
-#include "api/check.h"
+#include "api/context.h"
+#include "base/check.h"
 
 /* Where each channel lies in a pixel, or among the planes. */
 static const struct order {
@@ -22,7 +23,7 @@ static const struct order {
 
 size_t pxw_type_size(pxw_type type)
 {
-    return type >= PXW_U8 && type <= PXW_F32 ? (size_t)type_size(type) : 0;
+    return (size_t)type_size(type);
 }
 
 /* Unsigned, so that absurd arguments wrap, to be refused when the view is used. */
@@ -91,19 +92,19 @@ pxw_status pxw_image_allocate(pxw_context *context, pxw_image *image, pxw_layout
 {
     if (!context)
         return PXW_ERROR_ARGUMENT;
-    TRY(check_shape(context, "image", image));
-    TRY(check_enum(context, "layout", layout, PXW_LAYOUT_AUTO, PXW_PLANAR));
+    TRY(check_shape(fault_of(context), "image", image));
+    TRY(check_enum(fault_of(context), "layout", layout, PXW_LAYOUT_AUTO, PXW_PLANAR));
     devices *devices = &context->devices;
     size_t size = view_dense_size(image, layout);
     void *pixels;
-    card *card;
+    gpu_device *device;
     if (image->memory == PXW_HOST) {
         TRY(devices->cpu->allocate(devices->cpu, size, &pixels));
     } else {
-        TRY(devices_card(devices, devices->wanted_gpu, &card));
+        TRY(devices_gpu(devices, "gpu", devices->wanted_gpu, &device));
         TRY(image->memory == PXW_PINNED
-                ? card->gpu->allocate_pinned(card->gpu, size, &pixels)
-                : card->gpu->base.allocate(&card->gpu->base, size, &pixels));
+                ? device->gpu->allocate_pinned(device->gpu, size, &pixels)
+                : device->gpu->base.allocate(&device->gpu->base, size, &pixels));
     }
     image->gpu = image->memory == PXW_HOST ? 0 : devices->wanted_gpu;
     *image = view_dense(image, layout, pixels);
@@ -115,7 +116,7 @@ void pxw_image_free(pxw_context *context, pxw_image *image)
     if (!context || !has_channel(image, 0))
         return;
     void *pixels = image->channel[0].data;
-    gpu_backend *gpu = context->devices.card[(unsigned)image->gpu % MAX_GPUS].gpu;
+    gpu_backend *gpu = context->devices.gpu_device[(unsigned)image->gpu % MAX_GPUS].gpu;
     if (image->memory == PXW_HOST)
         context->devices.cpu->release(context->devices.cpu, pixels);
     else if (gpu && image->memory == PXW_PINNED)

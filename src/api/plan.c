@@ -1,11 +1,11 @@
-/* Plans, and the single calls, which are plans of one step that run once. */
-#include "plan/plan.h"
-
-#include "api/check.h"
-#include "api/steps.h"
+/* Plans that callers keep. */
+#include "api/chain.h"
 #include "base/arena.h"
+#include "base/check.h"
 #include "base/params.h"
 #include <stdlib.h>
+
+#define MAX_STEPS 4096
 
 struct pxw_plan {
     pxw_context *context;
@@ -13,82 +13,56 @@ struct pxw_plan {
     char *explanation;
 };
 
-static pxw_status read_plan_params(pxw_context *context, const pxw_plan_params *given,
-                                   pxw_plan_params *params)
+ASSERT_ENDS_WITH(pxw_plan_params, unused);
+
+void pxw_plan_params_init(pxw_plan_params *params, size_t size)
+{
+    static const pxw_plan_params defaults = {.size = sizeof defaults, .expected_runs = 1};
+    params_init(params, size, &defaults);
+}
+
+/* Also makes room for the steps, in memory for free(). */
+static pxw_status read_plan_params(fault *fault, const pxw_plan_params *given,
+                                   pxw_plan_params *params, schedule *schedule)
 {
     pxw_plan_params_init(params, sizeof *params);
-    TRY(params_read(&context->devices.fault, "pxw_plan_params", params, given));
+    TRY(params_read(fault, "pxw_plan_params", params, given));
     if (params->expected_runs < 1)
-        return REFUSE(&context->devices.fault, "expected_runs must be at least 1");
-    return check_enum(context, "layout", params->layout, PXW_LAYOUT_AUTO, PXW_PLANAR);
+        return REFUSE(fault, "expected_runs must be at least 1");
+    TRY(check_enum(fault, "layout", params->layout, PXW_LAYOUT_AUTO, PXW_PLANAR));
+    if (params->step_count > MAX_STEPS)
+        return REFUSE(fault, "step_count is %zu, but must be at most %d", params->step_count,
+                      MAX_STEPS);
+    if (params->step_count > 0 && !params->steps)
+        return REFUSE(fault, "steps is NULL");
+    *schedule = (struct schedule){.pass = malloc((params->step_count + 1) * sizeof(pass))};
+    return schedule->pass ? PXW_OK : OUT_OF_MEMORY(fault);
 }
 
-static pxw_status check_guides(pxw_context *context, const schedule *schedule,
-                               const pxw_image *destination)
+static pxw_status make(pxw_plan *made, const pxw_image *source, const pxw_image *destination,
+                       const pxw_plan_params *given)
 {
-    for (const pass *pass = schedule->pass; pass < schedule->pass + schedule->count; pass++) {
-        if (pass->sort.key_image.channels)
-            TRY(check_overlap(context, "key_image", &pass->sort.key_image, destination));
-        if (pass->sort.mask.channels)
-            TRY(check_overlap(context, "mask", &pass->sort.mask, destination));
-    }
-    return PXW_OK;
-}
-
-/* Whether it fails or not, unmake() cleans up after it. */
-static pxw_status make(pxw_context *context, const pxw_image *source, const pxw_image *destination,
-                       const pxw_plan_params *params, bool one_run, plan *plan)
-{
-    int resident_gpu = -1;
-    TRY(check_ends(context, source, destination, &resident_gpu));
+    pxw_context *context = made->context;
+    plan *plan = &made->plan;
+    pxw_plan_params params;
+    int gpu = -1;
+    TRY(read_plan_params(fault_of(context), given, &params, &plan->schedule));
+    TRY(check_source(context, "source", source, &gpu));
+    TRY(check_destination(context, destination, &gpu));
+    TRY(read_chain(context, &params, source, destination, &plan->schedule, &gpu));
+    TRY(check_overlaps(context, &plan->schedule, source, destination));
     plan->devices = &context->devices;
     plan->source = *source;
     plan->destination = *destination;
-    plan->options = (plan_options){params->layout, params->expected_runs, params->general_path,
-                                   one_run                   ? SCRATCH_BORROWED
-                                   : params->callers_scratch ? SCRATCH_CALLERS
-                                                             : SCRATCH_OWN};
-    TRY(steps_read(context, params, source, destination->type, &plan->schedule, &resident_gpu));
-    TRY(check_guides(context, &plan->schedule, destination));
-    TRY(check_device(context, resident_gpu));
-    return plan_prepare(plan, resident_gpu);
-}
-
-static void unmake(plan *plan)
-{
-    plan_release(plan);
-    free(plan->schedule.pass);
-}
-
-static pxw_status run_once(pxw_context *context, const pxw_image *source,
-                           const pxw_image *destination, pxw_step step)
-{
-    if (!context)
-        return PXW_ERROR_ARGUMENT;
-    pxw_plan_params params = {.steps = &step, .step_count = 1, .expected_runs = 1};
-    plan plan = {0};
-    pxw_status status = make(context, source, destination, &params, true, &plan);
-    if (status == PXW_OK)
-        status = plan_run(&plan, source, destination);
-    unmake(&plan);
-    return status;
-}
-
-pxw_status pxw_scale(pxw_context *context, const pxw_image *source, const pxw_image *destination,
-                     const pxw_scale_params *params)
-{
-    return run_once(context, source, destination, (pxw_step){PXW_STEP_SCALE, params});
-}
-
-pxw_status pxw_convert(pxw_context *context, const pxw_image *source, const pxw_image *destination)
-{
-    return pxw_scale(context, source, destination, NULL);
-}
-
-pxw_status pxw_sort(pxw_context *context, const pxw_image *source, const pxw_image *destination,
-                    const pxw_sort_params *params)
-{
-    return run_once(context, source, destination, (pxw_step){PXW_STEP_SORT, params});
+    plan->options =
+        (plan_options){.layout = params.layout,
+                       .expected_runs = params.expected_runs,
+                       .resident_gpu = gpu,
+                       .general_path = params.general_path,
+                       .scratch = params.callers_scratch ? SCRATCH_CALLERS : SCRATCH_OWN};
+    TRY(plan_prepare(plan));
+    made->explanation = plan_explain(plan);
+    return made->explanation ? PXW_OK : OUT_OF_MEMORY(fault_of(context));
 }
 
 pxw_status pxw_preferred_layout(pxw_context *context, const pxw_image *shape,
@@ -97,17 +71,16 @@ pxw_status pxw_preferred_layout(pxw_context *context, const pxw_image *shape,
     if (!context)
         return PXW_ERROR_ARGUMENT;
     if (!layout)
-        return REFUSE(&context->devices.fault, "layout is NULL");
+        return REFUSE(fault_of(context), "layout is NULL");
     pxw_plan_params ours;
-    TRY(read_plan_params(context, params, &ours));
-    TRY(check_shape(context, "shape", shape));
     schedule schedule;
-    int resident_gpu = -1;
-    pxw_status status = steps_read(context, &ours, shape, PXW_TYPE_AUTO, &schedule, &resident_gpu);
-    if (status == PXW_OK) {
-        passes_fuse(&schedule, shape->type);
-        *layout = ours.layout ? ours.layout : cheapest_layout(&schedule, shape);
-    }
+    int gpu = -1;
+    TRY(check_shape(fault_of(context), "shape", shape));
+    TRY(read_plan_params(fault_of(context), params, &ours, &schedule));
+    pxw_status status = read_chain(context, &ours, shape, NULL, &schedule, &gpu);
+    if (status == PXW_OK)
+        *layout =
+            ours.layout ? ours.layout : cheapest_layout(&schedule, shape, context->devices.cpu);
     free(schedule.pass);
     return status;
 }
@@ -121,18 +94,13 @@ pxw_status pxw_plan_create(pxw_context *context, const pxw_image *source,
     if (!context)
         return PXW_ERROR_ARGUMENT;
     if (!plan)
-        return REFUSE(&context->devices.fault, "plan is NULL");
-    pxw_plan_params ours;
-    TRY(read_plan_params(context, params, &ours));
+        return REFUSE(fault_of(context), "plan is NULL");
     pxw_plan *made = calloc(1, sizeof *made);
     if (!made)
-        return FAIL(&context->devices.fault, PXW_ERROR_MEMORY, "out of memory for a plan");
+        return OUT_OF_MEMORY(fault_of(context));
     made->context = context;
     context->plan_count++;
-    pxw_status status = make(context, source, destination, &ours, false, &made->plan);
-    made->explanation = status == PXW_OK ? plan_explain(&made->plan) : NULL;
-    if (status == PXW_OK && !made->explanation)
-        status = FAIL(&context->devices.fault, PXW_ERROR_MEMORY, "out of memory for a plan");
+    pxw_status status = make(made, source, destination, params);
     if (status == PXW_OK)
         *plan = made;
     else
@@ -145,7 +113,8 @@ void pxw_plan_destroy(pxw_plan *plan)
     if (!plan)
         return;
     plan->context->plan_count--;
-    unmake(&plan->plan);
+    plan_release(&plan->plan);
+    free(plan->plan.schedule.pass);
     free(plan->explanation);
     free(plan);
 }
@@ -162,8 +131,8 @@ static pxw_status check_as_planned(pxw_context *context, const char *name, const
                              : view->memory == PXW_CUDA && view->gpu != planned->gpu ? "gpu"
                                                                                      : NULL;
     if (difference)
-        return REFUSE(&context->devices.fault, "%s: its %s is not the one that was planned for",
-                      name, difference);
+        return REFUSE(fault_of(context), "%s: its %s is not the one that was planned for", name,
+                      difference);
     return PXW_OK;
 }
 
@@ -174,22 +143,28 @@ pxw_status pxw_plan_run(pxw_plan *plan, const pxw_image *source, const pxw_image
     pxw_context *context = plan->context;
     const schedule *schedule = &plan->plan.schedule;
     int resident_gpu = -1;
-    TRY(check_ends(context, source, destination, &resident_gpu));
+    TRY(check_source(context, "source", source, &resident_gpu));
+    TRY(check_destination(context, destination, &resident_gpu));
     TRY(check_as_planned(context, "source", source, &plan->plan.source));
     TRY(check_as_planned(context, "destination", destination, &plan->plan.destination));
-    TRY(check_guides(context, schedule, destination));
+    TRY(check_overlaps(context, schedule, source, destination));
     if (passes_write_early(schedule) && passes_guided_by(schedule, destination))
-        return REFUSE(&context->devices.fault,
+        return REFUSE(fault_of(context),
                       "destination overlaps a mask or key_image, which was not planned for");
     if (plan->plan.scratch_size > 0 && !plan->plan.scratch)
-        return REFUSE(&context->devices.fault,
+        return REFUSE(fault_of(context),
                       "the plan has no scratch yet: call pxw_plan_set_scratch()");
+    pxw_status status = plan_run(&plan->plan, source, destination);
+    if (status != PXW_ERROR_NO_GPU || plan->plan.options.scratch == SCRATCH_CALLERS)
+        return status;
+    /* This is a forked child, and nothing has been written yet. */
+    TRY(plan_fall_back(&plan->plan, status));
     return plan_run(&plan->plan, source, destination);
 }
 
 pxw_device pxw_plan_device(const pxw_plan *plan)
 {
-    return plan && plan->plan.choice.card ? PXW_DEVICE_CUDA : PXW_DEVICE_CPU;
+    return plan && plan->plan.choice.device ? PXW_DEVICE_CUDA : PXW_DEVICE_CPU;
 }
 
 size_t pxw_plan_scratch_size(const pxw_plan *plan)
@@ -202,21 +177,21 @@ pxw_status pxw_plan_set_scratch(pxw_plan *plan, void *scratch, size_t size)
     if (!plan)
         return PXW_ERROR_ARGUMENT;
     pxw_context *context = plan->context;
-    const card *card = plan->plan.choice.card;
+    const gpu_device *device = plan->plan.choice.device;
     size_t needed = plan->plan.scratch_size;
     if (plan->plan.options.scratch != SCRATCH_CALLERS)
-        return REFUSE(&context->devices.fault,
+        return REFUSE(fault_of(context),
                       "the plan has its own scratch: make it with callers_scratch");
     if (size < needed)
-        return REFUSE(&context->devices.fault,
-                      "scratch has a size of %zu bytes, but %zu are needed", size, needed);
+        return REFUSE(fault_of(context), "scratch has a size of %zu bytes, but %zu are needed",
+                      size, needed);
     if (needed == 0)
         return PXW_OK;
     if (!scratch || (uintptr_t)scratch % SCRATCH_ALIGNMENT != 0)
-        return REFUSE(&context->devices.fault, "scratch is NULL or not aligned to %d bytes",
+        return REFUSE(fault_of(context), "scratch is NULL or not aligned to %d bytes",
                       SCRATCH_ALIGNMENT);
-    if (card)
-        TRY(card->gpu->check_pointer(card->gpu, scratch, "scratch"));
+    if (device)
+        TRY(device->gpu->check_pointer(device->gpu, scratch, "scratch"));
     plan->plan.scratch = scratch;
     return PXW_OK;
 }

@@ -5,53 +5,34 @@
 
 #include "base/fault.h"
 #include "base/view.h"
+#include "pixel/code.h"
 #include "pixel/lines.h"
 #include "pixel/scale.h"
 #include "pixel/spans.h"
-#include <pixweft/statistics.h>
 
-/* In a map or a sort, any sample of the destination may be a sample of the same pixel in the
- * source, the mask or the key image, in another channel too. Nothing else overlaps. */
+#define MAX_GUIDES 2
 
-/* Loads, scales and stores every pixel of a batch. */
-typedef struct map_job {
-    pxw_image source, destination;
-    scale_chain chain;
-    bool general_path; /* Treat both views as ACCESS_STRIDED. */
-    bool staged;       /* The CPU copies to or from memory that a card's link uses. */
-} map_job;
-
-static inline map_job copy_job(const pxw_image *source, const pxw_image *destination)
-{
-    map_job job;
-    memset(&job, 0, sizeof job);
-    job.source = *source;
-    job.destination = *destination;
-    for (int c = 0; c < 4; c++)
-        job.chain.copied[c] = true;
-    return job;
-}
-
-/* Sorts one image. */
-typedef struct sort_job {
-    pxw_image source, destination;
-    pxw_image key_image, mask; /* No channels when absent. */
-    key_rule key;
-    line_set lines;
-    span_rule spans;
-    bool scales; /* The source's pixels go through `scale`, which keeps their type, as they load. */
-    scale_stage scale;
-} sort_job;
-
-/* The destination is a row with room for every pixel, apart from the source. NaN keys are last. */
-typedef struct unique_job {
-    pxw_image source, destination;
-    key_rule key;
-} unique_job;
+typedef enum job_kind {
+    JOB_MAP,     /* Loads each pixel, takes it through `chain` and stores it. */
+    JOB_SORT,    /* By `key`, in the `spans` of `lines`. */
+    JOB_UNIQUE,  /* By `key`, NaNs last, into a row apart from the source; sets `counts`. */
+    JOB_MEASURE, /* Has no destination, and sets `totals`. */
+    JOB_ARRAYS   /* Has no images, only `arrays`. */
+} job_kind;
 
 typedef struct unique_counts {
     int32_t kept, dropped;
 } unique_counts;
+
+/* Statistics as they are gathered. With no finite sample, `min` is +Inf and `max` -Inf. */
+typedef struct image_totals {
+    struct {
+        double sum;
+        float min, max;
+        uint32_t nans, infinities;
+    } channel[4];
+    uint32_t first_nonfinite; /* An index in reading order, or UINT32_MAX. */
+} image_totals;
 
 /* Sorts at least one element in place. Companions may have any alignment. */
 typedef struct arrays_job {
@@ -64,45 +45,82 @@ typedef struct arrays_job {
     uint32_t *permutation; /* Or NULL. */
 } arrays_job;
 
-/* Statistics as they are gathered. With no finite sample, `min` is +Inf and `max` -Inf. */
-typedef struct image_totals {
-    struct {
-        double sum;
-        float min, max;
-        uint32_t nans, infinities;
-    } channel[4];
-    uint32_t first_nonfinite; /* An index in reading order, or UINT32_MAX. */
-} image_totals;
+/* A map or a sort takes a whole batch, for which a guide may have a single image. Any sample of its
+ * destination may be a sample of the same pixel in the source or a guide, in another channel too.
+ * Nothing else overlaps. */
+typedef struct backend_job {
+    job_kind kind;
+    pxw_image source, destination;
+    union { /* Images that steer the work. One that is absent has no channels. */
+        pxw_image guide[MAX_GUIDES];
+        struct {
+            pxw_image key_image, mask;
+        };
+    };
+    scale_chain chain; /* Empty outside a map, unless the method `takes_scale`. */
+    bool general_path; /* A map treats both views as ACCESS_STRIDED. */
+    bool staged;       /* The CPU copies to or from a staging buffer. */
 
-/* Scratch is uninitialised and aligned to SCRATCH_ALIGNMENT. Its size may not depend on a job's
- * pointers or strides, since a plan runs on other views than it was made for. `map` and `sort`
- * allocate nothing. */
+    key_rule key;
+    line_set lines;
+    span_rule spans;
+    /* Each colour channel is sorted as a gray image, and alpha is copied. The destination is then
+     * the source itself or apart from it, and apart from the guides. */
+    bool each_channel;
+
+    unique_counts *counts;
+    image_totals *totals;
+    const arrays_job *arrays;
+} backend_job;
+
+/* How a back end means to do a job. It holds for any pointers and strides, and for fewer rows or
+ * images, since a plan runs on other views than it was made for. */
+typedef struct job_method {
+    int number; /* Of the back end's own methods. */
+    const char *description;
+    size_t scratch;
+    bool takes_scale; /* It can apply one stage, which keeps the type, as the source loads. */
+    double cost;      /* Of a pixel, beyond moving it. Sorting rows of RGB u8 costs 1. */
+    int threads;      /* The most that it would keep busy, on any CPU. */
+    int launches;     /* On a GPU. */
+} job_method;
+
 typedef struct backend backend;
 struct backend {
     struct fault *fault;
     void (*close)(backend *self);
 
-    /* Aligned like scratch. */
+    /* Memory is aligned to SCRATCH_ALIGNMENT. What is borrowed serves one call, and on a GPU is
+     * taken and given back in the order of the caller's stream. */
     pxw_status (*allocate)(backend *self, size_t bytes, void **memory);
     void (*release)(backend *self, void *memory);
+    pxw_status (*borrow)(backend *self, size_t bytes, void **memory);
+    void (*give_back)(backend *self, void *memory);
 
-    pxw_status (*map)(backend *self, const map_job *job);
-
-    size_t (*sort_scratch)(const backend *self, const sort_job *job);
-    pxw_status (*sort)(backend *self, const sort_job *job, void *scratch);
-    /* Whether it would take `scales` in this job. NULL if it takes that in none. */
-    bool (*sort_can_scale)(const backend *self, const sort_job *job);
-    /* A few words for a plan's explanation on how this job would be sorted. */
-    const char *(*sort_method)(const backend *self, const sort_job *job);
-
-    size_t (*unique_scratch)(const backend *self, const unique_job *job);
-    pxw_status (*unique)(backend *self, const unique_job *job, void *scratch,
-                         unique_counts *counts);
-
-    size_t (*arrays_scratch)(const backend *self, const arrays_job *job);
-    pxw_status (*sort_arrays)(backend *self, const arrays_job *job, void *scratch);
-
-    pxw_status (*measure)(backend *self, const pxw_image *image, image_totals *totals);
+    /* Fills in a zeroed method, and touches no pixel. A map needs none. */
+    pxw_status (*prepare)(backend *self, const backend_job *job, job_method *method);
+    /* Allocates nothing, and waits only for numbers that it has to set. Scratch is uninitialised.
+     */
+    pxw_status (*run)(backend *self, const backend_job *job, const job_method *method,
+                      void *scratch);
 };
+
+static inline backend_job copy_job(const pxw_image *source, const pxw_image *destination)
+{
+    backend_job job;
+    memset(&job, 0, sizeof job);
+    job.source = *source;
+    job.destination = *destination;
+    for (int c = 0; c < 4; c++)
+        job.chain.copied[c] = true;
+    return job;
+}
+
+/* How a sort's pixels can travel as codes, if at all. */
+static inline code_rule job_code(const backend_job *job)
+{
+    code_rule none = {CODE_NONE, 0, 0, 0, 0};
+    return job->key_image.channels > 0 ? none : code_rule_make(&job->key);
+}
 
 #endif

@@ -2,12 +2,11 @@
 #ifndef PIXWEFT_BASE_NAMES_H
 #define PIXWEFT_BASE_NAMES_H
 
-#include <pixweft/image.h>
+#include "pixel/sample.h"
 
 static inline const char *type_name(pxw_type type)
 {
-    static const char *const names[] = {"auto", "u8", "u16", "f16", "f32"};
-    return names[type];
+    return traits_of_type(type).name;
 }
 
 /* PXW_LAYOUT_AUTO is what access_layout() calls a view in none of the three. */

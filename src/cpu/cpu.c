@@ -56,78 +56,118 @@ static void release(backend *self, void *memory)
     free(memory);
 }
 
-static pxw_status map(backend *self, const map_job *job)
-{
-    IN_DEFAULT_FLOAT_MODE(map_pixels(machine_of(self), job));
-    return PXW_OK;
-}
-
-static bool lines_are_short(const sort_job *job)
+static bool lines_are_short(const backend_job *job)
 {
     return lines_breadth(&job->lines, 1) <= CACHED_SORT_LIMIT;
 }
 
-int cpu_most_sorters(const sort_job *job)
+static size_t sort_lines(const machine *machine, const backend_job *job, void *scratch)
 {
-    static const machine boundless = {.threads = INT_MAX};
-    return lines_are_short(job) ? short_line_workers(&boundless, job)
-                                : machine_workers(&boundless, lines_breadth(&job->lines, 1),
-                                                  PARTED_RECORDS_A_WORKER);
+    return (lines_are_short(job) ? sort_short_lines : sort_long_lines)(machine, job, scratch);
 }
 
-static size_t sort_lines(const backend *self, const sort_job *job, void *scratch)
+static backend_job one_sort(const backend_job *job, int32_t index, int channel)
 {
-    return (lines_are_short(job) ? sort_short_lines : sort_long_lines)(machine_of(self), job,
-                                                                       scratch);
+    backend_job one = *job;
+    one.source = view_image(&job->source, index);
+    one.destination = view_image(&job->destination, index);
+    for (int g = 0; g < MAX_GUIDES; g++)
+        one.guide[g] = view_image(&job->guide[g], index);
+    if (job->each_channel) {
+        one.source = view_channel(&one.source, channel);
+        one.destination = view_channel(&one.destination, channel);
+    }
+    return one;
 }
 
-static size_t sort_scratch(const backend *self, const sort_job *job)
+static void sort(const machine *machine, const backend_job *job, void *scratch)
 {
-    return sort_lines(self, job, NULL);
+    for (int32_t index = 0; index < view_count(&job->source); index++) {
+        for (int c = 0; c < (job->each_channel ? job->source.channels : 1); c++) {
+            backend_job one = one_sort(job, index, c),
+                        copy = copy_job(&one.source, &one.destination);
+            if (c < format_colours(view_format(&job->source)))
+                sort_lines(machine, &one, scratch);
+            else
+                map_pixels(machine, &copy);
+        }
+    }
 }
 
-static pxw_status sort(backend *self, const sort_job *job, void *scratch)
+/* Ratios that belong to the algorithms rather than to a machine. */
+static double sort_cost(const backend_job *job)
 {
-    IN_DEFAULT_FLOAT_MODE(sort_lines(self, job, scratch));
+    double cost = job->lines.whole ? 1.5 : lines_are_rows(&job->lines) ? 1 : 1.4;
+    if (job_code(job).kind != CODE_OF_LUMINANCE)
+        cost *= job->lines.whole ? 2 : 1.3;
+    return cost * (job->key.largest == UINT32_MAX ? 1.5 : 1) *
+           (job->each_channel ? format_colours(view_format(&job->source)) : 1);
+}
+
+static void prepare_sort(const machine *machine, const backend_job *job, job_method *method)
+{
+    static const struct machine boundless = {.threads = INT_MAX};
+    backend_job one = one_sort(job, 0, 0);
+    method->scratch = sort_lines(machine, &one, NULL);
+    method->cost = sort_cost(job);
+    method->threads =
+        lines_are_short(job)
+            ? short_line_workers(&boundless, &one)
+            : machine_workers(&boundless, lines_breadth(&job->lines, 1), PARTED_RECORDS_A_WORKER);
+    method->description =
+        !lines_are_short(job) ? "parted into buckets, each sorted in the cache"
+        : job->lines.whole || lines_are_rows(&job->lines) ? "each line sorted in the cache"
+        : job->lines.steep ? "bundles of lines transposed and sorted in the cache"
+                           : "bundles of lines straightened and sorted in the cache";
+}
+
+static pxw_status prepare(backend *self, const backend_job *job, job_method *method)
+{
+    const machine *machine = machine_of(self);
+    switch (job->kind) {
+    case JOB_SORT:
+        prepare_sort(machine, job, method);
+        break;
+    case JOB_UNIQUE:
+        method->scratch = find_unique(machine, job, NULL, NULL);
+        method->cost = 4;
+        break;
+    case JOB_ARRAYS:
+        method->scratch = sort_arrays(machine, job->arrays, NULL);
+        break;
+    case JOB_MAP:
+    case JOB_MEASURE:
+        break;
+    }
     return PXW_OK;
 }
 
-static const char *sort_method(const backend *self, const sort_job *job)
+static void run_job(const machine *machine, const backend_job *job, void *scratch)
 {
-    (void)self;
-    if (!lines_are_short(job))
-        return "parted into buckets, each sorted in the cache";
-    if (job->lines.whole || lines_are_rows(&job->lines))
-        return "each line sorted in the cache";
-    return job->lines.steep ? "bundles of lines transposed and sorted in the cache"
-                            : "bundles of lines straightened and sorted in the cache";
+    switch (job->kind) {
+    case JOB_MAP:
+        map_pixels(machine, job);
+        break;
+    case JOB_SORT:
+        sort(machine, job, scratch);
+        break;
+    case JOB_UNIQUE:
+        find_unique(machine, job, scratch, job->counts);
+        break;
+    case JOB_MEASURE:
+        measure_pixels(machine, &job->source, job->totals);
+        break;
+    case JOB_ARRAYS:
+        sort_arrays(machine, job->arrays, scratch);
+        break;
+    }
 }
 
-static size_t unique_scratch(const backend *self, const unique_job *job)
+static pxw_status run_exactly(backend *self, const backend_job *job, const job_method *method,
+                              void *scratch)
 {
-    return find_unique(machine_of(self), job, NULL, NULL);
-}
-
-static pxw_status unique(backend *self, const unique_job *job, void *scratch, unique_counts *counts)
-{
-    IN_DEFAULT_FLOAT_MODE(find_unique(machine_of(self), job, scratch, counts));
-    return PXW_OK;
-}
-
-static size_t arrays_scratch(const backend *self, const arrays_job *job)
-{
-    return sort_arrays(machine_of(self), job, NULL);
-}
-
-static pxw_status arrays(backend *self, const arrays_job *job, void *scratch)
-{
-    sort_arrays(machine_of(self), job, scratch);
-    return PXW_OK;
-}
-
-static pxw_status measure(backend *self, const pxw_image *image, image_totals *totals)
-{
-    IN_DEFAULT_FLOAT_MODE(measure_pixels(machine_of(self), image, totals));
+    (void)method;
+    IN_DEFAULT_FLOAT_MODE(run_job(machine_of(self), job, scratch));
     return PXW_OK;
 }
 
@@ -141,15 +181,10 @@ backend *cpu_open(fault *fault)
         .close = close_cpu,
         .allocate = allocate,
         .release = release,
-        .map = map,
-        .sort_scratch = sort_scratch,
-        .sort = sort,
-        .sort_method = sort_method,
-        .unique_scratch = unique_scratch,
-        .unique = unique,
-        .arrays_scratch = arrays_scratch,
-        .sort_arrays = arrays,
-        .measure = measure,
+        .borrow = allocate,
+        .give_back = release,
+        .prepare = prepare,
+        .run = run_exactly,
     };
     cpu->machine.threads = 1;
     cpu_set_instruction_set(&cpu->base, PXW_ISA_BEST);

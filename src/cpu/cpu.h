@@ -12,9 +12,6 @@ pxw_status cpu_set_threads(backend *cpu, int threads);
 
 int cpu_threads(const backend *cpu);
 
-/* The most threads that this sort would keep busy, on any machine. */
-int cpu_most_sorters(const sort_job *job);
-
 /* Scratch sizes do not depend on the instruction set. */
 pxw_status cpu_set_instruction_set(backend *cpu, pxw_instruction_set set);
 

@@ -129,7 +129,7 @@ static void sort_spans(long_line *line)
     pool_run(pool, sorter->workers, stretches, store_stretch, line);
 }
 
-size_t sort_long_lines(const machine *machine, const sort_job *job, void *scratch)
+size_t sort_long_lines(const machine *machine, const backend_job *job, void *scratch)
 {
     long_line line = {.sort = pixel_sort_make(&machine->kernels, job)};
     const pixel_sort *sort = &line.sort;

@@ -16,7 +16,7 @@ typedef scale_pattern stage_patterns[MAX_SCALE_STAGES];
 
 typedef struct mapping {
     const kernels *kernels;
-    const map_job *job;
+    const backend_job *job;
     bool tangled; /* A store may land on a sample of another channel that is still to be read. */
     bool alike;   /* Both views are packed the same way, so a row is just a run of samples. */
     bool stream;
@@ -25,7 +25,8 @@ typedef struct mapping {
 } mapping;
 
 /* Sample i gets the coefficients of channel_of[i % period]. */
-static void spread(stage_patterns patterns, const map_job *job, const int *channel_of, int period)
+static void spread(stage_patterns patterns, const backend_job *job, const int *channel_of,
+                   int period)
 {
     for (int s = 0; s < job->chain.stage_count; s++) {
         const scale_stage *stage = &job->chain.stage[s];
@@ -167,7 +168,7 @@ static bool is_plain(const view_access *access, const pxw_image *view)
 /* Whether one kernel goes straight from the source's memory to the destination's. */
 static bool needs_no_buffer(const mapping *mapping, const view_access *from, const view_access *to)
 {
-    const map_job *job = mapping->job;
+    const backend_job *job = mapping->job;
     if (mapping->alike)
         return job->chain.stage_count <= 1;
     return job->chain.stage_count == 0 && !mapping->tangled && !job->general_path &&
@@ -175,7 +176,7 @@ static bool needs_no_buffer(const mapping *mapping, const view_access *from, con
            (from->path == ACCESS_PLANES || to->path == ACCESS_PLANES);
 }
 
-static void prepare(mapping *mapping, const map_job *job)
+static void prepare(mapping *mapping, const backend_job *job)
 {
     view_access from = access_for_reading(&job->source), to = access_for_writing(&job->destination);
     mapping->job = job;
@@ -197,7 +198,7 @@ static void prepare(mapping *mapping, const map_job *job)
         spread(mapping->patterns[0], job, channel_in, from.slots);
 }
 
-void map_pixels(const machine *machine, const map_job *job)
+void map_pixels(const machine *machine, const backend_job *job)
 {
     mapping mapping;
     mapping.kernels = &machine->kernels;

@@ -25,7 +25,7 @@ typedef struct desk {
 
 static desk desk_take(const line_sort *shared, arena *arena)
 {
-    const sort_job *job = shared->sort.job;
+    const backend_job *job = shared->sort.job;
     size_t line = shared->pitch * sizeof(uint32_t), plane = shared->bundle_lines * line;
     desk desk = {.bundle.pixels.words = shared->sort.pixel_words, .kernels = shared->sort.kernels};
     for (int w = 0; w < shared->sort.pixel_words; w++)
@@ -37,7 +37,7 @@ static desk desk_take(const line_sort *shared, arena *arena)
     return desk;
 }
 
-static strip line_in_bundle(const sort_job *job, const strip *bundle, size_t offset)
+static strip line_in_bundle(const backend_job *job, const strip *bundle, size_t offset)
 {
     strip line = *bundle;
     for (int w = 0; w < line.pixels.words; w++)
@@ -118,7 +118,7 @@ static void sort_bundles(void *argument, size_t task, int worker)
 
 static void choose_bundles(line_sort *shared, int workers)
 {
-    const sort_job *job = shared->sort.job;
+    const backend_job *job = shared->sort.job;
     const line_set *lines = &job->lines;
     size_t length = lines_breadth(lines, 1);
     /* The bundles in hand stay a small part of the image. */
@@ -139,13 +139,13 @@ static void choose_bundles(line_sort *shared, int workers)
     shared->pitch = (divide_up(lines_breadth(lines, count), LINE_WORDS) | 1) * LINE_WORDS;
 }
 
-int short_line_workers(const machine *machine, const sort_job *job)
+int short_line_workers(const machine *machine, const backend_job *job)
 {
     return machine_workers(machine, view_pixels(&job->source),
                            larger(SORTED_PIXELS_A_WORKER, 2 * lines_breadth(&job->lines, 1)));
 }
 
-size_t sort_short_lines(const machine *machine, const sort_job *job, void *scratch)
+size_t sort_short_lines(const machine *machine, const backend_job *job, void *scratch)
 {
     line_sort shared = {.sort = pixel_sort_make(&machine->kernels, job), .scratch = scratch};
     int workers = short_line_workers(machine, job);

@@ -2,11 +2,10 @@
 
 #include "pixel/code.h"
 
-pixel_sort pixel_sort_make(const kernels *kernels, const sort_job *job)
+pixel_sort pixel_sort_make(const kernels *kernels, const backend_job *job)
 {
-    const key_rule *key = &job->key;
-    bool gray_integer = key->format.channels == 1 && key->key == PXW_KEY_LUMINANCE &&
-                        !type_is_float(key->format.type);
+    code_kind code = job_code(job).kind;
+    bool gray_integer = code == CODE_OF_SAMPLE && job->source.channels == 1;
     pixel_sort sort = {
         .kernels = kernels,
         .job = job,
@@ -14,7 +13,7 @@ pixel_sort pixel_sort_make(const kernels *kernels, const sort_job *job)
         .destination = port_for_writing(kernels, &job->destination),
         .key_image = port_for_reading(kernels, &job->key_image),
         .mask = port_for_reading(kernels, &job->mask),
-        .coded = job->key_image.channels == 0 && (key_has_code(key) || gray_integer),
+        .coded = code == CODE_OF_LUMINANCE || gray_integer,
         .divided = spans_divide_lines(&job->spans),
         .pixel_words = format_words(view_format(&job->source)),
     };
@@ -68,7 +67,7 @@ static void cut_by_length(const span_rule *rule, size_t count, int32_t line, int
 void strip_join(const pixel_sort *sort, const strip *strip, size_t count, int32_t line,
                 int32_t position, uint8_t *joined)
 {
-    const sort_job *job = sort->job;
+    const backend_job *job = sort->job;
     alignas(CACHE_LINE) level levels[CHUNK];
     /* Each chunk starts with the last pixel of the one before. */
     for (size_t first = 0; first + 1 < count; first += CHUNK - 1) {

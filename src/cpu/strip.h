@@ -6,7 +6,7 @@
 
 typedef struct pixel_sort {
     const kernels *kernels;
-    const sort_job *job;
+    const backend_job *job;
     port source, destination, key_image, mask;
     bool coded;   /* A key holds its whole pixel, so no words move with it. */
     bool divided; /* Lines have to be searched for spans. */
@@ -32,7 +32,7 @@ typedef struct line_marks {
     uint8_t *joined;
 } line_marks;
 
-pixel_sort pixel_sort_make(const kernels *kernels, const sort_job *job);
+pixel_sort pixel_sort_make(const kernels *kernels, const backend_job *job);
 
 /* No line is longer, and no `count` neighbouring lines together cover more positions. */
 size_t lines_breadth(const line_set *lines, size_t count);

@@ -76,7 +76,7 @@ static bundle first_pixels(const line_set *whole, size_t count)
     return (bundle){whole, 0, 1, {0, (int32_t)count}, count};
 }
 
-size_t find_unique(const machine *machine, const unique_job *job, void *scratch,
+size_t find_unique(const machine *machine, const backend_job *job, void *scratch,
                    unique_counts *counts)
 {
     const kernels *kernels = &machine->kernels;

@@ -1,7 +1,10 @@
-/* An RGB u8 pixel and its luminance key in one word: key << 8 | red.
+/* A code is one word that holds a whole pixel, with the pixel's key in its top bits. A sort of
+ * codes moves nothing else and never computes a key twice. There are two kinds.
  *
- * Luminance and red fix the other two samples, because 361 has an inverse modulo 3576. So the
- * commonest sort moves one word a pixel and never computes a key twice. */
+ * Of a sample: the pixel's word of integers, rotated until the key's sample is on top.
+ *
+ * Of luminance, for RGB u8: key << 8 | red. These fix the other two samples, because 361 has an
+ * inverse modulo 3576. */
 #ifndef PIXWEFT_PIXEL_CODE_H
 #define PIXWEFT_PIXEL_CODE_H
 
@@ -18,10 +21,42 @@ enum {
 /* 2209 / 3576 in units of 2^-32, rounded up. */
 #define BLUE_FRACTION ((uint32_t)(((uint64_t)BLUE_WEIGHT_INVERSE << 32) / GREEN_WEIGHT + 1))
 
-PIXEL_FUNCTION bool key_has_code(const key_rule *rule)
+typedef enum code_kind {
+    CODE_NONE,
+    CODE_OF_SAMPLE,
+    CODE_OF_LUMINANCE
+} code_kind;
+
+typedef struct code_rule {
+    code_kind kind;
+    int shift, bits; /* Where the key is. */
+    int rotation;    /* To the left, for a sample. */
+    uint32_t flip;   /* The bits that a descending sort of samples inverts. */
+} code_rule;
+
+PIXEL_FUNCTION code_rule code_rule_make(const key_rule *key)
 {
-    return rule->key == PXW_KEY_LUMINANCE && rule->format.type == PXW_U8 &&
-           rule->format.channels == 3;
+    pixel_format format = key->format;
+    int bits = 8 * type_size(format.type), channel = key_channel(key);
+    code_rule none = {CODE_NONE, 0, 0, 0, 0};
+    code_rule of_luminance = {CODE_OF_LUMINANCE, CODE_KEY_SHIFT, CODE_KEY_BITS, 0, 0};
+    if (key->key == PXW_KEY_LUMINANCE && format.type == PXW_U8 && format.channels == 3)
+        return of_luminance;
+    if (channel < 0 || type_is_float(format.type) || bits * format.channels > 32)
+        return none;
+    code_rule of_sample = {CODE_OF_SAMPLE, 32 - bits, bits, 32 - bits * (channel + 1),
+                           key->order.descending ? UINT32_MAX << (32 - bits) : 0};
+    return of_sample;
+}
+
+PIXEL_FUNCTION uint32_t sample_code_from_word(uint32_t word, code_rule rule)
+{
+    return (word << rule.rotation | word >> (-rule.rotation & 31)) ^ rule.flip;
+}
+
+PIXEL_FUNCTION uint32_t word_from_sample_code(uint32_t code, code_rule rule)
+{
+    return (code ^ rule.flip) >> rule.rotation | (code ^ rule.flip) << (-rule.rotation & 31);
 }
 
 PIXEL_FUNCTION uint32_t code_from_pixel(uint32_t red, uint32_t green, uint32_t blue,

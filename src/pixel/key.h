@@ -13,6 +13,39 @@ enum {
     WEIGHT_SUM = 5000
 };
 
+/* ROW(key, range, channel). For integer samples a key is a whole number of up to `range` times full
+ * scale, or a fraction if that is 0. `channel` is the sample that it merely repeats, or -1. Each
+ * key also has a case in colour_key_value(). */
+#define PIXEL_KEYS(ROW)                                                                            \
+    ROW(PXW_KEY_LUMINANCE, WEIGHT_SUM, -1)                                                         \
+    ROW(PXW_KEY_LIGHTNESS, 2, -1)                                                                  \
+    ROW(PXW_KEY_VALUE, 1, -1)                                                                      \
+    ROW(PXW_KEY_MINIMUM, 1, -1)                                                                    \
+    ROW(PXW_KEY_INTENSITY, 3, -1)                                                                  \
+    ROW(PXW_KEY_SATURATION, 0, -1)                                                                 \
+    ROW(PXW_KEY_HUE, 0, -1)                                                                        \
+    ROW(PXW_KEY_RED, 1, 0)                                                                         \
+    ROW(PXW_KEY_GREEN, 1, 1)                                                                       \
+    ROW(PXW_KEY_BLUE, 1, 2)                                                                        \
+    ROW(PXW_KEY_ALPHA, 1, 3)
+
+typedef struct key_traits {
+    bool exists;
+    uint32_t range;
+    int channel;
+} key_traits;
+
+PIXEL_FUNCTION key_traits traits_of_key(pxw_key key)
+{
+    key_traits traits = {false, 0, -1};
+#define KEY_ROW(number, its_range, its_channel)                                                    \
+    if (key == (number))                                                                           \
+        traits.exists = true, traits.range = (its_range), traits.channel = (its_channel);
+    PIXEL_KEYS(KEY_ROW)
+#undef KEY_ROW
+    return traits;
+}
+
 typedef struct pixel_format {
     pxw_type type;
     int channels;
@@ -22,6 +55,11 @@ typedef struct pixel_format {
 typedef struct pixel {
     uint32_t red, green, blue, alpha;
 } pixel;
+
+/* The same samples' values. */
+typedef struct colour {
+    float red, green, blue, alpha;
+} colour;
 
 typedef struct key_order {
     bool descending, nan_first;
@@ -39,6 +77,11 @@ PIXEL_FUNCTION bool format_has_alpha(pixel_format format)
     return format.channels % 2 == 0;
 }
 
+PIXEL_FUNCTION int format_colours(pixel_format format)
+{
+    return format.channels - format_has_alpha(format);
+}
+
 /* Samples past the channel count are ignored. */
 PIXEL_FUNCTION pixel pixel_from_samples(const uint32_t sample[4], int channels)
 {
@@ -53,13 +96,21 @@ PIXEL_FUNCTION uint32_t integer_luminance(uint32_t red, uint32_t green, uint32_t
     return RED_WEIGHT * red + GREEN_WEIGHT * green + BLUE_WEIGHT * blue;
 }
 
+PIXEL_FUNCTION colour colour_of(pixel p, pxw_type type)
+{
+    colour values = {sample_widen(p.red, type), sample_widen(p.green, type),
+                     sample_widen(p.blue, type), sample_widen(p.alpha, type)};
+    return values;
+}
+
+PIXEL_FUNCTION float colour_luminance(colour c, bool gray)
+{
+    return gray ? c.red : (0.2126F * c.red + 0.7152F * c.green) + 0.0722F * c.blue;
+}
+
 PIXEL_FUNCTION float float_luminance(pixel p, pixel_format format)
 {
-    float red = sample_widen(p.red, format.type);
-    if (format.channels < 3)
-        return red;
-    return (0.2126F * red + 0.7152F * sample_widen(p.green, format.type)) +
-           0.0722F * sample_widen(p.blue, format.type);
+    return colour_luminance(colour_of(p, format.type), format.channels < 3);
 }
 
 /* NaN takes 0 or UINT32_MAX, which no number does. */
@@ -85,68 +136,93 @@ PIXEL_FUNCTION uint32_t array_key(uint32_t bits, pxw_key_type type, key_order or
     return bits ^ (type == PXW_KEYS_I32 ? SIGN_BIT : 0) ^ (order.descending ? UINT32_MAX : 0);
 }
 
-PIXEL_FUNCTION float hue_of(float red, float green, float blue, float high, float range)
+PIXEL_FUNCTION float hue_of(colour c, float high, float range)
 {
     if (range == 0)
         return 0;
-    float sextant = (high == red ? green - blue : high == green ? blue - red : red - green) / range;
-    if (high == red)
+    float rise = high == c.red     ? c.green - c.blue
+                 : high == c.green ? c.blue - c.red
+                                   : c.red - c.green;
+    float sextant = rise / range;
+    if (high == c.red)
         return sextant < 0 ? sextant + 6 : sextant;
-    return sextant + (high == green ? 2.0F : 4.0F);
+    return sextant + (high == c.green ? 2.0F : 4.0F);
 }
 
 /* Any key but the luminance of integers, which a float cannot hold. */
+PIXEL_FUNCTION float colour_key_value(colour c, pxw_key key, bool gray)
+{
+    float high = c.red > c.green ? c.red : c.green, low = c.red < c.green ? c.red : c.green;
+    high = high > c.blue ? high : c.blue;
+    low = low < c.blue ? low : c.blue;
+    bool nan = isnan(c.red) || isnan(c.green) || isnan(c.blue);
+    switch (key) {
+    case PXW_KEY_LUMINANCE:
+        return colour_luminance(c, gray);
+    case PXW_KEY_LIGHTNESS:
+        return nan ? NAN : high + low;
+    case PXW_KEY_VALUE:
+        return nan ? NAN : high;
+    case PXW_KEY_MINIMUM:
+        return nan ? NAN : low;
+    case PXW_KEY_INTENSITY:
+        return (c.red + c.green) + c.blue;
+    case PXW_KEY_SATURATION:
+        return nan ? NAN : high <= 0 ? 0 : (high - low) / high;
+    case PXW_KEY_HUE:
+        return nan ? NAN : hue_of(c, high, high - low);
+    case PXW_KEY_RED:
+        return c.red;
+    case PXW_KEY_GREEN:
+        return c.green;
+    case PXW_KEY_BLUE:
+        return c.blue;
+    case PXW_KEY_ALPHA:
+        return c.alpha;
+    }
+    return NAN;
+}
+
 PIXEL_FUNCTION float key_value(pixel p, pxw_key key, pixel_format format)
 {
-    if (key == PXW_KEY_LUMINANCE)
-        return float_luminance(p, format);
-    if (key == PXW_KEY_ALPHA)
-        return sample_widen(p.alpha, format.type);
-    float red = sample_widen(p.red, format.type);
-    float green = sample_widen(p.green, format.type);
-    float blue = sample_widen(p.blue, format.type);
-    if (key >= PXW_KEY_RED)
-        return key == PXW_KEY_RED ? red : key == PXW_KEY_GREEN ? green : blue;
-    if (key == PXW_KEY_INTENSITY)
-        return (red + green) + blue;
-    if (isnan(red) || isnan(green) || isnan(blue))
-        return float_from_bits(F32_QUIET_NAN);
-    float high = red > green ? red : green, low = red < green ? red : green;
-    high = high > blue ? high : blue;
-    low = low < blue ? low : blue;
-    if (key == PXW_KEY_HUE)
-        return hue_of(red, green, blue, high, high - low);
-    if (key == PXW_KEY_SATURATION)
-        return high <= 0 ? 0 : (high - low) / high;
-    return key == PXW_KEY_LIGHTNESS ? high + low : key == PXW_KEY_VALUE ? high : low;
+    return colour_key_value(colour_of(p, format.type), key, format.channels < 3);
 }
 
 PIXEL_FUNCTION bool key_is_whole_number(pxw_key key, pxw_type type)
 {
-    return !type_is_float(type) && key != PXW_KEY_SATURATION && key != PXW_KEY_HUE;
+    return !type_is_float(type) && traits_of_key(key).range != 0;
 }
 
+/* The luminance of gray is its one sample, and so is called red here. */
 PIXEL_FUNCTION key_rule key_rule_make(pxw_key key, pixel_format format, key_order order)
 {
-    uint32_t multiple = key == PXW_KEY_LUMINANCE && format.channels >= 3 ? WEIGHT_SUM
-                        : key == PXW_KEY_INTENSITY                       ? 3
-                        : key == PXW_KEY_LIGHTNESS                       ? 2
-                                                                         : 1;
-    uint32_t largest = multiple * type_full_scale(format.type);
-    key_rule rule = {key, format, order,
-                     key_is_whole_number(key, format.type) ? largest : UINT32_MAX};
+    key_rule rule = {key == PXW_KEY_LUMINANCE && format.channels < 3 ? PXW_KEY_RED : key, format,
+                     order, UINT32_MAX};
+    if (key_is_whole_number(rule.key, format.type))
+        rule.largest = traits_of_key(rule.key).range * type_full_scale(format.type);
     return rule;
+}
+
+/* The image's channel whose sample is the key, or -1. */
+PIXEL_FUNCTION int key_channel(const key_rule *rule)
+{
+    int channel = traits_of_key(rule->key).channel;
+    return channel >= 0 && rule->format.channels < 3 ? channel == 3 : channel;
+}
+
+PIXEL_FUNCTION uint32_t whole_key(uint32_t number, const key_rule *rule)
+{
+    return rule->order.descending ? rule->largest - number : number;
 }
 
 PIXEL_FUNCTION uint32_t pixel_key(pixel p, const key_rule *rule)
 {
     if (!key_is_whole_number(rule->key, rule->format.type))
         return float_key(key_value(p, rule->key, rule->format), rule->order);
-    uint32_t number = rule->key != PXW_KEY_LUMINANCE
-                          ? (uint32_t)key_value(p, rule->key, rule->format)
-                      : rule->format.channels < 3 ? p.red
-                                                  : integer_luminance(p.red, p.green, p.blue);
-    return rule->order.descending ? rule->largest - number : number;
+    return whole_key(rule->key == PXW_KEY_LUMINANCE
+                         ? integer_luminance(p.red, p.green, p.blue)
+                         : (uint32_t)key_value(p, rule->key, rule->format),
+                     rule);
 }
 
 PIXEL_FUNCTION bool key_is_nan(uint32_t key, const key_rule *rule)

@@ -23,19 +23,44 @@
 #define F16_INFINITY 0x7C00U
 #define F16_QUIET_NAN 0x7E00U
 
-PIXEL_FUNCTION bool type_is_float(pxw_type type)
+/* ROW(type, name, bytes, full scale, ...). What is not in this table is a switch with no default,
+ * so a new type is right everywhere or fails to compile. */
+#define SAMPLE_TYPES(ROW, ...)                                                                     \
+    ROW(PXW_U8, "u8", 1, 255, __VA_ARGS__)                                                         \
+    ROW(PXW_U16, "u16", 2, 65535, __VA_ARGS__)                                                     \
+    ROW(PXW_F16, "f16", 2, 1, __VA_ARGS__)                                                         \
+    ROW(PXW_F32, "f32", 4, 1, __VA_ARGS__)
+
+typedef struct type_traits {
+    const char *name;
+    int size; /* 0 for what is no type. */
+    uint32_t full_scale;
+} type_traits;
+
+PIXEL_FUNCTION type_traits traits_of_type(pxw_type type)
 {
-    return type == PXW_F16 || type == PXW_F32;
+    type_traits traits = {"auto", 0, 0};
+#define TYPE_ROW(number, its_name, bytes, full, ...)                                               \
+    if (type == (number))                                                                          \
+        traits.name = (its_name), traits.size = (bytes), traits.full_scale = (full);
+    SAMPLE_TYPES(TYPE_ROW, )
+#undef TYPE_ROW
+    return traits;
 }
 
 PIXEL_FUNCTION int type_size(pxw_type type)
 {
-    return type == PXW_U8 ? 1 : type == PXW_F32 ? 4 : 2;
+    return traits_of_type(type).size;
 }
 
 PIXEL_FUNCTION uint32_t type_full_scale(pxw_type type)
 {
-    return type == PXW_U8 ? 255 : type == PXW_U16 ? 65535 : 1;
+    return traits_of_type(type).full_scale;
+}
+
+PIXEL_FUNCTION bool type_is_float(pxw_type type)
+{
+    return type_full_scale(type) == 1;
 }
 
 PIXEL_FUNCTION uint32_t float_bits(float value)
@@ -98,17 +123,31 @@ PIXEL_FUNCTION uint32_t float_to_integer(float value, uint32_t full)
 
 PIXEL_FUNCTION float sample_widen(uint32_t bits, pxw_type type)
 {
-    return type == PXW_F32   ? float_from_bits(bits)
-           : type == PXW_F16 ? half_to_float(bits)
-                             : (float)(int32_t)bits;
+    switch (type) {
+    case PXW_F32:
+        return float_from_bits(bits);
+    case PXW_F16:
+        return half_to_float(bits);
+    case PXW_U8:
+    case PXW_U16:
+    case PXW_TYPE_AUTO:
+        break;
+    }
+    return (float)(int32_t)bits;
 }
 
 PIXEL_FUNCTION uint32_t sample_narrow(float value, pxw_type type)
 {
-    if (type == PXW_F32)
+    switch (type) {
+    case PXW_F32:
         return isnan(value) ? F32_QUIET_NAN : float_bits(value);
-    if (type == PXW_F16)
+    case PXW_F16:
         return isnan(value) ? F16_QUIET_NAN : float_to_half(value);
+    case PXW_U8:
+    case PXW_U16:
+    case PXW_TYPE_AUTO:
+        break;
+    }
     return float_to_integer(value, type_full_scale(type));
 }
 

@@ -5,16 +5,17 @@
 #include "plan/cost.h"
 
 typedef struct choice {
-    card *card; /* NULL for the CPU. */
+    gpu_device *device; /* NULL for the CPU. */
     bool may_fall_back;
     char reason[640];
 } choice;
 
-/* `resident_gpu` is the card that some of the images are on, or -1. */
-pxw_status choose_device(devices *devices, const workload *work, int64_t runs, int resident_gpu,
-                         choice *choice);
+/* `resident_gpu` is the one that some of the images are on, or -1. */
+pxw_status choose_device(devices *devices, pxw_device wanted, schedule *schedule, int64_t runs,
+                         int resident_gpu, choice *choice);
 
-/* Turns the choice to the CPU if `status` is a GPU's lack of memory and the choice was ours. */
+/* Turns a choice that was ours to the CPU, if `status` says that the GPU is full or out of reach.
+ */
 bool choice_fall_back(devices *devices, choice *choice, pxw_status status);
 
 #endif

@@ -1,18 +1,8 @@
 #include "plan/cost.h"
 
 #include "base/access.h"
-#include "cpu/cpu.h"
-#include "pixel/code.h"
 #include "plan/staging.h"
 
-/* Ratios that belong to the algorithms rather than to a machine. */
-#define WEIGHT_UNCODED 2.0 /* Keys and pixels travel apart. */
-#define WEIGHT_UNCODED_IN_CACHE 1.3
-#define WEIGHT_FLOAT_KEY 1.5   /* 32 bits to sort, not 21. */
-#define WEIGHT_WHOLE_IMAGE 1.5 /* No line stays in the cache. */
-#define WEIGHT_ACROSS_ROWS 1.4
-#define WEIGHT_SCATTERED 1.15 /* A pixel comes from several planes, or a plane from pixels. */
-#define WEIGHT_BYTEWISE 1.1   /* A GPU reaches RGB u8 with no padding in three accesses. */
 #define GPU_CYCLES_PER_SORTED_PIXEL 2.0
 #define GPU_LAUNCH_SECONDS 5e-6
 #define GPU_ROUND_TRIP_SECONDS 40e-6
@@ -28,52 +18,42 @@ static double bytes_spanned(const pxw_image *view)
 
 double pass_bytes(const pass *pass)
 {
-    int channels = pass->input.channels;
-    int untouched = pass->kind == PASS_MAP ? pass_untouched_channels(pass) : 0;
-    return (bytes_spanned(&pass->input) + bytes_spanned(&pass->output)) * (channels - untouched) /
-           channels;
+    const backend_job *job = &pass->step.job;
+    int channels = job->source.channels;
+    return (bytes_spanned(&job->source) + bytes_spanned(&job->destination)) *
+           (channels - pass_untouched_channels(pass)) / channels;
 }
 
-static double sort_weight(const pass *pass)
+static void add_transfer(transfer_load *load, const pxw_image *view)
 {
-    const sort_job *sort = &pass->sort;
-    bool planar = access_layout(&pass->input) == PXW_PLANAR, wide = pass->type != PXW_U8;
-    double weight = sort->lines.whole              ? WEIGHT_WHOLE_IMAGE
-                    : lines_are_rows(&sort->lines) ? 1
-                                                   : WEIGHT_ACROSS_ROWS;
-    if (!key_has_code(&sort->key) || sort->key_image.channels)
-        weight *= sort->lines.whole ? WEIGHT_UNCODED : WEIGHT_UNCODED_IN_CACHE;
-    if (sort->key.largest == UINT32_MAX)
-        weight *= WEIGHT_FLOAT_KEY;
-    if (pass->kind == PASS_SORT_CHANNELS ? !planar : planar && wide)
-        weight *= WEIGHT_SCATTERED;
-    if (pass->kind == PASS_SORT && pass->input.memory == PXW_CUDA && !wide &&
-        pass->input.channels == 3 && access_layout(&pass->input) != PXW_PADDED)
-        weight *= WEIGHT_BYTEWISE;
-    return weight;
+    load->bytes += bytes_spanned(view);
+    load->pageable_bytes += view->memory == PXW_HOST ? bytes_spanned(view) : 0;
 }
 
 workload workload_of(const schedule *schedule)
 {
     workload work = {.in_bands = passes_keep_to_rows(schedule)};
     for (const pass *pass = schedule->pass; pass < schedule->pass + schedule->count; pass++) {
-        int images = view_count(&pass->input);
-        int sorts = pass->kind == PASS_SORT_CHANNELS && pass->input.channels >= 3 ? 3 : 1;
+        const backend_job *job = &pass->step.job;
+        if (pass->absorbed)
+            continue;
+        double sorted = (double)view_pixels(&job->source) * view_count(&job->source) *
+                        pass->method.cost *
+                        (pass->step.type->layout_cost ? pass->step.type->layout_cost(job) : 1);
+        work.sorted += sorted;
+        work.serial += sorted / pass->method.threads;
         work.streamed += pass_bytes(pass);
-        if (pass->kind != PASS_MAP) {
-            sort_job job = pass_sort_job(pass, &pass->input, &pass->output, 0);
-            double sorted = (double)view_pixels(&pass->input) * images * sorts * sort_weight(pass);
-            work.sorted += sorted;
-            work.serial += sorted / cpu_most_sorters(&job);
-        }
-        work.launches += pass->kind == PASS_MAP ? 1 : sorts * (pass->sort.lines.whole ? 8 : 2);
+        /* In bands, each image of a batch goes through by itself. */
+        work.launches +=
+            (double)pass->method.launches * (work.in_bands ? view_count(&job->source) : 1);
+        for (int g = 0; g < MAX_GUIDES; g++)
+            if (job->guide[g].channels > 0)
+                add_transfer(&work.up, &job->guide[g]);
     }
-    const pxw_image *source = &schedule->pass[0].input;
-    const pxw_image *destination = &schedule->pass[schedule->count - 1].output;
-    work.up.bytes = bytes_spanned(source);
-    work.up.pageable_bytes = source->memory == PXW_HOST ? work.up.bytes : 0;
-    work.down.bytes = bytes_spanned(destination);
-    work.down.pageable_bytes = destination->memory == PXW_HOST ? work.down.bytes : 0;
+    const pxw_image *source = &schedule->pass[0].step.job.source;
+    work.launches += 2.0 * (view_count(source) - 1); /* The further images' transfers. */
+    add_transfer(&work.up, source);
+    add_transfer(&work.down, &schedule->pass[schedule->count - 1].step.job.destination);
     return work;
 }
 
@@ -99,17 +79,18 @@ double gpu_seconds(const workload *work, cpu_rates cpu, gpu_rates gpu)
     return GPU_ROUND_TRIP_SECONDS + overlapped + (in_turn - overlapped) / bands;
 }
 
-pxw_layout cheapest_layout(schedule *schedule, const pxw_image *shape)
+pxw_layout cheapest_layout(schedule *schedule, const pxw_image *shape, backend *cpu)
 {
-    pxw_image result = *shape;
-    result.type = schedule->pass[schedule->count - 1].type;
+    passes_fuse(schedule, shape);
+    pxw_image result = schedule->pass[schedule->count - 1].step.job.destination;
     pxw_layout best = PXW_INTERLEAVED;
     double least = INFINITY;
     for (pxw_layout layout = PXW_INTERLEAVED; layout <= PXW_PLANAR; layout++) {
         /* In place, where the types allow it, as one would run an image loaded for the purpose. */
         pxw_image source = view_dense(shape, layout, NULL);
         pxw_image destination = view_dense(&result, layout, NULL);
-        passes_place(schedule, &source, &destination, layout);
+        passes_locate(schedule, &source, &destination, layout);
+        (void)passes_prepare(schedule, cpu); /* Which cannot fail there. */
         workload work = workload_of(schedule);
         double seconds = cpu_seconds(&work, proportions);
         if (seconds < least) {

@@ -8,15 +8,17 @@
 /* CUDA's start-up cannot be measured without paying for it. */
 #define GPU_START_SECONDS 0.4
 
+typedef struct transfer_load {
+    double bytes, pageable_bytes;
+} transfer_load;
+
 typedef struct workload {
-    double streamed; /* Bytes read and written by maps. */
-    double sorted;   /* Pixels, weighted so that one in a row of RGB u8 counts 1. */
+    double streamed; /* Bytes read and written. */
+    double sorted;   /* Pixels, times the cost of their methods. */
     double serial;   /* The part of those that falls to one thread, however many there are. */
-    int launches;
+    double launches;
     bool in_bands; /* Transfers can overlap the work and each other. */
-    struct {
-        double bytes, pageable_bytes;
-    } up, down;
+    transfer_load up, down;
 } workload;
 
 typedef struct gpu_rates {
@@ -26,6 +28,7 @@ typedef struct gpu_rates {
 /* The bytes that a pass reads from its input and writes to its output. */
 double pass_bytes(const pass *pass);
 
+/* On the back end that the schedule is prepared for. */
 workload workload_of(const schedule *schedule);
 
 double cpu_seconds(const workload *work, cpu_rates cpu);
@@ -33,7 +36,7 @@ double cpu_seconds(const workload *work, cpu_rates cpu);
 /* For host images, with the transfers and without start-up. */
 double gpu_seconds(const workload *work, cpu_rates cpu, gpu_rates gpu);
 
-/* The layout in which these fused passes take least time on images shaped like `shape`. */
-pxw_layout cheapest_layout(schedule *schedule, const pxw_image *shape);
+/* The layout in which these steps take least time on images shaped like `shape`. */
+pxw_layout cheapest_layout(schedule *schedule, const pxw_image *shape, backend *cpu);
 
 #endif

@@ -10,50 +10,30 @@ bool devices_open(devices *devices)
 
 void devices_close(devices *devices)
 {
-    for (card *card = devices->card; card < devices->card + MAX_GPUS; card++) {
-        if (card->staging)
-            card->gpu->release_pinned(card->gpu, card->staging);
-        if (card->gpu)
-            card->gpu->base.close(&card->gpu->base);
+    for (gpu_device *device = devices->gpu_device; device < devices->gpu_device + MAX_GPUS;
+         device++) {
+        if (device->staging)
+            device->gpu->release_pinned(device->gpu, device->staging);
+        if (device->gpu)
+            device->gpu->base.close(&device->gpu->base);
     }
     devices->cpu->close(devices->cpu);
 }
 
-pxw_status devices_card(devices *devices, int index, card **card)
+pxw_status check_gpu_number(fault *fault, const char *name, int index)
 {
-    *card = &devices->card[index];
-    if ((*card)->gpu)
-        return PXW_OK;
-    return gpu_open(&devices->fault, index, &devices->stream, &(*card)->gpu);
-}
-
-pxw_status devices_backend(devices *devices, pxw_memory memory, int gpu, backend **backend)
-{
-    *backend = devices->cpu;
-    if (memory != PXW_CUDA)
-        return PXW_OK;
-    card *card;
-    TRY(devices_card(devices, gpu, &card));
-    *backend = &card->gpu->base;
+    if (index < 0)
+        return REFUSE(fault, "%s: the gpu number %d is negative", name, index);
+    if (index >= MAX_GPUS)
+        return FAIL(fault, PXW_ERROR_NO_GPU, "%s: there is no GPU %d; gpu numbers end at %d", name,
+                    index, MAX_GPUS - 1);
     return PXW_OK;
 }
 
-pxw_status devices_borrow(devices *devices, backend *backend, size_t bytes, void **memory)
+pxw_status devices_gpu(devices *devices, const char *name, int index, gpu_device **device)
 {
-    *memory = NULL;
-    if (bytes == 0)
-        return PXW_OK;
-    if (backend == devices->cpu)
-        return backend->allocate(backend, bytes, memory);
-    gpu_backend *gpu = (gpu_backend *)backend;
-    return gpu->borrow(gpu, bytes, memory);
-}
-
-void devices_give_back(devices *devices, backend *backend, void *memory)
-{
-    gpu_backend *gpu = (gpu_backend *)backend;
-    if (memory && backend == devices->cpu)
-        backend->release(backend, memory);
-    else if (memory)
-        gpu->give_back(gpu, memory);
+    TRY(check_gpu_number(&devices->fault, name, index));
+    *device = &devices->gpu_device[index];
+    return (*device)->gpu ? PXW_OK
+                          : gpu_open(&devices->fault, index, &devices->stream, &(*device)->gpu);
 }

@@ -6,14 +6,13 @@
 
 #define MAX_GPUS 64
 
-/* A started GPU. */
-typedef struct card {
-    gpu_backend *gpu;
-    char *staging; /* Pinned, in GPU_MARKS slots, and reused by every transfer. */
-    size_t slot_size;
+/* A GPU, and the host's link to it. */
+typedef struct gpu_device {
+    gpu_backend *gpu;   /* NULL until it is started. */
+    char *staging;      /* Pinned buffers, which every transfer reuses. */
     double link_rate;   /* Bytes a second one way; 0 until measured. */
     double duplex_rate; /* Bytes a second each way, with both copy engines busy. */
-} card;
+} gpu_device;
 
 /* How fast the CPU back end is with its present threads and instructions. */
 typedef struct cpu_rates {
@@ -26,7 +25,7 @@ typedef struct devices {
     fault fault;
     backend *cpu;
     cpu_rates cpu_rates; /* 0 until measured. */
-    card card[MAX_GPUS];
+    gpu_device gpu_device[MAX_GPUS];
     void *stream;
     pxw_device wanted;
     int wanted_gpu;
@@ -38,15 +37,16 @@ bool devices_open(devices *devices);
 
 void devices_close(devices *devices);
 
-/* Starts the card unless it is running. */
-pxw_status devices_card(devices *devices, int index, card **card);
+/* `name` is for the message: the argument that gave the number. */
+pxw_status check_gpu_number(fault *fault, const char *name, int index);
 
-/* The back end for data that stays in `memory`. */
-pxw_status devices_backend(devices *devices, pxw_memory memory, int gpu, backend **backend);
+/* Checks the number, and starts that GPU unless it is running. */
+pxw_status devices_gpu(devices *devices, const char *name, int index, gpu_device **device);
 
-/* Scratch for one call; on a GPU, in the order of the stream. Nothing is taken for 0 bytes. */
-pxw_status devices_borrow(devices *devices, backend *backend, size_t bytes, void **memory);
-
-void devices_give_back(devices *devices, backend *backend, void *memory);
+/* NULL stands for the CPU. */
+static inline backend *devices_backend(const devices *devices, const gpu_device *device)
+{
+    return device ? &device->gpu->base : devices->cpu;
+}
 
 #endif

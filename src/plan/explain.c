@@ -16,10 +16,10 @@ static void put_size(FILE *out, double bytes)
 
 static void put_device(FILE *out, const plan *plan)
 {
-    const card *card = plan->choice.card;
+    const gpu_device *device = plan->choice.device;
     int threads = cpu_threads(plan->devices->cpu);
-    if (card)
-        (void)fprintf(out, "device: cuda:%d (%s)", card->gpu->index, card->gpu->name);
+    if (device)
+        (void)fprintf(out, "device: cuda:%d (%s)", device->gpu->index, device->gpu->name);
     else
         (void)fprintf(out, "device: cpu (%s, %d thread%s)", cpu_instruction_set(plan->devices->cpu),
                       threads, threads == 1 ? "" : "s");
@@ -30,27 +30,7 @@ static void put_device(FILE *out, const plan *plan)
                           ? "the kernel reads and writes pinned memory across the link"
                       : passes_keep_to_rows(&plan->schedule)
                           ? "bands of rows go up, through the passes and down at the same time"
-                          : "the whole image goes up first, since a sort needs more than a row");
-}
-
-static void put_work(FILE *out, const plan *plan, const pass *pass)
-{
-    const line_set *lines = &pass->sort.lines;
-    if (pass->kind != PASS_MAP) {
-        sort_job job = pass_sort_job(pass, &pass->input, &pass->output, 0);
-        (void)fprintf(out, "%ssort %s%s%s: %s", job.scales ? "scale and " : "",
-                      pass->kind == PASS_SORT_CHANNELS ? "each channel of " : "",
-                      spans_divide_lines(&job.spans) ? "spans in " : "",
-                      lines->whole   ? "the image"
-                      : lines->slope ? "slanted lines"
-                      : lines->steep ? "columns"
-                                     : "rows",
-                      plan->backend->sort_method(plan->backend, &job));
-    } else if (pass->chain.stage_count > 1) {
-        (void)fprintf(out, "%d scales fused", pass->chain.stage_count);
-    } else {
-        (void)fputs(pass->chain.stage_count ? "scale" : "copy", out);
-    }
+                          : "the whole image goes up first, since a step needs more than a row");
 }
 
 static void put_view(FILE *out, const char *verb, const pxw_image *view, view_access access)
@@ -67,26 +47,33 @@ static void put_view(FILE *out, const char *verb, const pxw_image *view, view_ac
                       access.slots);
 }
 
-static void put_pass(FILE *out, const plan *plan, int index)
+static void put_pass(FILE *out, const plan *plan, int index, int number)
 {
     const pass *pass = &plan->schedule.pass[index];
-    (void)fprintf(out, "pass %d: ", index + 1);
-    put_work(out, plan, pass);
+    backend_job job = pass_job(&plan->schedule, index);
+    (void)fprintf(out, "pass %d: ", number);
+    if (index > 0 && pass[-1].absorbed) {
+        pass[-1].step.type->explain(out, &pass[-1].step.job);
+        (void)fputs(" and ", out);
+    }
+    pass->step.type->explain(out, &job);
+    if (pass->method.description)
+        (void)fprintf(out, ": %s", pass->method.description);
     (void)fputs("; moves ", out);
     put_size(out, pass_bytes(pass));
     (void)fputc('\n', out);
 
-    view_access reading = access_for_reading(&pass->input);
-    view_access writing = access_for_writing(&pass->output);
-    if (pass->kind == PASS_MAP && plan->options.general_path)
+    view_access reading = access_for_reading(&job.source);
+    view_access writing = access_for_writing(&job.destination);
+    if (job.kind == JOB_MAP && plan->options.general_path)
         reading.path = writing.path = ACCESS_STRIDED;
-    put_view(out, "reads", &pass->input, reading);
-    put_view(out, "writes", &pass->output, writing);
+    put_view(out, "reads", &job.source, reading);
+    put_view(out, "writes", &job.destination, writing);
 
-    int untouched = pass->kind == PASS_MAP && !plan->transfers ? pass_untouched_channels(pass) : 0;
+    int untouched = plan->transfers ? 0 : pass_untouched_channels(pass);
     if (untouched > 0)
         (void)fprintf(out, "  leaves %d of %d channels alone: they are in place and unchanged\n",
-                      untouched, pass->input.channels);
+                      untouched, job.source.channels);
     if (pass->to >= AT_SPARE)
         (void)fputs("  its result waits in scratch, in the layout that suits the next pass\n", out);
 }
@@ -99,8 +86,9 @@ char *plan_explain(const plan *plan)
     if (!out)
         return NULL;
     put_device(out, plan);
-    for (int index = 0; index < plan->schedule.count; index++)
-        put_pass(out, plan, index);
+    for (int index = 0, number = 1; index < plan->schedule.count; index++)
+        if (!plan->schedule.pass[index].absorbed)
+            put_pass(out, plan, index, number++);
     (void)fputs("scratch: ", out);
     put_size(out, (double)plan->scratch_size);
     (void)fputc('\n', out);

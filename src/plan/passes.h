@@ -1,67 +1,56 @@
-/* Turns a chain of steps into passes over memory. A pure function of descriptions: no pixel is
- * touched. */
+/* Turns a chain of steps into passes over memory, from their descriptions alone. */
 #ifndef PIXWEFT_PLAN_PASSES_H
 #define PIXWEFT_PLAN_PASSES_H
 
-#include "base/backend.h"
+#include "steps/step.h"
 
-typedef enum pass_kind {
-    PASS_MAP,
-    PASS_SORT,
-    PASS_SORT_CHANNELS /* The job's key is that of one channel as a gray image. */
-} pass_kind;
-
-/* Where an image lies between passes. */
-typedef enum place {
+/* Where an image lies between passes. Spares are in scratch. */
+typedef enum location {
     AT_SOURCE,
     AT_DESTINATION,
     AT_SPARE,
     AT_OTHER_SPARE
-} place;
+} location;
 
-/* A step is a pass by itself, before it has a place. */
 typedef struct pass {
-    pass_kind kind;
-    pxw_type type; /* Of its result. */
-    scale_chain chain;
-    sort_job sort; /* Its source and destination are filled in when it runs. */
-
-    place from, to;
-    pxw_image input, output; /* As planned; a spare's pointers are offsets from its start. */
+    step step; /* Its job has the planned views; a spare's pointers are offsets from its start. */
+    location from, to;
+    job_method method;
+    bool absorbed; /* A map that the next pass applies as it loads, and that does not run itself. */
 } pass;
 
 typedef struct schedule {
     pass *pass; /* Room for one more than there are steps. */
     int count;
+    const backend *prepared_for;
 } schedule;
 
-/* Joins neighbouring scales and drops those that change nothing. */
-void passes_fuse(schedule *schedule, pxw_type source_type);
+/* Joins neighbouring maps and drops those that change nothing. */
+void passes_fuse(schedule *schedule, const pxw_image *source);
 
 /* Decides where each pass reads and writes, and in which layout; may add a last copy. */
-void passes_place(schedule *schedule, const pxw_image *source, const pxw_image *destination,
-                  pxw_layout layout);
+void passes_locate(schedule *schedule, const pxw_image *source, const pxw_image *destination,
+                   pxw_layout layout);
 
-/* Lets a sort do the scale before it, wherever `backend` can. */
-void passes_scale_in_sorts(schedule *schedule, const backend *backend);
+/* Has the back end choose each pass's method, and absorbs the maps that those can take. */
+pxw_status passes_prepare(schedule *schedule, backend *backend);
+
+/* A pass's job as it will run, with the map before it if that is absorbed. */
+backend_job pass_job(const schedule *schedule, int index);
 
 /* Whether any band of rows can go through all passes without the others. */
 bool passes_keep_to_rows(const schedule *schedule);
 
-/* Whether a mask or a key image shares bytes with `view`. */
+/* Whether a guide shares bytes with `view`. */
 bool passes_guided_by(const schedule *schedule, const pxw_image *view);
 
-/* Whether a sort could meet its mask or key image after something has written to `destination`. */
+/* Whether a pass could meet a guide after something has written to the destination. */
 bool passes_write_early(const schedule *schedule);
 
-/* The map that a pass comes to between these views, less the planes that it would leave as they
- * are. No channels are left if it would change nothing. */
-map_job pass_map_job(const pass *pass, const pxw_image *input, const pxw_image *output);
+/* Takes out of a map the planes that it would leave as they are, which may be all of them. */
+void map_drop_untouched(backend_job *job);
 
-/* How many channels that leaves out between the planned views. */
+/* How many channels that leaves out between a pass's planned views. */
 int pass_untouched_channels(const pass *pass);
-
-/* The sort of one image that a pass comes to; of channel `c` if it sorts each channel. */
-sort_job pass_sort_job(const pass *pass, const pxw_image *input, const pxw_image *output, int c);
 
 #endif

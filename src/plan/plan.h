@@ -7,6 +7,8 @@
 typedef struct plan_options {
     pxw_layout layout;
     int64_t expected_runs;
+    int resident_gpu; /* That some of the images are on, or -1. */
+    bool stays;       /* Host images are worked on by the CPU, whatever the context wants. */
     bool general_path;
     enum {
         SCRATCH_OWN,
@@ -25,14 +27,17 @@ typedef struct plan {
     bool transfers; /* Some image is not where the passes run. */
 
     /* Scratch holds these, in this order, and then the mirrors of host images. */
-    size_t spare_size[2], sort_scratch_size;
+    size_t spare_size[2], method_scratch_size;
     size_t scratch_size;
     char *scratch;
 } plan;
 
-/* Completes a plan that has its devices, options and views, and the steps as its schedule.
- * `resident_gpu` is the card that some of the images are on, or -1. */
-pxw_status plan_prepare(plan *plan, int resident_gpu);
+/* Completes a plan that has its devices, options and views, and the steps as its schedule. */
+pxw_status plan_prepare(plan *plan);
+
+/* Moves a plan whose run gave this status to the CPU, if the choice was ours. Gives PXW_OK if so.
+ */
+pxw_status plan_fall_back(plan *plan, pxw_status status);
 
 /* Frees the scratch, if it is the plan's. */
 void plan_release(plan *plan);
@@ -45,9 +50,5 @@ pxw_status plan_run(const plan *plan, const pxw_image *source, const pxw_image *
 
 /* Text for free(), or NULL if memory runs out. */
 char *plan_explain(const plan *plan);
-
-/* Runs `job` wherever is best, like a plan of its own. */
-pxw_status plan_unique(devices *devices, const unique_job *job, int resident_gpu,
-                       unique_counts *counts);
 
 #endif

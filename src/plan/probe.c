@@ -22,15 +22,15 @@ static void fill_with_noise(const pxw_image *image)
 }
 
 /* The best round counts, since the first one pays for page faults. */
-static pxw_status time_cpu(backend *cpu, const map_job *copy, const sort_job *sort, void *scratch,
-                           cpu_rates *rates)
+static pxw_status time_cpu(backend *cpu, const backend_job *copy, const backend_job *sort,
+                           const job_method *method, void *scratch, cpu_rates *rates)
 {
     double bytes = 2 * (double)view_dense_size(&copy->source, PXW_INTERLEAVED);
     for (int round = 0; round < ROUNDS; round++) {
         double start = seconds_now();
-        TRY(cpu->map(cpu, copy));
+        TRY(cpu->run(cpu, copy, NULL, NULL));
         double copied = seconds_now();
-        TRY(cpu->sort(cpu, sort, scratch));
+        TRY(cpu->run(cpu, sort, method, scratch));
         rates->bytes = fmax(rates->bytes, bytes / (copied - start));
         rates->pixels =
             fmax(rates->pixels, (double)view_pixels(&sort->source) / (seconds_now() - copied));
@@ -52,61 +52,66 @@ pxw_status probe_cpu(devices *devices)
     int32_t rows = rows_for(cpu, SORTED_ROWS_A_THREAD),
             height = rows_for(cpu, COPIED_ROWS_A_THREAD);
     pxw_image shape = {.width = PROBE_WIDTH, .height = height, .channels = 3, .type = PXW_U8};
-    sort_job sort = {.key = key_rule_make(PXW_KEY_LUMINANCE, view_format(&shape), (key_order){0}),
-                     .lines = {.width = PROBE_WIDTH, .height = rows}};
+    backend_job sort = {.kind = JOB_SORT,
+                        .key =
+                            key_rule_make(PXW_KEY_LUMINANCE, view_format(&shape), (key_order){0}),
+                        .lines = {.width = PROBE_WIDTH, .height = rows}};
     sort.source = sort.destination = view_rows(&shape, 0, rows);
+    job_method method = {0};
+    TRY(cpu->prepare(cpu, &sort, &method));
 
     size_t image_size = view_dense_size(&shape, PXW_INTERLEAVED);
     arena arena = {0};
-    TRY(cpu->allocate(cpu, 2 * image_size + cpu->sort_scratch(cpu, &sort), (void **)&arena.memory));
+    TRY(cpu->allocate(cpu, 2 * image_size + method.scratch, (void **)&arena.memory));
     pxw_image noise = view_dense(&shape, PXW_INTERLEAVED, arena_take(&arena, image_size));
     pxw_image copied = view_dense(&shape, PXW_INTERLEAVED, arena_take(&arena, image_size));
-    map_job copy = copy_job(&noise, &copied);
+    backend_job copy = copy_job(&noise, &copied);
     fill_with_noise(&noise);
     sort.source = sort.destination = view_rows(&copy.destination, 0, rows);
-    devices->cpu_rates.threads = fmin(cpu_threads(cpu), cpu_most_sorters(&sort));
-    pxw_status status = time_cpu(cpu, &copy, &sort, arena_take(&arena, 0), &devices->cpu_rates);
+    devices->cpu_rates.threads = fmin(cpu_threads(cpu), method.threads);
+    pxw_status status =
+        time_cpu(cpu, &copy, &sort, &method, arena_take(&arena, 0), &devices->cpu_rates);
     cpu->release(cpu, arena.memory);
     return status;
 }
 
-/* Half of the slots go up, alone or while the others come down. The best rate is kept. */
-static pxw_status time_link(card *card, char *memory, bool both_ways, double *rate)
+/* Half of the staging buffers go up, alone or while the others come down. The best rate is kept. */
+static pxw_status time_link(gpu_device *device, char *memory, bool both_ways, double *rate)
 {
-    gpu_backend *gpu = card->gpu;
+    gpu_backend *gpu = device->gpu;
     byte_rows arriving = {memory, LARGEST_BAND}, leaving = {memory + LARGEST_BAND, LARGEST_BAND};
     double start = seconds_now();
-    for (size_t slot = 0; slot < SLOTS_EACH_WAY; slot++) {
-        byte_rows from = {card->staging + slot * LARGEST_BAND, LARGEST_BAND};
-        byte_rows to = {card->staging + (SLOTS_EACH_WAY + slot) * LARGEST_BAND, LARGEST_BAND};
-        TRY(gpu->copy(gpu, LANE_UP, arriving, from, LARGEST_BAND, 1));
+    for (size_t buffer = 0; buffer < BUFFERS_EACH_WAY; buffer++) {
+        byte_rows from = {device->staging + buffer * LARGEST_BAND, LARGEST_BAND};
+        byte_rows to = {device->staging + (BUFFERS_EACH_WAY + buffer) * LARGEST_BAND, LARGEST_BAND};
+        TRY(gpu->copy(gpu, QUEUE_UP, arriving, from, LARGEST_BAND, 1));
         if (both_ways)
-            TRY(gpu->copy(gpu, LANE_DOWN, to, leaving, LARGEST_BAND, 1));
+            TRY(gpu->copy(gpu, QUEUE_DOWN, to, leaving, LARGEST_BAND, 1));
     }
-    TRY(gpu->wait_for_lane(gpu, LANE_UP));
-    TRY(gpu->wait_for_lane(gpu, LANE_DOWN));
-    *rate = fmax(*rate, SLOTS_EACH_WAY * LARGEST_BAND / (seconds_now() - start));
+    TRY(gpu->wait_for_queue(gpu, QUEUE_UP));
+    TRY(gpu->wait_for_queue(gpu, QUEUE_DOWN));
+    *rate = fmax(*rate, BUFFERS_EACH_WAY * LARGEST_BAND / (seconds_now() - start));
     return PXW_OK;
 }
 
-static pxw_status time_link_rounds(card *card, char *memory)
+static pxw_status time_link_rounds(gpu_device *device, char *memory)
 {
     for (int round = 0; round < ROUNDS; round++) {
-        TRY(time_link(card, memory, false, &card->link_rate));
-        TRY(time_link(card, memory, true, &card->duplex_rate));
+        TRY(time_link(device, memory, false, &device->link_rate));
+        TRY(time_link(device, memory, true, &device->duplex_rate));
     }
     return PXW_OK;
 }
 
-pxw_status probe_link(card *card)
+pxw_status probe_link(gpu_device *device)
 {
-    if (card->link_rate > 0)
+    if (device->link_rate > 0)
         return PXW_OK;
-    backend *gpu = &card->gpu->base;
+    backend *gpu = &device->gpu->base;
     void *memory;
-    TRY(staging_reserve(card, LARGEST_BAND));
+    TRY(staging_reserve(device));
     TRY(gpu->allocate(gpu, 2 * LARGEST_BAND, &memory));
-    pxw_status status = time_link_rounds(card, memory);
+    pxw_status status = time_link_rounds(device, memory);
     gpu->release(gpu, memory);
     return status;
 }

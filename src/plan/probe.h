@@ -6,6 +6,6 @@
 
 pxw_status probe_cpu(devices *devices);
 
-pxw_status probe_link(card *card);
+pxw_status probe_link(gpu_device *device);
 
 #endif

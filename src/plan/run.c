@@ -10,94 +10,59 @@
 typedef struct run {
     const plan *plan;
     char *spare[2];
-    void *sort_scratch;
+    void *method_scratch;
     arena mirrors;
     staging staging;
 } run;
 
-static pxw_status copy(backend *backend, const pxw_image *from, const pxw_image *to)
+/* The part of a spare that holds as many images and rows as the pass is given. */
+static pxw_image spare_view(const run *run, const pass *pass, const pxw_image *input)
 {
-    map_job job = copy_job(from, to);
-    return views_identical(from, to) ? PXW_OK : backend->map(backend, &job);
-}
-
-static pxw_status sort_channels(const run *run, const pass *pass, pxw_image input,
-                                const pxw_image *output)
-{
-    backend *backend = run->plan->backend;
-    /* Where channels change places, one would be overwritten before its turn. */
-    if (views_overlap(&input, output) != OVERLAP_NONE) {
-        TRY(copy(backend, &input, output));
-        input = *output;
-    }
-    int colours = input.channels - format_has_alpha(view_format(&input));
-    for (int c = 0; c < colours; c++) {
-        sort_job job = pass_sort_job(pass, &input, output, c);
-        TRY(backend->sort(backend, &job, run->sort_scratch));
-    }
-    if (colours == input.channels)
-        return PXW_OK;
-    pxw_image alpha = view_channel(&input, colours), its_place = view_channel(output, colours);
-    return copy(backend, &alpha, &its_place);
-}
-
-static pxw_status bring_guide(run *run, pxw_image *guide)
-{
-    if (!run->plan->transfers)
-        return PXW_OK;
-    pxw_image original = *guide;
-    *guide = staging_mirror(&original, run->plan->choice.card, &run->mirrors);
-    return staging_upload(&run->staging, &original, guide);
-}
-
-static pxw_status run_sort(run *run, const pass *planned, const pxw_image *input,
-                           const pxw_image *output)
-{
-    backend *backend = run->plan->backend;
-    pxw_image key_images = planned->sort.key_image, masks = planned->sort.mask;
-    TRY(bring_guide(run, &key_images));
-    TRY(bring_guide(run, &masks));
-    pass pass = *planned;
-    for (int32_t index = 0; index < view_count(input); index++) {
-        pxw_image from = view_image(input, index), to = view_image(output, index);
-        pass.sort.key_image = view_image(&key_images, index);
-        pass.sort.mask = view_image(&masks, index);
-        sort_job job = pass_sort_job(&pass, &from, &to, 0);
-        TRY(pass.kind == PASS_SORT ? backend->sort(backend, &job, run->sort_scratch)
-                                   : sort_channels(run, &pass, from, &to));
-    }
-    return PXW_OK;
-}
-
-/* The part of a spare that holds as many images and rows as `like`. */
-static pxw_image spare_view(const run *run, const pass *pass, const pxw_image *like)
-{
-    pxw_image view = pass->output;
+    pxw_image view = pass->step.job.destination;
     for (int c = 0; c < view.channels; c++)
         view.channel[c].data = run->spare[pass->to - AT_SPARE] + (uintptr_t)view.channel[c].data;
-    view.height = like->height;
-    view.count = like->count;
-    view.memory = like->memory;
+    view.height = pass->step.needs_image ? view.height : input->height;
+    view.count = input->count;
+    view.memory = input->memory;
     return view;
+}
+
+static pxw_status run_job(run *run, const pass *pass, backend_job *job)
+{
+    backend *backend = run->plan->backend;
+    for (int g = 0; g < MAX_GUIDES && run->plan->transfers; g++) {
+        pxw_image original = job->guide[g];
+        job->guide[g] = staging_mirror(&original, run->plan->choice.device, &run->mirrors);
+        TRY(staging_upload(&run->staging, &original, &job->guide[g]));
+    }
+    /* Where channels change places, one would be overwritten before its turn. */
+    if (pass->step.writes_early && !views_identical(&job->source, &job->destination) &&
+        views_overlap(&job->source, &job->destination) != OVERLAP_NONE) {
+        backend_job swap = copy_job(&job->source, &job->destination);
+        TRY(backend->run(backend, &swap, NULL, NULL));
+        job->source = job->destination;
+    }
+    job->general_path = run->plan->options.general_path;
+    job->lines.height = job->source.height;
+    if (job->kind == JOB_MAP)
+        map_drop_untouched(job);
+    return job->source.channels > 0 ? backend->run(backend, job, &pass->method, run->method_scratch)
+                                    : PXW_OK;
 }
 
 static pxw_status run_passes(run *run, const pxw_image *source, const pxw_image *destination)
 {
-    const plan *plan = run->plan;
+    const schedule *schedule = &run->plan->schedule;
     pxw_image input = *source;
-    for (int i = 0; i < plan->schedule.count; i++) {
-        const pass *pass = &plan->schedule.pass[i];
-        pxw_image output =
-            pass->to == AT_DESTINATION ? *destination : spare_view(run, pass, destination);
-        if (pass->kind == PASS_MAP) {
-            map_job job = pass_map_job(pass, &input, &output);
-            job.general_path = plan->options.general_path;
-            if (job.source.channels > 0)
-                TRY(plan->backend->map(plan->backend, &job));
-        } else {
-            TRY(run_sort(run, pass, &input, &output));
-        }
-        input = output;
+    for (int i = 0; i < schedule->count; i++) {
+        const pass *pass = &schedule->pass[i];
+        if (pass->absorbed)
+            continue;
+        backend_job job = pass_job(schedule, i);
+        job.source = input;
+        job.destination = input =
+            pass->to == AT_DESTINATION ? *destination : spare_view(run, pass, &input);
+        TRY(run_job(run, pass, &job));
     }
     return PXW_OK;
 }
@@ -115,7 +80,11 @@ static pxw_status go_there_and_back(run *run, const pxw_image end[ENDS])
 {
     TRY(staging_upload(&run->staging, &end[SOURCE], &end[SOURCE_MIRROR]));
     TRY(run_passes(run, &end[SOURCE_MIRROR], &end[DESTINATION_MIRROR]));
-    return staging_download(&run->staging, &end[DESTINATION_MIRROR], &end[DESTINATION]);
+    const schedule *schedule = &run->plan->schedule;
+    const int32_t *width = schedule->pass[schedule->count - 1].step.written_width;
+    pxw_image from = end[DESTINATION_MIRROR], to = end[DESTINATION];
+    from.width = to.width = width ? *width : to.width;
+    return staging_download(&run->staging, &from, &to);
 }
 
 static size_t longer_row(const pxw_image end[ENDS])
@@ -147,18 +116,18 @@ static pxw_image mirror_of(run *run, const pxw_image *view, const pxw_image *pla
 {
     return view->memory == PXW_CUDA
                ? *view
-               : staging_mirror(planned, run->plan->choice.card, &run->mirrors);
+               : staging_mirror(planned, run->plan->choice.device, &run->mirrors);
 }
 
 bool plan_works_over_link(const plan *plan, const pxw_image *source, const pxw_image *destination)
 {
-    const card *card = plan->choice.card;
+    const gpu_device *device = plan->choice.device;
     if (staging_can_stream(source, destination) &&
-        card->duplex_rate > KERNEL_DUPLEX_SHARE * card->link_rate)
+        device->duplex_rate > KERNEL_DUPLEX_SHARE * device->link_rate)
         return false;
-    return plan->schedule.count == 1 && plan->schedule.pass[0].kind == PASS_MAP &&
-           !plan->options.general_path && staging_is_needless(source, card) &&
-           staging_is_needless(destination, card);
+    return plan->schedule.count == 1 && plan->schedule.pass[0].step.job.kind == JOB_MAP &&
+           !plan->options.general_path && staging_is_needless(source, device) &&
+           staging_is_needless(destination, device);
 }
 
 pxw_status plan_run(const plan *plan, const pxw_image *source, const pxw_image *destination)
@@ -166,17 +135,18 @@ pxw_status plan_run(const plan *plan, const pxw_image *source, const pxw_image *
     run run = {.plan = plan, .mirrors = {.memory = plan->scratch}};
     run.spare[0] = arena_take(&run.mirrors, plan->spare_size[0]);
     run.spare[1] = arena_take(&run.mirrors, plan->spare_size[1]);
-    run.sort_scratch = arena_take(&run.mirrors, plan->sort_scratch_size);
+    run.method_scratch = arena_take(&run.mirrors, plan->method_scratch_size);
     if (!plan->transfers)
         return run_passes(&run, source, destination);
 
     pxw_image end[ENDS] = {[SOURCE] = *source, [DESTINATION] = *destination};
     end[SOURCE_MIRROR] = mirror_of(&run, source, &plan->source);
     end[DESTINATION_MIRROR] = mirror_of(&run, destination, &plan->destination);
-    size_t bytes = longer_row(end) * (size_t)source->height * (size_t)view_count(source);
+    size_t bytes =
+        larger(staging_size(&end[SOURCE_MIRROR]), staging_size(&end[DESTINATION_MIRROR]));
     size_t band_size =
         staging_can_stream(source, destination) ? DIRECT_BAND : staging_band_size(bytes);
-    TRY(staging_begin(&run.staging, plan->devices->cpu, plan->choice.card, band_size));
+    TRY(staging_begin(&run.staging, plan->devices->cpu, plan->choice.device, band_size));
     if (plan_works_over_link(plan, source, destination))
         return staging_end(&run.staging, run_passes(&run, source, destination));
     return staging_end(&run.staging, passes_keep_to_rows(&plan->schedule)

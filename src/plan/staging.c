@@ -22,22 +22,26 @@ size_t staging_row_size(const pxw_image *view)
     return (size_t)dense_like(view, NULL).image_stride / (size_t)view->height;
 }
 
-pxw_image staging_mirror(const pxw_image *view, const card *card, arena *arena)
+size_t staging_size(const pxw_image *view)
+{
+    return staging_row_size(view) * (size_t)view->height * (size_t)view_count(view);
+}
+
+pxw_image staging_mirror(const pxw_image *view, const gpu_device *device, arena *arena)
 {
     if (view->memory == PXW_CUDA || view->channels == 0)
         return *view;
-    size_t size = staging_row_size(view) * (size_t)view->height * (size_t)view_count(view);
-    pxw_image mirror = dense_like(view, arena_take(arena, size));
+    pxw_image mirror = dense_like(view, arena_take(arena, staging_size(view)));
     mirror.memory = PXW_CUDA;
-    mirror.gpu = card->gpu->index;
+    mirror.gpu = device->gpu->index;
     return mirror;
 }
 
-bool staging_is_needless(const pxw_image *view, const card *card)
+bool staging_is_needless(const pxw_image *view, const gpu_device *device)
 {
     bool near = view->memory == PXW_PINNED && access_for_writing(view).path != ACCESS_STRIDED;
     for (int c = 0; c < view->channels && near; c++)
-        near = card->gpu->reaches(card->gpu, view->channel[c].data);
+        near = device->gpu->reaches(device->gpu, view->channel[c].data);
     return near;
 }
 
@@ -53,18 +57,12 @@ bool staging_can_stream(const pxw_image *source, const pxw_image *destination)
     return is_long_pinned_run(source) && is_long_pinned_run(destination);
 }
 
-pxw_status staging_reserve(card *card, size_t row_size)
+pxw_status staging_reserve(gpu_device *device)
 {
-    size_t slot_size = larger(row_size, LARGEST_BAND);
-    if (slot_size <= card->slot_size)
+    if (device->staging)
         return PXW_OK;
-    void *slots;
-    TRY(card->gpu->allocate_pinned(card->gpu, GPU_MARKS * slot_size, &slots));
-    if (card->staging)
-        card->gpu->release_pinned(card->gpu, card->staging);
-    card->staging = slots;
-    card->slot_size = slot_size;
-    return PXW_OK;
+    return device->gpu->allocate_pinned(device->gpu, GPU_EVENTS * LARGEST_BAND,
+                                        (void **)&device->staging);
 }
 
 /* Whether the link can carry the view's rows to or from its mirror as they are. */
@@ -88,68 +86,82 @@ static byte_rows run_of(const pxw_image *view, int plane)
                        (size_t)view->channel[plane].row_stride};
 }
 
-static pxw_status carry(gpu_backend *gpu, gpu_lane lane, const pxw_image *from, const pxw_image *to)
+static pxw_status carry(gpu_backend *gpu, gpu_queue queue, const pxw_image *from,
+                        const pxw_image *to)
 {
     int planes = access_for_writing(to).path == ACCESS_PACKED ? 1 : to->channels;
     size_t row_bytes = (size_t)to->channel[0].pixel_stride * (size_t)to->width;
     for (int plane = 0; plane < planes; plane++)
-        TRY(gpu->copy(gpu, lane, run_of(to, plane), run_of(from, plane), row_bytes,
+        TRY(gpu->copy(gpu, queue, run_of(to, plane), run_of(from, plane), row_bytes,
                       (size_t)to->height));
     return PXW_OK;
 }
 
-static pxw_image slot_view(const staging *staging, const pxw_image *band, int slot)
+static pxw_image buffer_view(const staging *staging, const pxw_image *band, int buffer)
 {
-    const card *card = staging->card;
-    pxw_image view = dense_like(band, card->staging + (size_t)slot * card->slot_size);
+    pxw_image view = dense_like(band, staging->device->staging + (size_t)buffer * LARGEST_BAND);
     view.memory = PXW_PINNED;
     return view;
 }
 
-static map_job staged_copy(const pxw_image *from, const pxw_image *to)
+static backend_job staged_copy(const pxw_image *from, const pxw_image *to)
 {
-    map_job job = copy_job(from, to);
+    backend_job job = copy_job(from, to);
     job.staged = true;
     return job;
 }
 
 static pxw_status upload_band(staging *staging, const pxw_image *band, const pxw_image *mirror)
 {
-    gpu_backend *gpu = staging->card->gpu;
+    gpu_backend *gpu = staging->device->gpu;
     if (goes_direct(band, mirror))
-        return carry(gpu, LANE_UP, band, mirror);
-    int slot = (int)(staging->uploads++ % SLOTS_EACH_WAY);
-    pxw_image pinned = slot_view(staging, mirror, slot);
-    map_job fill = staged_copy(band, &pinned);
-    TRY(gpu->wait_for_mark(gpu, slot));
-    TRY(staging->cpu->map(staging->cpu, &fill));
-    TRY(carry(gpu, LANE_UP, &pinned, mirror));
-    return gpu->mark(gpu, LANE_UP, slot);
+        return carry(gpu, QUEUE_UP, band, mirror);
+    int buffer = (int)(staging->uploads++ % BUFFERS_EACH_WAY);
+    pxw_image pinned = buffer_view(staging, mirror, buffer);
+    backend_job fill = staged_copy(band, &pinned);
+    TRY(gpu->wait_for_event(gpu, buffer));
+    TRY(staging->cpu->run(staging->cpu, &fill, NULL, NULL));
+    TRY(carry(gpu, QUEUE_UP, &pinned, mirror));
+    return gpu->record(gpu, QUEUE_UP, buffer);
 }
 
 static pxw_status deliver_oldest(staging *staging)
 {
-    gpu_backend *gpu = staging->card->gpu;
-    int turn = (int)(staging->delivered++ % SLOTS_EACH_WAY);
-    TRY(gpu->wait_for_mark(gpu, SLOTS_EACH_WAY + turn));
-    return staging->cpu->map(staging->cpu, &staging->delivery[turn]);
+    gpu_backend *gpu = staging->device->gpu;
+    int turn = (int)(staging->delivered++ % BUFFERS_EACH_WAY);
+    TRY(gpu->wait_for_event(gpu, BUFFERS_EACH_WAY + turn));
+    return staging->cpu->run(staging->cpu, &staging->delivery[turn], NULL, NULL);
 }
 
 static pxw_status download_band(staging *staging, const pxw_image *band, const pxw_image *mirror)
 {
-    gpu_backend *gpu = staging->card->gpu;
+    gpu_backend *gpu = staging->device->gpu;
     if (goes_direct(band, mirror))
-        return carry(gpu, LANE_DOWN, mirror, band);
-    if (staging->downloads - staging->delivered == SLOTS_EACH_WAY)
+        return carry(gpu, QUEUE_DOWN, mirror, band);
+    if (staging->downloads - staging->delivered == BUFFERS_EACH_WAY)
         TRY(deliver_oldest(staging));
-    int turn = (int)(staging->downloads++ % SLOTS_EACH_WAY);
-    pxw_image pinned = slot_view(staging, mirror, SLOTS_EACH_WAY + turn);
+    int turn = (int)(staging->downloads++ % BUFFERS_EACH_WAY);
+    pxw_image pinned = buffer_view(staging, mirror, BUFFERS_EACH_WAY + turn);
     staging->delivery[turn] = staged_copy(&pinned, band);
-    TRY(carry(gpu, LANE_DOWN, mirror, &pinned));
-    return gpu->mark(gpu, LANE_DOWN, SLOTS_EACH_WAY + turn);
+    TRY(carry(gpu, QUEUE_DOWN, mirror, &pinned));
+    return gpu->record(gpu, QUEUE_DOWN, BUFFERS_EACH_WAY + turn);
 }
 
 typedef pxw_status band_mover(staging *staging, const pxw_image *band, const pxw_image *mirror);
+
+/* A row that is longer than a staging buffer goes in pieces. */
+static pxw_status move_band(staging *staging, const pxw_image *band, const pxw_image *mirror,
+                            band_mover *move)
+{
+    int64_t most = (int64_t)(LARGEST_BAND / (staging_row_size(mirror) / (size_t)mirror->width));
+    for (int64_t x = 0; x < band->width; x += most) {
+        int32_t width = (int32_t)(band->width - x < most ? band->width - x : most);
+        pxw_image piece = view_columns(band, (int32_t)x, width);
+        pxw_image mirrored_piece = view_columns(mirror, (int32_t)x, width);
+        TRY(move(staging, &piece, &mirrored_piece));
+    }
+    return PXW_OK;
+}
 
 static pxw_status move_bands(staging *staging, const pxw_image *view, const pxw_image *mirror,
                              band_mover *move)
@@ -161,7 +173,7 @@ static pxw_status move_bands(staging *staging, const pxw_image *view, const pxw_
             int32_t rows = (int32_t)(view->height - row < most ? view->height - row : most);
             pxw_image band = view_rows(&image, (int32_t)row, rows);
             pxw_image mirrored_band = view_rows(&mirrored, (int32_t)row, rows);
-            TRY(move(staging, &band, &mirrored_band));
+            TRY(move_band(staging, &band, &mirrored_band, move));
         }
     }
     return PXW_OK;
@@ -169,21 +181,21 @@ static pxw_status move_bands(staging *staging, const pxw_image *view, const pxw_
 
 size_t staging_band_size(size_t bytes)
 {
-    /* With three, one can go up and one come down while the card works on another. */
+    /* With three, one can go up and one come down while the GPU works on another. */
     return smaller(larger(divide_up(bytes, 3), SMALLEST_BAND), LARGEST_BAND);
 }
 
 int64_t staging_band_rows(const staging *staging, size_t row_size)
 {
-    size_t fitting = larger(staging->card->slot_size / row_size, 1);
+    size_t fitting = larger(LARGEST_BAND / row_size, 1);
     return (int64_t)smaller(divide_up(staging->band_size, row_size), fitting);
 }
 
-pxw_status staging_begin(staging *staging, backend *cpu, card *card, size_t band_size)
+pxw_status staging_begin(staging *staging, backend *cpu, gpu_device *device, size_t band_size)
 {
-    *staging = (struct staging){.cpu = cpu, .card = card, .band_size = band_size};
+    *staging = (struct staging){.cpu = cpu, .device = device, .band_size = band_size};
     /* The mirrors may have been borrowed in the order of the caller's stream. */
-    return card->gpu->follow(card->gpu, LANE_UP, LANE_WORK);
+    return device->gpu->follow(device->gpu, QUEUE_UP, QUEUE_WORK);
 }
 
 pxw_status staging_upload(staging *staging, const pxw_image *view, const pxw_image *mirror)
@@ -191,24 +203,24 @@ pxw_status staging_upload(staging *staging, const pxw_image *view, const pxw_ima
     if (view->memory == PXW_CUDA || view->channels == 0)
         return PXW_OK;
     TRY(move_bands(staging, view, mirror, upload_band));
-    return staging->card->gpu->follow(staging->card->gpu, LANE_WORK, LANE_UP);
+    return staging->device->gpu->follow(staging->device->gpu, QUEUE_WORK, QUEUE_UP);
 }
 
 pxw_status staging_download(staging *staging, const pxw_image *mirror, const pxw_image *view)
 {
-    if (view->memory == PXW_CUDA)
+    if (view->memory == PXW_CUDA || view->width == 0)
         return PXW_OK;
-    TRY(staging->card->gpu->follow(staging->card->gpu, LANE_DOWN, LANE_WORK));
+    TRY(staging->device->gpu->follow(staging->device->gpu, QUEUE_DOWN, QUEUE_WORK));
     return move_bands(staging, view, mirror, download_band);
 }
 
 pxw_status staging_end(staging *staging, pxw_status status)
 {
-    gpu_backend *gpu = staging->card->gpu;
+    gpu_backend *gpu = staging->device->gpu;
     while (status == PXW_OK && staging->delivered < staging->downloads)
         status = deliver_oldest(staging);
-    for (gpu_lane lane = LANE_WORK; lane <= LANE_DOWN; lane++) {
-        pxw_status waited = gpu->wait_for_lane(gpu, lane);
+    for (gpu_queue queue = QUEUE_WORK; queue <= QUEUE_DOWN; queue++) {
+        pxw_status waited = gpu->wait_for_queue(gpu, queue);
         status = status == PXW_OK ? waited : status;
     }
     return status;

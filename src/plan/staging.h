@@ -1,4 +1,4 @@
-/* Moves host images to a card and back in bands of rows, so that the CPU's copies to and from
+/* Moves host images to a GPU and back in bands of rows, so that the CPU's copies to and from
  * pinned memory, both directions of the link and the kernels all run at once. */
 #ifndef PIXWEFT_PLAN_STAGING_H
 #define PIXWEFT_PLAN_STAGING_H
@@ -12,46 +12,47 @@
 #define LARGEST_BAND ((size_t)8 << 20)
 
 enum {
-    SLOTS_EACH_WAY = GPU_MARKS / 2
+    BUFFERS_EACH_WAY = GPU_EVENTS / 2
 };
 
 typedef struct staging {
     backend *cpu;
-    card *card;
+    gpu_device *device;
     size_t band_size;
-    unsigned uploads, downloads, delivered; /* Bands that went through a slot. */
-    map_job delivery[SLOTS_EACH_WAY];       /* From a slot to the caller's memory. */
+    unsigned uploads, downloads, delivered; /* Bands that went through a buffer. */
+    backend_job delivery[BUFFERS_EACH_WAY]; /* From a buffer to the caller's memory. */
 } staging;
 
-/* The view's counterpart on a card: itself if it is there, else a dense copy in the same order,
+/* The view's counterpart on a GPU: itself if it is there, else a dense copy in the same order,
  * taken from `arena`. */
-pxw_image staging_mirror(const pxw_image *view, const card *card, arena *arena);
+pxw_image staging_mirror(const pxw_image *view, const gpu_device *device, arena *arena);
 
-/* The bytes of one row of the view's mirror. */
+/* The bytes of the view's mirror, and of one of its rows. */
+size_t staging_size(const pxw_image *view);
 size_t staging_row_size(const pxw_image *view);
 
 /* Whether the view is pinned, and a map can read or write it where it lies in long runs. */
-bool staging_is_needless(const pxw_image *view, const card *card);
+bool staging_is_needless(const pxw_image *view, const gpu_device *device);
 
 /* Whether both views are single runs of pinned bytes, so long that the copy engines would spend
  * most of their time working together. */
 bool staging_can_stream(const pxw_image *source, const pxw_image *destination);
 
-/* Gives the card slots for rows of this size. */
-pxw_status staging_reserve(card *card, size_t row_size);
+/* Gives the device its staging buffers, of LARGEST_BAND each, unless it has them. */
+pxw_status staging_reserve(gpu_device *device);
 
 /* The size of band that suits a transfer of so many bytes. */
 size_t staging_band_size(size_t bytes);
 
-pxw_status staging_begin(staging *staging, backend *cpu, card *card, size_t band_size);
+pxw_status staging_begin(staging *staging, backend *cpu, gpu_device *device, size_t band_size);
 
 /* How many rows of this size make a band. */
 int64_t staging_band_rows(const staging *staging, size_t row_size);
 
-/* Work queued after this sees the pixels. Does nothing for a view on the card. */
+/* Work queued after this sees the pixels. Does nothing for a view on the GPU. */
 pxw_status staging_upload(staging *staging, const pxw_image *view, const pxw_image *mirror);
 
-/* Fetches the result of the work queued before. Does nothing for a view on the card. */
+/* Fetches the result of the work queued before. Does nothing for a view on the GPU. */
 pxw_status staging_download(staging *staging, const pxw_image *mirror, const pxw_image *view);
 
 /* Waits for everything, also after a failure, and returns the first failure. */

@@ -112,8 +112,8 @@ Test(scale, every_sixteen_bit_sample)
 /* The gains land on ties, just beside them, and on both sides of each clamp. */
 Test(scale, every_byte_by_a_gain_alone)
 {
-    static const double gains[] = {0.5, 0.1, 0.3,  1.1,  2.5,   0.5 / 255, 254.5, 255,
-                                   256, 257, 1e32, 1e39, 1e-40, -0.0,      -0.4,  -1e39};
+    static const double gains[] = {0.5, 0.1, 0.3,  1.1,    2.5,   0.5 / 255, 254.5, 255,
+                                   256, 257, 1e32, 3.4e38, 1e-40, -0.0,      -0.4,  -3.4e38};
     FOR_EACH_CASE (n, COUNT_OF(gains), 200) {
         picture all = picture_make((shape){256, 1, 1, 1, PXW_U8});
         for (uint32_t byte = 0; byte < 256; byte++)

@@ -1,8 +1,9 @@
 /* What the adapter makes of a chain. The views describe images that are never touched. */
 #include "base/access.h"
+#include "cpu/cpu.h"
 #include "plan/cost.h"
 #include "plan/staging.h"
-#include <criterion/criterion.h>
+#include "tests/plan/described.h"
 
 enum {
     WIDTH = 640,
@@ -12,40 +13,64 @@ enum {
 
 static const pxw_image shape = {.width = WIDTH, .height = HEIGHT, .channels = 3, .type = PXW_U8};
 
-/* Views with the same number are the same memory. */
+static fault last_fault;
+static backend *cpu;
+
+static void open_cpu(void)
+{
+    cpu = cpu_open(&last_fault);
+}
+
+TestSuite(passes, .init = open_cpu);
+
 static pxw_image view(int number, pxw_layout layout, pxw_type type)
 {
     pxw_image typed = shape;
     typed.type = type;
-    return view_dense(&typed, layout, offset_address(NULL, (ptrdiff_t)number << 28));
+    return numbered_view(number, &typed, layout);
+}
+
+static pass scale_by(double red, double others, pxw_type type)
+{
+    pxw_scale_params params = {
+        .size = sizeof params, .gain = {red, others, others, 1}, .type = type};
+    return described(&scale_step, &params, &shape);
 }
 
 static pass scale_to(pxw_type type)
 {
-    return (pass){.kind = PASS_MAP, .type = type, .chain.stage_count = 1};
+    return scale_by(2, 2, type);
 }
 
 static pass scale_red(void)
 {
-    pass step = scale_to(PXW_U8);
-    step.chain.copied[1] = step.chain.copied[2] = step.chain.copied[3] = true;
-    return step;
+    return scale_by(2, 1, PXW_U8);
 }
 
-static pass sort_rows(pass_kind kind, pxw_type type)
+static pass sort_with(pxw_sort_params params, pxw_type type)
 {
-    pixel_format format = {type, kind == PASS_SORT ? 3 : 1};
-    return (pass){.kind = kind,
-                  .type = type,
-                  .sort.key = key_rule_make(PXW_KEY_LUMINANCE, format, (key_order){0}),
-                  .sort.lines = {.width = WIDTH, .height = HEIGHT}};
+    pxw_image input = view(0, PXW_INTERLEAVED, type);
+    return described(&sort_step, &params, &input);
+}
+
+static pass sort_rows(pxw_type type)
+{
+    return sort_with(along_rows(), type);
+}
+
+static pass sort_channels(void)
+{
+    pxw_sort_params params = along_rows();
+    params.each_channel = true;
+    return sort_with(params, PXW_U8);
 }
 
 static schedule planned(pass *steps, int count, pxw_image source, pxw_image destination)
 {
-    schedule passes = {steps, count};
-    passes_fuse(&passes, source.type);
-    passes_place(&passes, &source, &destination, PXW_LAYOUT_AUTO);
+    schedule passes = {.pass = steps, .count = count};
+    passes_fuse(&passes, &source);
+    passes_locate(&passes, &source, &destination, PXW_LAYOUT_AUTO);
+    cr_assert_eq(passes_prepare(&passes, cpu), PXW_OK);
     return passes;
 }
 
@@ -55,14 +80,13 @@ Test(passes, two_scales_and_a_change_of_layout_are_one)
     schedule passes =
         planned(steps, 2, view(1, PXW_INTERLEAVED, PXW_U8), view(2, PXW_PLANAR, PXW_F16));
     cr_assert_eq(passes.count, 1);
-    cr_expect_eq(steps[0].chain.stage_count, 2);
+    cr_expect_eq(steps[0].step.job.chain.stage_count, 2);
     cr_expect_eq(pass_bytes(&steps[0]), 3 * PLANE * (1 + 2));
 }
 
 Test(passes, a_sort_changes_the_layout_on_its_way)
 {
-    pass steps[3] = {scale_red(), sort_rows(PASS_SORT, PXW_U8)};
-    steps[0].chain.copied[0] = true;
+    pass steps[3] = {scale_by(1, 1, PXW_U8), sort_rows(PXW_U8)};
     schedule passes =
         planned(steps, 2, view(1, PXW_INTERLEAVED, PXW_U8), view(2, PXW_PLANAR, PXW_U8));
     cr_assert_eq(passes.count, 1, "a scale that changes nothing is dropped");
@@ -71,51 +95,50 @@ Test(passes, a_sort_changes_the_layout_on_its_way)
 
 Test(passes, a_scale_before_a_sort_needs_no_spare_image)
 {
-    pass steps[3] = {scale_to(PXW_U8), sort_rows(PASS_SORT, PXW_U8)};
+    pass steps[3] = {scale_to(PXW_U8), sort_rows(PXW_U8)};
     planned(steps, 2, view(1, PXW_INTERLEAVED, PXW_U8), view(2, PXW_PLANAR, PXW_U8));
     cr_expect(steps[0].to == AT_DESTINATION && steps[1].from == AT_DESTINATION);
 }
 
-static bool scales_bytes(const backend *self, const sort_job *job)
+static pxw_status takes_any_scale(backend *self, const backend_job *job, job_method *method)
 {
-    (void)self;
-    return job->source.type == PXW_U8;
+    (void)self, (void)job;
+    method->takes_scale = true;
+    return PXW_OK;
 }
 
 Test(passes, a_sort_takes_over_a_scale_only_where_its_back_end_can)
 {
-    const backend able = {.sort_can_scale = scales_bytes}, unable = {0};
-    pass steps[4] = {scale_to(PXW_U8), sort_rows(PASS_SORT, PXW_U8), scale_to(PXW_U8)};
-    steps[0].chain.stage[0].factor[1] = 2;
+    backend able = {.prepare = takes_any_scale};
+    pass steps[4] = {scale_to(PXW_U8), sort_rows(PXW_U8), scale_to(PXW_U8)};
     schedule passes =
         planned(steps, 3, view(1, PXW_INTERLEAVED, PXW_U8), view(2, PXW_PLANAR, PXW_U8));
-    passes_scale_in_sorts(&passes, &unable);
-    cr_assert_eq(passes.count, 3);
-    passes_scale_in_sorts(&passes, &able);
-    cr_assert_eq(passes.count, 2);
-    cr_expect(steps[0].sort.scales && steps[0].sort.scale.factor[1] == 2);
-    cr_expect(steps[0].from == AT_SOURCE && access_layout(&steps[0].input) == PXW_INTERLEAVED);
-    cr_expect_eq(steps[1].kind, PASS_MAP);
+    cr_expect(!steps[0].absorbed && pass_job(&passes, 1).chain.stage_count == 0);
+    cr_assert_eq(passes_prepare(&passes, &able), PXW_OK);
+    cr_expect(steps[0].absorbed && !steps[1].absorbed && !steps[2].absorbed);
+    backend_job job = pass_job(&passes, 1);
+    cr_expect(job.chain.stage_count == 1 && job.chain.stage[0].factor[1] == 2);
+    cr_expect_eq(access_layout(&job.source), PXW_INTERLEAVED);
 
-    pass widening[3] = {scale_to(PXW_F16), sort_rows(PASS_SORT, PXW_F16)};
+    pass widening[3] = {scale_to(PXW_F16), sort_rows(PXW_F16)};
     passes = planned(widening, 2, view(1, PXW_PLANAR, PXW_U8), view(2, PXW_PLANAR, PXW_F16));
-    passes_scale_in_sorts(&passes, &able);
-    cr_expect_eq(passes.count, 2, "a change of type stays a pass");
+    cr_assert_eq(passes_prepare(&passes, &able), PXW_OK);
+    cr_expect_not(widening[0].absorbed, "a change of type stays a pass");
 }
 
 Test(passes, channels_are_sorted_from_planes)
 {
-    pass steps[3] = {scale_to(PXW_U8), sort_rows(PASS_SORT_CHANNELS, PXW_U8)};
+    pass steps[3] = {scale_to(PXW_U8), sort_channels()};
     planned(steps, 2, view(1, PXW_INTERLEAVED, PXW_U8), view(2, PXW_INTERLEAVED, PXW_U8));
     cr_expect_eq(steps[0].to, AT_SPARE);
-    cr_expect_eq(access_layout(&steps[1].input), PXW_PLANAR);
+    cr_expect_eq(access_layout(&steps[1].step.job.source), PXW_PLANAR);
 }
 
 Test(passes, a_mask_in_the_destination_lasts_until_it_is_read)
 {
     pxw_image image = view(1, PXW_INTERLEAVED, PXW_U8);
-    pass steps[3] = {scale_to(PXW_U8), sort_rows(PASS_SORT, PXW_U8)};
-    steps[1].sort.mask = image;
+    pass steps[3] = {scale_to(PXW_U8), sort_rows(PXW_U8)};
+    steps[1].step.job.mask = image;
     planned(steps, 2, image, image);
     cr_expect_eq(steps[0].to, AT_SPARE);
 }
@@ -137,23 +160,24 @@ Test(passes, only_planes_in_place_are_left_alone)
 static pxw_layout preferred_for(pass step)
 {
     pass steps[2] = {step};
-    return cheapest_layout(&(schedule){steps, 1}, &shape);
+    return cheapest_layout(&(schedule){.pass = steps, .count = 1}, &shape, cpu);
 }
 
 Test(passes, the_preferred_layout_moves_the_fewest_bytes)
 {
     cr_expect_eq(preferred_for(scale_to(PXW_U8)), PXW_INTERLEAVED);
-    cr_expect_eq(preferred_for(sort_rows(PASS_SORT, PXW_U8)), PXW_INTERLEAVED);
+    cr_expect_eq(preferred_for(sort_rows(PXW_U8)), PXW_INTERLEAVED);
     cr_expect_eq(preferred_for(scale_red()), PXW_PLANAR);
-    cr_expect_eq(preferred_for(sort_rows(PASS_SORT_CHANNELS, PXW_U8)), PXW_PLANAR);
+    cr_expect_eq(preferred_for(sort_channels()), PXW_PLANAR);
 }
 
 Test(passes, a_gpu_prefers_to_sort_whole_words)
 {
     pxw_image on_card = shape;
     on_card.memory = PXW_CUDA;
-    pass steps[2] = {sort_rows(PASS_SORT, PXW_U8)};
-    cr_expect_eq(cheapest_layout(&(schedule){steps, 1}, &on_card), PXW_PADDED);
+    pass steps[2] = {sort_rows(PXW_U8)};
+    cr_expect_eq(cheapest_layout(&(schedule){.pass = steps, .count = 1}, &on_card, cpu),
+                 PXW_PADDED);
 }
 
 static workload work_of(pass step)
@@ -167,20 +191,34 @@ static workload work_of(pass step)
 Test(passes, more_threads_help_only_the_sorts_that_can_use_them)
 {
     const cpu_rates one = {INFINITY, 2e8, 1}, four = {INFINITY, 8e8, 4};
-    pass whole = sort_rows(PASS_SORT, PXW_U8);
-    whole.sort.lines.whole = true;
-    workload rows = work_of(sort_rows(PASS_SORT, PXW_U8)), small_image = work_of(whole);
+    pass whole = described(&sort_step, NULL, &shape);
+    workload rows = work_of(sort_rows(PXW_U8)), small_image = work_of(whole);
     cr_expect_float_eq(cpu_seconds(&rows, one) / cpu_seconds(&rows, four), 4, 1e-9);
     cr_expect_float_eq(cpu_seconds(&small_image, one) / cpu_seconds(&small_image, four), 1, 1e-9);
 }
 
 Test(passes, a_single_band_overlaps_with_nothing)
 {
-    const cpu_rates cpu = {INFINITY, 1, 1};
+    const cpu_rates rates = {INFINITY, 1, 1};
     const gpu_rates instant = {INFINITY, INFINITY, INFINITY}, slow_link = {INFINITY, INFINITY, 1e9};
     workload work = work_of(scale_to(PXW_U8));
-    cr_expect_float_eq(gpu_seconds(&work, cpu, slow_link) - gpu_seconds(&work, cpu, instant),
+    cr_expect_float_eq(gpu_seconds(&work, rates, slow_link) - gpu_seconds(&work, rates, instant),
                        2 * 3 * PLANE / 1e9, 1e-9);
+}
+
+Test(passes, guides_and_the_images_of_a_batch_cost_transfers_and_launches)
+{
+    pxw_image mask = view(3, PXW_PLANAR, PXW_F32);
+    pxw_sort_params params = along_rows();
+    params.mask = &mask;
+    workload alone = work_of(sort_rows(PXW_U8)), masked = work_of(sort_with(params, PXW_U8));
+    cr_expect_eq(masked.up.pageable_bytes - alone.up.pageable_bytes, 3 * PLANE * sizeof(float));
+
+    pxw_image batch = view(1, PXW_INTERLEAVED, PXW_U8);
+    batch.count = 100;
+    pass steps[2] = {sort_rows(PXW_U8)};
+    schedule passes = planned(steps, 1, batch, batch);
+    cr_expect_geq(workload_of(&passes).launches, 100 * alone.launches);
 }
 
 Test(passes, a_frame_crosses_in_three_bands)
@@ -191,24 +229,25 @@ Test(passes, a_frame_crosses_in_three_bands)
     cr_expect_eq(staging_band_size(frame * 100), LARGEST_BAND);
 }
 
-Test(passes, a_band_has_whole_rows_that_fit_in_a_slot)
+Test(passes, a_band_has_whole_rows_that_fit_in_a_staging_buffer)
 {
-    card card = {.slot_size = 1000};
-    staging half_full = {.card = &card, .band_size = 500},
-            full = {.card = &card, .band_size = 1000};
-    cr_expect_eq(staging_band_rows(&half_full, 300), 2);
-    cr_expect_eq(staging_band_rows(&full, 300), 3);
-    cr_expect_eq(staging_band_rows(&half_full, 1000), 1);
+    staging half_full = {.band_size = LARGEST_BAND / 2}, full = {.band_size = LARGEST_BAND};
+    cr_expect_eq(staging_band_rows(&half_full, LARGEST_BAND * 3 / 10), 2);
+    cr_expect_eq(staging_band_rows(&full, LARGEST_BAND * 3 / 10), 3);
+    cr_expect_eq(staging_band_rows(&half_full, LARGEST_BAND), 1);
 }
 
 Test(passes, go_in_bands_only_if_rows_are_independent)
 {
-    pass steps[2] = {scale_to(PXW_U8), sort_rows(PASS_SORT, PXW_U8)};
-    schedule passes = {steps, 2};
+    pass steps[2] = {scale_to(PXW_U8), sort_rows(PXW_U8)};
+    schedule passes = {.pass = steps, .count = 2};
     cr_expect(passes_keep_to_rows(&passes));
-    steps[1].sort.spans.jitter = 1;
+    pxw_sort_params jittered = along_rows(), columns = along_rows();
+    jittered.length = 8;
+    jittered.jitter = 1;
+    steps[1] = sort_with(jittered, PXW_U8);
     cr_expect_not(passes_keep_to_rows(&passes));
-    steps[1] = sort_rows(PASS_SORT, PXW_U8);
-    steps[1].sort.lines.steep = true;
+    columns.along = PXW_ALONG_COLUMNS;
+    steps[1] = sort_with(columns, PXW_U8);
     cr_expect_not(passes_keep_to_rows(&passes));
 }

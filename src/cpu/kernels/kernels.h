@@ -69,7 +69,7 @@ typedef struct kernels {
     /* Sets joined[i], for 0 < i < count <= CHUNK, to whether pixels i - 1 and i are both selected
      * with no edge between them. */
     void (*join)(uint8_t *joined, const level *levels, const uint32_t *admitted,
-                 const uint32_t *keys, size_t count, const sort_job *job);
+                 const uint32_t *keys, size_t count, const backend_job *job);
 
     key_range (*find_range)(const uint32_t *keys, size_t count);
     void (*count_digits)(uint32_t *counts, const uint32_t *keys, size_t count, digit_rule rule);

@@ -125,7 +125,7 @@ static void recode_gray(uint32_t *to, const uint32_t *from, size_t count, const 
 
 static void encode(uint32_t *codes, const uint32_t *words, size_t count, const key_rule *rule)
 {
-    if (!key_has_code(rule)) {
+    if (rule->key != PXW_KEY_LUMINANCE) {
         recode_gray(codes, words, count, rule);
         return;
     }
@@ -138,7 +138,7 @@ static void encode(uint32_t *codes, const uint32_t *words, size_t count, const k
 
 static void decode(uint32_t *words, const uint32_t *codes, size_t count, const key_rule *rule)
 {
-    if (!key_has_code(rule)) {
+    if (rule->key != PXW_KEY_LUMINANCE) {
         recode_gray(words, codes, count, rule);
         return;
     }
@@ -159,7 +159,7 @@ TEMPLATE level level_at(const level *levels, size_t i, pxw_type type)
 /* Compilers vectorise these rules only one option at a time. */
 TEMPLATE void select_pixels(uint32_t *restrict selected, const level *levels,
                             const uint32_t *admitted, const uint32_t *keys, size_t count,
-                            const sort_job *job, pxw_type type)
+                            const backend_job *job, pxw_type type)
 {
     const span_rule *spans = &job->spans;
     span_rule threshold = {.threshold = true, .low = spans->low, .high = spans->high};
@@ -173,7 +173,7 @@ TEMPLATE void select_pixels(uint32_t *restrict selected, const level *levels,
 }
 
 TEMPLATE void join_type(uint8_t *restrict joined, const level *levels, const uint32_t *admitted,
-                        const uint32_t *keys, size_t count, const sort_job *job, pxw_type type)
+                        const uint32_t *keys, size_t count, const backend_job *job, pxw_type type)
 {
     alignas(CACHE_LINE) uint32_t selected[CHUNK];
     select_pixels(selected, levels, admitted, keys, count, job, type);
@@ -187,7 +187,7 @@ TEMPLATE void join_type(uint8_t *restrict joined, const level *levels, const uin
 }
 
 static void join(uint8_t *joined, const level *levels, const uint32_t *admitted,
-                 const uint32_t *keys, size_t count, const sort_job *job)
+                 const uint32_t *keys, size_t count, const backend_job *job)
 {
     if (type_is_float(job->source.type))
         join_type(joined, levels, admitted, keys, count, job, PXW_F32);

@@ -1,0 +1,129 @@
+/* The single calls, which are plans of one step that run once. */
+#include "api/chain.h"
+#include "base/float_mode.h"
+#include "base/overlap.h"
+#include <pixweft/statistics.h>
+
+static pxw_status run_once(pxw_context *context, schedule schedule, const pxw_image *source,
+                           const pxw_image *destination, plan_options options)
+{
+    options.expected_runs = 1;
+    options.scratch = SCRATCH_BORROWED;
+    plan plan = {.devices = &context->devices,
+                 .options = options,
+                 .schedule = schedule,
+                 .source = *source,
+                 .destination = *destination};
+    pxw_status status = plan_prepare(&plan);
+    if (status == PXW_OK)
+        status = plan_run(&plan, source, destination);
+    plan_release(&plan);
+    return status;
+}
+
+static pxw_status run_step(pxw_context *context, const pxw_image *source,
+                           const pxw_image *destination, pxw_step step)
+{
+    if (!context)
+        return PXW_ERROR_ARGUMENT;
+    pass passes[2];
+    schedule schedule = {.pass = passes};
+    plan_options options = {.resident_gpu = -1};
+    TRY(check_source(context, "source", source, &options.resident_gpu));
+    TRY(check_destination(context, destination, &options.resident_gpu));
+    TRY(read_chain(context, &(pxw_plan_params){.steps = &step, .step_count = 1}, source,
+                   destination, &schedule, &options.resident_gpu));
+    TRY(check_overlaps(context, &schedule, source, destination));
+    return run_once(context, schedule, source, destination, options);
+}
+
+pxw_status pxw_scale(pxw_context *context, const pxw_image *source, const pxw_image *destination,
+                     const pxw_scale_params *params)
+{
+    return run_step(context, source, destination, (pxw_step){PXW_STEP_SCALE, params});
+}
+
+pxw_status pxw_convert(pxw_context *context, const pxw_image *source, const pxw_image *destination)
+{
+    return pxw_scale(context, source, destination, NULL);
+}
+
+pxw_status pxw_sort(pxw_context *context, const pxw_image *source, const pxw_image *destination,
+                    const pxw_sort_params *params)
+{
+    return run_step(context, source, destination, (pxw_step){PXW_STEP_SORT, params});
+}
+
+static pxw_status check_row(fault *fault, const pxw_image *source, const pxw_image *row)
+{
+    if (view_count(source) != 1 || view_count(row) != 1)
+        return REFUSE(fault, "source and destination must have a count of 1, not be batches");
+    if (row->height != 1 || (size_t)row->width < view_pixels(source))
+        return REFUSE(fault, "destination has the size %dx%d, but must be one row of %zu or more",
+                      row->width, row->height, view_pixels(source));
+    if (row->channels != source->channels || row->type != source->type)
+        return REFUSE(fault, "destination must have the channels and type of source");
+    if (views_overlap(source, row) != OVERLAP_NONE)
+        return REFUSE(fault, "source and destination overlap");
+    return PXW_OK;
+}
+
+pxw_status pxw_unique(pxw_context *context, const pxw_image *source, const pxw_image *destination,
+                      const pxw_unique_params *params, int32_t *kept, int32_t *dropped)
+{
+    if (!context)
+        return PXW_ERROR_ARGUMENT;
+    if (!kept)
+        return REFUSE(fault_of(context), "kept is NULL");
+    plan_options options = {.resident_gpu = -1};
+    TRY(check_source(context, "source", source, &options.resident_gpu));
+    TRY(check_destination(context, destination, &options.resident_gpu));
+    TRY(check_row(fault_of(context), source, destination));
+    unique_counts counts = {0};
+    pass passes[2] = {{.step = step_copy(source)}};
+    passes[0].step.job.counts = &counts;
+    TRY(read_step(context, &unique_step, params, &passes[0].step, &options.resident_gpu));
+    pxw_image row = view_columns(destination, 0, passes[0].step.job.destination.width);
+    TRY(run_once(context, (schedule){.pass = passes, .count = 1}, source, &row, options));
+    *kept = counts.kept;
+    if (dropped)
+        *dropped = counts.dropped;
+    return PXW_OK;
+}
+
+static void report(const image_totals *totals, const pxw_image *image, pxw_statistics *statistics)
+{
+    *statistics = (pxw_statistics){.first_nonfinite_x = -1, .first_nonfinite_y = -1};
+    for (int c = 0; c < image->channels; c++) {
+        pxw_channel_statistics *channel = &statistics->channel[c];
+        channel->nans = totals->channel[c].nans;
+        channel->infinities = totals->channel[c].infinities;
+        int64_t finite = (int64_t)view_pixels(image) - channel->nans - channel->infinities;
+        /* Adding zero turns -0 into 0. */
+        channel->min = finite ? totals->channel[c].min + 0.0 : NAN;
+        channel->max = finite ? totals->channel[c].max + 0.0 : NAN;
+        channel->mean = finite ? totals->channel[c].sum / (double)finite + 0.0 : NAN;
+    }
+    if (totals->first_nonfinite != UINT32_MAX) {
+        statistics->first_nonfinite_x = (int32_t)totals->first_nonfinite % image->width;
+        statistics->first_nonfinite_y = (int32_t)totals->first_nonfinite / image->width;
+    }
+}
+
+pxw_status pxw_measure(pxw_context *context, const pxw_image *image, pxw_statistics *statistics)
+{
+    if (!context)
+        return PXW_ERROR_ARGUMENT;
+    if (!statistics)
+        return REFUSE(fault_of(context), "statistics is NULL");
+    plan_options options = {.resident_gpu = -1, .stays = true};
+    TRY(check_source(context, "image", image, &options.resident_gpu));
+    image_totals totals = {0};
+    pass passes[2] = {{.step = step_copy(image)}};
+    passes[0].step.job.totals = &totals;
+    TRY(read_step(context, &measure_step, NULL, &passes[0].step, &options.resident_gpu));
+    pxw_image nothing = passes[0].step.job.destination;
+    TRY(run_once(context, (schedule){.pass = passes, .count = 1}, image, &nothing, options));
+    IN_DEFAULT_FLOAT_MODE(report(&totals, image, statistics));
+    return PXW_OK;
+}

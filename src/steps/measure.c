@@ -1,0 +1,15 @@
+/* An image's statistics. The job comes with room for its `totals`. */
+#include "steps/step.h"
+
+static pxw_status read_measure(fault *fault, const void *params, step *step)
+{
+    (void)params;
+    if (view_count(&step->job.source) != 1)
+        return REFUSE(fault, "image must have a count of 1, not be a batch");
+    step->job.kind = JOB_MEASURE;
+    step->job.destination.channels = 0;
+    step->needs_image = true;
+    return PXW_OK;
+}
+
+const step_type measure_step = {.read = read_measure};

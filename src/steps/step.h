@@ -1,0 +1,40 @@
+/* A step describes itself, so that the planner need know none by name. */
+#ifndef PIXWEFT_STEPS_STEP_H
+#define PIXWEFT_STEPS_STEP_H
+
+#include "base/backend.h"
+#include <pixweft/plan.h>
+#include <stdio.h>
+
+typedef struct step {
+    const struct step_type *type;
+    backend_job job; /* Its source and destination are only shapes, until the planner lays them. */
+    pxw_layout layout; /* That it would like its input in, if it cares. */
+    bool needs_image;  /* A band of rows cannot go through it without the others. */
+    bool writes_early; /* It may write a pixel's channel while it has yet to read another. */
+    const int32_t
+        *written_width; /* Unless NULL, tells after a run how much of the result is set. */
+} step;
+
+typedef struct step_type {
+    /* Checks the caller's parameters and completes a step that comes as a plain copy. If the type
+     * `converts`, the destination has the sample type to use unless the parameters name one. */
+    pxw_status (*read)(fault *fault, const void *params, step *step);
+    bool converts;
+    const char *guide_names[MAX_GUIDES];
+    /* Steps that run in a plan of their own have neither of these. */
+    void (*explain)(FILE *out, const backend_job *job);
+    double (*layout_cost)(const backend_job *job); /* A factor on its method's cost; NULL for 1. */
+} step_type;
+
+extern const step_type scale_step, sort_step, unique_step, measure_step;
+
+/* NULL for a number that is no kind. */
+const step_type *step_type_of(pxw_step_kind kind);
+
+step step_copy(const pxw_image *source);
+
+/* For steps that order pixels of this format. */
+pxw_status check_key(fault *fault, pxw_key key, pixel_format format);
+
+#endif
