@@ -3,7 +3,7 @@
 #include "base/float_mode.h"
 #include "base/quota.h"
 #include "cpu/machine.h"
-#include "cpu/strip.h"
+#include "cpu/sort/pixels.h"
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -66,34 +66,6 @@ static size_t sort_lines(const machine *machine, const backend_job *job, void *s
     return (lines_are_short(job) ? sort_short_lines : sort_long_lines)(machine, job, scratch);
 }
 
-static backend_job one_sort(const backend_job *job, int32_t index, int channel)
-{
-    backend_job one = *job;
-    one.source = view_image(&job->source, index);
-    one.destination = view_image(&job->destination, index);
-    for (int g = 0; g < MAX_GUIDES; g++)
-        one.guide[g] = view_image(&job->guide[g], index);
-    if (job->each_channel) {
-        one.source = view_channel(&one.source, channel);
-        one.destination = view_channel(&one.destination, channel);
-    }
-    return one;
-}
-
-static void sort(const machine *machine, const backend_job *job, void *scratch)
-{
-    for (int32_t index = 0; index < view_count(&job->source); index++) {
-        for (int c = 0; c < (job->each_channel ? job->source.channels : 1); c++) {
-            backend_job one = one_sort(job, index, c),
-                        copy = copy_job(&one.source, &one.destination);
-            if (c < format_colours(view_format(&job->source)))
-                sort_lines(machine, &one, scratch);
-            else
-                map_pixels(machine, &copy);
-        }
-    }
-}
-
 /* Ratios that belong to the algorithms rather than to a machine. */
 static double sort_cost(const backend_job *job)
 {
@@ -107,12 +79,11 @@ static double sort_cost(const backend_job *job)
 static void prepare_sort(const machine *machine, const backend_job *job, job_method *method)
 {
     static const struct machine boundless = {.threads = INT_MAX};
-    backend_job one = one_sort(job, 0, 0);
-    method->scratch = sort_lines(machine, &one, NULL);
+    method->scratch = sort_lines(machine, job, NULL);
     method->cost = sort_cost(job);
     method->threads =
         lines_are_short(job)
-            ? short_line_workers(&boundless, &one)
+            ? short_line_workers(&boundless, job)
             : machine_workers(&boundless, lines_breadth(&job->lines, 1), PARTED_RECORDS_A_WORKER);
     method->description =
         !lines_are_short(job) ? "parted into buckets, each sorted in the cache"
@@ -129,7 +100,7 @@ static pxw_status prepare(backend *self, const backend_job *job, job_method *met
         prepare_sort(machine, job, method);
         break;
     case JOB_UNIQUE:
-        method->scratch = find_unique(machine, job, NULL, NULL);
+        method->scratch = find_unique(machine, job, NULL);
         method->cost = 4;
         break;
     case JOB_ARRAYS:
@@ -149,10 +120,10 @@ static void run_job(const machine *machine, const backend_job *job, void *scratc
         map_pixels(machine, job);
         break;
     case JOB_SORT:
-        sort(machine, job, scratch);
+        sort_lines(machine, job, scratch);
         break;
     case JOB_UNIQUE:
-        find_unique(machine, job, scratch, job->counts);
+        find_unique(machine, job, scratch);
         break;
     case JOB_MEASURE:
         measure_pixels(machine, &job->source, job->totals);

@@ -1,35 +1,34 @@
 noinst_LTLIBRARIES += src/cpu/libcpu.la
 src_cpu_libcpu_la_SOURCES = \
-	src/cpu/arrays.c \
-	src/cpu/bundle.c src/cpu/bundle.h \
+	src/cpu/chunk.c src/cpu/chunk.h \
 	src/cpu/cpu.c src/cpu/cpu.h \
-	src/cpu/long_lines.c \
 	src/cpu/machine.h \
-	src/cpu/map.c \
-	src/cpu/measure.c \
+	src/cpu/map/map.c \
 	src/cpu/pool.c src/cpu/pool.h \
-	src/cpu/port.c src/cpu/port.h \
-	src/cpu/radix.c src/cpu/radix.h \
-	src/cpu/records.h \
-	src/cpu/short_lines.c \
-	src/cpu/strip.c src/cpu/strip.h \
-	src/cpu/unique.c
+	src/cpu/reduce/measure.c \
+	src/cpu/reduce/unique.c \
+	src/cpu/sort/arrays.c \
+	src/cpu/sort/bundle.c src/cpu/sort/bundle.h \
+	src/cpu/sort/long_lines.c \
+	src/cpu/sort/pixels.c src/cpu/sort/pixels.h \
+	src/cpu/sort/radix.c src/cpu/sort/radix.h \
+	src/cpu/sort/short_lines.c \
+	src/cpu/sort/spans.c src/cpu/sort/spans.h
 src_cpu_libcpu_la_LIBADD = src/cpu/libbaseline.la
 
 # One source, compiled for each instruction set.
 cpu_kernels = \
 	src/cpu/kernels/avx2_bytes.h \
 	src/cpu/kernels/avx_samples.h \
-	src/cpu/kernels/buckets.c \
-	src/cpu/kernels/crowd.c \
+	src/cpu/kernels/cached_sort.c src/cpu/kernels/cached_sort.h \
 	src/cpu/kernels/digits.c \
 	src/cpu/kernels/kernels.h \
 	src/cpu/kernels/keys.c \
 	src/cpu/kernels/layout.c \
 	src/cpu/kernels/network.c \
-	src/cpu/kernels/orders.h \
+	src/cpu/kernels/records.h \
 	src/cpu/kernels/samples.c \
-	src/cpu/kernels/sort.c \
+	src/cpu/kernels/short_spans.c \
 	src/cpu/kernels/table.c \
 	src/cpu/kernels/target.h \
 	src/cpu/kernels/vector.h

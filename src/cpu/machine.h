@@ -32,7 +32,6 @@ void measure_pixels(const machine *machine, const pxw_image *image, image_totals
 size_t sort_short_lines(const machine *machine, const backend_job *job, void *scratch);
 size_t sort_long_lines(const machine *machine, const backend_job *job, void *scratch);
 size_t sort_arrays(const machine *machine, const arrays_job *job, void *scratch);
-size_t find_unique(const machine *machine, const backend_job *job, void *scratch,
-                   unique_counts *counts);
+size_t find_unique(const machine *machine, const backend_job *job, void *scratch);
 
 #endif

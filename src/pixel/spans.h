@@ -50,11 +50,13 @@ PIXEL_FUNCTION bool mask_admits(pixel p, pixel_format format)
 PIXEL_FUNCTION bool span_selects(const span_rule *rule, pxw_type type, level luminance,
                                  bool admitted, bool nan_key)
 {
-    bool within = type_is_float(type)
-                      ? luminance.real >= rule->low.real && luminance.real <= rule->high.real
-                      : luminance.whole >= rule->low.whole && luminance.whole <= rule->high.whole;
-    bool chosen = admitted && (within || !rule->threshold);
-    return chosen != rule->invert && !(rule->keep_nan && nan_key);
+    uint32_t within =
+        type_is_float(type)
+            ? luminance.real >= rule->low.real && luminance.real <= rule->high.real
+            : luminance.whole >= rule->low.whole && luminance.whole <= rule->high.whole;
+    /* As numbers: GCC does not vectorise a mix of fixed and varying conditions. */
+    uint32_t chosen = admitted & (within | (rule->threshold - 1U) >> 31);
+    return (chosen ^ rule->invert) > (nan_key & -(uint32_t)rule->keep_nan);
 }
 
 PIXEL_FUNCTION bool span_cut_by_edge(const span_rule *rule, pxw_type type, level before, level here)

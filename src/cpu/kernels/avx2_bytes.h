@@ -1,6 +1,6 @@
 /* Three bytes a pixel to planes and back, in a third of the shuffles that compilers take for AVX2.
  *
- * Of the 48 bytes that hold 16 pixels, a channel's samples lie at different places in each 16. So
+ * Of the 48 bytes that hold 16 pixels, a channel's samples lie at different offsets in each 16. So
  * two blends collect them in one vector, and one shuffle puts them in order. Each half of a vector
  * does that for 16 pixels of its own. */
 #ifndef PIXWEFT_CPU_KERNELS_AVX2_BYTES_H
@@ -13,11 +13,11 @@
         f(10, n), f(11, n), f(12, n), f(13, n), f(14, n), f(15, n)
 #define EACH_BYTE(f, n) _mm256_setr_epi8(SIXTEEN(f, n), SIXTEEN(f, n))
 
-#define IS_IN_PHASE(place, phase) (char)((place) % 3 == (phase) ? -1 : 0)
-#define PLACE_OF_PIXEL(pixel, slot) (char)((3 * (pixel) + (slot)) % 16)
-#define PIXEL_AT_PLACE(place, slot) (char)(11 * ((place) + 16 - (slot)) % 16) /* 3 * 11 = 1 */
+#define IS_IN_PHASE(byte, phase) (char)((byte) % 3 == (phase) ? -1 : 0)
+#define BYTE_OF_PIXEL(pixel, slot) (char)((3 * (pixel) + (slot)) % 16)
+#define PIXEL_AT_BYTE(byte, slot) (char)(11 * ((byte) + 16 - (slot)) % 16) /* 3 * 11 = 1 */
 
-/* Takes from[i] where place % 3 == (phase + i * step) % 3. */
+/* Takes from[i] where byte % 3 == (phase + i * step) % 3. */
 TEMPLATE __m256i blend_thirds(const __m256i from[3], int phase, int step)
 {
     __m256i two = _mm256_blendv_epi8(from[0], from[1], EACH_BYTE(IS_IN_PHASE, (phase + step) % 3));
@@ -33,18 +33,18 @@ TEMPLATE void split_triples(char *const plane[4], const char *packed, size_t fir
     UNROLLED
     for (int slot = 0; slot < 3; slot++)
         *(loose_vector *)(plane[slot] + first) = (vector)_mm256_shuffle_epi8(
-            blend_thirds(third, slot, 2), EACH_BYTE(PLACE_OF_PIXEL, slot));
+            blend_thirds(third, slot, 2), EACH_BYTE(BYTE_OF_PIXEL, slot));
 }
 
 TEMPLATE void merge_triples(char *packed, char *const plane[4], size_t first)
 {
-    __m256i placed[3];
+    __m256i spread[3];
     UNROLLED
     for (int slot = 0; slot < 3; slot++)
-        placed[slot] = _mm256_shuffle_epi8((__m256i) * (const loose_vector *)(plane[slot] + first),
-                                           EACH_BYTE(PIXEL_AT_PLACE, slot));
-    __m256i a = blend_thirds(placed, 0, 1), b = blend_thirds(placed, 2, 1);
-    __m256i c = blend_thirds(placed, 1, 1);
+        spread[slot] = _mm256_shuffle_epi8((__m256i) * (const loose_vector *)(plane[slot] + first),
+                                           EACH_BYTE(PIXEL_AT_BYTE, slot));
+    __m256i a = blend_thirds(spread, 0, 1), b = blend_thirds(spread, 2, 1);
+    __m256i c = blend_thirds(spread, 1, 1);
     loose_vector *out = (loose_vector *)(packed + 3 * first);
     out[0] = (vector)_mm256_permute2x128_si256(a, b, 0x20);
     out[1] = (vector)_mm256_blend_epi32(c, a, 0xF0);

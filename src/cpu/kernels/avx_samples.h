@@ -27,10 +27,19 @@ typedef __m256i integers;
 
 TEMPLATE floats widen_lanes(const char *from, pxw_type type)
 {
-    return type == PXW_U8    ? AVX(cvtepi32_ps)(AVX(cvtepu8_epi32)(LOAD_QUARTER(from)))
-           : type == PXW_U16 ? AVX(cvtepi32_ps)(AVX(cvtepu16_epi32)(LOAD_HALF(from)))
-           : type == PXW_F16 ? AVX(cvtph_ps)(LOAD_HALF(from))
-                             : (floats) * (const loose_vector *)from;
+    switch (type) {
+    case PXW_U8:
+        return AVX(cvtepi32_ps)(AVX(cvtepu8_epi32)(LOAD_QUARTER(from)));
+    case PXW_U16:
+        return AVX(cvtepi32_ps)(AVX(cvtepu16_epi32)(LOAD_HALF(from)));
+    case PXW_F16:
+        return AVX(cvtph_ps)(LOAD_HALF(from));
+    case PXW_F32:
+        return (floats) * (const loose_vector *)from;
+    case PXW_TYPE_AUTO:
+        break;
+    }
+    __builtin_unreachable();
 }
 
 /* NaN comes through the minimum and converts to the least integer, which a pack turns into 0. */
@@ -50,19 +59,25 @@ TEMPLATE vector with_one_nan(floats value)
 /* One vector of samples, from as many vectors of values as it takes. */
 TEMPLATE vector narrow_lanes(const floats *value, pxw_type type)
 {
-    if (type == PXW_F32)
-        return with_one_nan(value[0]);
-    if (type == PXW_F16)
+    vector packed;
+    switch (type) {
+    case PXW_U8:
+        packed = (vector)AVX(packus_epi16)(
+            AVX(packs_epi32)(round_lanes(value[0], type), round_lanes(value[1], type)),
+            AVX(packs_epi32)(round_lanes(value[2], type), round_lanes(value[3], type)));
+        return SHUFFLE(packed, packed, UNPACKED_BYTES);
+    case PXW_U16:
+        packed =
+            (vector)AVX(packus_epi32)(round_lanes(value[0], type), round_lanes(value[1], type));
+        return SHUFFLE(packed, packed, UNPACKED_PAIRS);
+    case PXW_F16:
         return (vector)JOIN_HALVES(HALF_FLOATS(value[0]), HALF_FLOATS(value[1]));
-    integers first = round_lanes(value[0], type), second = round_lanes(value[1], type);
-    if (type == PXW_U16) {
-        vector pairs = (vector)AVX(packus_epi32)(first, second);
-        return SHUFFLE(pairs, pairs, UNPACKED_PAIRS);
+    case PXW_F32:
+        return with_one_nan(value[0]);
+    case PXW_TYPE_AUTO:
+        break;
     }
-    vector bytes = (vector)AVX(packus_epi16)(
-        AVX(packs_epi32)(first, second),
-        AVX(packs_epi32)(round_lanes(value[2], type), round_lanes(value[3], type)));
-    return SHUFFLE(bytes, bytes, UNPACKED_BYTES);
+    __builtin_unreachable();
 }
 
 #endif

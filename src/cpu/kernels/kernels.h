@@ -3,7 +3,7 @@
 #define PIXWEFT_CPU_KERNELS_KERNELS_H
 
 #include "base/backend.h"
-#include "cpu/records.h"
+#include "cpu/kernels/records.h"
 #include <stdalign.h>
 
 enum {
@@ -11,7 +11,7 @@ enum {
     CHUNK = 1024,         /* Pixels that pass from one kernel to the next in the first cache. */
     PATTERN_LENGTH = 192, /* Samples: whole vectors, and whole pixels of any size. */
     CACHED_SORT_LIMIT = 1 << 16,
-    CROWD_SPAN_LIMIT = 32,
+    SHORT_SPAN_LIMIT = 32,
     LARGEST_BLOCK = 256, /* The sorting network rounds a count up to a multiple of this. */
     MAX_DIGIT_BITS = 11,
     MAX_DIGITS = 1 << MAX_DIGIT_BITS
@@ -36,9 +36,9 @@ typedef struct scale_pattern {
  * With `stream`, an output that starts a cache line is written past the cache. */
 typedef struct kernels {
     /* Between pixels of two to four slots of `size` bytes and a plane for each slot. */
-    void (*split)(char *const plane[], const char *packed, size_t count, int slots, int size,
+    void (*split)(void *const plane[], const char *packed, size_t count, int slots, int size,
                   bool stream);
-    void (*merge)(char *packed, char *const plane[], size_t count, int slots, int size,
+    void (*merge)(char *packed, void *const plane[], size_t count, int slots, int size,
                   bool stream);
     /* May work in place. */
     void (*copy)(char *to, const char *from, size_t bytes, bool stream);
@@ -47,8 +47,6 @@ typedef struct kernels {
     /* `rows` and `columns` are those of `from`. */
     void (*transpose)(uint32_t *to, size_t to_pitch, const uint32_t *from, size_t from_pitch,
                       size_t rows, size_t columns);
-    void (*gather)(uint32_t *to, const uint32_t *from, const uint32_t *places, size_t count);
-    void (*scatter)(uint32_t *to, const uint32_t *from, const uint32_t *places, size_t count);
 
     /* May work in place. */
     void (*scale)(char *to, const char *from, size_t count, const scale_pattern *pattern,
@@ -59,17 +57,16 @@ typedef struct kernels {
                       pxw_type type);
 
     /* From the words of pixels. */
-    void (*make_keys)(uint32_t *keys, const records *pixels, size_t count, const key_rule *rule);
-    void (*make_levels)(level *levels, const records *pixels, size_t count, pixel_format format);
-    void (*make_verdicts)(uint32_t *admitted, const records *mask, size_t count,
+    void (*make_keys)(uint32_t *keys, void *const word[], size_t count, const key_rule *rule);
+    void (*make_verdicts)(uint32_t *admitted, void *const word[], size_t count,
                           pixel_format format);
     /* Between one-word pixels and keys that hold the whole pixel. May work in place. */
     void (*encode)(uint32_t *codes, const uint32_t *words, size_t count, const key_rule *rule);
     void (*decode)(uint32_t *words, const uint32_t *codes, size_t count, const key_rule *rule);
     /* Sets joined[i], for 0 < i < count <= CHUNK, to whether pixels i - 1 and i are both selected
      * with no edge between them. */
-    void (*join)(uint8_t *joined, const level *levels, const uint32_t *admitted,
-                 const uint32_t *keys, size_t count, const backend_job *job);
+    void (*join)(uint8_t *joined, void *const word[], pixel_format format, const uint32_t *admitted,
+                 uint32_t *keys, size_t count, const backend_job *job);
 
     key_range (*find_range)(const uint32_t *keys, size_t count);
     void (*count_digits)(uint32_t *counts, const uint32_t *keys, size_t count, digit_rule rule);
@@ -78,8 +75,8 @@ typedef struct kernels {
                        digit_rule rule);
     /* A stable sort in place of at most CACHED_SORT_LIMIT records. */
     void (*sort_cached)(const records *records, size_t count, void *workspace);
-    /* The same for each span among at most CHUNK records, none longer than CROWD_SPAN_LIMIT. */
-    void (*sort_crowd)(const records *records, const uint8_t *joined, size_t count);
+    /* The same for each span among at most CHUNK records, none longer than SHORT_SPAN_LIMIT. */
+    void (*sort_short_spans)(const records *records, const uint8_t *joined, size_t count);
 } kernels;
 
 void kernels_fill_baseline(kernels *table);

@@ -1,8 +1,7 @@
 /* Kernels that turn pixels into keys, codes and the links between the pixels of a span. */
 #include "cpu/kernels/target.h"
-#include "pixel/code.h"
 
-/* Where a format has no alpha its place is taken by a sample that nothing reads. */
+/* Where a format has no alpha a sample that nothing reads stands in for it. */
 TEMPLATE pixel pixel_at(const records *pixels, size_t i, pixel_format format)
 {
     uint32_t sample[4];
@@ -13,13 +12,21 @@ TEMPLATE pixel pixel_at(const records *pixels, size_t i, pixel_format format)
 }
 
 /* Gray and RGB are read as if they had alpha, which halves the number of loops. */
-static records with_alpha(const records *pixels)
+static records with_alpha(void *const word[], pixel_format format)
 {
-    records padded = *pixels;
-    for (int w = pixels->words; w < MAX_WORDS; w++)
-        padded.word[w] = pixels->word[0];
+    records padded = {0};
+    for (int w = 0; w < MAX_VALUES; w++)
+        padded.value[w] = word[w < format_words(format) ? w : 0];
     return padded;
 }
+
+/* Calls a template with those channels and the type as constant last arguments. */
+#define FOR_FORMAT(format, function, ...)                                                          \
+    if ((format).channels < 3) {                                                                   \
+        FOR_TYPE((format).type, function, __VA_ARGS__, 2)                                          \
+    } else {                                                                                       \
+        FOR_TYPE((format).type, function, __VA_ARGS__, 4)                                          \
+    }
 
 TEMPLATE void keys_by(uint32_t *keys, records pixels, size_t count, const key_rule *asked,
                       pixel_format format, pxw_key key)
@@ -32,121 +39,56 @@ TEMPLATE void keys_by(uint32_t *keys, records pixels, size_t count, const key_ru
 }
 
 TEMPLATE void keys_of_format(uint32_t *keys, records pixels, size_t count, const key_rule *rule,
-                             pixel_format format)
+                             int channels, pxw_type type)
 {
-#define KEY_CASE(key)                                                                              \
+#define KEY_CASE(key, ...)                                                                         \
     case key:                                                                                      \
-        keys_by(keys, pixels, count, rule, format, key);                                           \
-        break
+        keys_by(keys, pixels, count, rule, (pixel_format){type, channels}, key);                   \
+        break;
     switch (rule->key) {
-        KEY_CASE(PXW_KEY_LUMINANCE);
-        KEY_CASE(PXW_KEY_LIGHTNESS);
-        KEY_CASE(PXW_KEY_VALUE);
-        KEY_CASE(PXW_KEY_MINIMUM);
-        KEY_CASE(PXW_KEY_INTENSITY);
-        KEY_CASE(PXW_KEY_SATURATION);
-        KEY_CASE(PXW_KEY_HUE);
-        KEY_CASE(PXW_KEY_RED);
-        KEY_CASE(PXW_KEY_GREEN);
-        KEY_CASE(PXW_KEY_BLUE);
-        KEY_CASE(PXW_KEY_ALPHA);
+        PIXEL_KEYS(KEY_CASE)
     }
 }
 
-TEMPLATE void keys_of_type(uint32_t *keys, records pixels, size_t count, const key_rule *rule,
-                           pxw_type type)
-{
-    if (rule->format.channels < 3)
-        keys_of_format(keys, pixels, count, rule, (pixel_format){type, 2});
-    else
-        keys_of_format(keys, pixels, count, rule, (pixel_format){type, 4});
-}
+static void make_keys(uint32_t *keys, void *const word[], size_t count, const key_rule *rule){
+    FOR_FORMAT(rule->format, keys_of_format, keys, with_alpha(word, rule->format), count, rule)}
 
-static void make_keys(uint32_t *keys, const records *pixels, size_t count, const key_rule *rule)
+TEMPLATE void verdicts_of_format(uint32_t *admitted, records mask, size_t count, bool has_alpha,
+                                 int channels, pxw_type type)
 {
-    FOR_TYPE(rule->format.type, keys_of_type, keys, with_alpha(pixels), count, rule);
-}
-
-TEMPLATE void levels_of_format(level *levels, records pixels, size_t count, pixel_format format)
-{
+    pixel_format format = {type, channels}, opaque = {type, channels - 1};
     INDEPENDENT
     for (size_t i = 0; i < count; i++)
-        levels[i].whole = pixel_level(pixel_at(&pixels, i, format), format).whole;
+        admitted[i] = mask_admits(pixel_at(&mask, i, format), has_alpha ? format : opaque);
 }
 
-TEMPLATE void levels_of_type(level *levels, records pixels, size_t count, bool gray, pxw_type type)
+static void make_verdicts(uint32_t *admitted, void *const word[], size_t count, pixel_format format)
 {
-    if (gray)
-        levels_of_format(levels, pixels, count, (pixel_format){type, 1});
-    else
-        levels_of_format(levels, pixels, count, (pixel_format){type, 3});
-}
-
-static void make_levels(level *levels, const records *pixels, size_t count, pixel_format format)
-{
-    FOR_TYPE(format.type, levels_of_type, levels, *pixels, count, format.channels < 3);
-}
-
-TEMPLATE void verdicts_of_format(uint32_t *admitted, records mask, size_t count,
-                                 pixel_format format)
-{
-    INDEPENDENT
-    for (size_t i = 0; i < count; i++)
-        admitted[i] = mask_admits(pixel_at(&mask, i, format), format);
-}
-
-TEMPLATE void verdicts_of_type(uint32_t *admitted, records mask, size_t count, int channels,
-                               pxw_type type)
-{
-    if (channels == 1)
-        verdicts_of_format(admitted, mask, count, (pixel_format){type, 1});
-    else if (channels == 2)
-        verdicts_of_format(admitted, mask, count, (pixel_format){type, 2});
-    else if (channels == 3)
-        verdicts_of_format(admitted, mask, count, (pixel_format){type, 3});
-    else
-        verdicts_of_format(admitted, mask, count, (pixel_format){type, 4});
-}
-
-static void make_verdicts(uint32_t *admitted, const records *mask, size_t count,
-                          pixel_format format)
-{
-    FOR_TYPE(format.type, verdicts_of_type, admitted, *mask, count, format.channels);
-}
-
-/* A gray integer is its own code, turned round for a descending sort. */
-static void recode_gray(uint32_t *to, const uint32_t *from, size_t count, const key_rule *rule)
-{
-    uint32_t full = rule->largest, flipped = rule->order.descending ? full : 0;
-    INDEPENDENT
-    for (size_t i = 0; i < count; i++)
-        to[i] = (from[i] & full) ^ flipped;
+    FOR_FORMAT(format, verdicts_of_format, admitted, with_alpha(word, format), count,
+               format_has_alpha(format))
 }
 
 static void encode(uint32_t *codes, const uint32_t *words, size_t count, const key_rule *rule)
 {
-    if (rule->key != PXW_KEY_LUMINANCE) {
-        recode_gray(codes, words, count, rule);
-        return;
-    }
+    code_rule code = code_rule_make(rule);
     bool descending = rule->order.descending;
     INDEPENDENT
     for (size_t i = 0; i < count; i++)
-        codes[i] = code_from_pixel(words[i] & 0xFF, words[i] >> 8 & 0xFF, words[i] >> 16 & 0xFF,
-                                   descending);
+        codes[i] = code.kind == CODE_OF_SAMPLE
+                       ? sample_code_from_word(words[i], code)
+                       : code_from_pixel(words[i] & 0xFF, words[i] >> 8 & 0xFF,
+                                         words[i] >> 16 & 0xFF, descending);
 }
 
 static void decode(uint32_t *words, const uint32_t *codes, size_t count, const key_rule *rule)
 {
-    if (rule->key != PXW_KEY_LUMINANCE) {
-        recode_gray(words, codes, count, rule);
-        return;
-    }
+    code_rule code = code_rule_make(rule);
     bool descending = rule->order.descending;
     INDEPENDENT
     for (size_t i = 0; i < count; i++) {
         pixel p = pixel_from_code(codes[i], descending);
-        words[i] = p.red | p.green << 8 | p.blue << 16;
+        words[i] = code.kind == CODE_OF_SAMPLE ? word_from_sample_code(codes[i], code)
+                                               : p.red | p.green << 8 | p.blue << 16;
     }
 }
 
@@ -156,49 +98,41 @@ TEMPLATE level level_at(const level *levels, size_t i, pxw_type type)
                                : (level){.whole = levels[i].whole};
 }
 
-/* Compilers vectorise these rules only one option at a time. */
-TEMPLATE void select_pixels(uint32_t *restrict selected, const level *levels,
-                            const uint32_t *admitted, const uint32_t *keys, size_t count,
-                            const backend_job *job, pxw_type type)
-{
-    const span_rule *spans = &job->spans;
-    span_rule threshold = {.threshold = true, .low = spans->low, .high = spans->high};
-    uint32_t unbounded = !spans->threshold, unmasked = !spans->masked, inverted = spans->invert;
-    uint32_t nans_stay = spans->keep_nan && key_is_nan(0, &job->key);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t within = span_selects(&threshold, type, level_at(levels, i, type), true, false);
-        uint32_t chosen = (within | unbounded) & (admitted[i] | unmasked);
-        selected[i] = (chosen ^ inverted) & ~(nans_stay & float_key_is_nan(keys[i]));
-    }
-}
-
-TEMPLATE void join_type(uint8_t *restrict joined, const level *levels, const uint32_t *admitted,
-                        const uint32_t *keys, size_t count, const backend_job *job, pxw_type type)
+TEMPLATE void join_format(uint8_t *restrict joined, records pixels, const uint32_t *admitted,
+                          size_t count, const backend_job *job, int channels, pxw_type type)
 {
     alignas(CACHE_LINE) uint32_t selected[CHUNK];
-    select_pixels(selected, levels, admitted, keys, count, job, type);
+    alignas(CACHE_LINE) level levels[CHUNK];
+    pixel_format format = {type, channels};
+    span_rule rule = job->spans;
+    uint32_t unmasked = !rule.masked;
+    rule.keep_nan &= key_is_nan(0, &job->key);
+    for (size_t i = 0; i < count; i++) {
+        level luminance = pixel_level(pixel_at(&pixels, i, format), format);
+        levels[i].whole = luminance.whole;
+        selected[i] = span_selects(&rule, type, luminance, admitted[i] | unmasked,
+                                   float_key_is_nan(pixels.key[i]));
+    }
     for (size_t i = 1; i < count; i++)
         joined[i] = (uint8_t)(selected[i - 1] & selected[i]);
-    span_rule edges = {.edges = true, .edge = job->spans.edge};
-    if (job->spans.edges)
+    if (rule.edges)
         for (size_t i = 1; i < count; i++)
-            joined[i] &= !span_cut_by_edge(&edges, type, level_at(levels, i - 1, type),
+            joined[i] &= !span_cut_by_edge(&rule, type, level_at(levels, i - 1, type),
                                            level_at(levels, i, type));
 }
 
-static void join(uint8_t *joined, const level *levels, const uint32_t *admitted,
-                 const uint32_t *keys, size_t count, const backend_job *job)
+static void join(uint8_t *joined, void *const word[], pixel_format format, const uint32_t *admitted,
+                 uint32_t *keys, size_t count, const backend_job *job)
 {
-    if (type_is_float(job->source.type))
-        join_type(joined, levels, admitted, keys, count, job, PXW_F32);
-    else
-        join_type(joined, levels, admitted, keys, count, job, PXW_U8);
+    records pixels = with_alpha(word, format);
+    pixels.key = keys;
+    FOR_FORMAT(format, join_format, joined, pixels, admitted, count, job)
 }
 
 void TARGETED(add_key_kernels)(kernels *table)
 {
     table->make_keys = make_keys;
-    table->make_levels = make_levels;
+
     table->make_verdicts = make_verdicts;
     table->encode = encode;
     table->decode = decode;

@@ -1,4 +1,4 @@
-/* Kernels that rearrange samples and words. */
+/* Kernels that rearrange samples and values. */
 #include "cpu/kernels/vector.h"
 
 #ifdef TARGET_AVX2
@@ -46,7 +46,7 @@ TEMPLATE void advance(char *plane[4], size_t slots, size_t bytes)
         plane[slot] += bytes;
 }
 
-TEMPLATE void split_all(char *const plane[], const char *packed, size_t count, bool stream,
+TEMPLATE void split_all(void *const plane[], const char *packed, size_t count, bool stream,
                         size_t slots, size_t size)
 {
     char *next[4];
@@ -72,7 +72,7 @@ TEMPLATE void split_all(char *const plane[], const char *packed, size_t count, b
     split_some(next, packed, count, slots, (int)size);
 }
 
-TEMPLATE void merge_all(char *packed, char *const plane[], size_t count, bool stream, size_t slots,
+TEMPLATE void merge_all(char *packed, void *const plane[], size_t count, bool stream, size_t slots,
                         size_t size)
 {
     char *next[4];
@@ -106,13 +106,13 @@ TEMPLATE void merge_all(char *packed, char *const plane[], size_t count, bool st
      : (slots) == 3 ? FOR_SIZE(size, __VA_ARGS__, 3)                                               \
                     : FOR_SIZE(size, __VA_ARGS__, 4))
 
-static void split(char *const plane[], const char *packed, size_t count, int slots, int size,
+static void split(void *const plane[], const char *packed, size_t count, int slots, int size,
                   bool stream)
 {
     FOR_PACKING(slots, size, split_all, plane, packed, count, stream);
 }
 
-static void merge(char *packed, char *const plane[], size_t count, int slots, int size, bool stream)
+static void merge(char *packed, void *const plane[], size_t count, int slots, int size, bool stream)
 {
     FOR_PACKING(slots, size, merge_all, packed, plane, count, stream);
 }
@@ -153,11 +153,6 @@ static void transpose(uint32_t *to, size_t to_pitch, const uint32_t *from, size_
             to[column * to_pitch + row] = from[row * from_pitch + column];
 }
 
-static void gather(uint32_t *to, const uint32_t *from, const uint32_t *places, size_t count)
-{
-    gather_words(to, from, places, UINT32_MAX, count);
-}
-
 void TARGETED(add_layout_kernels)(kernels *table)
 {
     table->split = split;
@@ -165,6 +160,4 @@ void TARGETED(add_layout_kernels)(kernels *table)
     table->copy = copy;
     table->finish_streams = finish_streams;
     table->transpose = transpose;
-    table->gather = gather;
-    table->scatter = scatter_words;
 }

@@ -2,7 +2,7 @@
  * a time, with no branch, and so in the same time whatever the numbers are.
  *
  * A block is as many vectors as one has lanes, and is worked on in registers. */
-#include "cpu/kernels/orders.h"
+#include "cpu/kernels/cached_sort.h"
 
 /* Sorts each of two bitonic vectors. */
 TEMPLATE void merge_lanes(vector *a, vector *b)

@@ -77,14 +77,12 @@ TEMPLATE void scale_between(char *to, const char *from, size_t count, const scal
 TEMPLATE void scale_from(char *to, const char *from, size_t count, const scale_pattern *pattern,
                          bool stream, pxw_type from_type)
 {
-    FOR_TYPE(pattern->to, scale_between, to, from, count, pattern, stream, from_type);
+    FOR_TYPE(pattern->to, scale_between, to, from, count, pattern, stream, from_type)
 }
 
 static void scale(char *to, const char *from, size_t count, const scale_pattern *pattern,
-                  bool stream)
-{
-    FOR_TYPE(pattern->from, scale_from, to, from, count, pattern, stream);
-}
+                  bool stream){
+    FOR_TYPE(pattern->from, scale_from, to, from, count, pattern, stream)}
 
 TEMPLATE void widen(float *values, const char *samples, size_t count, pxw_type type)
 {
@@ -131,7 +129,7 @@ static size_t measure(image_totals *totals, int channel, const char *samples, si
                       pxw_type type)
 {
     alignas(CACHE_LINE) float values[CHUNK];
-    FOR_TYPE(type, widen, values, samples, count);
+    FOR_TYPE(type, widen, values, samples, count)
     uint32_t nans = 0, infinities = 0;
     for (size_t i = 0; i < count && type_is_float(type); i++) {
         nans += (float_bits(values[i]) & ~SIGN_BIT) > F32_INFINITY;

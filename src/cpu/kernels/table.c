@@ -5,7 +5,7 @@ void TARGETED(kernels_fill)(kernels *table)
     TARGETED(add_layout_kernels)(table);
     TARGETED(add_sample_kernels)(table);
     TARGETED(add_key_kernels)(table);
-    TARGETED(add_bucket_kernels)(table);
+    TARGETED(add_digit_kernels)(table);
     TARGETED(add_sort_kernel)(table);
-    TARGETED(add_crowd_kernel)(table);
+    TARGETED(add_short_span_kernel)(table);
 }

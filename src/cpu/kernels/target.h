@@ -23,11 +23,14 @@
 #endif
 
 /* Calls a template with `type` as a constant last argument. */
-#define FOR_TYPE(type, function, ...)                                                              \
-    ((type) == PXW_U8    ? function(__VA_ARGS__, PXW_U8)                                           \
-     : (type) == PXW_U16 ? function(__VA_ARGS__, PXW_U16)                                          \
-     : (type) == PXW_F16 ? function(__VA_ARGS__, PXW_F16)                                          \
-                         : function(__VA_ARGS__, PXW_F32))
+#define FOR_TYPE(type, ...)                                                                        \
+    switch ((int)(type)) {                                                                         \
+        SAMPLE_TYPES(TYPE_CASE, __VA_ARGS__)                                                       \
+    }
+#define TYPE_CASE(type, name, bytes, full, function, ...)                                          \
+    case type:                                                                                     \
+        function(__VA_ARGS__, type);                                                               \
+        break;
 
 typedef uint16_t loose_u16 __attribute__((aligned(1), may_alias));
 typedef uint32_t loose_u32 __attribute__((aligned(1), may_alias));
@@ -49,28 +52,11 @@ TEMPLATE void store_sample(char *samples, size_t index, int size, uint32_t bits)
         ((loose_u32 *)samples)[index] = bits;
 }
 
-/* Volatile keeps the loop scalar, which is faster than vectors built a lane at a time. */
-TEMPLATE void gather_words(uint32_t *to, const volatile uint32_t *from, const uint32_t *places,
-                           uint32_t mask, size_t count)
-{
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++)
-        to[i] = from[places[i] & mask];
-}
-
-TEMPLATE void scatter_words(uint32_t *to, const uint32_t *from, const uint32_t *places,
-                            size_t count)
-{
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++)
-        to[places[i]] = from[i];
-}
-
 void TARGETED(add_layout_kernels)(kernels *table);
 void TARGETED(add_sample_kernels)(kernels *table);
 void TARGETED(add_key_kernels)(kernels *table);
-void TARGETED(add_bucket_kernels)(kernels *table);
+void TARGETED(add_digit_kernels)(kernels *table);
 void TARGETED(add_sort_kernel)(kernels *table);
-void TARGETED(add_crowd_kernel)(kernels *table);
+void TARGETED(add_short_span_kernel)(kernels *table);
 
 #endif

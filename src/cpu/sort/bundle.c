@@ -1,47 +1,63 @@
-#include "cpu/bundle.h"
+#include "cpu/sort/bundle.h"
 
 typedef struct transfer {
     const bundle *bundle;
-    const port *port;
+    const accessor *image;
     bool loading;
-    cargo cargo;
+    plane_content content;
     const key_rule *rule;
-    uint32_t *const *plane;
+    void *const *plane;
     int planes;
 } transfer;
 
-static void move_chunk(const transfer *transfer, const chunk *chunk, uint32_t *const plane[])
+int content_planes(plane_content content, const accessor *image)
 {
-    const port *port = transfer->port;
-    if (transfer->cargo == CARGO_WORDS) {
-        (transfer->loading ? port_read_words : port_write_words)(port, chunk, plane);
+    if (content == CONTENT_WORDS)
+        return format_words(view_format(&image->view));
+    return content == CONTENT_CHANNELS ? image->view.channels : 1;
+}
+
+size_t lines_breadth(const line_set *lines, size_t count)
+{
+    size_t major = (size_t)lines_major_size(lines);
+    if (lines->slope == 0)
+        return major;
+    size_t rate = (size_t)(lines->slope < 0 ? -lines->slope : lines->slope);
+    return smaller(major, divide_up(((size_t)lines_minor_size(lines) + count - 1) << 16, rate));
+}
+
+static void move_chunk(const transfer *transfer, const chunk *chunk, void *const plane[])
+{
+    const accessor *image = transfer->image;
+    if (transfer->content == CONTENT_WORDS || transfer->content == CONTENT_CHANNELS) {
+        (transfer->loading ? chunk_read_words : chunk_write_words)(
+            image, chunk, plane, transfer->content == CONTENT_CHANNELS);
         return;
     }
     chunk_planes room;
-    pixel_format format = view_format(&port->view);
-    records pixels = chunk_records(&room, format_words(format));
-    port_read_words(port, chunk, pixels.word);
-    if (transfer->cargo == CARGO_KEY)
-        port->kernels->make_keys(plane[0], &pixels, chunk->size, transfer->rule);
+    void *word[] = PLANES_OF(room);
+    chunk_read_words(image, chunk, word, false);
+    if (transfer->content == CONTENT_KEYS)
+        image->kernels->make_keys(plane[0], word, chunk->size, transfer->rule);
     else
-        port->kernels->make_verdicts(plane[0], &pixels, chunk->size, format);
+        image->kernels->make_verdicts(plane[0], word, chunk->size, view_format(&image->view));
 }
 
 /* Rows and the whole image are straight already. */
 static void move_in_order(const transfer *transfer)
 {
     const bundle *bundle = transfer->bundle;
-    const port *port = transfer->port;
+    const accessor *image = transfer->image;
     int32_t width = bundle->lines->width;
     size_t first = (size_t)bundle->first_line * (size_t)width + (size_t)bundle->extent.first;
     size_t count = (size_t)bundle->line_count * (size_t)bundle->extent.length;
     chunk chunk;
     for (size_t done = 0; done < count; done += chunk.size) {
-        uint32_t *plane[MAX_WORDS] = {0};
+        void *plane[MAX_VALUES] = {0};
         for (int p = 0; p < transfer->planes; p++)
-            plane[p] = transfer->plane[p] + done;
+            plane[p] = (uint32_t *)transfer->plane[p] + done;
         chunk_in_order(&chunk, first + done, smaller(count - done, CHUNK), width,
-                       port->access.flat);
+                       image->access.flat);
         move_chunk(transfer, &chunk, plane);
     }
 }
@@ -67,28 +83,28 @@ static void tile_at(chunk *tile, const bundle *bundle, size_t offset, size_t row
 static void move_steep(const transfer *transfer)
 {
     const bundle *bundle = transfer->bundle;
-    const kernels *kernels = transfer->port->kernels;
+    const kernels *kernels = transfer->image->kernels;
     size_t columns = (size_t)bundle->line_count, length = (size_t)bundle->extent.length;
     size_t most_rows = smaller(CHUNK / columns / 16 * 16, MAX_RUNS);
     chunk_planes room;
-    records staged = chunk_records(&room, transfer->planes);
+    void *staged[] = PLANES_OF(room);
     chunk tiles[2];
     tile_at(&tiles[0], bundle, 0, smaller(most_rows, length));
     for (size_t offset = 0, now = 0; offset < length; offset += most_rows, now = !now) {
         size_t rows = smaller(most_rows, length - offset);
         tile_at(&tiles[!now], bundle, offset + rows, smaller(most_rows, length - offset - rows));
-        port_prefetch(transfer->port, &tiles[!now]);
+        chunk_prefetch(transfer->image, &tiles[!now]);
         if (transfer->loading)
-            move_chunk(transfer, &tiles[now], staged.word);
+            move_chunk(transfer, &tiles[now], staged);
         for (int p = 0; p < transfer->planes; p++) {
-            uint32_t *straight = transfer->plane[p] + offset;
+            uint32_t *straight = (uint32_t *)transfer->plane[p] + offset;
             if (transfer->loading)
-                kernels->transpose(straight, bundle->pitch, staged.word[p], columns, rows, columns);
+                kernels->transpose(straight, bundle->pitch, staged[p], columns, rows, columns);
             else
-                kernels->transpose(staged.word[p], columns, straight, bundle->pitch, columns, rows);
+                kernels->transpose(staged[p], columns, straight, bundle->pitch, columns, rows);
         }
         if (!transfer->loading)
-            move_chunk(transfer, &tiles[now], staged.word);
+            move_chunk(transfer, &tiles[now], staged);
     }
 }
 
@@ -123,73 +139,73 @@ static interval rows_over(const bundle *bundle, interval columns)
 }
 
 /* At most CHUNK columns of a shallow bundle, and how far their runs have been dealt into chunks. */
-typedef struct sweep {
+typedef struct shear {
     const bundle *bundle;
     interval columns, rows;
     interval rest; /* Of the row before those that are left. */
     /* Where each column's pixel in row `base_row` would be in a plane. */
     int64_t base_row;
-    uint32_t place[CHUNK];
-} sweep;
+    uint32_t offset[CHUNK];
+} shear;
 
-static void sweep_begin(sweep *sweep, const bundle *bundle, interval columns)
+static void shear_begin(shear *shear, const bundle *bundle, interval columns)
 {
     const line_set *lines = bundle->lines;
-    sweep->bundle = bundle;
-    sweep->columns = columns;
-    sweep->rows = rows_over(bundle, columns);
-    sweep->rest = (interval){0};
+    shear->bundle = bundle;
+    shear->columns = columns;
+    shear->rows = rows_over(bundle, columns);
+    shear->rest = (interval){0};
     int64_t least =
         lines_drift(lines, (int32_t)(lines->slope < 0 ? columns.end - 1 : columns.begin));
-    sweep->base_row = bundle->first_line - least;
+    shear->base_row = bundle->first_line - least;
     for (int32_t x = (int32_t)columns.begin; x < columns.end; x++)
-        sweep->place[x - columns.begin] =
+        shear->offset[x - columns.begin] =
             (uint32_t)((lines_drift(lines, x) - least) * (int64_t)bundle->pitch +
                        (lines_mirror(lines, x) - bundle->extent.first));
 }
 
-static void next_chunk(sweep *sweep, chunk *chunk)
+static void next_chunk(shear *shear, chunk *chunk)
 {
     chunk->size = 0;
     chunk->run_count = 0;
     while (chunk->size < CHUNK && chunk->run_count < MAX_RUNS) {
-        interval *rest = &sweep->rest;
+        interval *rest = &shear->rest;
         if (rest->begin < rest->end) {
             size_t length = smaller((size_t)(rest->end - rest->begin), CHUNK - chunk->size);
             chunk->run[chunk->run_count++] =
-                (run){(int32_t)rest->begin, (int32_t)sweep->rows.begin - 1, (uint32_t)length,
+                (run){(int32_t)rest->begin, (int32_t)shear->rows.begin - 1, (uint32_t)length,
                       (uint32_t)chunk->size};
             chunk->size += length;
             rest->begin += (int64_t)length;
-        } else if (sweep->rows.begin < sweep->rows.end) {
-            *rest = intersect(sweep->columns, columns_in_row(sweep->bundle, sweep->rows.begin++));
+        } else if (shear->rows.begin < shear->rows.end) {
+            *rest = intersect(shear->columns, columns_in_row(shear->bundle, shear->rows.begin++));
         } else {
             return;
         }
     }
 }
 
-static void shear_chunk(const transfer *transfer, const sweep *sweep, const chunk *chunk)
+static void shear_chunk(const transfer *transfer, const shear *shear, const chunk *chunk)
 {
-    const kernels *kernels = transfer->port->kernels;
     chunk_planes room;
-    records staged = chunk_records(&room, transfer->planes);
-    ptrdiff_t line_size = (ptrdiff_t)(sweep->bundle->pitch * sizeof(uint32_t));
+    void *staged[] = PLANES_OF(room);
+    ptrdiff_t line_size = (ptrdiff_t)(shear->bundle->pitch * sizeof(uint32_t));
     if (transfer->loading)
-        move_chunk(transfer, chunk, staged.word);
+        move_chunk(transfer, chunk, staged);
     for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++) {
-        const uint32_t *places = sweep->place + (run->x - sweep->columns.begin);
+        const uint32_t *offsets = shear->offset + (run->x - shear->columns.begin);
         for (int p = 0; p < transfer->planes; p++) {
             uint32_t *straight =
-                offset_address(transfer->plane[p], (run->y - sweep->base_row) * line_size);
+                offset_address(transfer->plane[p], (run->y - shear->base_row) * line_size);
             if (transfer->loading)
-                kernels->scatter(straight, staged.word[p] + run->place, places, run->length);
+                scatter_values(straight, (uint32_t *)staged[p] + run->offset, offsets, run->length);
             else
-                kernels->gather(staged.word[p] + run->place, straight, places, run->length);
+                gather_values((uint32_t *)staged[p] + run->offset, straight, offsets, UINT32_MAX,
+                              run->length);
         }
     }
     if (!transfer->loading)
-        move_chunk(transfer, chunk, staged.word);
+        move_chunk(transfer, chunk, staged);
 }
 
 static void move_shallow(const transfer *transfer)
@@ -199,14 +215,14 @@ static void move_shallow(const transfer *transfer)
     int64_t left = lines_mirror(bundle->lines, extent.first) -
                    (bundle->lines->backward ? extent.length - 1 : 0);
     for (interval all = {left, left + extent.length}; left < all.end; left += CHUNK) {
-        sweep sweep;
+        shear shear;
         chunk chunks[2];
-        sweep_begin(&sweep, bundle, intersect(all, (interval){left, left + CHUNK}));
-        next_chunk(&sweep, &chunks[0]);
+        shear_begin(&shear, bundle, intersect(all, (interval){left, left + CHUNK}));
+        next_chunk(&shear, &chunks[0]);
         for (int now = 0; chunks[now].size > 0; now = !now) {
-            next_chunk(&sweep, &chunks[!now]);
-            port_prefetch(transfer->port, &chunks[!now]);
-            shear_chunk(transfer, &sweep, &chunks[now]);
+            next_chunk(&shear, &chunks[!now]);
+            chunk_prefetch(transfer->image, &chunks[!now]);
+            shear_chunk(transfer, &shear, &chunks[now]);
         }
     }
 }
@@ -214,23 +230,21 @@ static void move_shallow(const transfer *transfer)
 static void move(transfer transfer)
 {
     const line_set *lines = transfer.bundle->lines;
-    transfer.planes =
-        transfer.cargo == CARGO_WORDS ? format_words(view_format(&transfer.port->view)) : 1;
+    transfer.planes = content_planes(transfer.content, transfer.image);
     if (lines->whole || lines_are_rows(lines))
         move_in_order(&transfer);
-    else if (lines->steep)
-        move_steep(&transfer);
     else
-        move_shallow(&transfer);
+        (lines->steep ? move_steep : move_shallow)(&transfer);
 }
 
-void bundle_load(const bundle *bundle, const port *port, cargo cargo, const key_rule *rule,
-                 uint32_t *const plane[])
+void bundle_load(const bundle *bundle, const accessor *image, plane_content content,
+                 const key_rule *rule, void *const plane[])
 {
-    move((transfer){bundle, port, true, cargo, rule, plane, 0});
+    move((transfer){bundle, image, true, content, rule, plane, 0});
 }
 
-void bundle_store(const bundle *bundle, const port *port, uint32_t *const word[])
+void bundle_store(const bundle *bundle, const accessor *image, plane_content content,
+                  void *const plane[])
 {
-    move((transfer){bundle, port, false, CARGO_WORDS, NULL, word, 0});
+    move((transfer){bundle, image, false, content, NULL, plane, 0});
 }

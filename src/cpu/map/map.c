@@ -1,8 +1,8 @@
 /* Loads, scales and stores, a chunk at a time. A step that has nothing to do is left out, so that
  * its neighbour works on the image's own memory. */
 #include "base/overlap.h"
+#include "cpu/chunk.h"
 #include "cpu/machine.h"
-#include "cpu/port.h"
 
 enum {
     STEP = CHUNK / PATTERN_LENGTH * PATTERN_LENGTH,
@@ -58,11 +58,12 @@ static void scale_run(const mapping *mapping, const stage_patterns patterns, cha
     }
 }
 
-static void map_alike(const mapping *mapping, const port *from, const port *to, const chunk *chunk)
+static void map_alike(const mapping *mapping, const accessor *from, const accessor *to,
+                      const chunk *chunk)
 {
     for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++) {
         size_t samples = run->length * (size_t)from->access.slots;
-        char *in = port_packed(from, run), *out = port_packed(to, run);
+        char *in = run_start(from, run), *out = run_start(to, run);
         if (mapping->job->chain.stage_count == 0)
             mapping->kernels->copy(out, in, samples * (size_t)to->sample_size, mapping->stream);
         else
@@ -70,41 +71,41 @@ static void map_alike(const mapping *mapping, const port *from, const port *to, 
     }
 }
 
-static void map_by_planes(const mapping *mapping, const port *from, const port *to,
+static void map_by_planes(const mapping *mapping, const accessor *from, const accessor *to,
                           const chunk *chunk)
 {
     const bool *copied = mapping->job->chain.copied;
     chunk_planes loaded, scaled;
-    char *in[4] = {0}, *out[4] = {0};
-    bool in_lent = !mapping->tangled && port_lend_planes(from, chunk, in);
-    bool out_lent = !mapping->tangled && port_lend_planes(to, chunk, out);
+    void *in[4] = {0}, *out[4] = {0};
+    bool in_lent = !mapping->tangled && chunk_lend_planes(from, chunk, in);
+    bool out_lent = !mapping->tangled && chunk_lend_planes(to, chunk, out);
     bool stream = mapping->stream && out_lent;
     if (!in_lent) {
         for (int c = 0; c < from->view.channels; c++)
-            in[c] = copied[c] && out_lent ? out[c] : (char *)loaded.plane[c];
-        port_read(from, chunk, in, stream && mapping->job->chain.stage_count == 0);
+            in[c] = copied[c] && out_lent ? out[c] : loaded.plane[c];
+        chunk_read(from, chunk, in, stream && mapping->job->chain.stage_count == 0);
     }
     for (int c = 0; c < from->view.channels; c++) {
         if (!out_lent)
-            out[c] = copied[c] ? in[c] : (char *)scaled.plane[c];
+            out[c] = copied[c] ? in[c] : scaled.plane[c];
         if (!copied[c])
             scale_run(mapping, mapping->patterns[c], out[c], in[c], chunk->size, stream);
         else if (out[c] != in[c])
             mapping->kernels->copy(out[c], in[c], chunk->size * (size_t)to->sample_size, stream);
     }
     if (!out_lent)
-        port_write(to, chunk, out, mapping->stream);
+        chunk_write(to, chunk, out, mapping->stream);
 }
 
 /* Ends a chunk that starts inside a cache line where the next one can be streamed. */
-static void cut_at_line(chunk *chunk, const port *to)
+static void cut_at_line(chunk *chunk, const accessor *to)
 {
     if (to->access.path == ACCESS_STRIDED || chunk->run_count != 1 || chunk->size <= CACHE_LINE)
         return;
     run *run = chunk->run;
     uintptr_t stride = (uintptr_t)to->view.channel[0].pixel_stride;
     uintptr_t start =
-        (uintptr_t)(to->access.path == ACCESS_PACKED ? port_packed(to, run)
+        (uintptr_t)(to->access.path == ACCESS_PACKED ? run_start(to, run)
                                                      : view_sample(&to->view, 0, run->x, run->y));
     for (uint32_t pixels = 1; pixels < CACHE_LINE && start % CACHE_LINE != 0; pixels++) {
         if ((start + pixels * stride) % CACHE_LINE == 0) {
@@ -116,14 +117,12 @@ static void cut_at_line(chunk *chunk, const port *to)
 
 static void map_part(const mapping *mapping, int32_t index, size_t first, size_t end)
 {
-    pxw_image source = view_image(&mapping->job->source, index);
-    pxw_image destination = view_image(&mapping->job->destination, index);
-    port from = port_for_reading(mapping->kernels, &source);
-    port to = port_for_writing(mapping->kernels, &destination);
+    accessor from = accessor_for_reading(mapping->kernels, &mapping->job->source, index);
+    accessor to = accessor_for_writing(mapping->kernels, &mapping->job->destination, index);
     if (mapping->job->general_path)
         from.access.path = to.access.path = ACCESS_STRIDED;
     for (chunk chunk; first < end; first += chunk.size) {
-        chunk_in_order(&chunk, first, smaller(end - first, mapping->step), source.width,
+        chunk_in_order(&chunk, first, smaller(end - first, mapping->step), from.view.width,
                        from.access.flat && to.access.flat);
         if (mapping->stream)
             cut_at_line(&chunk, &to);

@@ -1,14 +1,16 @@
 /* Sorts lines that do not fit in the cache, the whole image above all. The threads work together on
- * one line after another. */
-#include "cpu/radix.h"
-#include "cpu/strip.h"
+ * one line after another.
+ *
+ * A line that is one span goes from the image through radix.c to the image, and is never held
+ * unsorted. Any other is cut into stretches, and the threads meet after each of four phases:
+ * load and mark; sort the spans that start in each stretch; sort those longer than one; store. */
+#include "cpu/sort/spans.h"
 
 #define STRETCH ((size_t)64 * CHUNK) /* The positions that a task takes. */
 
 typedef struct long_line {
     pixel_sort sort;
-    radix_sorter sorter;
-    line_marks marks;
+    marked_line marks;
     span *left_over; /* For each stretch, the span that starts in it and is too long for a task. */
 } long_line;
 
@@ -22,12 +24,12 @@ static void read_records(void *owner, size_t first, size_t count, const records 
 {
     const long_line *line = owner;
     alignas(CACHE_LINE) uint32_t words[CHUNK];
-    strip strip = {.pixels = *into};
-    if (line->sort.coded)
-        strip.pixels.word[0] = words;
+    loaded_pixels loaded = {
+        {line->sort.coded ? words : into->value[0], into->value[1], into->value[2], into->value[3]},
+        .image_keys = into->key};
     bundle piece = piece_of(line, first, count);
-    strip_load(&line->sort, &piece, &strip);
-    strip_make_keys(&line->sort, &strip, count);
+    pixels_load(&line->sort, &piece, &loaded);
+    pixels_make_records(&line->sort, &loaded, into->key, count);
 }
 
 static void write_records(void *owner, size_t first, size_t count, const records *sorted)
@@ -38,11 +40,11 @@ static void write_records(void *owner, size_t first, size_t count, const records
     for (size_t done = 0; done < count; done += CHUNK) {
         records some = records_from(sorted, done);
         bundle piece = piece_of(line, first + done, smaller(CHUNK, count - done));
-        if (sort->coded) {
+        void *word[] = {sort->coded ? words : some.value[0], some.value[1], some.value[2],
+                        some.value[3]};
+        if (sort->coded)
             sort->kernels->decode(words, some.key, piece.pitch, &sort->job->key);
-            some.word[0] = words;
-        }
-        bundle_store(&piece, &sort->destination, some.word);
+        bundle_store(&piece, &sort->destination, CONTENT_WORDS, word);
     }
 }
 
@@ -52,58 +54,36 @@ static span stretch_numbered(const long_line *line, size_t number)
                   smaller((number + 1) * STRETCH, (size_t)line->marks.extent.length)};
 }
 
-/* Loads one pixel more, the one before, to see whether a span goes on from there. */
-static void load_chunk(const long_line *line, size_t first, size_t end)
-{
-    const pixel_sort *sort = &line->sort;
-    chunk_planes room;
-    alignas(CACHE_LINE) uint32_t keys[CHUNK], admitted[CHUNK];
-    strip strip = {chunk_records(&room, sort->pixel_words), admitted};
-    strip.pixels.key = keys;
-    size_t lead = first > 0, count = end - first + lead;
-    bundle piece = piece_of(line, first - lead, count);
-    strip_load(sort, &piece, &strip);
-    records loaded = strip_make_keys(sort, &strip, count);
-    strip_join(sort, &strip, count, line->marks.number, piece.extent.first,
-               line->marks.joined + first - lead);
-    records own = records_from(&loaded, lead), home = records_from(&line->sorter.home, first);
-    records_copy(&home, &own, end - first);
-}
-
+/* Each chunk has one pixel more, the one before, to see whether a span goes on from there. */
 static void load_stretch(void *shared, size_t number, int worker)
 {
     (void)worker;
-    span stretch = stretch_numbered(shared, number);
-    for (size_t first = stretch.first; first < stretch.end; first += CHUNK - 1)
-        load_chunk(shared, first, smaller(first + CHUNK - 1, stretch.end));
-}
-
-typedef struct stretch_task {
-    const radix_sorter *sorter;
-    span *left_over;
-    int worker;
-} stretch_task;
-
-static void sort_span(void *owner, span span)
-{
-    const stretch_task *task = owner;
-    if (span.end - span.first > STRETCH)
-        *task->left_over = span;
-    else
-        radix_sort(task->sorter, span.first, span.end - span.first, task->worker);
+    const long_line *line = shared;
+    const pixel_sort *sort = &line->sort;
+    chunk_planes room;
+    alignas(CACHE_LINE) uint32_t keys[CHUNK], admitted[CHUNK];
+    loaded_pixels loaded = {PLANES_OF(room), keys, sort->job->spans.masked ? admitted : NULL};
+    for (span rest = stretch_numbered(line, number); rest.first < rest.end;
+         rest.first += CHUNK - 1) {
+        span some = {rest.first - (rest.first > 0), smaller(rest.first + CHUNK - 1, rest.end)};
+        bundle piece = piece_of(line, some.first, some.end - some.first);
+        pixels_load(sort, &piece, &loaded);
+        records made = pixels_make_records(sort, &loaded, keys, piece.pitch);
+        spans_find(sort, &line->marks, some, &loaded, keys);
+        records own = records_from(&made, rest.first - some.first);
+        records home = records_from(&line->marks.sorter.home, rest.first);
+        records_copy(&home, &own, some.end - rest.first);
+    }
 }
 
 static void sort_stretch(void *shared, size_t number, int worker)
 {
     const long_line *line = shared;
-    stretch_task task = {&line->sorter, &line->left_over[number], worker};
-    *task.left_over = (span){0};
     span own = stretch_numbered(line, number);
     /* A span that began earlier belongs to another task. */
     const uint8_t *start = memchr(line->marks.joined + own.first, 0, own.end - own.first);
-    if (start)
-        strip_sort_spans(&line->sort, &line->marks,
-                         (span){(size_t)(start - line->marks.joined), own.end}, sort_span, &task);
+    own.first = start ? (size_t)(start - line->marks.joined) : own.end;
+    line->left_over[number] = spans_sort(&line->sort, &line->marks, own, STRETCH, worker);
 }
 
 static void store_stretch(void *shared, size_t number, int worker)
@@ -111,13 +91,13 @@ static void store_stretch(void *shared, size_t number, int worker)
     (void)worker;
     const long_line *line = shared;
     span stretch = stretch_numbered(line, number);
-    records sorted = records_from(&line->sorter.home, stretch.first);
+    records sorted = records_from(&line->marks.sorter.home, stretch.first);
     write_records(shared, stretch.first, stretch.end - stretch.first, &sorted);
 }
 
 static void sort_spans(long_line *line)
 {
-    const radix_sorter *sorter = &line->sorter;
+    const radix_sorter *sorter = &line->marks.sorter;
     pool *pool = sorter->machine->pool;
     size_t stretches = divide_up((size_t)line->marks.extent.length, STRETCH);
     line->marks.joined[0] = 0;
@@ -129,15 +109,15 @@ static void sort_spans(long_line *line)
     pool_run(pool, sorter->workers, stretches, store_stretch, line);
 }
 
-size_t sort_long_lines(const machine *machine, const backend_job *job, void *scratch)
+static size_t sort_image(const machine *machine, const backend_job *job, int32_t image,
+                         void *scratch)
 {
-    long_line line = {.sort = pixel_sort_make(&machine->kernels, job)};
+    long_line line = {.sort = pixel_sort_make(&machine->kernels, job, image)};
     const pixel_sort *sort = &line.sort;
     arena arena = {.memory = scratch};
     size_t longest = lines_breadth(&job->lines, 1);
-    line.sorter = radix_take(machine, &arena, longest, sort->record_words, sort->key_shift);
+    line.marks.sorter = radix_take(machine, &arena, longest, sort->record_values, sort->key_shift);
     if (sort->divided) {
-        line.marks.records = line.sorter.home;
         line.marks.joined = arena_take(&arena, longest);
         line.left_over = arena_take(&arena, divide_up(longest, STRETCH) * sizeof(span));
     }
@@ -148,8 +128,28 @@ size_t sort_long_lines(const machine *machine, const backend_job *job, void *scr
         if (sort->divided)
             sort_spans(&line);
         else
-            radix_sort_through(&line.sorter, (size_t)line.marks.extent.length, largest,
+            radix_sort_through(&line.marks.sorter, (size_t)line.marks.extent.length, largest,
                                read_records, write_records, &line);
     }
     return arena.used;
+}
+
+size_t sort_long_lines(const machine *machine, const backend_job *job, void *scratch)
+{
+    backend_job part = *job;
+    part.each_channel = false;
+    size_t needed = 0;
+    for (int c = 0; c < (job->each_channel ? job->source.channels : 1); c++) {
+        if (job->each_channel) {
+            part.source = view_channel(&job->source, c);
+            part.destination = view_channel(&job->destination, c);
+        }
+        backend_job copy = copy_job(&part.source, &part.destination);
+        if (c < format_colours(view_format(&job->source)))
+            for (int32_t image = 0; image < (scratch ? view_count(&job->source) : 1); image++)
+                needed = sort_image(machine, &part, image, scratch);
+        else if (scratch)
+            map_pixels(machine, &copy);
+    }
+    return needed;
 }

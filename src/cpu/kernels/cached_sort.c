@@ -1,6 +1,9 @@
-/* The sort of records that fit in the cache: by counting for a few, by a network where vectors make
- * that pay, and by digits for the rest. */
-#include "cpu/kernels/orders.h"
+/* The stable sort of records that fit in the cache, by whichever is fastest for their number:
+ *
+ *     a few      each record counts those that go before it, a vector of records at a time
+ *     thousands  a network sorts numbers made of key and index, and the records follow (network.c)
+ *     more       a radix sort, last digit first (digits.c) */
+#include "cpu/kernels/cached_sort.h"
 
 enum {
     FEW = LANES == 4 ? 32 : 4 * LANES,
@@ -24,22 +27,22 @@ static void reorder_plane(uint32_t *plane, size_t count, const uint32_t *order, 
                           uint32_t *spare)
 {
     memcpy(spare, plane, count * sizeof *plane);
-    gather_words(plane, spare, order, mask, count);
+    gather_values(plane, spare, order, mask, count);
 }
 
 void TARGETED(reorder)(const records *records, size_t count, const uint32_t *order, uint32_t mask,
                        uint32_t *spare)
 {
     reorder_plane(records->key, count, order, mask, spare);
-    for (int w = 0; w < records->words; w++)
-        reorder_plane(records->word[w], count, order, mask, spare);
+    for (int w = 0; w < records->values; w++)
+        reorder_plane(records->value[w], count, order, mask, spare);
 }
 
-/* A record's place is the number of records that go before it. */
+/* A record's new offset is the number of records that go before it. */
 static void sort_few(const records *records, size_t count)
 {
-    vector keys[FEW / LANES] = {0}, places[FEW / LANES];
-    int32_t *key = (int32_t *)keys, *place = (int32_t *)places;
+    vector keys[FEW / LANES] = {0}, offsets[FEW / LANES];
+    int32_t *key = (int32_t *)keys, *offset = (int32_t *)offsets;
     uint32_t spare[FEW];
     memcpy(spare, records->key, count * sizeof *spare);
     for (size_t i = 0; i < FEW; i++)
@@ -53,14 +56,14 @@ static void sort_few(const records *records, size_t count)
             before -= (key[other] < own) | ((key[other] == own) & (distance > 0));
         for (; other < count; other++)
             before -= key[other] < own;
-        places[first / LANES] = before;
+        offsets[first / LANES] = before;
     }
-    for (int w = -1; w < records->words; w++) {
-        uint32_t *plane = w < 0 ? records->key : records->word[w];
+    for (int w = -1; w < records->values; w++) {
+        uint32_t *plane = w < 0 ? records->key : records->value[w];
         if (w >= 0)
             memcpy(spare, plane, count * sizeof *spare);
         for (size_t i = 0; i < count; i++)
-            plane[place[i]] = spare[i];
+            plane[offset[i]] = spare[i];
     }
 }
 
@@ -117,7 +120,7 @@ static void settle_ties(const records *all, size_t count, digit_rule rule, void 
     }
 }
 
-/* The network sorts words that hold as much of a key as leaves room for the record's index. */
+/* The network sorts numbers that hold as much of a key as leaves room for the record's index. */
 static void sort_tagged(const records *records, size_t count, digit_rule rule, int bits,
                         uint32_t *items)
 {

@@ -1,16 +1,16 @@
-#include "cpu/radix.h"
+#include "cpu/sort/radix.h"
 
-#include "cpu/port.h"
+#include "cpu/chunk.h"
 
 enum {
     BUCKET_AIM = 4096,
     LEAST_DIGIT_BITS = 6,
     SLICES_A_WORKER = 4,
-    TABLE_PITCH = MAX_DIGITS + 16, /* A column of counts would else fall into one cache set. */
+    HISTOGRAM_PITCH = MAX_DIGITS + 16, /* A column of counts would else fall into one cache set. */
     WRITTEN_AT_ONCE = 32 * CHUNK
 };
 
-/* Records that share their leading digits, and so their place in the result. */
+/* Records that share their leading digits, and so lie together in the result. */
 typedef struct bucket {
     const radix_sorter *sorter;
     record_reader *read; /* NULL once they are in `home` or `away`. */
@@ -20,33 +20,43 @@ typedef struct bucket {
     bool away;
 } bucket;
 
-/* A bucket being parted. Each slice of it has a table of counts, which then become places. */
+/* A bucket being parted. Each slice of it has a histogram, which then becomes offsets. */
 typedef struct partition {
     bucket whole;
     digit_rule rule;
+    bool counted;
     size_t digits, slices;
-    uint32_t *tables;
+    uint32_t *histograms;
     size_t shared_above; /* A larger part is too much for one worker. */
     uint32_t start[MAX_DIGITS + 1];
 } partition;
 
 static void sort_bucket(bucket *bucket, int worker);
 
-radix_sorter radix_take(const machine *machine, arena *arena, size_t capacity, int words,
+radix_sorter radix_take(const machine *machine, arena *arena, size_t capacity, int values,
                         int key_shift)
 {
     radix_sorter sorter = {.machine = machine};
     sorter.workers = machine_workers(machine, capacity, PARTED_RECORDS_A_WORKER);
-    sorter.home = records_take(arena, capacity, words, key_shift);
-    sorter.away = records_take(arena, capacity, words, key_shift);
+    sorter.home = records_take(arena, capacity, values, key_shift);
+    sorter.away = records_take(arena, capacity, values, key_shift);
     size_t workers = (size_t)sorter.workers;
-    size_t tables = workers > 1 ? workers * SLICES_A_WORKER : 0;
-    sorter.tables = arena_take(arena, tables * TABLE_PITCH * sizeof(uint32_t));
+    size_t histograms = workers > 1 ? workers * SLICES_A_WORKER : 0;
+    sorter.histograms = arena_take(arena, histograms * HISTOGRAM_PITCH * sizeof(uint32_t));
     /* At most 1.5 bytes a record in all. */
     size_t cached = smaller(CACHED_SORT_LIMIT, larger(capacity / workers / 6, 256));
     sorter.workspace_size = cached_sort_room(cached);
     sorter.workspaces = arena_take(arena, workers * sorter.workspace_size);
     return sorter;
+}
+
+static bool sort_in_cache(const radix_sorter *sorter, const records *some, size_t count, int worker)
+{
+    size_t own = worker == ALL_WORKERS ? 0 : (size_t)worker * sorter->workspace_size;
+    bool fits = cached_sort_room(count) <= sorter->workspace_size;
+    if (fits)
+        sorter->machine->kernels.sort_cached(some, count, sorter->workspaces + own);
+    return fits;
 }
 
 static records side_of(const bucket *bucket, bool away)
@@ -64,12 +74,16 @@ static void run_tasks(const radix_sorter *sorter, int worker, size_t tasks, task
             function(shared, task, worker);
 }
 
-static void visit_slice(const partition *partition, size_t slice, bool counting)
+static void visit_slice(void *shared, size_t slice, int worker)
 {
+    (void)worker;
+    const partition *partition = shared;
     const bucket *whole = &partition->whole;
     const kernels *kernels = &whole->sorter->machine->kernels;
-    uint32_t *table = partition->tables + slice * TABLE_PITCH;
+    uint32_t *histogram = partition->histograms + slice * HISTOGRAM_PITCH;
     records from = side_of(whole, whole->away), to = side_of(whole, !whole->away);
+    if (!partition->counted)
+        memset(histogram, 0, partition->digits * sizeof *histogram);
     chunk_planes room;
     alignas(CACHE_LINE) uint32_t keys[CHUNK];
     size_t end = whole->count * (slice + 1) / partition->slices;
@@ -77,43 +91,29 @@ static void visit_slice(const partition *partition, size_t slice, bool counting)
         size_t count = smaller(CHUNK, end - first);
         records some = records_from(&from, first);
         if (whole->read) {
-            some = chunk_records(&room, from.words);
-            some.key = keys;
+            some = (records){keys, PLANES_OF(room), from.values, from.key_shift};
             whole->read(whole->owner, first, count, &some);
         }
-        if (counting)
-            kernels->count_digits(table, some.key, count, partition->rule);
+        if (!partition->counted)
+            kernels->count_digits(histogram, some.key, count, partition->rule);
         else
-            kernels->distribute(&to, table, &some, count, partition->rule);
+            kernels->distribute(&to, histogram, &some, count, partition->rule);
     }
 }
 
-static void count_slice(void *shared, size_t slice, int worker)
+static void counts_to_offsets(partition *partition)
 {
-    (void)worker;
-    const partition *partition = shared;
-    memset(partition->tables + slice * TABLE_PITCH, 0, partition->digits * sizeof(uint32_t));
-    visit_slice(partition, slice, true);
-}
-
-static void distribute_slice(void *shared, size_t slice, int worker)
-{
-    (void)worker;
-    visit_slice(shared, slice, false);
-}
-
-static void counts_to_places(partition *partition)
-{
-    uint32_t place = 0;
+    uint32_t offset = 0;
     for (size_t digit = 0; digit < partition->digits; digit++) {
-        partition->start[digit] = place;
+        partition->start[digit] = offset;
         for (size_t slice = 0; slice < partition->slices; slice++) {
-            uint32_t *entry = &partition->tables[slice * TABLE_PITCH + digit];
-            place += *entry;
-            *entry = place - *entry;
+            uint32_t *entry = &partition->histograms[slice * HISTOGRAM_PITCH + digit];
+            offset += *entry;
+            *entry = offset - *entry;
         }
     }
-    partition->start[partition->digits] = place;
+    partition->start[partition->digits] = offset;
+    partition->counted = true;
 }
 
 /* One digit for all that is left of the keys if possible, else one for buckets of a good size. */
@@ -157,20 +157,20 @@ static void sort_part(void *shared, size_t task, int worker)
 static void part_and_sort(const bucket *whole, key_range range, int worker)
 {
     const radix_sorter *sorter = whole->sorter;
-    uint32_t own_table[MAX_DIGITS];
+    uint32_t own_histogram[MAX_DIGITS];
     partition partition = {
-        .whole = *whole, .slices = 1, .tables = own_table, .shared_above = SIZE_MAX};
+        .whole = *whole, .slices = 1, .histograms = own_histogram, .shared_above = SIZE_MAX};
     if (worker == ALL_WORKERS && sorter->workers > 1) {
         size_t workers = (size_t)sorter->workers;
         partition.slices =
             smaller(workers * SLICES_A_WORKER, divide_up(whole->count, SORTED_PIXELS_A_WORKER));
-        partition.tables = sorter->tables;
+        partition.histograms = sorter->histograms;
         partition.shared_above = larger(whole->count / workers / 2, CACHED_SORT_LIMIT);
     }
     choose_digit(&partition, range);
-    run_tasks(sorter, worker, partition.slices, count_slice, &partition);
-    counts_to_places(&partition);
-    run_tasks(sorter, worker, partition.slices, distribute_slice, &partition);
+    run_tasks(sorter, worker, partition.slices, visit_slice, &partition);
+    counts_to_offsets(&partition);
+    run_tasks(sorter, worker, partition.slices, visit_slice, &partition);
     run_tasks(sorter, worker, 2 * partition.digits, sort_part, &partition);
     for (size_t digit = 0; digit < partition.digits; digit++) {
         bucket part = part_of(&partition, digit);
@@ -194,11 +194,7 @@ static void sort_bucket(bucket *bucket, int worker)
     const radix_sorter *sorter = bucket->sorter;
     const kernels *kernels = &sorter->machine->kernels;
     records records = side_of(bucket, bucket->away);
-    if (cached_sort_room(bucket->count) <= sorter->workspace_size) {
-        size_t own = worker == ALL_WORKERS ? 0 : (size_t)worker;
-        kernels->sort_cached(&records, bucket->count,
-                             sorter->workspaces + own * sorter->workspace_size);
-    } else {
+    if (!sort_in_cache(sorter, &records, bucket->count, worker)) {
         key_range range = kernels->find_range(records.key, bucket->count);
         if ((range.low ^ range.high) >> records.key_shift != 0) {
             part_and_sort(bucket, range, worker);
@@ -218,7 +214,10 @@ static void write_home(void *owner, size_t first, size_t count, const records *s
 
 void radix_sort(const radix_sorter *sorter, size_t first, size_t count, int worker)
 {
-    sort_bucket(&(bucket){sorter, NULL, write_home, (void *)sorter, first, count, false}, worker);
+    records some = records_from(&sorter->home, first);
+    if (!sort_in_cache(sorter, &some, count, worker))
+        sort_bucket(&(bucket){sorter, NULL, write_home, (void *)sorter, first, count, false},
+                    worker);
 }
 
 void radix_sort_through(const radix_sorter *sorter, size_t count, uint32_t largest,

@@ -1,19 +1,18 @@
 /* Sorts pixels by their samples, last word first, drops repeats, and sorts what is left by key. */
-#include "cpu/bundle.h"
-#include "cpu/radix.h"
+#include "cpu/sort/bundle.h"
+#include "cpu/sort/radix.h"
 
 /* A word's samples as one number that orders them, first channel first, with -0 as +0. */
 static inline uint32_t word_rank(uint32_t word, pxw_type type, int samples)
 {
-    if (type == PXW_F32)
-        return float_key(float_from_bits(word), (key_order){0});
-    if (type == PXW_U8)
+    int bits = 8 * type_size(type);
+    uint32_t sign = 1U << (bits - 1), rank = 0;
+    if (bits == 8 && !type_is_float(type))
         return __builtin_bswap32(word) >> (32 - 8 * samples);
-    uint32_t rank = 0;
-    for (int s = 0; s < samples; s++, word >>= 16) {
-        uint32_t magnitude = word & 0x7FFF;
-        uint32_t half = word & 0x8000 ? 0x8000 - magnitude : 0x8000 + magnitude;
-        rank = rank << 16 | (type == PXW_U16 ? word & 0xFFFF : half);
+    for (int s = 0; s < samples; s++) {
+        uint32_t sample = word >> s * bits & (2 * sign - 1), magnitude = sample & (sign - 1);
+        uint32_t as_float = sample & sign ? sign - magnitude : sign + magnitude;
+        rank |= (type_is_float(type) ? as_float : sample) << (samples - 1 - s) * bits;
     }
     return rank;
 }
@@ -26,8 +25,8 @@ static int samples_in_word(pixel_format format, int w)
 
 static void move_record(const records *pixels, size_t to, size_t from)
 {
-    for (int w = 0; w < pixels->words; w++)
-        pixels->word[w][to] = pixels->word[w][from];
+    for (int w = 0; w < pixels->values; w++)
+        pixels->value[w][to] = pixels->value[w][from];
 }
 
 static size_t drop_nans(const records *pixels, size_t count, const key_rule *rule)
@@ -50,10 +49,10 @@ static size_t drop_repeats(const records *pixels, size_t count, pixel_format for
     size_t kept = count > 0;
     for (size_t i = 1; i < count; i++) {
         bool differs = pixels->key[i] != pixels->key[i - 1];
-        for (int w = 1; w < pixels->words; w++)
+        for (int w = 1; w < pixels->values; w++)
             differs |=
-                word_rank(pixels->word[w][i], format.type, samples_in_word(format, w)) !=
-                word_rank(pixels->word[w][kept - 1], format.type, samples_in_word(format, w));
+                word_rank(pixels->value[w][i], format.type, samples_in_word(format, w)) !=
+                word_rank(pixels->value[w][kept - 1], format.type, samples_in_word(format, w));
         move_record(pixels, kept, i);
         kept += differs;
     }
@@ -63,21 +62,15 @@ static size_t drop_repeats(const records *pixels, size_t count, pixel_format for
 static void sort_by_samples(const radix_sorter *sorter, size_t count, pixel_format format)
 {
     const records *pixels = &sorter->home;
-    for (int w = pixels->words - 1; w >= 0; w--) {
+    for (int w = pixels->values - 1; w >= 0; w--) {
         int samples = samples_in_word(format, w);
         for (size_t i = 0; i < count; i++)
-            pixels->key[i] = word_rank(pixels->word[w][i], format.type, samples);
+            pixels->key[i] = word_rank(pixels->value[w][i], format.type, samples);
         radix_sort(sorter, 0, count, ALL_WORKERS);
     }
 }
 
-static bundle first_pixels(const line_set *whole, size_t count)
-{
-    return (bundle){whole, 0, 1, {0, (int32_t)count}, count};
-}
-
-size_t find_unique(const machine *machine, const backend_job *job, void *scratch,
-                   unique_counts *counts)
+size_t find_unique(const machine *machine, const backend_job *job, void *scratch)
 {
     const kernels *kernels = &machine->kernels;
     pixel_format format = view_format(&job->source);
@@ -88,25 +81,26 @@ size_t find_unique(const machine *machine, const backend_job *job, void *scratch
         return arena.used;
 
     const records *pixels = &sorter.home;
+    void *word[] = {pixels->value[0], pixels->value[1], pixels->value[2], pixels->value[3]};
     line_set whole = {.width = job->source.width, .height = job->source.height, .whole = true};
-    port source = port_for_reading(kernels, &job->source);
-    bundle all = first_pixels(&whole, count);
-    bundle_load(&all, &source, CARGO_WORDS, NULL, pixels->word);
+    accessor source = accessor_for_reading(kernels, &job->source, 0);
+    bundle all = {&whole, 0, 1, {0, (int32_t)count}, count};
+    bundle_load(&all, &source, CONTENT_WORDS, NULL, word);
     if (type_is_float(format.type)) {
-        kernels->make_keys(pixels->key, pixels, count, &job->key);
+        kernels->make_keys(pixels->key, word, count, &job->key);
         count = drop_nans(pixels, count, &job->key);
     }
-    counts->dropped = (int32_t)(view_pixels(&job->source) - count);
+    job->counts->dropped = (int32_t)(view_pixels(&job->source) - count);
 
     sort_by_samples(&sorter, count, format);
     count = drop_repeats(pixels, count, format);
-    kernels->make_keys(pixels->key, pixels, count, &job->key);
+    kernels->make_keys(pixels->key, word, count, &job->key);
     radix_sort(&sorter, 0, count, ALL_WORKERS);
-    counts->kept = (int32_t)count;
+    job->counts->kept = (int32_t)count;
 
     /* A single row counts as flat, so the width of `whole` does not matter. */
-    port destination = port_for_writing(kernels, &job->destination);
-    bundle kept = first_pixels(&whole, count);
-    bundle_store(&kept, &destination, pixels->word);
+    accessor destination = accessor_for_writing(kernels, &job->destination, 0);
+    all.extent.length = job->counts->kept;
+    bundle_store(&all, &destination, CONTENT_WORDS, word);
     return arena.used;
 }

@@ -1,6 +1,6 @@
 /* The parts of the sort in the cache. */
-#ifndef PIXWEFT_CPU_KERNELS_ORDERS_H
-#define PIXWEFT_CPU_KERNELS_ORDERS_H
+#ifndef PIXWEFT_CPU_KERNELS_CACHED_SORT_H
+#define PIXWEFT_CPU_KERNELS_CACHED_SORT_H
 
 #include "cpu/kernels/vector.h"
 
@@ -14,7 +14,7 @@ void TARGETED(sort_by_network)(int32_t *items, size_t blocks);
 void TARGETED(sort_by_digits)(const records *records, size_t count, digit_rule rule,
                               uint32_t largest, uint32_t *workspace);
 
-/* Puts in place i of every plane what was in place order[i] & mask. */
+/* Makes record i what record order[i] & mask was. */
 void TARGETED(reorder)(const records *records, size_t count, const uint32_t *order, uint32_t mask,
                        uint32_t *spare);
 

@@ -1,10 +1,10 @@
-/* Sorts many short spans at once, with no branch for each: a record moves up a place for every
- * lesser key after it in its span, and down one for every greater key before it. */
+/* Sorts many short spans at once, with no branch for each: a record moves up by one for every
+ * lesser key after it in its span, and down by one for every greater key before it. */
 #include "cpu/kernels/vector.h"
 
 enum {
     STEPS_AT_ONCE = 4,
-    MARGIN = 2 * CROWD_SPAN_LIMIT /* More than a vector and the furthest look past it. */
+    MARGIN = 2 * SHORT_SPAN_LIMIT /* More than a vector and the furthest look past it. */
 };
 
 TEMPLATE vector lanes_at(const int32_t *first)
@@ -35,7 +35,7 @@ static void clear_margins(int32_t *first, size_t count)
     memset(first + count, 0, MARGIN * sizeof *first);
 }
 
-static void sort_crowd(const records *records, const uint8_t *joined, size_t count)
+static void sort_short_spans(const records *records, const uint8_t *joined, size_t count)
 {
     alignas(CACHE_LINE) int32_t room[2][MARGIN + CHUNK + MARGIN];
     int32_t *key = room[0] + MARGIN, *link = room[1] + MARGIN;
@@ -47,17 +47,17 @@ static void sort_crowd(const records *records, const uint8_t *joined, size_t cou
     clear_margins(key, count);
     clear_margins(link, count);
 
-    vector places[CHUNK / LANES];
+    vector offsets[CHUNK / LANES];
     for (size_t i = 0; i < count; i += LANES)
-        places[i / LANES] = lane_numbers() + (int32_t)i + moves_of(key + i, link + i);
-    for (int w = -1; w < records->words; w++) {
-        uint32_t *plane = w < 0 ? records->key : records->word[w];
+        offsets[i / LANES] = lane_numbers() + (int32_t)i + moves_of(key + i, link + i);
+    for (int w = -1; w < records->values; w++) {
+        uint32_t *plane = w < 0 ? records->key : records->value[w];
         memcpy(key, plane, count * sizeof *plane);
-        scatter_words(plane, (uint32_t *)key, (uint32_t *)places, count);
+        scatter_values(plane, (uint32_t *)key, (uint32_t *)offsets, count);
     }
 }
 
-void TARGETED(add_crowd_kernel)(kernels *table)
+void TARGETED(add_short_span_kernel)(kernels *table)
 {
-    table->sort_crowd = sort_crowd;
+    table->sort_short_spans = sort_short_spans;
 }

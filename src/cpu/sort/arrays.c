@@ -1,5 +1,5 @@
 /* Sorts keys with their indices, and then fetches every array in that order. */
-#include "cpu/radix.h"
+#include "cpu/sort/radix.h"
 
 enum {
     TASK_ELEMENTS = 1 << 16,
@@ -22,14 +22,14 @@ static void read_keys(void *owner, size_t first, size_t count, const records *in
     const arrays_job job = *((const array_sort *)owner)->job;
     for (size_t i = 0; i < count; i++) {
         into->key[i] = array_key(job.keys[first + i], job.type, job.order);
-        into->word[0][i] = (uint32_t)(first + i);
+        into->value[0][i] = (uint32_t)(first + i);
     }
 }
 
 static void write_order(void *owner, size_t first, size_t count, const records *sorted)
 {
     const array_sort *sort = owner;
-    memmove(sort->order + first, sorted->word[0], count * sizeof(uint32_t));
+    memmove(sort->order + first, sorted->value[0], count * sizeof(uint32_t));
 }
 
 static inline __attribute__((always_inline)) void fetch(array_sort sort, size_t task, size_t size)
@@ -85,7 +85,7 @@ size_t sort_arrays(const machine *machine, const arrays_job *job, void *scratch)
 {
     arena arena = {.memory = scratch};
     array_sort sort = {.job = job, .sorter = radix_take(machine, &arena, job->count, 1, 0)};
-    sort.order = job->permutation ? job->permutation : sort.sorter.home.word[0];
+    sort.order = job->permutation ? job->permutation : sort.sorter.home.value[0];
     /* Once the order is known, both planes of `away` are free. */
     sort.spare = (char *)sort.sorter.away.key;
     sort.spare_size = 2 * sizeof(uint32_t);

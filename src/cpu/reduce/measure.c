@@ -1,5 +1,5 @@
+#include "cpu/chunk.h"
 #include "cpu/machine.h"
-#include "cpu/port.h"
 
 /* The parts depend on the image alone, and so the sums do not depend on the threads. */
 enum {
@@ -7,11 +7,11 @@ enum {
     LEAST_PART_PIXELS = 1 << 17
 };
 
-typedef struct survey {
-    port port;
+typedef struct measurement {
+    accessor image;
     size_t part_pixels;
     image_totals part[MAX_PARTS];
-} survey;
+} measurement;
 
 static image_totals no_totals(void)
 {
@@ -26,27 +26,25 @@ static image_totals no_totals(void)
 static void measure_part(void *shared, size_t part, int worker)
 {
     (void)worker;
-    survey *survey = shared;
-    const port *port = &survey->port;
+    measurement *work = shared;
+    const accessor *image = &work->image;
     image_totals totals = no_totals();
     chunk_planes room;
-    char *plane[4];
-    for (int c = 0; c < 4; c++)
-        plane[c] = (char *)room.plane[c];
-    size_t first = part * survey->part_pixels;
-    size_t end = smaller(first + survey->part_pixels, view_pixels(&port->view));
+    void *plane[] = PLANES_OF(room);
+    size_t first = part * work->part_pixels;
+    size_t end = smaller(first + work->part_pixels, view_pixels(&image->view));
     for (chunk chunk; first < end; first += chunk.size) {
-        chunk_in_order(&chunk, first, smaller(end - first, CHUNK), port->view.width,
-                       port->access.flat);
-        port_read(port, &chunk, plane, false);
-        for (int c = 0; c < port->view.channels; c++) {
+        chunk_in_order(&chunk, first, smaller(end - first, CHUNK), image->view.width,
+                       image->access.flat);
+        chunk_read(image, &chunk, plane, false);
+        for (int c = 0; c < image->view.channels; c++) {
             size_t finite =
-                port->kernels->measure(&totals, c, plane[c], chunk.size, port->view.type);
+                image->kernels->measure(&totals, c, plane[c], chunk.size, image->view.type);
             if (finite < chunk.size)
                 totals.first_nonfinite = (uint32_t)smaller(totals.first_nonfinite, first + finite);
         }
     }
-    survey->part[part] = totals;
+    work->part[part] = totals;
 }
 
 static void add_totals(image_totals *totals, const image_totals *part)
@@ -63,13 +61,13 @@ static void add_totals(image_totals *totals, const image_totals *part)
 
 void measure_pixels(const machine *machine, const pxw_image *image, image_totals *totals)
 {
-    survey survey = {
-        .port = port_for_reading(&machine->kernels, image),
+    measurement work = {
+        .image = accessor_for_reading(&machine->kernels, image, 0),
         .part_pixels = larger(divide_up(view_pixels(image), MAX_PARTS), LEAST_PART_PIXELS),
     };
-    size_t parts = divide_up(view_pixels(image), survey.part_pixels);
-    pool_run(machine->pool, machine->threads, parts, measure_part, &survey);
+    size_t parts = divide_up(view_pixels(image), work.part_pixels);
+    pool_run(machine->pool, machine->threads, parts, measure_part, &work);
     *totals = no_totals();
     for (size_t part = 0; part < parts; part++)
-        add_totals(totals, &survey.part[part]);
+        add_totals(totals, &work.part[part]);
 }

@@ -1,27 +1,32 @@
-/* The stable sort of more records than the cache holds. They are parted into buckets by the leading
- * digit of their keys, again if need be, until a bucket can be finished in the cache. */
-#ifndef PIXWEFT_CPU_RADIX_H
-#define PIXWEFT_CPU_RADIX_H
+/* The stable sort of more records than the cache holds: a radix sort, first digit first.
+ *
+ *     1. count       each thread makes a histogram of the leading digits in its slices
+ *     2. distribute  every record goes to its digit's bucket, from `home` to `away` or back
+ *     3. finish      a thread sorts a bucket in the cache, or parts it again if it is too large
+ *
+ * So most records cross memory once, where a sort from the last digit would take three passes. */
+#ifndef PIXWEFT_CPU_SORT_RADIX_H
+#define PIXWEFT_CPU_SORT_RADIX_H
 
 #include "cpu/machine.h"
 
 /* Fills `into` with at most CHUNK records. Each one is asked for twice. */
 typedef void record_reader(void *owner, size_t first, size_t count, const records *into);
 
-/* Takes records that have found their place, and may change them. */
+/* Takes records that are in their final order, and may change them. */
 typedef void record_writer(void *owner, size_t first, size_t count, const records *sorted);
 
 typedef struct radix_sorter {
     const machine *machine;
     int workers;
     records home, away;
-    uint32_t *tables;
+    uint32_t *histograms;
     char *workspaces;
     size_t workspace_size;
 } radix_sorter;
 
 /* Takes room for `capacity` records. */
-radix_sorter radix_take(const machine *machine, arena *arena, size_t capacity, int words,
+radix_sorter radix_take(const machine *machine, arena *arena, size_t capacity, int values,
                         int key_shift);
 
 /* Stands for every worker, where the caller is not itself a task of the pool. */

@@ -1,0 +1,71 @@
+#include "cpu/sort/pixels.h"
+
+pixel_sort pixel_sort_make(const kernels *kernels, const backend_job *job, int32_t image)
+{
+    code_rule code = job_code(job);
+    pixel_sort sort = {
+        .kernels = kernels,
+        .job = job,
+        .source = accessor_for_reading(kernels, &job->source, image),
+        .destination = accessor_for_writing(kernels, &job->destination, image),
+        .key_image = accessor_for_reading(kernels, &job->key_image, image),
+        .mask = accessor_for_reading(kernels, &job->mask, image),
+        .content = job->each_channel ? CONTENT_CHANNELS : CONTENT_WORDS,
+        .format = {job->source.type, job->each_channel ? 1 : job->source.channels},
+        .parts = job->each_channel ? format_colours(view_format(&job->source)) : 1,
+        .key_shift = code.shift,
+        .coded = code.kind != CODE_NONE,
+        .divided = spans_divide_lines(&job->spans),
+    };
+    sort.record_values = sort.coded ? 0 : format_words(sort.format);
+    return sort;
+}
+
+loaded_pixels pixels_take(const pixel_sort *sort, arena *arena, size_t count)
+{
+    loaded_pixels loaded = {0};
+    for (int p = 0; p < content_planes(sort->content, &sort->source); p++)
+        loaded.plane[p] = arena_take(arena, count * sizeof(uint32_t));
+    if (sort->job->key_image.channels > 0)
+        loaded.image_keys = arena_take(arena, count * sizeof(uint32_t));
+    if (sort->job->spans.masked)
+        loaded.admitted = arena_take(arena, count * sizeof(uint32_t));
+    return loaded;
+}
+
+static void *plane_from(void *plane, size_t offset)
+{
+    return plane ? (char *)plane + offset : NULL;
+}
+
+loaded_pixels pixels_from(const pixel_sort *sort, const loaded_pixels *all, int part, size_t first)
+{
+    loaded_pixels rest = {.image_keys = plane_from(all->image_keys, first * sizeof(uint32_t)),
+                          .admitted = plane_from(all->admitted, first * sizeof(uint32_t))};
+    for (int p = 0; p < format_words(sort->format); p++)
+        rest.plane[p] = plane_from(all->plane[part + p], first * sizeof(uint32_t));
+    return rest;
+}
+
+void pixels_load(const pixel_sort *sort, const bundle *bundle, const loaded_pixels *loaded)
+{
+    bundle_load(bundle, &sort->source, sort->content, NULL, loaded->plane);
+    if (sort->job->key_image.channels > 0)
+        bundle_load(bundle, &sort->key_image, CONTENT_KEYS, &sort->job->key, &loaded->image_keys);
+    if (sort->job->spans.masked)
+        bundle_load(bundle, &sort->mask, CONTENT_VERDICTS, NULL, &loaded->admitted);
+}
+
+records pixels_make_records(const pixel_sort *sort, const loaded_pixels *part, uint32_t *keys,
+                            size_t count)
+{
+    if (sort->coded)
+        sort->kernels->encode(keys, part->plane[0], count, &sort->job->key);
+    else if (sort->job->key_image.channels == 0)
+        sort->kernels->make_keys(keys, part->plane, count, &sort->job->key);
+    else
+        memmove(keys, part->image_keys, count * sizeof *keys);
+    records made = {keys, .values = sort->record_values, .key_shift = sort->key_shift};
+    memcpy(made.value, part->plane, sizeof made.value);
+    return made;
+}

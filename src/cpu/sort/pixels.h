@@ -1,0 +1,39 @@
+/* What every sort of pixels does before and after the sorting: load, make keys, store. */
+#ifndef PIXWEFT_CPU_SORT_PIXELS_H
+#define PIXWEFT_CPU_SORT_PIXELS_H
+
+#include "cpu/sort/bundle.h"
+
+/* The sort of one image of a batch. */
+typedef struct pixel_sort {
+    const kernels *kernels;
+    const backend_job *job;
+    accessor source, destination, key_image, mask;
+    plane_content content;
+    pixel_format format; /* Of a part. */
+    int parts;           /* What is sorted apart: each colour, or the one whole pixel. */
+    int record_values, key_shift;
+    bool coded;   /* A key holds its whole pixel, so no values move with it. */
+    bool divided; /* Lines have to be searched for spans. */
+} pixel_sort;
+
+/* The planes that a bundle is loaded into. The last two are NULL without their images. */
+typedef struct loaded_pixels {
+    void *plane[MAX_VALUES];
+    void *image_keys, *admitted;
+} loaded_pixels;
+
+pixel_sort pixel_sort_make(const kernels *kernels, const backend_job *job, int32_t image);
+
+loaded_pixels pixels_take(const pixel_sort *sort, arena *arena, size_t count);
+
+/* One part of the pixels from `first` on. */
+loaded_pixels pixels_from(const pixel_sort *sort, const loaded_pixels *all, int part, size_t first);
+
+void pixels_load(const pixel_sort *sort, const bundle *bundle, const loaded_pixels *loaded);
+
+/* Fills `keys` with the keys or codes of one part, and returns what is to be sorted. */
+records pixels_make_records(const pixel_sort *sort, const loaded_pixels *part, uint32_t *keys,
+                            size_t count);
+
+#endif
