@@ -216,7 +216,9 @@ Test(exr, a_chunk_with_too_few_bytes_is_damage_and_no_lack_of_memory)
             memcpy(&stated, file.data + file.size - ++size - sizeof stated, sizeof stated);
         stated /= 2;
         memcpy(file.data + file.size - size - sizeof stated, &stated, sizeof stated);
-        refuses(file, PXW_ERROR_DAMAGED, "damaged");
+        pxw_image got;
+        cr_expect_eq(try_load(file, false, NULL, PXW_INTERLEAVED, &got), PXW_ERROR_DAMAGED,
+                     "compression %d", compression);
     }
 }
 

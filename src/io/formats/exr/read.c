@@ -204,6 +204,13 @@ static pxw_status decompress(reader *reader, exr_state *state, int32_t x, int32_
     if (chunk.packed_size == chunk.unpacked_size)
         pipeline->decompress_fn = NULL;
     exr_result_t result = exr_decoding_run(state->file, 0, pipeline);
+#if OPENEXR_VERSION_MAJOR * 100 + OPENEXR_VERSION_MINOR >= 303
+    /* From 3.3 on, RLE and ZIP leave it to their caller to notice that they came short. */
+    if (result == EXR_ERR_SUCCESS && pipeline->decompress_fn &&
+        chunk.compression <= EXR_COMPRESSION_ZIP &&
+        pipeline->bytes_decompressed != chunk.unpacked_size)
+        result = EXR_ERR_CORRUPT_CHUNK;
+#endif
     pipeline->decompress_fn = decompressor;
     return check(reader, result);
 }
