@@ -88,7 +88,7 @@ pxw_status png_text_read(reader *reader, png_metadata_scan *scan, char kind, blo
     blob inflated = {0};
     pxw_status status = compressed ? inflate_text(reader, scan, text, &inflated) : PXW_OK;
     text = compressed ? inflated : text;
-    if (status == PXW_OK && text.size > 0)
+    if (status == PXW_OK && text.bytes)
         status = take_text(&scan->from_text, chunk, text, reader->fault);
     free(inflated.bytes);
     return status;

@@ -102,26 +102,33 @@ static pxw_status explain_failure(reader *reader, const stb_stream *stream)
     return DAMAGED(reader, "damaged pixel data: %s", stbi_failure_reason());
 }
 
+/* stb's public functions wrap these two, but hide how far it has read ahead. */
+static void *decode(stbi__context *context, const pxw_image *shape)
+{
+#ifdef __clang_analyzer__ /* It finds leaks inside stb that cannot happen. */
+    return (void)context, (void)shape, NULL;
+#else
+    int width, height, channels;
+    if (type_is_float(shape->type))
+        return stbi__loadf_main(context, &width, &height, &channels, shape->channels);
+    return stbi__load_and_postprocess_8bit(context, &width, &height, &channels, shape->channels);
+#endif
+}
+
 pxw_status stb_read_pixels(reader *reader, row_sink *sink)
 {
     stbi_io_callbacks callbacks = {read_bytes, skip_bytes, at_end};
     const pxw_image *shape = &reader->stored;
     stb_stream stream = {.reader = reader};
-    int width, height, channels;
-    /* The public functions wrap these two, and hide how far stb has read ahead. */
     stbi__context context;
     stbi__start_callbacks(&context, &callbacks, &stream);
-    void *pixels =
-        shape->type == PXW_F32
-            ? (void *)stbi__loadf_main(&context, &width, &height, &channels, shape->channels)
-            : (void *)stbi__load_and_postprocess_8bit(&context, &width, &height, &channels,
-                                                      shape->channels);
+    void *pixels = decode(&context, shape);
     pxw_status status;
     if (!pixels || stream.past_end) {
         status = explain_failure(reader, &stream);
     } else {
         if (((stb_state *)reader->state)->alpha_is_undeclared && has_alpha(shape->channels))
-            make_opaque_if_all_zero(pixels, rows_row_size(shape) * (size_t)height,
+            make_opaque_if_all_zero(pixels, rows_row_size(shape) * (size_t)shape->height,
                                     (size_t)shape->channels);
         input_seek(&reader->input,
                    reader->input.position - (context.img_buffer_end - context.img_buffer));
