@@ -151,15 +151,18 @@ Test(png, text_that_inflates_past_the_limit_is_passed_over)
 
 Test(png, dithered_is_about_as_small_as_zlib_makes_it)
 {
-    for (int32_t channels = 1; channels <= 4; channels++) {
-        pxw_image image = image_of(700, 400, channels, PXW_U8, NULL);
+    for (int32_t kind = 0; kind < 9; kind++) {
+        int32_t channels = 1 + kind % 4, height = kind / 4 == 1 ? 30 : 400;
+        pxw_image image = image_of(700, height, channels, PXW_U8, NULL);
         uint8_t *samples = image.channel[0].data;
         uint32_t noise = 1;
-        for (int i = 0; i < 700 * 400; i++) {
+        for (int i = 0; i < 700 * height; i++) {
             noise = noise * 1664525 + 1013904223;
             uint32_t index = (uint32_t)(i % 700 / 30 + i / 700 / 20) + (noise >> 30);
             for (int c = 0; c < channels; c++)
-                *samples++ = (uint8_t)((index * index + 1) * 2654435761U >> (24 - 5 * c));
+                *samples++ = kind == 8
+                                 ? (uint8_t) - (noise >> 22 < (uint32_t)i % 700)
+                                 : (uint8_t)((index * index + 1) * 2654435761U >> (24 - 5 * c));
         }
         uLong size = compressBound((uLong)image.image_stride);
         cr_assert_eq(

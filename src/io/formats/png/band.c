@@ -1,5 +1,6 @@
 #include "io/formats/png/band.h"
 
+#include "base/sizes.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +11,12 @@
  */
 #define DRAWING_RATIO 6
 #define SMALL_BAND 16384
-#define SAMPLE_STEP 16 /* One row in this many shows whether a band is dithered. */
+#define SAMPLE_BYTES 12000 /* Enough rows to show whether a band is dithered. */
+#define SPARSE_STEP 23     /* Bytes; a prime, so as to meet every channel. */
+/* Of a band's filtered size. Unfiltered, our deflate must come below the first for zlib to be
+ * tried, and zlib below the second to be worth its time. */
+#define HOPELESS_PERCENT 110
+#define WORTHWHILE_PERCENT 92
 
 typedef enum filter {
     NONE,
@@ -104,7 +110,7 @@ static size_t copy_rows(const band *band, size_t step)
 {
     const png_band *state = band->state;
     size_t size = rows_row_size(&band->source.stored), rows = (size_t)band->rows, filled = 0;
-    for (size_t y = (rows - 1) % step / 2; y < rows; y += step, filled += size + 1)
+    for (size_t y = smaller(step, rows) / 2; y < rows; y += step, filled += size + 1)
         filter_row(NONE, state->filtered + filled, state->rows + (y + 1) * size, size, 0);
     return filled;
 }
@@ -194,17 +200,31 @@ static pxw_status try_unfiltered(band *band, deflater *deflater, size_t step, do
     return PXW_OK;
 }
 
-/* Filters make many differences of a dithered picture's few colours. A photograph is a fifth or
- * more larger without them, so a quick try spares it the slow one. */
+/* Of the bytes that differ from the one above: a gradient moves by one level, and a dither jumps.
+ */
+static double percent_of_single_steps(const band *band)
+{
+    const uint8_t *above = ((png_band *)band->state)->rows;
+    size_t size = rows_row_size(&band->source.stored), single = 0, all = 1;
+    for (size_t i = 0; i < size * (size_t)band->rows; i += SPARSE_STEP) {
+        single += abs(above[i + size] - above[i]) == 1;
+        all += above[i + size] != above[i];
+    }
+    return 100.0 * (double)single / (double)all;
+}
+
+/* Filters make many differences of a dithered picture's few colours. A photograph is far larger
+ * without them, so a quick try spares it the slow one. Its sky is not, but is told by being smooth.
+ */
 static pxw_status compress_again_if_dithered(band *band)
 {
-    size_t quick_size = band->size;
-    double percent;
-    TRY(try_unfiltered(band, deflate_quickly, SAMPLE_STEP, &percent));
-    if (percent > 115)
+    size_t quick_size = band->size, step = ((png_band *)band->state)->filtered_size / SAMPLE_BYTES;
+    double percent, smoothness = percent_of_single_steps(band);
+    TRY(try_unfiltered(band, deflate_quickly, step, &percent));
+    if (percent + smoothness > HOPELESS_PERCENT)
         return PXW_OK;
-    TRY(try_unfiltered(band, deflate_thoroughly, SAMPLE_STEP, &percent));
-    if (percent > 95)
+    TRY(try_unfiltered(band, deflate_thoroughly, step, &percent));
+    if (percent > WORTHWHILE_PERCENT)
         return PXW_OK;
     TRY(compress_with(band, deflate_thoroughly, false));
     return band->size <= quick_size ? PXW_OK : compress_with(band, deflate_quickly, true);
