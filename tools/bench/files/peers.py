@@ -46,7 +46,7 @@ RACES = [
         f"{SCALE} in.png -o ours.png",
         "vips linear",
         f"vips linear in.png theirs.png {LINEAR}",
-        2,
+        3,
     ),
     Race(
         "sort rows, JPEG to JPEG",

@@ -1,5 +1,8 @@
-/* Deflate for rows of pixels. It looks for repeats only where a pixel starts, and once, which on
- * photographs is several times as fast as zlib's first level and about as small. */
+/* Deflate for rows of pixels. It looks for repeats only where a pixel starts, and once.
+ *
+ * Why not a library: with the fastest level of libdeflate, a photograph takes a fifth more CPU time
+ * from file to file (and is 5% smaller); with zlib-ng's, it is a third larger. Nor can libdeflate
+ * leave a stream open for the next band. */
 #ifndef PIXWEFT_IO_FORMATS_PNG_DEFLATE_H
 #define PIXWEFT_IO_FORMATS_PNG_DEFLATE_H
 
