@@ -14,7 +14,7 @@ import numpy as np
 from PIL import Image, ImageCms
 
 COMMAND = Path(sys.argv[1]).resolve()
-HEIGHT, WIDTH = 611, 907  # Several strips, and odd.
+HEIGHT, WIDTH = 611, 907  # Several bands, and odd.
 
 
 def run(*words):
@@ -55,9 +55,9 @@ def numpy(path, _):
 
 def openexr(path, like):
     """Its C++ library, which shares no code with the C one, decompresses the file."""
-    run("exrinfo", "-v", path)
+    run("exrheader", path)
     run("exrmaketiled", "-z", "none", path, "tiled.exr")
-    run(COMMAND, "convert", "tiled.exr", "-o", "tiled.npy")
+    run(COMMAND, "convert", "-q", "tiled.exr", "-o", "tiled.npy")
     return numpy("tiled.npy", like)
 
 
@@ -103,15 +103,19 @@ def check_metadata():
     profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     exif = Image.Exif()
     exif[0x112], exif[0x10F] = 6, "a camera"
-    Image.fromarray(picture("u1", 3)).save("phone.jpg", icc_profile=profile, exif=exif)
+    photo = Image.fromarray(picture("u1", 3))
+    photo.save("phone.jpg", icc_profile=profile, exif=exif, dpi=(300, 150))
     for path in "out.png", "out.jpg":
         run(COMMAND, "sort", "phone.jpg", "-o", path)
         result = Image.open(path)
         assert result.size == (HEIGHT, WIDTH)
         assert not result.getexif()
         assert result.info["icc_profile"] == profile == run("convert", path, "icc:-")
+        assert np.round(result.info["dpi"]).tolist() == [150, 300]
+        run(COMMAND, "sort", "--keep-metadata", "phone.jpg", "-o", path)
+        assert dict(Image.open(path).getexif()) == {0x112: 1, 0x10F: "a camera"}
     run("pngcheck", "out.png")
-    print("PASS: the profile is kept, and EXIF is applied and dropped")
+    print("PASS: the profile and resolution are kept, and EXIF on request")
 
 
 with tempfile.TemporaryDirectory() as folder:
