@@ -4,36 +4,40 @@ EXTRA_DIST += cuda/nvcc-for-libtool
 
 if HAVE_CUDA
 cuda_libgpu_la_SOURCES += \
-	cuda/arrays.cu \
-	cuda/block.cuh \
-	cuda/card.cu cuda/card.cuh \
-	cuda/chunk_words.cuh \
-	cuda/context.cu cuda/context.cuh \
-	cuda/held_line.cuh \
-	cuda/launch.cuh \
-	cuda/line_coded.cuh \
-	cuda/line_indexed.cuh \
-	cuda/line_radix.cuh \
-	cuda/line_ranks.cuh \
-	cuda/map.cu \
-	cuda/measure.cu \
-	cuda/pairs.cu cuda/pairs.cuh \
-	cuda/radix.cuh \
-	cuda/radix_pass.cuh \
-	cuda/sort.cu cuda/sort.cuh \
-	cuda/sort_clusters.cu \
-	cuda/sort_coded.cu \
-	cuda/sort_global.cu \
-	cuda/sort_lines.cu \
-	cuda/strip_tile.cuh \
-	cuda/strips.cuh \
-	cuda/survey.cuh \
-	cuda/tally.cu cuda/tally.cuh \
-	cuda/tile_planes.cuh \
-	cuda/tile_runs.cuh \
-	cuda/unique.cu \
-	cuda/word_view.cu cuda/word_view.cuh \
-	cuda/words.cuh
+	cuda/jobs.cu cuda/jobs.cuh \
+	cuda/map/map.cu \
+	cuda/map/tile_planes.cuh \
+	cuda/map/tile_runs.cuh \
+	cuda/reduce/measure.cu \
+	cuda/reduce/unique.cu \
+	cuda/runtime/block.cuh \
+	cuda/runtime/context.cu cuda/runtime/context.cuh \
+	cuda/runtime/device.cu cuda/runtime/device.cuh \
+	cuda/runtime/launch.cuh \
+	cuda/runtime/scratch.cuh \
+	cuda/sort/arrays.cu \
+	cuda/sort/block_codes.cuh \
+	cuda/sort/block_gather.cuh \
+	cuda/sort/block_radix.cuh \
+	cuda/sort/block_ranks.cuh \
+	cuda/sort/bundle.cuh \
+	cuda/sort/chunk_words.cuh \
+	cuda/sort/clusters.cu \
+	cuda/sort/counting.cu \
+	cuda/sort/image_codes.cu \
+	cuda/sort/image_pairs.cu \
+	cuda/sort/image_words.cu \
+	cuda/sort/pairs.cu cuda/sort/pairs.cuh \
+	cuda/sort/pixel_facts.cuh \
+	cuda/sort/radix.cuh \
+	cuda/sort/radix_pass.cuh \
+	cuda/sort/rows.cu \
+	cuda/sort/sort.cu cuda/sort/sort.cuh \
+	cuda/sort/straight_line.cuh \
+	cuda/sort/straighten.cu \
+	cuda/sort/windows.cu \
+	cuda/sort/word_view.cu cuda/sort/word_view.cuh \
+	cuda/sort/words.cuh
 cuda_libgpu_la_LIBADD = $(CUDA_LIBS)
 else
 cuda_libgpu_la_SOURCES += cuda/absent.c
@@ -58,6 +62,6 @@ SUFFIXES = .cu
 	$(NVCC_SAYS)$(NVCC_COMPILE) -c $< -o $@
 
 # Automake tracks no headers for a language that it does not know.
-NVCC_HEADER_LISTS = $(wildcard cuda/*.cu.d tools/*/*.cu.d tools/*/*/*.cu.d tests/*/*.cu.d)
+NVCC_HEADER_LISTS = $(wildcard cuda/*.cu.d cuda/*/*.cu.d tools/*/*.cu.d tools/*/*/*.cu.d tests/*/*.cu.d)
 -include $(NVCC_HEADER_LISTS)
 CLEANFILES += $(NVCC_HEADER_LISTS)

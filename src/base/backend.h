@@ -76,7 +76,8 @@ typedef struct backend_job {
 /* How a back end means to do a job. It holds for any pointers and strides, and for fewer rows or
  * images, since a plan runs on other views than it was made for. */
 typedef struct job_method {
-    int number; /* Of the back end's own methods. */
+    int number;      /* Of the back end's own methods. */
+    int32_t at_once; /* Images or planes that a GPU takes in one launch. */
     const char *description;
     size_t scratch;
     bool takes_scale; /* It can apply one stage, which keeps the type, as the source loads. */

@@ -225,6 +225,23 @@ PIXEL_FUNCTION uint32_t pixel_key(pixel p, const key_rule *rule)
                      rule);
 }
 
+/* The samples in word `column` of a pixel as one number that orders them, first channel first, with
+ * -0 as +0. It has no more bits than they have. */
+PIXEL_FUNCTION uint32_t word_rank(uint32_t word, pixel_format format, int column)
+{
+    int bits = 8 * type_size(format.type), rest = format.channels * bits - 32 * column;
+    uint32_t rank = 0, sign = 1U << (bits - 1);
+    if (format.type == PXW_U8)
+        return (word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24) >>
+               (32 - rest);
+    for (int at = 0; at < rest && at < 32; at += bits) {
+        uint32_t sample = word >> at & (2 * sign - 1), magnitude = sample & ~sign;
+        uint32_t as_float = sample & sign ? sign - magnitude : sign + magnitude;
+        rank = rank << (bits - 1) << 1 | (type_is_float(format.type) ? as_float : sample);
+    }
+    return rank;
+}
+
 PIXEL_FUNCTION bool key_is_nan(uint32_t key, const key_rule *rule)
 {
     return rule->largest == UINT32_MAX && float_key_is_nan(key);

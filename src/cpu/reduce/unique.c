@@ -2,27 +2,6 @@
 #include "cpu/sort/bundle.h"
 #include "cpu/sort/radix.h"
 
-/* A word's samples as one number that orders them, first channel first, with -0 as +0. */
-static inline uint32_t word_rank(uint32_t word, pxw_type type, int samples)
-{
-    int bits = 8 * type_size(type);
-    uint32_t sign = 1U << (bits - 1), rank = 0;
-    if (bits == 8 && !type_is_float(type))
-        return __builtin_bswap32(word) >> (32 - 8 * samples);
-    for (int s = 0; s < samples; s++) {
-        uint32_t sample = word >> s * bits & (2 * sign - 1), magnitude = sample & (sign - 1);
-        uint32_t as_float = sample & sign ? sign - magnitude : sign + magnitude;
-        rank |= (type_is_float(type) ? as_float : sample) << (samples - 1 - s) * bits;
-    }
-    return rank;
-}
-
-static int samples_in_word(pixel_format format, int w)
-{
-    int per_word = 4 / type_size(format.type), rest = format.channels - w * per_word;
-    return rest < per_word ? rest : per_word;
-}
-
 static void move_record(const records *pixels, size_t to, size_t from)
 {
     for (int w = 0; w < pixels->values; w++)
@@ -50,9 +29,8 @@ static size_t drop_repeats(const records *pixels, size_t count, pixel_format for
     for (size_t i = 1; i < count; i++) {
         bool differs = pixels->key[i] != pixels->key[i - 1];
         for (int w = 1; w < pixels->values; w++)
-            differs |=
-                word_rank(pixels->value[w][i], format.type, samples_in_word(format, w)) !=
-                word_rank(pixels->value[w][kept - 1], format.type, samples_in_word(format, w));
+            differs |= word_rank(pixels->value[w][i], format, w) !=
+                       word_rank(pixels->value[w][kept - 1], format, w);
         move_record(pixels, kept, i);
         kept += differs;
     }
@@ -63,9 +41,8 @@ static void sort_by_samples(const radix_sorter *sorter, size_t count, pixel_form
 {
     const records *pixels = &sorter->home;
     for (int w = pixels->values - 1; w >= 0; w--) {
-        int samples = samples_in_word(format, w);
         for (size_t i = 0; i < count; i++)
-            pixels->key[i] = word_rank(pixels->value[w][i], format.type, samples);
+            pixels->key[i] = word_rank(pixels->value[w][i], format, w);
         radix_sort(sorter, 0, count, ALL_WORKERS);
     }
 }

@@ -1,0 +1,40 @@
+#include "cuda/jobs.cuh"
+
+pxw_status prepare_job(const cuda_device &gpu, const backend_job *job, job_method *method)
+{
+    switch (job->kind) {
+    case JOB_SORT:
+        return prepare_sort(gpu, *job, *method);
+    case JOB_UNIQUE:
+        method->scratch = measure_scratch(find_unique, gpu, *job);
+        method->cost = 5.0 * divide_up(job->source.channels * type_size(job->source.type), 4);
+        method->launches = 14;
+        break;
+    case JOB_ARRAYS:
+        method->scratch = measure_scratch(sort_arrays, gpu, *job);
+        break;
+    case JOB_MAP:
+    case JOB_MEASURE:
+        break;
+    }
+    return PXW_OK;
+}
+
+pxw_status run_job(const cuda_device &gpu, const backend_job *job, const job_method *method,
+                   void *scratch)
+{
+    job_scratch parts = {{static_cast<char *>(scratch), 0}};
+    switch (job->kind) {
+    case JOB_SORT:
+        return run_sort(gpu, *job, *method, scratch);
+    case JOB_UNIQUE:
+        return find_unique(gpu, *job, parts);
+    case JOB_ARRAYS:
+        return sort_arrays(gpu, *job, parts);
+    case JOB_MEASURE:
+        return measure_pixels(gpu, *job);
+    case JOB_MAP:
+        break;
+    }
+    return map_pixels(gpu, *job);
+}

@@ -1,0 +1,19 @@
+/* What the folders here do for each kind of job. */
+#pragma once
+
+#include "cuda/runtime/scratch.cuh"
+
+pxw_status map_pixels(const cuda_device &gpu, const backend_job &job);
+
+inline pxw_status copy_pixels(const cuda_device &gpu, const pxw_image &from, const pxw_image &to)
+{
+    return map_pixels(gpu, copy_job(&from, &to));
+}
+
+pxw_status prepare_sort(const cuda_device &gpu, const backend_job &job, job_method &method);
+pxw_status run_sort(const cuda_device &gpu, const backend_job &job, const job_method &method,
+                    void *scratch);
+
+pxw_status measure_pixels(const cuda_device &gpu, const backend_job &job);
+
+job_function find_unique, sort_arrays;

@@ -1,0 +1,192 @@
+/* `unique`: sorts the pixels by their samples, a word at a time from the last, keeps the first of
+ * each run of equal ones, and sorts those few by key. A pixel of one word travels itself, and a
+ * wider one as its index. */
+#include "cuda/jobs.cuh"
+#include "cuda/sort/pairs.cuh"
+#include "cuda/sort/words.cuh"
+
+namespace
+{
+
+constexpr int BY_KEY = -1, SHARES_EACH = 64;
+
+struct listed_pixels {
+    word_view source;
+    key_rule rule;
+    const uint32_t *items; /* Null before the first round. */
+
+    DEVICE_FUNCTION bool items_are_pixels() const
+    {
+        return pixel_words(source.format) == 1;
+    }
+
+    DEVICE_FUNCTION pixel_batch<1> at(uint32_t index) const
+    {
+        pixel_batch<1> one;
+        if (items && items_are_pixels())
+            one.word[0][0] = items[index];
+        else
+            with_format(source.format, [&](auto format) {
+                coordinate found = coordinate_of(source.width, items ? items[index] : index, true);
+                one.load(source, format, [=](int) { return found; });
+            });
+        return one;
+    }
+
+    DEVICE_FUNCTION uint32_t rank_of(const pixel_batch<1> &one, int column) const
+    {
+        return word_rank(one.word_at(0, column), source.format, column);
+    }
+
+    DEVICE_FUNCTION bool is_dropped(const pixel_batch<1> &one) const
+    {
+        pixel_format format = source.format;
+        if (!type_is_float(format.type))
+            return false;
+        bool dropped = key_is_nan(pixel_key(one.at(0, format), &rule), &rule);
+#pragma unroll
+        for (int c = 0; c < 4; c++)
+            dropped |=
+                c < format.channels && isnan(sample_widen(one.sample(0, format, c), format.type));
+        return dropped;
+    }
+};
+
+struct round_keys {
+    static constexpr int BATCH = 4;
+    listed_pixels pixels;
+    int column;
+    uint32_t *keys, *first_words; /* The latter is null unless pixels start to travel here. */
+
+    template <class Present>
+    DEVICE_FUNCTION void make(uint32_t first, Present is_present, uint32_t (&key)[BATCH]) const
+    {
+        pixel_batch<1> one[BATCH];
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            one[i] = pixels.at(is_present(i) ? first + i * WARP : first);
+#pragma unroll
+        for (int i = 0; i < BATCH; i++) {
+            if (!is_present(i))
+                break;
+            keys[first + i * WARP] = key[i] =
+                column == BY_KEY ? pixel_key(one[i].at(0, pixels.source.format), &pixels.rule)
+                                 : pixels.rank_of(one[i], column);
+            if (first_words)
+                first_words[first + i * WARP] = one[i].word[0][0];
+        }
+    }
+};
+
+/* Each warp has a share of the list. */
+struct keep_job {
+    listed_pixels pixels;
+    uint32_t count, share;
+    uint32_t *kept_bits, *kept_items, *kept_count;
+    unique_counts *of_share, *results;
+    word_view destination;
+};
+
+__global__ void __launch_bounds__(ITEM_THREADS) mark_kept(const __grid_constant__ keep_job job)
+{
+    const listed_pixels &pixels = job.pixels;
+    uint32_t warp = first_item() / WARP, end = min((warp + 1) * job.share, job.count);
+    unique_counts counts = {};
+    for (uint32_t index = warp * job.share + lane_index(); index - lane_index() < end;
+         index += WARP) {
+        uint32_t own = min(index, end - 1);
+        pixel_batch<1> here = pixels.at(own), before = pixels.at(max(own, 1U) - 1);
+        bool dropped = index < end && pixels.is_dropped(here), differs = index == 0;
+        for (int column = 0; column < pixel_words(pixels.source.format); column++)
+            differs |= pixels.rank_of(here, column) != pixels.rank_of(before, column);
+        uint32_t kept = __ballot_sync(ALL_LANES, index < end && differs && !dropped);
+        counts.kept += __popc(kept);
+        counts.dropped += __popc(__ballot_sync(ALL_LANES, dropped));
+        if (lane_index() == 0)
+            job.kept_bits[index / WARP] = kept;
+    }
+    if (lane_index() == 0)
+        job.of_share[warp] = counts;
+}
+
+__global__ void __launch_bounds__(ITEM_THREADS) list_kept(const __grid_constant__ keep_job job)
+{
+    uint32_t warp = first_item() / WARP, end = min((warp + 1) * job.share, job.count), kept = 0,
+             dropped = 0;
+    uint32_t block_warp = warp - warp_index();
+    for (uint32_t earlier = threadIdx.x; earlier < block_warp; earlier += ITEM_THREADS) {
+        kept += job.of_share[earlier].kept;
+        dropped += job.of_share[earlier].dropped;
+    }
+    kept = block_scan(kept, add()).total;
+    dropped = block_scan(dropped, add()).total;
+    for (uint32_t earlier = block_warp; earlier < warp; earlier++) {
+        kept += job.of_share[earlier].kept;
+        dropped += job.of_share[earlier].dropped;
+    }
+#pragma unroll 4
+    for (uint32_t index = warp * job.share + lane_index(); index - lane_index() < end;
+         index += WARP) {
+        uint32_t bits = job.kept_bits[index / WARP];
+        if (bits >> lane_index() & 1)
+            job.kept_items[kept + __popc(bits & ((1U << lane_index()) - 1))] =
+                job.pixels.items[index];
+        kept += __popc(bits);
+    }
+    if (first_item() == gridDim.x * ITEM_THREADS - 1) {
+        *job.kept_count = kept;
+        *job.results = {int32_t(kept), int32_t(dropped) + job.of_share[warp].dropped};
+    }
+}
+
+__global__ void __launch_bounds__(ITEM_THREADS) write_kept(const __grid_constant__ keep_job job)
+{
+    for (uint32_t x = first_item(); x < *job.kept_count; x += gridDim.x * ITEM_THREADS)
+        job.pixels.at(x).store(job.destination, job.destination.format, [=](int) {
+            return coordinate{int32_t(x), 0, true};
+        });
+}
+
+} // namespace
+
+pxw_status find_unique(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+{
+    uint32_t count = uint32_t(view_pixels(&job.source));
+    uint32_t share =
+        round_up<uint32_t>(divide_up<uint32_t>(count, SHARES_EACH * gpu.multiprocessors), WARP);
+    launch_shape shares = shape_for_items(size_t(divide_up(count, share)) * WARP);
+    keyed_words sorter(count, 0, scratch);
+    keep_job keep = {{},
+                     count,
+                     share,
+                     scratch.take<uint32_t>(divide_up<uint32_t>(count, WARP)).first,
+                     nullptr,
+                     scratch.take<uint32_t>(1).first,
+                     scratch.take<unique_counts>(shares.blocks.x * ITEM_THREADS / WARP).first,
+                     static_cast<unique_counts *>(gpu.results)};
+    if (scratch.is_measuring())
+        return PXW_OK;
+
+    pixel_format format = view_format(&job.source);
+    auto listed = [&] {
+        return listed_pixels{words_of(job.source), job.key, sorter.words().first};
+    };
+    for (int column = pixel_words(format) - 1; column >= 0; column--) {
+        round_keys maker = {listed(), column, sorter.keys().first};
+        maker.first_words = pixel_words(format) == 1 ? sorter.words_to_fill().first : nullptr;
+        TRY(sorter.sort(gpu, maker, 8 * std::min(WORD, pixel_size(format) - column * WORD)));
+    }
+    keep.pixels = listed();
+    keep.kept_items = sorter.replace_words().first;
+    TRY(launch(gpu, mark_kept, shares, keep));
+    TRY(launch(gpu, list_kept, shares, keep));
+    sorter.count_on_gpu({keep.kept_count});
+    TRY(sorter.sort(gpu, round_keys{listed(), BY_KEY, sorter.keys().first},
+                    bits_for(job.key.largest)));
+    keep.pixels = listed();
+    keep.destination = words_of(job.destination);
+    TRY(launch(gpu, write_kept, shares, keep));
+    TRY(gpu.check(cudaStreamSynchronize(gpu.work()), "finding unique pixels"));
+    *job.counts = *keep.results;
+    return PXW_OK;
+}

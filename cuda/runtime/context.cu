@@ -1,0 +1,53 @@
+#include "cuda/runtime/context.cuh"
+
+#include <unistd.h>
+
+/* Through the runtime, so that the library starts without a driver. */
+template <class Function>
+static cudaError_t find(const char *name, Function *function)
+{
+    void **address = reinterpret_cast<void **>(function);
+#if CUDART_VERSION >= 12050
+    return cudaGetDriverEntryPointByVersion(name, address, 12000, cudaEnableDefault, nullptr);
+#else
+    return cudaGetDriverEntryPoint(name, address, cudaEnableDefault, nullptr);
+#endif
+}
+
+/* The driver and the runtime give the same numbers to their errors. */
+cudaError_t primary_context::retain(int index)
+{
+    decltype(&cuDeviceGet) get_device;
+    decltype(&cuDevicePrimaryCtxRetain) retain_primary;
+    process = getpid();
+    cudaError_t error = cudaInitDevice(index, 0, 0);
+    error = error ? error : find("cuDeviceGet", &get_device);
+    error = error ? error : find("cuDevicePrimaryCtxRetain", &retain_primary);
+    error = error ? error : find("cuDevicePrimaryCtxRelease", &release_primary);
+    error = error ? error : find("cuCtxPushCurrent", &push_current);
+    error = error ? error : find("cuCtxPopCurrent", &pop_current);
+    error = error ? error : cudaError_t(get_device(&device, index));
+    return error ? error : cudaError_t(retain_primary(&context, device));
+}
+
+void primary_context::release()
+{
+    if (context && !is_inherited())
+        (void)release_primary(device);
+}
+
+bool primary_context::is_inherited() const
+{
+    return process != getpid();
+}
+
+cudaError_t primary_context::push() const
+{
+    return cudaError_t(push_current(context));
+}
+
+void primary_context::pop() const
+{
+    CUcontext ours;
+    (void)pop_current(&ours);
+}

@@ -1,0 +1,52 @@
+/* A started GPU. */
+#pragma once
+
+#include "cuda/runtime/context.cuh"
+
+#include <algorithm>
+#include <cuda_fp16.h>
+
+extern "C" {
+#include "base/access.h"
+#include "base/arena.h"
+#include "cuda/gpu.h"
+}
+
+#define DEVICE_FUNCTION __device__ __forceinline__
+
+constexpr size_t RESULTS_SIZE = 128 << 10;
+
+struct cuda_device : gpu_backend {
+    primary_context context;
+    int multiprocessors;
+    bool has_clusters;
+    size_t shared_limit; /* The most dynamic shared memory that a block can have. */
+    cudaMemPool_t pool;  /* Null on a card without pools, such as a virtual one. */
+    cudaStream_t upload, download;
+    void *results; /* RESULTS_SIZE pinned bytes, where kernels leave numbers for the host. */
+    cudaEvent_t order, events[GPU_EVENTS];
+
+    cudaStream_t work() const
+    {
+        return static_cast<cudaStream_t>(*stream);
+    }
+
+    pxw_status check(cudaError_t error, const char *doing) const;
+};
+
+template <class Number>
+constexpr __host__ __device__ Number divide_up(Number total, Number part)
+{
+    return (total + part - 1) / part;
+}
+
+template <class Number>
+constexpr __host__ __device__ Number round_up(Number total, Number part)
+{
+    return divide_up(total, part) * part;
+}
+
+/* The jobs, for a device that is current. */
+pxw_status prepare_job(const cuda_device &gpu, const backend_job *job, job_method *method);
+pxw_status run_job(const cuda_device &gpu, const backend_job *job, const job_method *method,
+                   void *scratch);

@@ -1,0 +1,254 @@
+/* Sorts columns and slanted lines of luminance codes with no scratch, on GPUs whose blocks can form
+ * a cluster and reach each other's shared memory.
+ *
+ * A cluster takes a bundle of 16 neighbouring lines, and each line has one block as its owner:
+ *
+ *     image            hand out            sort          take back         image
+ *     | tile 0 |    every warp reads    each block     every warp fetches  | tile 0 |
+ *     | tile 1 | -> tiles, and sends -> sorts its   -> a tile's codes   -> | tile 1 |
+ *     | ...    |    codes to owners     own line       from the owners     | ...    |
+ *
+ * A barrier of the whole cluster stands at each arrow. It is fast because global memory sees each
+ * pixel once each way, in runs along the rows (bundle.cuh), and the transposition happens on chip.
+ */
+#include "cuda/sort/block_codes.cuh"
+#include "cuda/sort/bundle.cuh"
+#include "cuda/sort/chunk_words.cuh"
+#include "cuda/sort/sort.cuh"
+
+namespace
+{
+
+constexpr int CLUSTER_LINES = 16, FIRST_ARCHITECTURE = 90;
+using cluster_bundle = bundle<CLUSTER_LINES>;
+
+struct cluster_job {
+    sort_views views;
+    bool loads_chunks, stores_chunks;
+    int pitch;       /* Words from one of a block's lines to the next. */
+    int first, last; /* A launch takes as many bundles from the first on as from the last back. */
+};
+
+#if __CUDA_ARCH__ >= 900
+
+DEVICE_FUNCTION int own_line()
+{
+    return (blockIdx.x * blockDim.y + threadIdx.y) % CLUSTER_LINES;
+}
+
+DEVICE_FUNCTION void arrive_relaxed()
+{
+    asm volatile("barrier.cluster.arrive.relaxed;" ::: "memory");
+}
+
+/* Publishes the block's own shared memory, and from CUDA 12.8 on waits for no other stores. */
+DEVICE_FUNCTION void arrive_with_shared_memory()
+{
+#if CUDART_VERSION >= 12080
+    asm volatile("fence.release.sync_restrict::shared::cta.cluster;" ::: "memory");
+    arrive_relaxed();
+#else
+    __cluster_barrier_arrive();
+#endif
+}
+
+/* Moves a bundle between the image and the blocks, which have `Each` lines along y. */
+template <bool Steep, int Each>
+struct bundle_mover {
+    using tile = bundle_tile<Steep, CLUSTER_LINES>;
+    const cluster_job &job;
+    cluster_bundle bundle;
+
+    static DEVICE_FUNCTION uint32_t *first_line()
+    {
+        return dynamic_shared<uint32_t>() + Each * block_radix::COUNTERS * blockDim.x;
+    }
+
+    /* Shares out the tiles among all warps of the cluster. */
+    template <class Work>
+    DEVICE_FUNCTION void each_tile(Work work) const
+    {
+#pragma unroll 1
+        for (int start = (warp_index() * CLUSTER_LINES + own_line()) * WARP;
+             start < bundle.all.length; start += blockDim.x * CLUSTER_LINES)
+            work(tile(job.views.lines, bundle, start));
+    }
+
+    DEVICE_FUNCTION void hand_out() const
+    {
+        each_tile([&](tile tile) {
+            uint32_t word[CLUSTER_LINES];
+            if (job.loads_chunks && has_all_columns()) {
+                load_chunks(job.views.source(), row_of(tile), word);
+            } else {
+                tile.template load<CLUSTER_LINES>(job.views.source(), rgb8());
+#pragma unroll
+                for (int line = 0; line < CLUSTER_LINES; line++)
+                    word[line] = tile.of_line(line);
+            }
+            luminance_codes::encode(job.views, word);
+#pragma unroll
+            for (int line = 0; line < CLUSTER_LINES; line++)
+                held(line, tile.position) = word[line];
+        });
+    }
+
+    DEVICE_FUNCTION void take_back() const
+    {
+        each_tile([&](tile tile) {
+            uint32_t word[CLUSTER_LINES];
+#pragma unroll
+            for (int line = 0; line < CLUSTER_LINES; line++)
+                word[line] = held(line, tile.position);
+            luminance_codes::decode(job.views, word);
+            if (job.stores_chunks && has_all_columns())
+                return store_chunks(job.views.destination, row_of(tile), word);
+#pragma unroll
+            for (int line = 0; line < CLUSTER_LINES; line++)
+                tile.of_line(line) = word[line];
+            tile.template store<CLUSTER_LINES>(job.views.destination, rgb8());
+        });
+    }
+
+    DEVICE_FUNCTION uint32_t &held(int line, int position) const
+    {
+        uint32_t *here = first_line() + line % Each * job.pitch + position;
+        return *static_cast<uint32_t *>(__cluster_map_shared_rank(here, line / Each));
+    }
+
+    DEVICE_FUNCTION bool has_all_columns() const
+    {
+        return Steep && job.views.lines.width - bundle.first_line >= CLUSTER_LINES;
+    }
+
+    DEVICE_FUNCTION coordinate row_of(const tile &tile) const
+    {
+        const line_set &lines = job.views.lines;
+        return {bundle.first_line, lines_mirror(&lines, tile.position),
+                tile.position < lines.height};
+    }
+};
+
+#endif
+
+template <bool Steep, int Each>
+LINE_KERNEL void sort_cluster_lines([[maybe_unused]] const __grid_constant__ cluster_job job)
+{
+#if __CUDA_ARCH__ >= 900
+    /* No block's memory may be touched before it has started, or after it has left. */
+    arrive_relaxed();
+    cudaTriggerProgrammaticLaunchCompletion();
+    int number = blockIdx.x / (CLUSTER_LINES / Each), count = gridDim.x / (CLUSTER_LINES / Each);
+    number += number < count / 2 ? job.first : job.last + 1 - count;
+    bundle_mover<Steep, Each> mover = {job, {job.views.lines, number, own_line()}};
+    line_extent own = mover.bundle.own;
+    int y = Each > 1 ? threadIdx.y : 0;
+    __cluster_barrier_wait();
+
+    mover.hand_out();
+    block_radix sorter(own.length,
+                       dynamic_shared<uint32_t>() + y * block_radix::COUNTERS * blockDim.x,
+                       mover.first_line() + y * job.pitch + own.first - mover.bundle.all.first);
+    __syncwarp();
+    sorter.clear_counters();
+    __cluster_barrier_arrive();
+    __cluster_barrier_wait();
+
+    luminance_codes::order(job.views, sorter, own.length);
+    arrive_with_shared_memory();
+    __cluster_barrier_wait();
+
+    mover.take_back();
+    arrive_relaxed();
+    __cluster_barrier_wait();
+    /* What follows on the stream waits for this launch alone, so it must outlast the one before. */
+    if (blockIdx.x == gridDim.x - 1 && blockIdx.z == gridDim.z - 1)
+        cudaGridDependencySynchronize();
+#endif
+}
+
+/* A multiprocessor holds only eight blocks of clusters, so small blocks take two lines. */
+constexpr int SMALL_BLOCK = 2 * WARP;
+
+struct cluster_plan {
+    void (*kernel)(cluster_job);
+    launch_shape shape;
+    int pitch;
+};
+
+/* For bundles of at most `reach` positions. */
+cluster_plan plan_clusters(const line_set &lines, int bundles, int threads, int32_t reach)
+{
+    void (*const kernels[2][2])(cluster_job) = {
+        {sort_cluster_lines<false, 1>, sort_cluster_lines<false, 2>},
+        {sort_cluster_lines<true, 1>, sort_cluster_lines<true, 2>}};
+    int each = threads <= SMALL_BLOCK ? 2 : 1;
+    /* A thread's share may run on past the last position, and so may a tile. */
+    int pitch = reach + block_radix::MOST_ITEMS;
+    launch_shape shape = {dim3(bundles * (CLUSTER_LINES / each)), dim3(threads, each),
+                          size_t(WORD) * each * (block_radix::COUNTERS * threads + pitch)};
+    shape.cluster = CLUSTER_LINES / each;
+    return {kernels[lines.steep][each - 1], shape, pitch};
+}
+
+/* How many bundles have at most `reach` positions, in each of the two corners of slanted lines. */
+int bundles_within(const line_set &lines, int32_t reach)
+{
+    int64_t lines_in_corner = int64_t(reach - 1) * abs(lines.slope) / 65536;
+    return int(
+        std::min<int64_t>(lines_in_corner / CLUSTER_LINES, cluster_bundle::count(lines) / 2));
+}
+
+} // namespace
+
+/* Only questions that have an answer on every GPU are asked, so any error is a real one. */
+pxw_status fits_in_clusters(const cuda_device &gpu, const backend_job &job, bool *fits)
+{
+    const char *doing = "asking about clusters";
+    int threads = block_radix::threads_for(longest_reach(job.lines, 1)), largest = 0, at_once = 0;
+    cluster_plan plan =
+        plan_clusters(job.lines, 1, threads, longest_reach(job.lines, CLUSTER_LINES));
+    launch_config config(gpu, plan.shape);
+    cudaFuncAttributes built = {};
+    if (gpu.has_clusters && plan.shape.shared <= gpu.shared_limit)
+        TRY(gpu.check(cudaFuncGetAttributes(&built, plan.kernel), doing));
+    if (built.ptxVersion >= FIRST_ARCHITECTURE) {
+        TRY(gpu.check(allow_shape(gpu, plan.kernel, plan.shape), doing));
+        TRY(gpu.check(cudaOccupancyMaxPotentialClusterSize(&largest, plan.kernel, &config), doing));
+    }
+    if (unsigned(largest) >= plan.shape.cluster)
+        TRY(gpu.check(cudaOccupancyMaxActiveClusters(&at_once, plan.kernel, &config), doing));
+    *fits = at_once > 0;
+    return PXW_OK;
+}
+
+/* Shorter bundles get smaller blocks, of which more run at once. So there is a launch for each size
+ * of block, from the middle outwards, and each starts while the one before is ending. */
+pxw_status sort_in_clusters(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+{
+    if (scratch.is_measuring())
+        return PXW_OK;
+    const line_set &lines = job.lines;
+    sort_views views = views_of(job);
+    bool columns = lines.steep && lines.slope == 0;
+    cluster_job launched = {views, columns && lies_in_chunks(views.source()),
+                            columns && lies_in_chunks(views.destination)};
+    int count = cluster_bundle::count(lines), done = 0;
+    int32_t reach = longest_reach(lines, CLUSTER_LINES);
+    for (int threads = block_radix::threads_for(longest_reach(lines, 1)); done < count;
+         threads -= WARP) {
+        int32_t shorter = (threads - WARP) * block_radix::MOST_ITEMS;
+        int left = threads > SMALL_BLOCK ? bundles_within(lines, shorter) : 0;
+        cluster_plan plan = plan_clusters(lines, count - 2 * left - done, threads, reach);
+        plan.shape.blocks.z = scratch.images;
+        plan.shape.early = done > 0;
+        launched.pitch = plan.pitch;
+        launched.first = left;
+        launched.last = count - 1 - left;
+        if (plan.shape.blocks.x > 0)
+            TRY(launch(gpu, plan.kernel, plan.shape, launched));
+        done = count - 2 * left;
+        reach = shorter;
+    }
+    return PXW_OK;
+}

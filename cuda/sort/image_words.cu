@@ -1,0 +1,189 @@
+/* Sorts a whole image whose pixels are a word or less, and give their key in a few instructions.
+ * Only the pixels travel, and every radix pass makes the key again. The first pass reads the source
+ * and the last writes the destination, unless those have gaps and need a copy. */
+#include "cuda/sort/radix.cuh"
+#include "cuda/sort/sort.cuh"
+
+namespace
+{
+
+/* An image as one run of words or of halves, or as three runs of bytes. */
+struct pixel_run {
+    char *start[3];
+    ptrdiff_t image_stride;
+    int unit, stride; /* 0 if the image is no such run. */
+    uint32_t to_channels, to_slots;
+
+    explicit pixel_run(const pxw_image &image) : unit(0), stride(0)
+    {
+        word_view view = words_of(image);
+        int size = pixel_size(view.format);
+        for (int c = 0; c < 3; c++)
+            start[c] = static_cast<char *>(view.channel[c].data);
+        image_stride = view.image_stride;
+        to_channels = view.to_channels;
+        to_slots = view.to_slots;
+        if (view.width == 0 && view.unit >= size && view.channel[0].pixel_stride == view.unit)
+            unit = stride = view.unit;
+        else if (view.width == 0 && size == 3 && view.step != 0)
+            unit = 1, stride = view.step;
+    }
+
+    template <class Unit>
+    DEVICE_FUNCTION Unit *at(int run, size_t byte) const
+    {
+        return reinterpret_cast<Unit *>(start[run] + blockIdx.z * image_stride + byte);
+    }
+};
+
+struct by_sample {
+    static constexpr int DIGIT_BITS = 8;
+    static constexpr bool HALVES = true, BYTES = true; /* Which runs there can be, beside words. */
+    code_rule code;
+
+    DEVICE_FUNCTION uint32_t operator()(uint32_t word) const
+    {
+        return sample_code_from_word(word, code);
+    }
+};
+
+struct by_luminance {
+    static constexpr int DIGIT_BITS = 7;
+    static constexpr bool HALVES = false, BYTES = false;
+    bool descending;
+
+    DEVICE_FUNCTION uint32_t operator()(uint32_t word) const
+    {
+        return code_from_word(word, descending);
+    }
+};
+
+template <pxw_type Type>
+struct by_value {
+    static constexpr int DIGIT_BITS = 8;
+    static constexpr bool HALVES = Type == PXW_F16, BYTES = false;
+    key_order order;
+
+    /* A half's bits keep their order in the top of a float's, as long as a NaN stays one. */
+    DEVICE_FUNCTION uint32_t operator()(uint32_t word) const
+    {
+        if (HALVES)
+            word = (word & 0x7FFF) > F16_INFINITY ? F32_QUIET_NAN : word << 16;
+        return float_key(float_from_bits(word), order);
+    }
+};
+
+template <class Order>
+struct pixel_words_by {
+    using item = uint32_t;
+    static constexpr int DIGIT_BITS = Order::DIGIT_BITS, THREADS = 384, ITEMS = 20, BLOCKS = 2,
+                         BATCH = 8;
+    static constexpr bool CARRIES = false;
+    pixel_run from, to;
+    Order order_of;
+
+    template <int Count, class Present>
+    DEVICE_FUNCTION void load(uint32_t first, Present is_present, uint32_t (&word)[Count]) const
+    {
+        auto load_each = [&](auto word_at) {
+#pragma unroll
+            for (int i = 0; i < Count; i++)
+                word[i] = is_present(i) ? __byte_perm(word_at(i * WARP), 0, from.to_channels) : 0;
+        };
+        size_t byte = size_t(first) * from.stride;
+        if (Order::BYTES && from.unit == 1)
+            load_each([&](int i) {
+                auto sample = [&](int c) { return from.at<uint8_t>(c, byte)[i * from.stride]; };
+                return sample(0) | sample(1) << 8 | sample(2) << 16;
+            });
+        else if (Order::HALVES && from.unit == 2)
+            load_each([&](int i) { return from.at<uint16_t>(0, byte)[i]; });
+        else
+            load_each([&](int i) { return from.at<uint32_t>(0, byte)[i]; });
+    }
+
+    template <int Count, class Present>
+    DEVICE_FUNCTION void store(const uint32_t (&index)[Count], Present is_present,
+                               const uint32_t (&word)[Count]) const
+    {
+        auto store_each = [&](auto put) {
+#pragma unroll
+            for (int i = 0; i < Count; i++)
+                if (is_present(i))
+                    put(size_t(index[i]), __byte_perm(word[i], 0, to.to_slots));
+        };
+        if (Order::BYTES && to.unit == 1)
+            store_each([&](size_t at, uint32_t one) {
+#pragma unroll
+                for (int c = 0; c < 3; c++)
+                    *to.at<uint8_t>(c, at * to.stride) = one >> 8 * c;
+            });
+        else if (Order::HALVES && to.unit == 2)
+            store_each([&](size_t at, uint32_t one) { to.at<uint16_t>(0, 0)[at] = one; });
+        else
+            store_each([&](size_t at, uint32_t one) { to.at<uint32_t>(0, 0)[at] = one; });
+    }
+
+    template <class Present>
+    DEVICE_FUNCTION void make(uint32_t first, Present is_present, uint32_t (&key)[BATCH]) const
+    {
+        load(first, is_present, key);
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            key[i] = order_of(key[i]);
+    }
+};
+
+template <class Order>
+pxw_status sort_by(const cuda_device &gpu, const backend_job &job, job_scratch &scratch,
+                   Order order, int shift, int bits)
+{
+    using keys = pixel_words_by<Order>;
+    radix_state<keys> state(uint32_t(view_pixels(&job.source)), scratch);
+    auto take_image = [&] {
+        return scratch.view(job.source, PXW_PADDED,
+                            scratch.take<char>(padded_size(job.source)).first);
+    };
+    pxw_image buffer[2] = {take_image(), take_image()}, from = job.source;
+    if (scratch.is_measuring())
+        return PXW_OK;
+
+    if (pixel_run(from).unit == 0)
+        TRY(copy_pixels(gpu, job.source, from = buffer[1]));
+    int passes = state.passes_for(bits);
+    bool direct = pixel_run(job.destination).unit != 0 && (passes > 1 || views_of(job).apart);
+    TRY(state.count_digits(gpu, keys{pixel_run(from), pixel_run(from), order}, shift, passes));
+    for (int pass = 0; pass < passes; pass++) {
+        const pxw_image &to = direct && pass == passes - 1 ? job.destination : buffer[pass % 2];
+        TRY(state.run_pass(gpu, pass, shift, keys{pixel_run(from), pixel_run(to), order}));
+        from = to;
+    }
+    return direct ? PXW_OK : copy_pixels(gpu, from, job.destination);
+}
+
+bool is_gray_value(const key_rule &key)
+{
+    return key.format.channels == 1 && key_channel(&key) == 0 &&
+           (key.format.type == PXW_F16 || key.format.type == PXW_F32);
+}
+
+} // namespace
+
+bool word_gives_key(const backend_job &job)
+{
+    bool of_bytes = job.key.key == PXW_KEY_LUMINANCE && job.key.format.type == PXW_U8;
+    return job.key_image.channels == 0 &&
+           (job_code(&job).kind == CODE_OF_SAMPLE || of_bytes || is_gray_value(job.key));
+}
+
+pxw_status sort_image_words(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+{
+    key_order order = job.key.order;
+    if (code_rule code = job_code(&job); code.kind == CODE_OF_SAMPLE)
+        return sort_by(gpu, job, scratch, by_sample{code}, code.shift, code.bits);
+    if (!is_gray_value(job.key))
+        return sort_by(gpu, job, scratch, by_luminance{order.descending}, CODE_KEY_SHIFT,
+                       CODE_KEY_BITS);
+    return job.source.type == PXW_F16 ? sort_by(gpu, job, scratch, by_value<PXW_F16>{order}, 16, 16)
+                                      : sort_by(gpu, job, scratch, by_value<PXW_F32>{order}, 0, 32);
+}

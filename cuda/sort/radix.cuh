@@ -1,0 +1,160 @@
+/* The radix sort in global memory: one kernel makes the keys and counts all their digits, and then
+ * there is one pass for each digit. */
+#pragma once
+
+#include "cuda/sort/radix_pass.cuh"
+
+constexpr int MOST_PASSES = 4;
+
+/* Keys in an array, in the order of pxw_sort_arrays(), with columns. */
+struct stored_keys {
+    using item = uint32_t;
+    static constexpr int DIGIT_BITS = 8, THREADS = 384, ITEMS = 16, BLOCKS = 2;
+    static constexpr bool CARRIES = true;
+    per_image<uint32_t> from, to;
+    pxw_key_type type;
+    key_order order;
+
+    DEVICE_FUNCTION uint32_t order_of(uint32_t word) const
+    {
+        return array_key(word, type, order);
+    }
+
+    /* This thread's items are a warp apart. */
+    template <int Count, class Present>
+    DEVICE_FUNCTION void load(uint32_t first, Present is_present, uint32_t (&word)[Count]) const
+    {
+#pragma unroll
+        for (int i = 0; i < Count; i++)
+            word[i] = is_present(i) ? (from.own() + first)[i * WARP] : 0;
+    }
+
+    template <int Count, class Present>
+    DEVICE_FUNCTION void store(const uint32_t (&index)[Count], Present is_present,
+                               const uint32_t (&word)[Count]) const
+    {
+#pragma unroll
+        for (int i = 0; i < Count; i++)
+            if (is_present(i))
+                to.own()[index[i]] = word[i];
+    }
+};
+
+/* What the blocks of one sort tell each other, for keys of this kind. */
+template <class Keys>
+struct radix_state {
+    static constexpr int DIGITS = 1 << Keys::DIGIT_BITS;
+    static constexpr size_t HEAD = MOST_PASSES * (DIGITS + WARP);
+    const job_scratch &scratch;
+    item_count count;
+    uint32_t tiles;
+    per_image<uint32_t> words; /* Histograms, tickets, and then the tiles' status in each pass. */
+
+    radix_state(uint32_t count, job_scratch &scratch)
+        : scratch(scratch), count{count}, tiles(divide_up<uint32_t>(count, radix_tile<Keys>::SIZE)),
+          words(scratch.take<uint32_t>(size(MOST_PASSES)))
+    {
+    }
+
+    size_t size(int passes) const
+    {
+        return HEAD + size_t(passes) * tiles * DIGITS;
+    }
+
+    static int passes_for(int bits)
+    {
+        return std::max(1, divide_up(bits, Keys::DIGIT_BITS));
+    }
+
+    template <class Maker>
+    pxw_status count_digits(const cuda_device &gpu, const Maker &maker, int shift,
+                            int passes) const;
+
+    template <class PassKeys>
+    pxw_status run_pass(const cuda_device &gpu, int pass, int first_shift, const PassKeys &keys,
+                        const pass_columns &columns = {}) const
+    {
+        static_assert(radix_tile<PassKeys>::SIZE == radix_tile<Keys>::SIZE);
+        radix_pass_job<PassKeys> job = {keys,
+                                        columns,
+                                        count,
+                                        first_shift + pass * Keys::DIGIT_BITS,
+                                        words + pass * DIGITS,
+                                        words + (MOST_PASSES * DIGITS + pass * WARP),
+                                        words + size(pass)};
+        return launch(gpu, radix_pass<PassKeys>,
+                      {dim3(tiles, 1, scratch.images), Keys::THREADS,
+                       sizeof(typename radix_tile<PassKeys>::memory)},
+                      job);
+    }
+};
+
+constexpr int COUNTING_THREADS = 256, COUNTING_BLOCKS_EACH = 8;
+
+template <class Maker>
+struct counting_job {
+    Maker maker;
+    item_count count;
+    int shift, passes;
+    per_image<uint32_t> histograms;
+};
+
+/* `maker.make(first, is_present, key)` gives a thread Maker::BATCH keys, a warp apart. */
+template <int Bits, class Maker>
+__global__ void __launch_bounds__(COUNTING_THREADS)
+    make_and_count(const __grid_constant__ counting_job<Maker> job)
+{
+    constexpr int DIGITS = 1 << Bits, BATCH = Maker::BATCH;
+    uint32_t count = job.count.own(), *histograms = dynamic_shared<uint32_t>();
+    for (int i = threadIdx.x; i < job.passes * DIGITS; i += COUNTING_THREADS)
+        histograms[i] = 0;
+    __syncthreads();
+    uint32_t first = (blockIdx.x * COUNTING_THREADS + warp_index() * WARP) * BATCH + lane_index();
+#pragma unroll 1
+    for (; first < count; first += gridDim.x * COUNTING_THREADS * BATCH) {
+        uint32_t key[BATCH];
+        auto is_present = [&](int i) { return first + i * WARP < count; };
+        job.maker.make(first, is_present, key);
+#pragma unroll
+        for (int pass = 0; pass < MOST_PASSES; pass++)
+#pragma unroll
+            for (int i = 0; i < BATCH && pass < job.passes; i++)
+                if (is_present(i))
+                    atomicAdd(histograms + pass * DIGITS +
+                                  (key[i] >> (job.shift + pass * Bits) & (DIGITS - 1)),
+                              1);
+    }
+    __syncthreads();
+    for (int i = threadIdx.x; i < job.passes * DIGITS; i += COUNTING_THREADS)
+        if (histograms[i] != 0)
+            atomicAdd(job.histograms.own() + i, histograms[i]);
+}
+
+template <class Keys>
+template <class Maker>
+pxw_status radix_state<Keys>::count_digits(const cuda_device &gpu, const Maker &maker, int shift,
+                                           int passes) const
+{
+    TRY(scratch.clear(gpu, words, size(passes)));
+    uint32_t blocks =
+        std::min(divide_up<uint32_t>(count.most, COUNTING_THREADS * Maker::BATCH),
+                 divide_up<uint32_t>(COUNTING_BLOCKS_EACH * gpu.multiprocessors, scratch.images));
+    return launch(gpu, make_and_count<Keys::DIGIT_BITS, Maker>,
+                  {dim3(blocks, 1, scratch.images), COUNTING_THREADS,
+                   MOST_PASSES * DIGITS * sizeof(uint32_t)},
+                  counting_job<Maker>{maker, count, shift, passes, words});
+}
+
+/* For kernels with a thread for each item, or for each few. */
+constexpr int ITEM_THREADS = 256;
+
+inline launch_shape shape_for_items(size_t count, int each = 1, unsigned images = 1)
+{
+    return {dim3(uint32_t(divide_up<size_t>(count, ITEM_THREADS * each)), 1, images), ITEM_THREADS};
+}
+
+/* The first of this thread's items, which are a warp apart. */
+DEVICE_FUNCTION size_t first_item(int each = 1)
+{
+    return (size_t(blockIdx.x) * ITEM_THREADS + warp_index() * WARP) * each + lane_index();
+}

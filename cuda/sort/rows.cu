@@ -1,0 +1,68 @@
+/* Sorts straight lines that fit on chip, a block to each. */
+#include "cuda/sort/block_codes.cuh"
+#include "cuda/sort/block_gather.cuh"
+
+namespace
+{
+
+DEVICE_FUNCTION straight_line<false> own_line(const sort_views &job, pixel_format format)
+{
+    straight_line<false> line(job, blockIdx.x);
+    /* Alpha may wait until the pixels move. */
+    for (int column = 0; column < min(3, pixel_words(format)); column++)
+        line.prefetch(job.source(), column);
+    return line;
+}
+
+template <class Codes>
+LINE_KERNEL void sort_row_codes(const __grid_constant__ sort_views job)
+{
+    sort_codes<Codes>(job, own_line(job, rgb8()));
+}
+
+LINE_KERNEL void sort_row_ranks(const __grid_constant__ sort_views job)
+{
+    straight_line<false> line = own_line(job, job.source().format);
+    line.prefetch(job.read[job.MASK], 0);
+    block_radix sorter(line.length);
+    block_ranks ranks(job, line, sorter, spans_divide_lines(&job.spans));
+    ranks.order(ranks.inspect(), UINT64_MAX);
+    block_gather(job, line, sorter).move();
+}
+
+/* Wide pixels are read twice. With more threads for each line, fewer lines are in hand at a time,
+ * and the second reading finds them in the cache. */
+launch_shape shape_for(const backend_job &job)
+{
+    constexpr int WIDE_THREADS = 192, WIDE_SHARE = 25;
+    int32_t length = longest_reach(job.lines, 1);
+    int threads = block_radix::threads_for(length);
+    if (pixel_words(view_format(&job.source)) > 2)
+        threads = std::max(threads,
+                           std::min(WIDE_THREADS, round_up(divide_up(length, WIDE_SHARE), WARP)));
+    return {dim3(lines_count(&job.lines), 1, view_count(&job.source)), dim3(threads),
+            block_radix::shared_size(length, threads)};
+}
+
+} // namespace
+
+bool fits_in_block(const cuda_device &gpu, const backend_job &job)
+{
+    return longest_reach(job.lines, 1) <= block_radix::LONGEST &&
+           shape_for(job).shared <= gpu.shared_limit;
+}
+
+pxw_status sort_codes_in_blocks(const cuda_device &gpu, const backend_job &job,
+                                job_scratch &scratch)
+{
+    auto kernel = job_code(&job).kind == CODE_OF_LUMINANCE ? sort_row_codes<luminance_codes>
+                                                           : sort_row_codes<sample_codes>;
+    return scratch.is_measuring() ? PXW_OK : launch(gpu, kernel, shape_for(job), views_of(job));
+}
+
+pxw_status sort_ranks_in_blocks(const cuda_device &gpu, const backend_job &job,
+                                job_scratch &scratch)
+{
+    return scratch.is_measuring() ? PXW_OK
+                                  : launch(gpu, sort_row_ranks, shape_for(job), views_of(job));
+}

@@ -1,0 +1,227 @@
+/* Chooses how to sort, as two separate questions.
+ *
+ * How is a line reached? Rows and the whole image are straight already. Other lines are
+ * straightened into scratch and put back afterwards, and channels that are sorted apart become a
+ * batch of gray planes there. So no sorter knows of angles or channels, but for the clusters, which
+ * straighten the commonest sort on chip.
+ *
+ * What travels, and what orders it? That is the table of sorters. */
+#include "cuda/sort/sort.cuh"
+
+extern "C" {
+#include "base/overlap.h"
+}
+
+namespace
+{
+
+/* A batch goes in parts whose scratch is about this size, which is enough to fill any GPU. */
+constexpr size_t PART_SCRATCH = size_t(256) << 20;
+
+enum sorter_number {
+    COUNTING,
+    BLOCK_CODES,
+    BLOCK_RANKS,
+    CLUSTERS,
+    WINDOWS,
+    IMAGE_CODES,
+    IMAGE_WORDS,
+    IMAGE_PAIRS
+};
+
+struct sorter {
+    job_function *sort;
+    double cost;
+    int launches;
+    const char *description[2]; /* Directly, and by way of scratch. */
+};
+
+#define DESCRIBED(text)                                                                            \
+    {                                                                                              \
+        text, "straightened in scratch, then " text                                                \
+    }
+
+const sorter SORTERS[] = {
+    {sort_by_counting, 0.2, 1, DESCRIBED("counted")},
+    {sort_codes_in_blocks, 1, 1,
+     DESCRIBED("a block for each line, with pixel and key in one word")},
+    {sort_ranks_in_blocks, 2, 1, DESCRIBED("a block for each line, by key and index")},
+    {sort_in_clusters,
+     1.5,
+     1,
+     {"tiled transpose within a cluster of blocks, with pixel and key in one word"}},
+    {sort_in_windows, 4, 13,
+     DESCRIBED("short spans on chip, long ones by radix passes over global memory")},
+    {sort_image_codes, 2.8, 5,
+     DESCRIBED("three radix passes over global memory, with pixel and key in one word")},
+    {sort_image_words, 3, 6, DESCRIBED("radix passes over global memory, of the pixels alone")},
+    {sort_image_pairs, 6, 8, DESCRIBED("radix passes over global memory, with keys")},
+};
+
+bool is_straight(const line_set &lines)
+{
+    return lines.whole || lines_are_rows(&lines);
+}
+
+bool goes_through_scratch(const backend_job &job, int number)
+{
+    return job.each_channel || (!is_straight(job.lines) && number != CLUSTERS);
+}
+
+int planes_of(const backend_job &job)
+{
+    return job.each_channel ? format_colours(view_format(&job.source)) : 1;
+}
+
+sorter_number choose_sorter(const cuda_device &gpu, const backend_job &job)
+{
+    bool divided = spans_divide_lines(&job.spans);
+    code_kind code = divided ? CODE_NONE : job_code(&job).kind;
+    if (code == CODE_OF_SAMPLE && pixel_size(view_format(&job.source)) == 1)
+        return COUNTING;
+    if (!job.lines.whole && fits_in_block(gpu, job))
+        return code ? BLOCK_CODES : BLOCK_RANKS;
+    if (!job.lines.whole || divided)
+        return WINDOWS;
+    return code == CODE_OF_LUMINANCE ? IMAGE_CODES
+           : word_gives_key(job)     ? IMAGE_WORDS
+                                     : IMAGE_PAIRS;
+}
+
+/* Some images of a batch. A guide of one image stands for all. */
+backend_job part_of(backend_job job, int32_t first, int32_t count)
+{
+    for (pxw_image *view : {&job.source, &job.destination, &job.key_image, &job.mask}) {
+        int32_t all = view_count(view);
+        *view = view_image(view, first % all);
+        view->count = std::min(count, all);
+    }
+    return job;
+}
+
+/* Planes follow each other channel by channel, so the colours of all images make one batch. Floats
+ * are planes too, since a block moves a pixel a word at a time. */
+pxw_image take_straight_copy(pxw_image like, const line_set &lines, bool in_planes, arena *scratch)
+{
+    if (lines.steep)
+        std::swap(like.width, like.height);
+    pxw_layout layout = in_planes || type_size(like.type) == WORD ? PXW_PLANAR : PXW_PADDED;
+    void *memory = arena_take(scratch, view_dense_size(&like, layout));
+    pxw_image copy = view_dense(&like, layout, memory);
+    if (layout == PXW_PLANAR)
+        copy.image_stride /= copy.channels;
+    for (int c = 0; layout == PXW_PLANAR && c < copy.channels; c++)
+        copy.channel[c].data = offset_address(memory, c * copy.count * copy.image_stride);
+    return copy;
+}
+
+/* The job that is left once the images are in scratch. */
+backend_job straight_job(backend_job job, arena *scratch)
+{
+    job.source = job.destination =
+        take_straight_copy(job.source, job.lines, job.each_channel, scratch);
+    for (pxw_image &guide : job.guide)
+        if (guide.channels > 0 && !is_straight(job.lines))
+            guide = take_straight_copy(guide, job.lines, false, scratch);
+    return job;
+}
+
+backend_job planes_as_images(backend_job job)
+{
+    if (job.each_channel) {
+        int32_t count = view_count(&job.source) * planes_of(job);
+        job.source = view_channel(&job.source, 0);
+        job.source.count = count;
+        job.destination = job.source;
+    }
+    return job;
+}
+
+pxw_status sort_part(const cuda_device &gpu, const backend_job &given, const job_method &method,
+                     arena scratch)
+{
+    job_function *sort = SORTERS[method.number].sort;
+    bool staged = goes_through_scratch(given, method.number);
+    backend_job straight = staged ? straight_job(given, &scratch) : given;
+    if (staged)
+        TRY(straighten(gpu, given.lines, given.source, straight.source));
+    for (int g = 0; staged && !is_straight(given.lines) && g < MAX_GUIDES; g++)
+        if (given.guide[g].channels > 0)
+            TRY(straighten(gpu, given.lines, given.guide[g], straight.guide[g]));
+
+    backend_job job = planes_as_images(straight);
+    size_t stride = measure_scratch(sort, gpu, part_of(job, 0, 1));
+    /* Guides with an image for each start again with every channel. */
+    int32_t all = view_count(&job.source), guides = std::max(job.mask.count, job.key_image.count);
+    int32_t at_once = guides > 1 ? std::min(method.at_once, guides) : method.at_once;
+    for (int32_t first = 0; first < all; first += at_once) {
+        job_scratch rest = {scratch, stride, unsigned(std::min(at_once, all - first))};
+        TRY(sort(gpu, part_of(job, first, rest.images), rest));
+    }
+    return staged ? put_back(gpu, given.lines, given.destination, straight.source) : PXW_OK;
+}
+
+int32_t images_in_part(const backend_job &job, const job_method &method)
+{
+    return std::max(1, method.at_once / planes_of(job));
+}
+
+} // namespace
+
+sort_views views_of(const backend_job &job)
+{
+    bool apart = views_overlap(&job.source, &job.destination) == OVERLAP_NONE;
+    sort_views views = {{words_of(job.mask), words_of(job.key_image), words_of(job.source)},
+                        words_of(job.destination),
+                        job.key,
+                        job_code(&job),
+                        job.lines,
+                        job.spans,
+                        apart,
+                        !apart && !views_identical(&job.source, &job.destination),
+                        job.chain.stage_count > 0,
+                        job.chain.stage[0]};
+    for (const word_view &view : views.read)
+        views.wrap |= job.lines.whole ? view.width | views.destination.width : 0;
+    return views;
+}
+
+pxw_status prepare_sort(const cuda_device &gpu, const backend_job &job, job_method &method)
+{
+    arena copies = {};
+    backend_job one = planes_as_images(straight_job(part_of(job, 0, 1), &copies));
+    method.number = choose_sorter(gpu, one);
+    method.takes_scale = method.number == BLOCK_CODES && job_code(&job).kind == CODE_OF_LUMINANCE;
+    bool in_clusters = false;
+    if (method.takes_scale && !is_straight(job.lines))
+        TRY(fits_in_clusters(gpu, job, &in_clusters));
+    method.number = in_clusters ? CLUSTERS : method.number;
+    const sorter &chosen = SORTERS[method.number];
+    bool staged = goes_through_scratch(job, method.number);
+
+    size_t each = measure_scratch(chosen.sort, gpu, part_of(one, 0, 1)), planes = planes_of(job);
+    size_t count = view_count(&job.source);
+    size_t images = std::clamp<size_t>(PART_SCRATCH / (each * planes + staged * copies.used + 1), 1,
+                                       std::min(count, MOST_IMAGES_A_LAUNCH / planes));
+    /* A lone image's planes take turns at scratch that is as large as they are. */
+    method.at_once = int32_t(images == 1 && each >= view_pixels(&job.source) ? 1 : images * planes);
+    copies = {};
+    if (staged)
+        straight_job(part_of(job, 0, int32_t(images)), &copies);
+    method.scratch = copies.used + each * method.at_once;
+    method.description = chosen.description[staged];
+    method.cost = chosen.cost * planes + staged * pixel_words(view_format(&job.source));
+    method.launches =
+        int(divide_up(count * planes, size_t(method.at_once))) * (chosen.launches + 2 * staged);
+    return PXW_OK;
+}
+
+pxw_status run_sort(const cuda_device &gpu, const backend_job &job, const job_method &method,
+                    void *scratch)
+{
+    int64_t count = view_count(&job.source), most = images_in_part(job, method);
+    for (int64_t first = 0; first < count; first += most)
+        TRY(sort_part(gpu, part_of(job, int32_t(first), int32_t(std::min(most, count - first))),
+                      method, {static_cast<char *>(scratch), 0}));
+    return PXW_OK;
+}

@@ -1,0 +1,57 @@
+/* The sorters, among which sort.cu chooses. All but the clusters take straight lines: position t of
+ * line n is pixel t of row n, counted round the image's height, and the whole image is in reading
+ * order. */
+#pragma once
+
+#include "cuda/jobs.cuh"
+#include "cuda/sort/words.cuh"
+
+/* A sort job as kernels see it. */
+struct sort_views {
+    enum role {
+        MASK,
+        KEY_IMAGE,
+        SOURCE
+    };
+    word_view read[SOURCE + 1], destination;
+    key_rule key;
+    code_rule code;
+    line_set lines;
+    span_rule spans;
+    bool apart;   /* The source stays whole while the destination is written. */
+    bool crossed; /* They share pixels, but not channel for channel. */
+    bool scales;
+    scale_stage scale;
+    uint32_t
+        wrap; /* The width, if the whole image is the line and some view's rows do not run on. */
+
+    __host__ __device__ const word_view &source() const
+    {
+        return read[SOURCE];
+    }
+};
+
+sort_views views_of(const backend_job &job);
+
+/* The most positions that so many neighbouring lines can have between them. */
+inline int32_t longest_reach(const line_set &lines, int neighbours)
+{
+    int64_t across = int64_t(lines_minor_size(&lines)) + neighbours - 1;
+    int64_t slanted = lines.slope ? across * 65536 / abs(lines.slope) + 1 : INT32_MAX;
+    return int32_t(std::min<int64_t>(lines_major_size(&lines), slanted));
+}
+
+/* Between an image and one in which its lines are straight. */
+pxw_status straighten(const cuda_device &gpu, const line_set &lines, const pxw_image &image,
+                      const pxw_image &straight);
+pxw_status put_back(const cuda_device &gpu, const line_set &lines, const pxw_image &image,
+                    const pxw_image &straight);
+
+bool fits_in_block(const cuda_device &gpu, const backend_job &job);
+pxw_status fits_in_clusters(const cuda_device &gpu, const backend_job &job, bool *fits);
+
+/* Whether the key is a cheap function of a pixel of one word, and so need not travel with it. */
+bool word_gives_key(const backend_job &job);
+
+job_function sort_by_counting, sort_codes_in_blocks, sort_ranks_in_blocks, sort_in_clusters,
+    sort_in_windows, sort_image_codes, sort_image_words, sort_image_pairs;

@@ -1,0 +1,52 @@
+#include "cuda/sort/word_view.cuh"
+
+/* Its lowest set bit is the alignment of every sample. */
+static uintptr_t address_bits(const pxw_channel &channel)
+{
+    return reinterpret_cast<uintptr_t>(channel.data) | channel.pixel_stride | channel.row_stride;
+}
+
+static int step_of(const pxw_image &image, const word_view &view, bool in_order)
+{
+    const pxw_channel &first = view.channel[0];
+    bool alike = std::all_of(&first, &first + image.channels, [&](const pxw_channel &other) {
+        return other.pixel_stride == first.pixel_stride && other.row_stride == first.row_stride;
+    });
+    double reach = fabs(double(first.row_stride)) * image.height + double(WORD) * image.width;
+    ptrdiff_t known = view.unit == WORD ? WORD : in_order ? 3 : 1;
+    return alike && first.pixel_stride == known && reach < INT32_MAX ? int(known) : 0;
+}
+
+/* So that BGR and BGRA are as quick to reach as RGB and RGBA. */
+static void take_in_slot_order(word_view &view, const view_access &access)
+{
+    view.to_channels = view.to_slots = 0;
+    for (int c = 0; c < view.format.channels; c++) {
+        view.channel[c].data = access.first_slot + c;
+        view.to_channels |= access.slot_of[c] << 4 * c;
+        view.to_slots |= c << 4 * access.slot_of[c];
+    }
+}
+
+word_view words_of(const pxw_image &image)
+{
+    word_view view = {{}, image.count > 1 ? image.image_stride : 0, view_format(&image)};
+    if (image.channels == 0)
+        return view;
+    std::copy_n(image.channel, image.channels, view.channel);
+    view_access access = access_for_writing(&image);
+    bool packed = access.path == ACCESS_PACKED, in_order = packed;
+    for (int c = 0; c < image.channels; c++)
+        in_order = in_order && access.slot_of[c] == c;
+    if (packed && image.type == PXW_U8 && image.padding != PXW_PADDING_BEFORE) {
+        take_in_slot_order(view, access);
+        in_order = true;
+    }
+    uintptr_t bits = type_size(image.type) * (in_order ? access.slots : 1) | view.image_stride;
+    for (int c = 0; c < (in_order ? 1 : image.channels); c++)
+        bits |= address_bits(view.channel[c]);
+    view.unit = bits % 16 == 0 ? 16 : bits % 4 == 0 ? 4 : bits % 2 == 0 ? 2 : 1;
+    view.step = step_of(image, view, in_order);
+    view.width = access.flat ? 0 : image.width;
+    return view;
+}
