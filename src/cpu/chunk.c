@@ -5,6 +5,7 @@
 
 void chunk_in_order(chunk *chunk, size_t first, size_t most, int32_t width, bool flat)
 {
+    chunk->points = NULL;
     if (flat) {
         chunk->size = most;
         chunk->run_count = 1;
@@ -25,13 +26,27 @@ void chunk_in_order(chunk *chunk, size_t first, size_t most, int32_t width, bool
 accessor accessor_for_reading(const kernels *kernels, const pxw_image *view, int32_t index)
 {
     pxw_image one = view_image(view, index);
-    return (accessor){kernels, one, access_for_reading(&one), type_size(one.type)};
+    return (accessor){kernels, one, access_for_reading(&one), type_size(one.type), false};
 }
 
 accessor accessor_for_writing(const kernels *kernels, const pxw_image *view, int32_t index)
 {
     pxw_image one = view_image(view, index);
-    return (accessor){kernels, one, access_for_writing(&one), type_size(one.type)};
+    view_access owned = access_for_writing(&one), seen = access_for_reading(&one);
+    bool spaced = owned.path != seen.path && one.channels == 3 && seen.readable_slots == 3;
+    return (accessor){kernels, one, spaced ? seen : owned, type_size(one.type), spaced};
+}
+
+accessor accessor_transposed(const accessor *image, bool reading)
+{
+    pxw_image view = image->view;
+    view.width = image->view.height;
+    view.height = image->view.width;
+    for (int c = 0; c < view.channels; c++) {
+        view.channel[c].pixel_stride = image->view.channel[c].row_stride;
+        view.channel[c].row_stride = image->view.channel[c].pixel_stride;
+    }
+    return (reading ? accessor_for_reading : accessor_for_writing)(image->kernels, &view, 0);
 }
 
 bool chunk_lend_planes(const accessor *image, const chunk *chunk, void *plane[4])
@@ -77,12 +92,29 @@ static void copy_samples(char *to, ptrdiff_t to_stride, const char *from, ptrdif
             memcpy(to + i * to_stride, from + i * from_stride, 4);
 }
 
-static void move_channels(const accessor *image, const chunk *chunk, void *const plane[4],
-                          bool reading)
+static inline __attribute__((always_inline)) void move_points(pxw_channel channel,
+                                                              const point *points, size_t count,
+                                                              char *plane, bool reading,
+                                                              size_t size)
+{
+    for (size_t i = 0; i < count; i++, plane += size) {
+        char *there = (char *)channel.data + points[i].x * channel.pixel_stride +
+                      points[i].y * channel.row_stride;
+        memcpy(reading ? plane : there, reading ? there : plane, size);
+    }
+}
+
+static inline __attribute__((always_inline)) void
+move_channels(const accessor *image, const chunk *chunk, void *const plane[4], bool reading)
 {
     int size = image->sample_size;
     for (int c = 0; c < image->view.channels; c++) {
         ptrdiff_t stride = image->view.channel[c].pixel_stride;
+        if (chunk->points && size == 1)
+            move_points(image->view.channel[c], chunk->points, chunk->size, plane[c], reading, 1);
+        else if (chunk->points)
+            move_points(image->view.channel[c], chunk->points, chunk->size, plane[c], reading,
+                        size == 2 ? 2 : 4);
         for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++) {
             char *there = view_sample(&image->view, c, run->x, run->y);
             char *here = (char *)plane[c] + (ptrdiff_t)run->offset * size;
@@ -103,6 +135,9 @@ static void move_packed(const accessor *image, const chunk *chunk, char *packed,
         char *here = packed + run->offset * pixel_size;
         if (reading)
             memcpy(here, run_start(image, run), run->length * pixel_size - unreadable);
+        else if (image->spaced)
+            image->kernels->copy_spaced(run_start(image, run), here, run->length,
+                                        image->sample_size);
         else
             memcpy(run_start(image, run), here, run->length * pixel_size);
     }
@@ -119,7 +154,7 @@ static void planes_by_slot(const accessor *image, void *const plane[4], char *ot
 
 void chunk_read(const accessor *image, const chunk *chunk, void *const plane[4], bool stream)
 {
-    if (image->access.path != ACCESS_PACKED) {
+    if (image->access.path != ACCESS_PACKED || chunk->points) {
         move_channels(image, chunk, plane, true);
         return;
     }
@@ -136,13 +171,13 @@ void chunk_read(const accessor *image, const chunk *chunk, void *const plane[4],
 
 void chunk_write(const accessor *image, const chunk *chunk, void *const plane[4], bool stream)
 {
-    if (image->access.path != ACCESS_PACKED) {
+    if (image->access.path != ACCESS_PACKED || chunk->points) {
         move_channels(image, chunk, plane, false);
         return;
     }
     alignas(CACHE_LINE) char gathered[sizeof(chunk_planes)];
     void *by_slot[4];
-    bool direct = chunk_is_one_run(chunk);
+    bool direct = chunk_is_one_run(chunk) && !image->spaced;
     planes_by_slot(image, plane, plane[0], by_slot);
     image->kernels->merge(direct ? run_start(image, chunk->run) : gathered, by_slot, chunk->size,
                           image->access.slots, image->sample_size, direct && stream);
@@ -153,7 +188,8 @@ void chunk_write(const accessor *image, const chunk *chunk, void *const plane[4]
 void chunk_read_words(const accessor *image, const chunk *chunk, void *const word[], bool apart)
 {
     chunk_planes room;
-    void *plane[8]; /* Those past the channels fill up a word, and nothing reads what they give. */
+    void *plane[8] = {
+        0}; /* Those past the channels fill up a word, and nothing reads what they give. */
     int channels = image->view.channels, per_word = 4 / image->sample_size;
     for (int c = 0; c < channels; c++)
         plane[c] = per_word == 1 ? word[c] : room.plane[c];

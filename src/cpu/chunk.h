@@ -13,6 +13,7 @@ typedef struct accessor {
     pxw_image view;
     view_access access;
     int sample_size;
+    bool spaced; /* Packed pixels end in slots of someone else's, which must not be written. */
 } accessor;
 
 /* Pixels side by side in a view, and where the first one is in a chunk. */
@@ -23,7 +24,9 @@ typedef struct run {
 
 /* Offsets that no run covers hold no pixel. */
 typedef struct chunk {
-    size_t size; /* At most CHUNK, unless it is one run that passes through no buffer. */
+    size_t
+        size; /* At most CHUNK, or four times that in bytes, unless it passes through no buffer. */
+    const point *points; /* Unless NULL, the pixels one by one, and then there are no runs. */
     int run_count;
     run run[MAX_RUNS];
 } chunk;
@@ -48,6 +51,9 @@ void chunk_in_order(chunk *chunk, size_t first, size_t most, int32_t width, bool
 /* For one image of a batch. */
 accessor accessor_for_reading(const kernels *kernels, const pxw_image *view, int32_t index);
 accessor accessor_for_writing(const kernels *kernels, const pxw_image *view, int32_t index);
+
+/* The same samples with x and y exchanged. */
+accessor accessor_transposed(const accessor *image, bool reading);
 
 /* Where a run starts in a view of packed pixels. */
 static inline char *run_start(const accessor *image, const run *run)

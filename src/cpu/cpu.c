@@ -3,8 +3,6 @@
 #include "base/float_mode.h"
 #include "base/quota.h"
 #include "cpu/machine.h"
-#include "cpu/sort/pixels.h"
-#include <limits.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -56,42 +54,6 @@ static void release(backend *self, void *memory)
     free(memory);
 }
 
-static bool lines_are_short(const backend_job *job)
-{
-    return lines_breadth(&job->lines, 1) <= CACHED_SORT_LIMIT;
-}
-
-static size_t sort_lines(const machine *machine, const backend_job *job, void *scratch)
-{
-    return (lines_are_short(job) ? sort_short_lines : sort_long_lines)(machine, job, scratch);
-}
-
-/* Ratios that belong to the algorithms rather than to a machine. */
-static double sort_cost(const backend_job *job)
-{
-    double cost = job->lines.whole ? 1.5 : lines_are_rows(&job->lines) ? 1 : 1.4;
-    if (job_code(job).kind != CODE_OF_LUMINANCE)
-        cost *= job->lines.whole ? 2 : 1.3;
-    return cost * (job->key.largest == UINT32_MAX ? 1.5 : 1) *
-           (job->each_channel ? format_colours(view_format(&job->source)) : 1);
-}
-
-static void prepare_sort(const machine *machine, const backend_job *job, job_method *method)
-{
-    static const struct machine boundless = {.threads = INT_MAX};
-    method->scratch = sort_lines(machine, job, NULL);
-    method->cost = sort_cost(job);
-    method->threads =
-        lines_are_short(job)
-            ? short_line_workers(&boundless, job)
-            : machine_workers(&boundless, lines_breadth(&job->lines, 1), PARTED_RECORDS_A_WORKER);
-    method->description =
-        !lines_are_short(job) ? "parted into buckets, each sorted in the cache"
-        : job->lines.whole || lines_are_rows(&job->lines) ? "each line sorted in the cache"
-        : job->lines.steep ? "bundles of lines transposed and sorted in the cache"
-                           : "bundles of lines straightened and sorted in the cache";
-}
-
 static pxw_status prepare(backend *self, const backend_job *job, job_method *method)
 {
     const machine *machine = machine_of(self);
@@ -113,14 +75,15 @@ static pxw_status prepare(backend *self, const backend_job *job, job_method *met
     return PXW_OK;
 }
 
-static void run_job(const machine *machine, const backend_job *job, void *scratch)
+static void run_job(const machine *machine, const backend_job *job, const job_method *method,
+                    void *scratch)
 {
     switch (job->kind) {
     case JOB_MAP:
         map_pixels(machine, job);
         break;
     case JOB_SORT:
-        sort_lines(machine, job, scratch);
+        run_sort(machine, job, method, scratch);
         break;
     case JOB_UNIQUE:
         find_unique(machine, job, scratch);
@@ -137,8 +100,7 @@ static void run_job(const machine *machine, const backend_job *job, void *scratc
 static pxw_status run_exactly(backend *self, const backend_job *job, const job_method *method,
                               void *scratch)
 {
-    (void)method;
-    IN_DEFAULT_FLOAT_MODE(run_job(machine_of(self), job, scratch));
+    IN_DEFAULT_FLOAT_MODE(run_job(machine_of(self), job, method, scratch));
     return PXW_OK;
 }
 

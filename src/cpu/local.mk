@@ -9,17 +9,21 @@ src_cpu_libcpu_la_SOURCES = \
 	src/cpu/reduce/unique.c \
 	src/cpu/sort/arrays.c \
 	src/cpu/sort/bundle.c src/cpu/sort/bundle.h \
+	src/cpu/sort/long_bytes.c \
 	src/cpu/sort/long_lines.c \
+	src/cpu/sort/methods.c src/cpu/sort/methods.h \
 	src/cpu/sort/pixels.c src/cpu/sort/pixels.h \
 	src/cpu/sort/radix.c src/cpu/sort/radix.h \
 	src/cpu/sort/short_lines.c \
-	src/cpu/sort/spans.c src/cpu/sort/spans.h
+	src/cpu/sort/spans.c src/cpu/sort/spans.h \
+	src/cpu/sort/tiny_lines.c
 src_cpu_libcpu_la_LIBADD = src/cpu/libbaseline.la
 
 # One source, compiled for each instruction set.
 cpu_kernels = \
 	src/cpu/kernels/avx2_bytes.h \
 	src/cpu/kernels/avx_samples.h \
+	src/cpu/kernels/bytes.c \
 	src/cpu/kernels/cached_sort.c src/cpu/kernels/cached_sort.h \
 	src/cpu/kernels/digits.c \
 	src/cpu/kernels/kernels.h \
@@ -31,6 +35,7 @@ cpu_kernels = \
 	src/cpu/kernels/short_spans.c \
 	src/cpu/kernels/table.c \
 	src/cpu/kernels/target.h \
+	src/cpu/kernels/transpose.c \
 	src/cpu/kernels/vector.h
 cpu_kernel_flags = $(AM_CFLAGS) $(VECTORIZE_CFLAGS)
 cpu_avx2_flags = -mavx2 -mbmi2 -mf16c

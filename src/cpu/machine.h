@@ -22,15 +22,16 @@ static inline int machine_workers(const machine *machine, size_t work, size_t sh
     return (int)larger(1, smaller(work / share, (size_t)machine->threads));
 }
 
-int short_line_workers(const machine *machine, const backend_job *job);
-
 void map_pixels(const machine *machine, const backend_job *job);
 
 void measure_pixels(const machine *machine, const pxw_image *image, image_totals *totals);
 
+void prepare_sort(const machine *machine, const backend_job *job, job_method *method);
+
+void run_sort(const machine *machine, const backend_job *job, const job_method *method,
+              void *scratch);
+
 /* These return the size of the scratch they need, and do nothing else if `scratch` is NULL. */
-size_t sort_short_lines(const machine *machine, const backend_job *job, void *scratch);
-size_t sort_long_lines(const machine *machine, const backend_job *job, void *scratch);
 size_t sort_arrays(const machine *machine, const arrays_job *job, void *scratch);
 size_t find_unique(const machine *machine, const backend_job *job, void *scratch);
 

@@ -195,6 +195,34 @@ static uint64_t whole_image(pxw_context *context, int variant)
     return sort(context, 1201, 701, &params, variant);
 }
 
+static uint64_t bytes(pxw_context *context, int variant)
+{
+    static const double headings[] = {0, 270, 30, 120, 200};
+    int line = choose(&variant, COUNT(headings) + 1), spans = choose(&variant, 3);
+    pxw_sort_params params =
+        line < COUNT(headings) ? along(PXW_ALONG_ANGLE, headings[line]) : along(PXW_ALONG_IMAGE, 0);
+    if (spans > 0)
+        divide_into_spans(&params, true);
+    params.skip = spans == 1 ? params.skip : 0;
+    params.each_channel = choose(&variant, 2);
+    params.descending = line % 2;
+    sheet image = sheet_make(1201, line < COUNT(headings) ? 303 : 701,
+                             params.each_channel ? PXW_RGBA : PXW_GRAY, PXW_U8, false, 1,
+                             variant ? ANY_BITS : MOSTLY_DARK);
+    must(context, pxw_sort(context, &image.view, &image.view, &params));
+    return digest_and_free(image);
+}
+
+/* The fourth samples are part of the digest, and have to stay. */
+static uint64_t three_of_four(pxw_context *context, int variant)
+{
+    pxw_type from_type = choose_type(&variant), to_type = choose_type(&variant);
+    sheet from = sheet_make(1001, 3, PXW_BGRA, from_type, choose(&variant, 2), 3, ANY_BITS);
+    sheet to = sheet_make(1001, 3, PXW_BGRA, to_type, false, 7, FEW_VALUES);
+    from.view.channels = to.view.channels = 3;
+    return scale(context, from, to, variant ? 1.3 : 1);
+}
+
 static uint64_t arrays(pxw_context *context, int variant)
 {
     enum {
@@ -231,6 +259,8 @@ const exercise exercises[] = {
     {"every_key", every_key, (PXW_KEY_ALPHA + 1) * 4 * 2 * 2},
     {"slanted", slanted, COUNT(angles) * 2 * 4},
     {"whole_image", whole_image, 3 * CONTENTS},
+    {"bytes", bytes, 6 * 3 * 2 * 2},
+    {"three_of_four", three_of_four, 4 * 4 * 2 * 2},
     {"arrays", arrays, 3 * FILLINGS},
     {"unique_and_statistics", unique_and_statistics, 4 * FILLINGS},
     {0},

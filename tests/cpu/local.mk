@@ -6,6 +6,8 @@ tests_cpu_digests_SOURCES = tests/cpu/digests.c $(cpu_exercises)
 tests_cpu_digests_LDADD = libpixweft.la
 
 if HAVE_CRITERION
+tests_api_cpu_SOURCES += tests/cpu/methods.c
+
 check_PROGRAMS += tests/cpu/suite
 TESTS += tests/cpu/suite
 tests_cpu_suite_SOURCES = tests/cpu/quota.c tests/cpu/same_bits.c tests/cpu/threads.c $(cpu_exercises)

@@ -13,6 +13,7 @@ enum {
     CACHED_SORT_LIMIT = 1 << 16,
     SHORT_SPAN_LIMIT = 32,
     LARGEST_BLOCK = 256, /* The sorting network rounds a count up to a multiple of this. */
+    BYTE_VALUES = 256,
     MAX_DIGIT_BITS = 11,
     MAX_DIGITS = 1 << MAX_DIGIT_BITS
 };
@@ -29,6 +30,7 @@ typedef struct scale_pattern {
     float addend[PATTERN_LENGTH];
     uint32_t kept[PATTERN_LENGTH]; /* All ones where a sample keeps its bits. */
     bool keeps;                    /* Whether any does. */
+    bool spaced;                   /* Every fourth sample is not to be written. */
     pxw_type from, to;
 } scale_pattern;
 
@@ -42,11 +44,14 @@ typedef struct kernels {
                   bool stream);
     /* May work in place. */
     void (*copy)(char *to, const char *from, size_t bytes, bool stream);
+    /* Copies the first three slots of pixels with four, and does not touch the last. May work in
+     * place. */
+    void (*copy_spaced)(char *to, const char *from, size_t count, int size);
     /* Before another thread may see what this one has streamed. */
     void (*finish_streams)(void);
-    /* `rows` and `columns` are those of `from`. */
-    void (*transpose)(uint32_t *to, size_t to_pitch, const uint32_t *from, size_t from_pitch,
-                      size_t rows, size_t columns);
+    /* For elements of one byte or four. `rows` and `columns` are those of `from`. */
+    void (*transpose)(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t rows,
+                      size_t columns, size_t size);
 
     /* May work in place. */
     void (*scale)(char *to, const char *from, size_t count, const scale_pattern *pattern,
@@ -58,14 +63,13 @@ typedef struct kernels {
 
     /* From the words of pixels. */
     void (*make_keys)(uint32_t *keys, void *const word[], size_t count, const key_rule *rule);
-    void (*make_verdicts)(uint32_t *admitted, void *const word[], size_t count,
-                          pixel_format format);
+    void (*make_verdicts)(uint8_t *admitted, void *const word[], size_t count, pixel_format format);
     /* Between one-word pixels and keys that hold the whole pixel. May work in place. */
     void (*encode)(uint32_t *codes, const uint32_t *words, size_t count, const key_rule *rule);
     void (*decode)(uint32_t *words, const uint32_t *codes, size_t count, const key_rule *rule);
     /* Sets joined[i], for 0 < i < count <= CHUNK, to whether pixels i - 1 and i are both selected
      * with no edge between them. */
-    void (*join)(uint8_t *joined, void *const word[], pixel_format format, const uint32_t *admitted,
+    void (*join)(uint8_t *joined, void *const word[], pixel_format format, const uint8_t *admitted,
                  uint32_t *keys, size_t count, const backend_job *job);
 
     key_range (*find_range)(const uint32_t *keys, size_t count);
@@ -73,10 +77,20 @@ typedef struct kernels {
     /* Appends each record to its digit's bucket, which goes on at next[digit]. */
     void (*distribute)(const records *to, uint32_t *next, const records *from, size_t count,
                        digit_rule rule);
-    /* A stable sort in place of at most CACHED_SORT_LIMIT records. */
+    /* A stable sort in place, which slows down beyond CACHED_SORT_LIMIT records. */
     void (*sort_cached)(const records *records, size_t count, void *workspace);
     /* The same for each span among at most CHUNK records, none longer than SHORT_SPAN_LIMIT. */
     void (*sort_short_spans)(const records *records, const uint8_t *joined, size_t count);
+
+    /* Adds to a histogram. */
+    void (*count_bytes)(uint32_t histogram[BYTE_VALUES], const uint8_t *bytes, size_t count);
+    /* Sorts a span of `count` samples, and perhaps some of the spans that follow it and end by
+     * `most`. Returns where it stopped. `joined` is not read if `most` is `count`. */
+    size_t (*sort_bytes)(uint8_t *bytes, size_t count, const uint8_t *joined, size_t most,
+                         bool descending);
+    /* As `join`, for any count. `admitted` is NULL without a mask. */
+    void (*join_bytes)(uint8_t *joined, const uint8_t *bytes, const uint8_t *admitted, size_t count,
+                       const span_rule *rule);
 } kernels;
 
 void kernels_fill_baseline(kernels *table);

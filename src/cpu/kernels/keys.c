@@ -53,16 +53,16 @@ TEMPLATE void keys_of_format(uint32_t *keys, records pixels, size_t count, const
 static void make_keys(uint32_t *keys, void *const word[], size_t count, const key_rule *rule){
     FOR_FORMAT(rule->format, keys_of_format, keys, with_alpha(word, rule->format), count, rule)}
 
-TEMPLATE void verdicts_of_format(uint32_t *admitted, records mask, size_t count, bool has_alpha,
+TEMPLATE void verdicts_of_format(uint8_t *admitted, records mask, size_t count, bool has_alpha,
                                  int channels, pxw_type type)
 {
     pixel_format format = {type, channels}, opaque = {type, channels - 1};
     INDEPENDENT
     for (size_t i = 0; i < count; i++)
-        admitted[i] = mask_admits(pixel_at(&mask, i, format), has_alpha ? format : opaque);
+        admitted[i] = (uint8_t)mask_admits(pixel_at(&mask, i, format), has_alpha ? format : opaque);
 }
 
-static void make_verdicts(uint32_t *admitted, void *const word[], size_t count, pixel_format format)
+static void make_verdicts(uint8_t *admitted, void *const word[], size_t count, pixel_format format)
 {
     FOR_FORMAT(format, verdicts_of_format, admitted, with_alpha(word, format), count,
                format_has_alpha(format))
@@ -98,7 +98,7 @@ TEMPLATE level level_at(const level *levels, size_t i, pxw_type type)
                                : (level){.whole = levels[i].whole};
 }
 
-TEMPLATE void join_format(uint8_t *restrict joined, records pixels, const uint32_t *admitted,
+TEMPLATE void join_format(uint8_t *restrict joined, records pixels, const uint8_t *admitted,
                           size_t count, const backend_job *job, int channels, pxw_type type)
 {
     alignas(CACHE_LINE) uint32_t selected[CHUNK];
@@ -121,7 +121,7 @@ TEMPLATE void join_format(uint8_t *restrict joined, records pixels, const uint32
                                            level_at(levels, i, type));
 }
 
-static void join(uint8_t *joined, void *const word[], pixel_format format, const uint32_t *admitted,
+static void join(uint8_t *joined, void *const word[], pixel_format format, const uint8_t *admitted,
                  uint32_t *keys, size_t count, const backend_job *job)
 {
     records pixels = with_alpha(word, format);

@@ -125,6 +125,16 @@ static void copy(char *to, const char *from, size_t bytes, bool stream)
         memcpy(to + streamed, from + streamed, bytes - streamed);
 }
 
+static void copy_spaced(char *to, const char *from, size_t count, int size)
+{
+    size_t step = 4 * (size_t)size;
+    if (to == from)
+        return;
+    /* The last pixel's fourth slot may lie past the end of the source. */
+    FOR_SIZE(size, store_spaced, to, from, count - 1);
+    memcpy(to + (count - 1) * step, from + (count - 1) * step, 3 * (size_t)size);
+}
+
 static void finish_streams(void)
 {
 #ifdef __x86_64__
@@ -132,32 +142,11 @@ static void finish_streams(void)
 #endif
 }
 
-static void transpose(uint32_t *to, size_t to_pitch, const uint32_t *from, size_t from_pitch,
-                      size_t rows, size_t columns)
-{
-    size_t whole_rows = rows / LANES * LANES, whole_columns = columns / LANES * LANES;
-    for (size_t row = 0; row < whole_rows; row += LANES) {
-        for (size_t column = 0; column < whole_columns; column += LANES) {
-            vector square[LANES];
-            UNROLLED
-            for (size_t i = 0; i < LANES; i++)
-                square[i] = *(const loose_vector *)(from + (row + i) * from_pitch + column);
-            transpose_square(square);
-            UNROLLED
-            for (size_t i = 0; i < LANES; i++)
-                *(loose_vector *)(to + (column + i) * to_pitch + row) = square[i];
-        }
-    }
-    for (size_t column = whole_rows == rows ? whole_columns : 0; column < columns; column++)
-        for (size_t row = column < whole_columns ? whole_rows : 0; row < rows; row++)
-            to[column * to_pitch + row] = from[row * from_pitch + column];
-}
-
 void TARGETED(add_layout_kernels)(kernels *table)
 {
     table->split = split;
     table->merge = merge;
     table->copy = copy;
+    table->copy_spaced = copy_spaced;
     table->finish_streams = finish_streams;
-    table->transpose = transpose;
 }

@@ -65,13 +65,18 @@ TEMPLATE void scale_between(char *to, const char *from, size_t count, const scal
 {
     size_t block_size = PATTERN_LENGTH * (size_t)type_size(to_type);
     stream &= starts_line(to);
+    alignas(CACHE_LINE) char block[PATTERN_LENGTH * sizeof(float)];
     for (; count >= PATTERN_LENGTH; count -= PATTERN_LENGTH) {
         read_ahead(from, PATTERN_LENGTH * (size_t)type_size(from_type), false);
-        scale_block(to, from, pattern, stream, from_type, to_type);
+        scale_block(pattern->spaced ? block : to, from, pattern, stream, from_type, to_type);
+        if (pattern->spaced)
+            store_spaced(to, block, PATTERN_LENGTH / 4, (size_t)type_size(to_type));
         from += (ptrdiff_t)PATTERN_LENGTH * type_size(from_type);
         to += block_size;
     }
-    scale_once(to, from, count, pattern, from_type, to_type);
+    scale_once(pattern->spaced ? block : to, from, count, pattern, from_type, to_type);
+    if (pattern->spaced)
+        store_spaced(to, block, divide_up(count, 4), (size_t)type_size(to_type));
 }
 
 TEMPLATE void scale_from(char *to, const char *from, size_t count, const scale_pattern *pattern,

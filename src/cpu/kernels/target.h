@@ -54,6 +54,8 @@ TEMPLATE void store_sample(char *samples, size_t index, int size, uint32_t bits)
 
 void TARGETED(add_layout_kernels)(kernels *table);
 void TARGETED(add_sample_kernels)(kernels *table);
+void TARGETED(add_byte_kernels)(kernels *table);
+void TARGETED(add_transpose_kernel)(kernels *table);
 void TARGETED(add_key_kernels)(kernels *table);
 void TARGETED(add_digit_kernels)(kernels *table);
 void TARGETED(add_sort_kernel)(kernels *table);

@@ -49,6 +49,7 @@
 #define LANES (1 << LANE_BITS)
 
 typedef int32_t vector __attribute__((vector_size(4 * LANES), may_alias));
+typedef uint8_t byte_vector __attribute__((vector_size(4 * LANES)));
 typedef vector loose_vector __attribute__((aligned(1)));
 
 /* Lane i of the result is lane index(i) of `a` and `b` laid end to end. */
@@ -100,6 +101,26 @@ TEMPLATE void stream_lines(char *to, const char *from, size_t bytes)
 #pragma GCC unroll 4
     for (size_t i = 0; i < bytes / sizeof(vector); i++)
         STREAM((vector *)to + i, ((const loose_vector *)from)[i]);
+}
+
+/* Copies three slots of every four, to memory that was not read first and so is fetched ahead. Only
+ * AVX-512 can leave bytes out of a store; the others take two stores a pixel. */
+TEMPLATE void store_spaced(char *to, const char *from, size_t pixels, size_t size)
+{
+    const char *end = from + 4 * size * pixels;
+    for (; end - from >= CACHE_LINE; to += CACHE_LINE, from += CACHE_LINE) {
+        read_ahead(to, CACHE_LINE, false);
+#ifdef TARGET_AVX512
+        uint64_t slots = UINT64_MAX / ((1U << 4 * size) - 1) * ((1U << 3 * size) - 1);
+        _mm512_mask_storeu_epi8(to, slots, _mm512_loadu_si512(from));
+#else
+        UNROLLED
+        for (size_t i = 0; i < CACHE_LINE; i += 4 * size)
+            memcpy(to + i, from + i, 3 * size);
+#endif
+    }
+    for (; from < end; to += 4 * size, from += 4 * size)
+        memcpy(to, from, 3 * size);
 }
 
 TEMPLATE vector lane_numbers(void)

@@ -33,7 +33,7 @@ static void spread(stage_patterns patterns, const backend_job *job, const int *c
         scale_pattern *pattern = &patterns[s];
         pattern->from = s == 0 ? job->source.type : stage[-1].type;
         pattern->to = stage->type;
-        pattern->keeps = false;
+        pattern->keeps = pattern->spaced = false;
         for (int slot = 0; slot < period; slot++) {
             int c = channel_of[slot];
             pattern->keeps |= job->chain.copied[c];
@@ -62,12 +62,16 @@ static void map_alike(const mapping *mapping, const accessor *from, const access
                       const chunk *chunk)
 {
     for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++) {
-        size_t samples = run->length * (size_t)from->access.slots;
+        /* The last pixel's last slot may lie past the end of the source. */
+        size_t samples =
+            (run->length - 1) * (size_t)from->access.slots + (size_t)from->access.readable_slots;
         char *in = run_start(from, run), *out = run_start(to, run);
-        if (mapping->job->chain.stage_count == 0)
-            mapping->kernels->copy(out, in, samples * (size_t)to->sample_size, mapping->stream);
-        else
+        if (mapping->job->chain.stage_count > 0)
             scale_run(mapping, mapping->patterns[0], out, in, samples, mapping->stream);
+        else if (to->spaced)
+            mapping->kernels->copy_spaced(out, in, run->length, to->sample_size);
+        else
+            mapping->kernels->copy(out, in, samples * (size_t)to->sample_size, mapping->stream);
     }
 }
 
@@ -153,7 +157,7 @@ static void map_task(void *shared, size_t task, int worker)
 static bool packed_alike(const view_access *from, const view_access *to)
 {
     return from->path == ACCESS_PACKED && to->path == ACCESS_PACKED && from->slots == to->slots &&
-           from->readable_slots == from->slots &&
+           from->readable_slots + 1 >= from->slots &&
            memcmp(from->slot_of, to->slot_of, sizeof to->slot_of) == 0;
 }
 
@@ -177,13 +181,16 @@ static bool needs_no_buffer(const mapping *mapping, const view_access *from, con
 
 static void prepare(mapping *mapping, const backend_job *job)
 {
-    view_access from = access_for_reading(&job->source), to = access_for_writing(&job->destination);
+    view_access from = access_for_reading(&job->source);
+    accessor written = accessor_for_writing(mapping->kernels, &job->destination, 0);
+    view_access to = written.access;
     mapping->job = job;
     bool apart = views_overlap(&job->source, &job->destination) == OVERLAP_NONE;
     mapping->tangled = !apart && !views_identical(&job->source, &job->destination);
     /* The link is slow to take lines out of a core's cache. */
-    mapping->stream =
-        job->staged || (apart && view_dense_size(&job->destination, PXW_PLANAR) >= STREAMED_BYTES);
+    mapping->stream = !written.spaced &&
+                      (job->staged ||
+                       (apart && view_dense_size(&job->destination, PXW_PLANAR) >= STREAMED_BYTES));
     mapping->alike = !mapping->tangled && !job->general_path && packed_alike(&from, &to);
     mapping->step = needs_no_buffer(mapping, &from, &to) ? SIZE_MAX : STEP;
     int channel_in[4] = {0};
@@ -195,6 +202,8 @@ static void prepare(mapping *mapping, const backend_job *job)
     }
     if (mapping->alike)
         spread(mapping->patterns[0], job, channel_in, from.slots);
+    if (mapping->alike && job->chain.stage_count > 0)
+        mapping->patterns[0][job->chain.stage_count - 1].spaced = written.spaced;
 }
 
 void map_pixels(const machine *machine, const backend_job *job)

@@ -61,7 +61,7 @@ size_t find_unique(const machine *machine, const backend_job *job, void *scratch
     void *word[] = {pixels->value[0], pixels->value[1], pixels->value[2], pixels->value[3]};
     line_set whole = {.width = job->source.width, .height = job->source.height, .whole = true};
     accessor source = accessor_for_reading(kernels, &job->source, 0);
-    bundle all = {&whole, 0, 1, {0, (int32_t)count}, count};
+    bundle all = {&whole, 0, 1, {0, (int32_t)count}, .pitch = count};
     bundle_load(&all, &source, CONTENT_WORDS, NULL, word);
     if (type_is_float(format.type)) {
         kernels->make_keys(pixels->key, word, count, &job->key);

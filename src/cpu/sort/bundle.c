@@ -8,13 +8,14 @@ typedef struct transfer {
     const key_rule *rule;
     void *const *plane;
     int planes;
+    size_t size, chunk_size; /* Of an element in bytes, and of a chunk in pixels. */
 } transfer;
 
 int content_planes(plane_content content, const accessor *image)
 {
     if (content == CONTENT_WORDS)
         return format_words(view_format(&image->view));
-    return content == CONTENT_CHANNELS ? image->view.channels : 1;
+    return content == CONTENT_CHANNELS || content == CONTENT_BYTES ? image->view.channels : 1;
 }
 
 size_t lines_breadth(const line_set *lines, size_t count)
@@ -29,6 +30,10 @@ size_t lines_breadth(const line_set *lines, size_t count)
 static void move_chunk(const transfer *transfer, const chunk *chunk, void *const plane[])
 {
     const accessor *image = transfer->image;
+    if (transfer->content == CONTENT_BYTES) {
+        (transfer->loading ? chunk_read : chunk_write)(image, chunk, plane, false);
+        return;
+    }
     if (transfer->content == CONTENT_WORDS || transfer->content == CONTENT_CHANNELS) {
         (transfer->loading ? chunk_read_words : chunk_write_words)(
             image, chunk, plane, transfer->content == CONTENT_CHANNELS);
@@ -43,31 +48,59 @@ static void move_chunk(const transfer *transfer, const chunk *chunk, void *const
         image->kernels->make_verdicts(plane[0], word, chunk->size, view_format(&image->view));
 }
 
-/* Rows and the whole image are straight already. */
+static void move_listed(const transfer *transfer)
+{
+    chunk chunk;
+    chunk.size = transfer->bundle->point_count;
+    chunk.points = transfer->bundle->points;
+    chunk.run_count = 0;
+    move_chunk(transfer, &chunk, transfer->plane);
+}
+
 static void move_in_order(const transfer *transfer)
 {
     const bundle *bundle = transfer->bundle;
-    const accessor *image = transfer->image;
     int32_t width = bundle->lines->width;
-    size_t first = (size_t)bundle->first_line * (size_t)width + (size_t)bundle->extent.first;
-    size_t count = (size_t)bundle->line_count * (size_t)bundle->extent.length;
-    chunk chunk;
-    for (size_t done = 0; done < count; done += chunk.size) {
-        void *plane[MAX_VALUES] = {0};
-        for (int p = 0; p < transfer->planes; p++)
-            plane[p] = (uint32_t *)transfer->plane[p] + done;
-        chunk_in_order(&chunk, first + done, smaller(count - done, CHUNK), width,
-                       image->access.flat);
-        move_chunk(transfer, &chunk, plane);
+    size_t length = (size_t)bundle->extent.length, lines = (size_t)bundle->line_count;
+    size_t at_once = bundle->pitch == length ? lines : 1;
+    for (size_t line = 0; line < lines; line += at_once) {
+        size_t first =
+            ((size_t)bundle->first_line + line) * (size_t)width + (size_t)bundle->extent.first;
+        chunk chunk;
+        for (size_t done = 0; done < at_once * length; done += chunk.size) {
+            void *plane[MAX_VALUES] = {0};
+            for (int p = 0; p < transfer->planes; p++)
+                plane[p] =
+                    (char *)transfer->plane[p] + (line * bundle->pitch + done) * transfer->size;
+            chunk_in_order(&chunk, first + done,
+                           smaller(at_once * length - done, transfer->chunk_size), width,
+                           transfer->image->access.flat);
+            move_chunk(transfer, &chunk, plane);
+        }
     }
 }
 
-/* A tile has a row for each position, and a column for each line. */
-static void tile_at(chunk *tile, const bundle *bundle, size_t offset, size_t rows)
+/* Whether the bundle is all the columns of an image with no gap between its rows. */
+static bool tiles_are_runs(const transfer *transfer)
 {
+    const line_set *lines = transfer->bundle->lines;
+    return lines->slope == 0 && !lines->backward && transfer->bundle->line_count == lines->width &&
+           transfer->image->access.flat;
+}
+
+/* A tile has a row for each position, and a column for each line. */
+static void tile_at(chunk *tile, const transfer *transfer, size_t offset, size_t rows)
+{
+    const bundle *bundle = transfer->bundle;
     const line_set *lines = bundle->lines;
     tile->size = rows * (size_t)bundle->line_count;
+    tile->points = NULL;
     tile->run_count = 0;
+    if (rows > 0 && tiles_are_runs(transfer)) {
+        tile->run[tile->run_count++] =
+            (run){0, bundle->extent.first + (int32_t)offset, (uint32_t)tile->size, 0};
+        return;
+    }
     for (size_t row = 0; row < rows; row++) {
         int32_t y = lines_mirror(lines, bundle->extent.first + (int32_t)(offset + row));
         int64_t left = (int64_t)bundle->first_line - lines_drift(lines, y);
@@ -85,23 +118,26 @@ static void move_steep(const transfer *transfer)
     const bundle *bundle = transfer->bundle;
     const kernels *kernels = transfer->image->kernels;
     size_t columns = (size_t)bundle->line_count, length = (size_t)bundle->extent.length;
-    size_t most_rows = smaller(CHUNK / columns / 16 * 16, MAX_RUNS);
+    size_t most_rows = smaller(transfer->chunk_size / columns / 16 * 16,
+                               tiles_are_runs(transfer) ? SIZE_MAX : MAX_RUNS);
     chunk_planes room;
     void *staged[] = PLANES_OF(room);
     chunk tiles[2];
-    tile_at(&tiles[0], bundle, 0, smaller(most_rows, length));
+    tile_at(&tiles[0], transfer, 0, smaller(most_rows, length));
     for (size_t offset = 0, now = 0; offset < length; offset += most_rows, now = !now) {
         size_t rows = smaller(most_rows, length - offset);
-        tile_at(&tiles[!now], bundle, offset + rows, smaller(most_rows, length - offset - rows));
+        tile_at(&tiles[!now], transfer, offset + rows, smaller(most_rows, length - offset - rows));
         chunk_prefetch(transfer->image, &tiles[!now]);
         if (transfer->loading)
             move_chunk(transfer, &tiles[now], staged);
         for (int p = 0; p < transfer->planes; p++) {
-            uint32_t *straight = (uint32_t *)transfer->plane[p] + offset;
+            char *straight = (char *)transfer->plane[p] + offset * transfer->size;
             if (transfer->loading)
-                kernels->transpose(straight, bundle->pitch, staged[p], columns, rows, columns);
+                kernels->transpose(straight, bundle->pitch, staged[p], columns, rows, columns,
+                                   transfer->size);
             else
-                kernels->transpose(staged[p], columns, straight, bundle->pitch, columns, rows);
+                kernels->transpose(staged[p], columns, straight, bundle->pitch, columns, rows,
+                                   transfer->size);
         }
         if (!transfer->loading)
             move_chunk(transfer, &tiles[now], staged);
@@ -164,14 +200,15 @@ static void shear_begin(shear *shear, const bundle *bundle, interval columns)
                        (lines_mirror(lines, x) - bundle->extent.first));
 }
 
-static void next_chunk(shear *shear, chunk *chunk)
+static void next_chunk(shear *shear, chunk *chunk, size_t most)
 {
+    chunk->points = NULL;
     chunk->size = 0;
     chunk->run_count = 0;
-    while (chunk->size < CHUNK && chunk->run_count < MAX_RUNS) {
+    while (chunk->size < most && chunk->run_count < MAX_RUNS) {
         interval *rest = &shear->rest;
         if (rest->begin < rest->end) {
-            size_t length = smaller((size_t)(rest->end - rest->begin), CHUNK - chunk->size);
+            size_t length = smaller((size_t)(rest->end - rest->begin), most - chunk->size);
             chunk->run[chunk->run_count++] =
                 (run){(int32_t)rest->begin, (int32_t)shear->rows.begin - 1, (uint32_t)length,
                       (uint32_t)chunk->size};
@@ -185,23 +222,39 @@ static void next_chunk(shear *shear, chunk *chunk)
     }
 }
 
+static void shear_bytes(uint8_t *straight, uint8_t *in_row, const uint32_t *offsets, size_t count,
+                        bool loading)
+{
+    if (loading) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < count; i++)
+            straight[offsets[i]] = in_row[i];
+    } else {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < count; i++)
+            in_row[i] = straight[offsets[i]];
+    }
+}
+
 static void shear_chunk(const transfer *transfer, const shear *shear, const chunk *chunk)
 {
     chunk_planes room;
     void *staged[] = PLANES_OF(room);
-    ptrdiff_t line_size = (ptrdiff_t)(shear->bundle->pitch * sizeof(uint32_t));
+    ptrdiff_t line_size = (ptrdiff_t)(shear->bundle->pitch * transfer->size);
     if (transfer->loading)
         move_chunk(transfer, chunk, staged);
     for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++) {
         const uint32_t *offsets = shear->offset + (run->x - shear->columns.begin);
         for (int p = 0; p < transfer->planes; p++) {
-            uint32_t *straight =
+            void *straight =
                 offset_address(transfer->plane[p], (run->y - shear->base_row) * line_size);
-            if (transfer->loading)
-                scatter_values(straight, (uint32_t *)staged[p] + run->offset, offsets, run->length);
+            void *in_row = (char *)staged[p] + run->offset * transfer->size;
+            if (transfer->size == 1)
+                shear_bytes(straight, in_row, offsets, run->length, transfer->loading);
+            else if (transfer->loading)
+                scatter_values(straight, in_row, offsets, run->length);
             else
-                gather_values((uint32_t *)staged[p] + run->offset, straight, offsets, UINT32_MAX,
-                              run->length);
+                gather_values(in_row, straight, offsets, UINT32_MAX, run->length);
         }
     }
     if (!transfer->loading)
@@ -218,33 +271,55 @@ static void move_shallow(const transfer *transfer)
         shear shear;
         chunk chunks[2];
         shear_begin(&shear, bundle, intersect(all, (interval){left, left + CHUNK}));
-        next_chunk(&shear, &chunks[0]);
+        next_chunk(&shear, &chunks[0], transfer->chunk_size);
         for (int now = 0; chunks[now].size > 0; now = !now) {
-            next_chunk(&shear, &chunks[!now]);
+            next_chunk(&shear, &chunks[!now], transfer->chunk_size);
             chunk_prefetch(transfer->image, &chunks[!now]);
             shear_chunk(transfer, &shear, &chunks[now]);
         }
     }
 }
 
+/* Runs of a pixel or two would not pay, so a few steep lines are followed down the image instead.
+ */
+static bool is_too_thin(const transfer *transfer)
+{
+    int32_t count = transfer->bundle->line_count;
+    return count == 1 || (count < 4 && !tiles_are_runs(transfer));
+}
+
 static void move(transfer transfer)
 {
-    const line_set *lines = transfer.bundle->lines;
     transfer.planes = content_planes(transfer.content, transfer.image);
-    if (lines->whole || lines_are_rows(lines))
+    transfer.size = content_size(transfer.content);
+    transfer.chunk_size = transfer.content == CONTENT_BYTES ? 4 * CHUNK : CHUNK;
+    bundle bundle = *transfer.bundle;
+    line_set lines = *bundle.lines;
+    accessor transposed;
+    if (lines.steep && !bundle.points && is_too_thin(&transfer)) {
+        transposed = accessor_transposed(transfer.image, transfer.loading);
+        lines.width = transposed.view.width, lines.height = transposed.view.height;
+        lines.steep = false;
+        bundle.lines = &lines;
+        transfer.bundle = &bundle;
+        transfer.image = &transposed;
+    }
+    if (bundle.points)
+        move_listed(&transfer);
+    else if (lines_are_straight(&lines))
         move_in_order(&transfer);
     else
-        (lines->steep ? move_steep : move_shallow)(&transfer);
+        (lines.steep ? move_steep : move_shallow)(&transfer);
 }
 
 void bundle_load(const bundle *bundle, const accessor *image, plane_content content,
                  const key_rule *rule, void *const plane[])
 {
-    move((transfer){bundle, image, true, content, rule, plane, 0});
+    move((transfer){bundle, image, true, content, rule, .plane = plane});
 }
 
 void bundle_store(const bundle *bundle, const accessor *image, plane_content content,
                   void *const plane[])
 {
-    move((transfer){bundle, image, false, content, NULL, plane, 0});
+    move((transfer){bundle, image, false, content, NULL, .plane = plane});
 }

@@ -20,15 +20,30 @@ typedef struct bundle {
     int32_t first_line, line_count;
     line_extent extent;
     size_t pitch; /* For rows, their length. */
+    /* Unless NULL, the lines lie end to end instead, and these are their pixels: at most CHUNK. */
+    const point *points;
+    size_t point_count;
 } bundle;
 
 /* What a plane receives for each pixel. */
 typedef enum plane_content {
     CONTENT_WORDS,
     CONTENT_CHANNELS, /* A word for each, as if it were gray. */
+    CONTENT_BYTES,    /* Each channel of u8 as it is. */
     CONTENT_KEYS,
-    CONTENT_VERDICTS /* Of a mask. */
+    CONTENT_VERDICTS /* Of a mask, a byte each. */
 } plane_content;
+
+static inline size_t content_size(plane_content content)
+{
+    return content == CONTENT_BYTES || content == CONTENT_VERDICTS ? 1 : sizeof(uint32_t);
+}
+
+/* Whether they follow each other in reading order. */
+static inline bool lines_are_straight(const line_set *lines)
+{
+    return lines->whole || lines_are_rows(lines);
+}
 
 int content_planes(plane_content content, const accessor *image);
 

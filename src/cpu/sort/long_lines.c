@@ -4,21 +4,13 @@
  * A line that is one span goes from the image through radix.c to the image, and is never held
  * unsorted. Any other is cut into stretches, and the threads meet after each of four phases:
  * load and mark; sort the spans that start in each stretch; sort those longer than one; store. */
-#include "cpu/sort/spans.h"
-
-#define STRETCH ((size_t)64 * CHUNK) /* The positions that a task takes. */
+#include "cpu/sort/methods.h"
 
 typedef struct long_line {
     pixel_sort sort;
     marked_line marks;
     span *left_over; /* For each stretch, the span that starts in it and is too long for a task. */
 } long_line;
-
-static bundle piece_of(const long_line *line, size_t first, size_t count)
-{
-    line_extent extent = {line->marks.extent.first + (int32_t)first, (int32_t)count};
-    return (bundle){&line->sort.job->lines, line->marks.number, 1, extent, count};
-}
 
 static void read_records(void *owner, size_t first, size_t count, const records *into)
 {
@@ -27,7 +19,7 @@ static void read_records(void *owner, size_t first, size_t count, const records 
     loaded_pixels loaded = {
         {line->sort.coded ? words : into->value[0], into->value[1], into->value[2], into->value[3]},
         .image_keys = into->key};
-    bundle piece = piece_of(line, first, count);
+    bundle piece = piece_of(&line->sort, &line->marks, first, count);
     pixels_load(&line->sort, &piece, &loaded);
     pixels_make_records(&line->sort, &loaded, into->key, count);
 }
@@ -39,19 +31,14 @@ static void write_records(void *owner, size_t first, size_t count, const records
     alignas(CACHE_LINE) uint32_t words[CHUNK];
     for (size_t done = 0; done < count; done += CHUNK) {
         records some = records_from(sorted, done);
-        bundle piece = piece_of(line, first + done, smaller(CHUNK, count - done));
+        bundle piece =
+            piece_of(&line->sort, &line->marks, first + done, smaller(CHUNK, count - done));
         void *word[] = {sort->coded ? words : some.value[0], some.value[1], some.value[2],
                         some.value[3]};
         if (sort->coded)
             sort->kernels->decode(words, some.key, piece.pitch, &sort->job->key);
         bundle_store(&piece, &sort->destination, CONTENT_WORDS, word);
     }
-}
-
-static span stretch_numbered(const long_line *line, size_t number)
-{
-    return (span){number * STRETCH,
-                  smaller((number + 1) * STRETCH, (size_t)line->marks.extent.length)};
 }
 
 /* Each chunk has one pixel more, the one before, to see whether a span goes on from there. */
@@ -61,12 +48,13 @@ static void load_stretch(void *shared, size_t number, int worker)
     const long_line *line = shared;
     const pixel_sort *sort = &line->sort;
     chunk_planes room;
-    alignas(CACHE_LINE) uint32_t keys[CHUNK], admitted[CHUNK];
+    alignas(CACHE_LINE) uint32_t keys[CHUNK];
+    uint8_t admitted[CHUNK];
     loaded_pixels loaded = {PLANES_OF(room), keys, sort->job->spans.masked ? admitted : NULL};
-    for (span rest = stretch_numbered(line, number); rest.first < rest.end;
+    for (span rest = stretch_of(&line->marks, number); rest.first < rest.end;
          rest.first += CHUNK - 1) {
         span some = {rest.first - (rest.first > 0), smaller(rest.first + CHUNK - 1, rest.end)};
-        bundle piece = piece_of(line, some.first, some.end - some.first);
+        bundle piece = piece_of(&line->sort, &line->marks, some.first, some.end - some.first);
         pixels_load(sort, &piece, &loaded);
         records made = pixels_make_records(sort, &loaded, keys, piece.pitch);
         spans_find(sort, &line->marks, some, &loaded, keys);
@@ -79,10 +67,7 @@ static void load_stretch(void *shared, size_t number, int worker)
 static void sort_stretch(void *shared, size_t number, int worker)
 {
     const long_line *line = shared;
-    span own = stretch_numbered(line, number);
-    /* A span that began earlier belongs to another task. */
-    const uint8_t *start = memchr(line->marks.joined + own.first, 0, own.end - own.first);
-    own.first = start ? (size_t)(start - line->marks.joined) : own.end;
+    span own = stretch_of(&line->marks, number);
     line->left_over[number] = spans_sort(&line->sort, &line->marks, own, STRETCH, worker);
 }
 
@@ -90,7 +75,7 @@ static void store_stretch(void *shared, size_t number, int worker)
 {
     (void)worker;
     const long_line *line = shared;
-    span stretch = stretch_numbered(line, number);
+    span stretch = stretch_of(&line->marks, number);
     records sorted = records_from(&line->marks.sorter.home, stretch.first);
     write_records(shared, stretch.first, stretch.end - stretch.first, &sorted);
 }
@@ -107,6 +92,11 @@ static void sort_spans(long_line *line)
         if (span->end > 0)
             radix_sort(sorter, span->first, span->end - span->first, ALL_WORKERS);
     pool_run(pool, sorter->workers, stretches, store_stretch, line);
+}
+
+int long_line_workers(const machine *machine, const backend_job *job)
+{
+    return machine_workers(machine, lines_breadth(&job->lines, 1), PARTED_RECORDS_A_WORKER);
 }
 
 static size_t sort_image(const machine *machine, const backend_job *job, int32_t image,

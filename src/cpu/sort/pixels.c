@@ -1,5 +1,11 @@
 #include "cpu/sort/pixels.h"
 
+bool sort_is_of_bytes(const backend_job *job)
+{
+    return job_code(job).kind == CODE_OF_SAMPLE && job->key.format.type == PXW_U8 &&
+           job->key.format.channels == 1;
+}
+
 pixel_sort pixel_sort_make(const kernels *kernels, const backend_job *job, int32_t image)
 {
     code_rule code = job_code(job);
@@ -10,7 +16,9 @@ pixel_sort pixel_sort_make(const kernels *kernels, const backend_job *job, int32
         .destination = accessor_for_writing(kernels, &job->destination, image),
         .key_image = accessor_for_reading(kernels, &job->key_image, image),
         .mask = accessor_for_reading(kernels, &job->mask, image),
-        .content = job->each_channel ? CONTENT_CHANNELS : CONTENT_WORDS,
+        .content = sort_is_of_bytes(job) ? CONTENT_BYTES
+                   : job->each_channel   ? CONTENT_CHANNELS
+                                         : CONTENT_WORDS,
         .format = {job->source.type, job->each_channel ? 1 : job->source.channels},
         .parts = job->each_channel ? format_colours(view_format(&job->source)) : 1,
         .key_shift = code.shift,
@@ -25,11 +33,11 @@ loaded_pixels pixels_take(const pixel_sort *sort, arena *arena, size_t count)
 {
     loaded_pixels loaded = {0};
     for (int p = 0; p < content_planes(sort->content, &sort->source); p++)
-        loaded.plane[p] = arena_take(arena, count * sizeof(uint32_t));
+        loaded.plane[p] = arena_take(arena, count * content_size(sort->content));
     if (sort->job->key_image.channels > 0)
         loaded.image_keys = arena_take(arena, count * sizeof(uint32_t));
     if (sort->job->spans.masked)
-        loaded.admitted = arena_take(arena, count * sizeof(uint32_t));
+        loaded.admitted = arena_take(arena, count);
     return loaded;
 }
 
@@ -41,9 +49,9 @@ static void *plane_from(void *plane, size_t offset)
 loaded_pixels pixels_from(const pixel_sort *sort, const loaded_pixels *all, int part, size_t first)
 {
     loaded_pixels rest = {.image_keys = plane_from(all->image_keys, first * sizeof(uint32_t)),
-                          .admitted = plane_from(all->admitted, first * sizeof(uint32_t))};
-    for (int p = 0; p < format_words(sort->format); p++)
-        rest.plane[p] = plane_from(all->plane[part + p], first * sizeof(uint32_t));
+                          .admitted = plane_from(all->admitted, first)};
+    for (int p = part; p < MAX_VALUES; p++)
+        rest.plane[p - part] = plane_from(all->plane[p], first * content_size(sort->content));
     return rest;
 }
 

@@ -23,11 +23,14 @@ typedef struct loaded_pixels {
     void *image_keys, *admitted;
 } loaded_pixels;
 
+/* Whether the samples are their own keys, and small enough to be counted. */
+bool sort_is_of_bytes(const backend_job *job);
+
 pixel_sort pixel_sort_make(const kernels *kernels, const backend_job *job, int32_t image);
 
 loaded_pixels pixels_take(const pixel_sort *sort, arena *arena, size_t count);
 
-/* One part of the pixels from `first` on. */
+/* The pixels from `first` on, with the planes of `part` first. */
 loaded_pixels pixels_from(const pixel_sort *sort, const loaded_pixels *all, int part, size_t first);
 
 void pixels_load(const pixel_sort *sort, const bundle *bundle, const loaded_pixels *loaded);

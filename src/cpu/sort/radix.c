@@ -33,20 +33,27 @@ typedef struct partition {
 
 static void sort_bucket(bucket *bucket, int worker);
 
-radix_sorter radix_take(const machine *machine, arena *arena, size_t capacity, int values,
-                        int key_shift)
+radix_sorter radix_take_spare(const machine *machine, arena *arena, size_t capacity, int values,
+                              int key_shift, size_t workers)
 {
-    radix_sorter sorter = {.machine = machine};
-    sorter.workers = machine_workers(machine, capacity, PARTED_RECORDS_A_WORKER);
-    sorter.home = records_take(arena, capacity, values, key_shift);
+    radix_sorter sorter = {.machine = machine, .workers = (int)workers};
     sorter.away = records_take(arena, capacity, values, key_shift);
-    size_t workers = (size_t)sorter.workers;
     size_t histograms = workers > 1 ? workers * SLICES_A_WORKER : 0;
     sorter.histograms = arena_take(arena, histograms * HISTOGRAM_PITCH * sizeof(uint32_t));
     /* At most 1.5 bytes a record in all. */
     size_t cached = smaller(CACHED_SORT_LIMIT, larger(capacity / workers / 6, 256));
     sorter.workspace_size = cached_sort_room(cached);
     sorter.workspaces = arena_take(arena, workers * sorter.workspace_size);
+    return sorter;
+}
+
+radix_sorter radix_take(const machine *machine, arena *arena, size_t capacity, int values,
+                        int key_shift)
+{
+    records home = records_take(arena, capacity, values, key_shift);
+    size_t workers = (size_t)machine_workers(machine, capacity, PARTED_RECORDS_A_WORKER);
+    radix_sorter sorter = radix_take_spare(machine, arena, capacity, values, key_shift, workers);
+    sorter.home = home;
     return sorter;
 }
 

@@ -29,6 +29,10 @@ typedef struct radix_sorter {
 radix_sorter radix_take(const machine *machine, arena *arena, size_t capacity, int values,
                         int key_shift);
 
+/* The same with no `home`, for records that lie in planes of the caller's. */
+radix_sorter radix_take_spare(const machine *machine, arena *arena, size_t capacity, int values,
+                              int key_shift, size_t workers);
+
 /* Stands for every worker, where the caller is not itself a task of the pool. */
 #define ALL_WORKERS (-1)
 

@@ -4,13 +4,13 @@
  *
  * All between the load and the store happens in that thread's cache, so memory is crossed once and
  * the threads never meet. The images of a batch are just more bundles. */
-#include "cpu/sort/spans.h"
+#include "cpu/sort/methods.h"
 
 enum {
+    THIRD_CACHE_RECORDS = 8 * CACHED_SORT_LIMIT,
     ROW_BUNDLE_PIXELS = 4096,
     TASKS_A_WORKER = 64,
-    BUNDLE_BYTES = 640 << 10, /* What a second-level cache holds with room to spare. */
-    LINE_WORDS = CACHE_LINE / sizeof(uint32_t)
+    BUNDLE_BYTES = 640 << 10 /* What a second-level cache holds with room to spare. */
 };
 
 typedef struct line_sort {
@@ -19,6 +19,7 @@ typedef struct line_sort {
     size_t bundle_lines, pitch, bundles_an_image, tasks;
     char *scratch;
     size_t scratch_a_worker;
+    bool tiny;
 } line_sort;
 
 typedef struct worker_memory {
@@ -28,29 +29,40 @@ typedef struct worker_memory {
 
 static worker_memory take_memory(const line_sort *shared, const pixel_sort *sort, arena *arena)
 {
-    worker_memory own = {
-        pixels_take(sort, arena, shared->bundle_lines * shared->pitch),
-        {.sorter = {shared->machine, .workspace_size = cached_sort_room(shared->pitch)}}};
-    own.line.joined = arena_take(arena, sort->divided ? shared->pitch : 0);
-    own.line.sorter.home.key = arena_take(arena, shared->pitch * sizeof(uint32_t));
-    own.line.sorter.workspaces = arena_take(arena, own.line.sorter.workspace_size);
+    size_t count = shared->bundle_lines * shared->pitch;
+    size_t longest = shared->tiny ? count : lines_breadth(&shared->job->lines, 1);
+    worker_memory own = {.bundle = pixels_take(sort, arena, count)};
+    own.line.joined = arena_take(arena, sort->divided || shared->tiny ? longest : 0);
+    if (sort->content == CONTENT_BYTES)
+        return own;
+    radix_sorter *sorter = &own.line.sorter;
+    /* The third cache still beats parting into buckets, where there are lines to share the room. */
+    if (longest > (shared->bundle_lines > 1 ? THIRD_CACHE_RECORDS : CACHED_SORT_LIMIT)) {
+        *sorter = radix_take_spare(shared->machine, arena, longest, sort->record_values,
+                                   sort->key_shift, 1);
+    } else {
+        *sorter = (radix_sorter){shared->machine, .workspace_size = cached_sort_room(longest)};
+        sorter->workspaces = arena_take(arena, sorter->workspace_size);
+    }
+    sorter->home.key = arena_take(arena, longest * sizeof(uint32_t));
     return own;
 }
 
 static void sort_line(const pixel_sort *sort, marked_line *line, const loaded_pixels *part)
 {
     span whole = {0, (size_t)line->extent.length};
-    uint32_t *keys = line->sorter.home.key;
-    line->sorter.home = pixels_make_records(sort, part, keys, whole.end);
+    line_begin(sort, line, part);
     if (sort->divided) {
         line->joined[0] = 0;
-        spans_find(sort, line, whole, part, keys);
+        spans_find(sort, line, whole, part, line->sorter.home.key);
         spans_sort(sort, line, whole, whole.end, 0);
+    } else if (sort->content == CONTENT_BYTES) {
+        sort->kernels->sort_bytes(line->bytes, whole.end, NULL, whole.end,
+                                  sort->job->key.order.descending);
     } else {
         radix_sort(&line->sorter, 0, whole.end, 0);
     }
-    if (sort->coded)
-        sort->kernels->decode(part->plane[0], keys, whole.end, &sort->job->key);
+    line_finish(sort, line, part);
 }
 
 static bundle bundle_numbered(const line_sort *shared, size_t number)
@@ -100,8 +112,13 @@ static void sort_bundles(void *argument, size_t task, int worker)
         pixel_sort sort = pixel_sort_make(&shared->machine->kernels, shared->job, (int32_t)image);
         arena arena = {.memory = shared->scratch + (size_t)worker * shared->scratch_a_worker};
         worker_memory own = take_memory(shared, &sort, &arena);
-        for (; number < smaller(end, (image + 1) * each); number++)
-            sort_bundle(&sort, &own, bundle_numbered(shared, number - image * each));
+        for (; number < smaller(end, (image + 1) * each); number++) {
+            bundle bundle = bundle_numbered(shared, number - image * each);
+            if (shared->tiny)
+                sort_tiny_lines(&sort, bundle, &own.bundle, &own.line);
+            else
+                sort_bundle(&sort, &own, bundle);
+        }
     }
 }
 
@@ -115,23 +132,29 @@ static void choose_bundles(line_sort *shared, const pixel_sort *sort, int worker
     const backend_job *job = shared->job;
     const line_set *lines = &job->lines;
     size_t length = lines_breadth(lines, 1);
-    /* The bundles in hand stay a small part of the image. */
-    size_t most = larger(1, batch_pixels(job) / length / (size_t)workers / 2);
-    if (lines->whole || lines_are_rows(lines)) {
-        shared->bundle_lines = smaller(most, larger(1, ROW_BUNDLE_PIXELS / length));
+    /* The bundles in hand stay a small part of the image, unless there are few lines to take. */
+    size_t most = larger(1, batch_pixels(job) / length / (size_t)workers /
+                                (length > CACHED_SORT_LIMIT ? 1 : 2));
+    shared->tiny = lines_are_tiny(job);
+    if (shared->tiny || lines_are_straight(lines)) {
+        shared->bundle_lines =
+            smaller(most, larger(1, (shared->tiny ? CHUNK : ROW_BUNDLE_PIXELS) / length));
         shared->pitch = length;
         return;
     }
-    int planes = content_planes(sort->content, &sort->source) + (job->key_image.channels > 0) +
-                 job->spans.masked;
+    size_t size = content_size(sort->content), in_cache_line = CACHE_LINE / size;
+    size_t pixel_size = (size_t)content_planes(sort->content, &sort->source) * size +
+                        (job->key_image.channels > 0) * sizeof(uint32_t) + job->spans.masked;
     size_t count = MAX_BUNDLE_LINES;
-    while (count > LINE_WORDS && count * length * (size_t)planes * sizeof(uint32_t) > BUNDLE_BYTES)
+    while (length <= CACHED_SORT_LIMIT && count > in_cache_line &&
+           count * length * pixel_size > BUNDLE_BYTES)
         count /= 2;
-    while (count > most)
-        count /= 2;
-    shared->bundle_lines = count;
+    /* More lines than the image is wide would leave most of a bundle empty. */
+    most = smaller(most, (size_t)lines_minor_size(lines));
+    shared->bundle_lines = count =
+        smaller(count, most < in_cache_line ? most : most / in_cache_line * in_cache_line);
     /* An odd number of cache lines spreads a column of the bundle over the whole cache. */
-    shared->pitch = (divide_up(lines_breadth(lines, count), LINE_WORDS) | 1) * LINE_WORDS;
+    shared->pitch = (divide_up(lines_breadth(lines, count), in_cache_line) | 1) * in_cache_line;
 }
 
 int short_line_workers(const machine *machine, const backend_job *job)

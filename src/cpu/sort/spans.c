@@ -1,29 +1,41 @@
 #include "cpu/sort/spans.h"
 
-static void cut_by_length(const span_rule *rule, const marked_line *line, span piece)
+void spans_cut_by_length(const span_rule *rule, int32_t line, line_extent extent, uint8_t *joined)
 {
-    size_t start = (size_t)line->extent.first, first = start + piece.first, end = start + piece.end;
+    size_t first = (size_t)extent.first, end = first + (size_t)extent.length;
     for (size_t period = first / rule->length; period * rule->length < end; period++) {
-        size_t cut = period * rule->length + span_cut_offset(rule, line->number, (uint32_t)period);
+        size_t cut = period * rule->length +
+                     (rule->jitter ? span_cut_offset(rule, line, (uint32_t)period) : 0);
         /* Full jitter stays below the length, so a cut is in its own period. */
         if (cut > first && cut < end)
-            line->joined[cut - start] = 0;
+            joined[cut - first] = 0;
+    }
+}
+
+void spans_join(const pixel_sort *sort, uint8_t *joined, const loaded_pixels *part, uint32_t *keys,
+                size_t count)
+{
+    if (sort->content == CONTENT_BYTES) {
+        sort->kernels->join_bytes(joined, part->plane[0], part->admitted, count, &sort->job->spans);
+        return;
+    }
+    /* Each chunk starts with the last pixel of the one before. */
+    for (size_t done = 0; done + 1 < count; done += CHUNK - 1) {
+        loaded_pixels some = pixels_from(sort, part, 0, done);
+        sort->kernels->join(joined + done, some.plane, sort->format,
+                            some.admitted ? some.admitted : keys, keys + done,
+                            smaller(CHUNK, count - done), sort->job);
     }
 }
 
 void spans_find(const pixel_sort *sort, const marked_line *line, span piece,
                 const loaded_pixels *part, uint32_t *keys)
 {
-
-    /* Each chunk starts with the last pixel of the one before. */
-    for (size_t done = 0; piece.first + done + 1 < piece.end; done += CHUNK - 1) {
-        size_t size = smaller(CHUNK, piece.end - piece.first - done);
-        loaded_pixels some = pixels_from(sort, part, 0, done);
-        sort->kernels->join(line->joined + piece.first + done, some.plane, sort->format,
-                            some.admitted ? some.admitted : keys, keys + done, size, sort->job);
-    }
+    line_extent extent = {line->extent.first + (int32_t)piece.first,
+                          (int32_t)(piece.end - piece.first)};
+    spans_join(sort, line->joined + piece.first, part, keys, (size_t)extent.length);
     if (sort->job->spans.length != 0)
-        cut_by_length(&sort->job->spans, line, piece);
+        spans_cut_by_length(&sort->job->spans, line->number, extent, line->joined + piece.first);
 }
 
 /* The first span of two pixels or more that starts in `within`, or an empty one. */
@@ -54,29 +66,52 @@ static size_t short_spans_end(const uint8_t *joined, size_t end, size_t limit)
     return end;
 }
 
+/* Sorts a span, and perhaps short ones after it that end by `limit`. Returns where it stopped. */
+static size_t sort_from(const pixel_sort *sort, const marked_line *line, span next, size_t limit,
+                        int worker)
+{
+    size_t count = next.end - next.first;
+    const uint8_t *joined = line->joined + next.first;
+    if (sort->content == CONTENT_BYTES)
+        return next.first + sort->kernels->sort_bytes(line->bytes + next.first, count, joined,
+                                                      limit - next.first,
+                                                      sort->job->key.order.descending);
+    size_t end = count > SHORT_SPAN_LIMIT / 2
+                     ? next.end
+                     : short_spans_end(line->joined, next.end, smaller(next.first + CHUNK, limit));
+    records several = records_from(&line->sorter.home, next.first);
+    if (end == next.end)
+        radix_sort(&line->sorter, next.first, count, worker);
+    else
+        sort->kernels->sort_short_spans(&several, joined, end - next.first);
+    return end;
+}
+
 span spans_sort(const pixel_sort *sort, const marked_line *line, span within, size_t longest,
                 int worker)
 {
     const span_rule *rule = &sort->job->spans;
+    const uint8_t *joined = line->joined;
     size_t count = (size_t)line->extent.length;
+    /* Spans that cross either end of `within` are not sorted along with others. */
+    const uint8_t *start = memchr(joined + within.first, 0, within.end - within.first);
+    if (!start)
+        return (span){0};
+    within.first = (size_t)(start - joined);
+    size_t limit =
+        within.end == count
+            ? count
+            : (size_t)((uint8_t *)memrchr(start, 0, within.end + 1 - within.first) - joined);
     bool skipping = rule->skip_below != 0;
-    for (span next; (next = next_span(line->joined, within, count)).first < count;
-         within.first = next.end) {
+    for (span next; (next = next_span(joined, within, count)).first < count;) {
         if (skipping &&
             span_is_skipped(rule, line->number, line->extent.first + (int32_t)next.first))
-            continue;
-        if (next.end - next.first > longest)
+            within.first = next.end;
+        else if (next.end - next.first > longest)
             return next;
-        size_t end =
-            skipping || next.end - next.first > SHORT_SPAN_LIMIT / 2
-                ? next.end
-                : short_spans_end(line->joined, next.end, smaller(next.first + CHUNK, within.end));
-        records several = records_from(&line->sorter.home, next.first);
-        if (end == next.end)
-            radix_sort(&line->sorter, next.first, end - next.first, worker);
         else
-            sort->kernels->sort_short_spans(&several, line->joined + next.first, end - next.first);
-        next.end = end;
+            within.first =
+                sort_from(sort, line, next, skipping ? next.end : larger(limit, next.end), worker);
     }
     return (span){0};
 }

@@ -21,7 +21,45 @@ typedef struct marked_line {
     line_extent extent;
     uint8_t *joined;
     radix_sorter sorter; /* Its `home` holds the line's records. */
+    uint8_t *bytes;      /* Or these are its samples. */
 } marked_line;
+
+#define STRETCH ((size_t)64 * CHUNK) /* What a task takes of a line that threads share. */
+
+static inline span stretch_of(const marked_line *line, size_t number)
+{
+    return (span){number * STRETCH, smaller((number + 1) * STRETCH, (size_t)line->extent.length)};
+}
+
+static inline bundle piece_of(const pixel_sort *sort, const marked_line *line, size_t first,
+                              size_t count)
+{
+    line_extent extent = {line->extent.first + (int32_t)first, (int32_t)count};
+    return (bundle){&sort->job->lines, line->number, 1, extent, .pitch = count};
+}
+
+/* Turns a loaded line into what is sorted, and back. The line brings the room for its keys. */
+static inline void line_begin(const pixel_sort *sort, marked_line *line, const loaded_pixels *part)
+{
+    records *home = &line->sorter.home;
+    if (sort->content == CONTENT_BYTES)
+        line->bytes = part->plane[0];
+    else
+        *home = pixels_make_records(sort, part, home->key, (size_t)line->extent.length);
+}
+
+static inline void line_finish(const pixel_sort *sort, const marked_line *line,
+                               const loaded_pixels *part)
+{
+    if (sort->coded && sort->content != CONTENT_BYTES)
+        sort->kernels->decode(part->plane[0], line->sorter.home.key, (size_t)line->extent.length,
+                              &sort->job->key);
+}
+
+/* The two halves of spans_find(): what the pixels say, and what their positions do. */
+void spans_join(const pixel_sort *sort, uint8_t *joined, const loaded_pixels *part, uint32_t *keys,
+                size_t count);
+void spans_cut_by_length(const span_rule *rule, int32_t line, line_extent extent, uint8_t *joined);
 
 /* Marks all but the first pixel of `piece`, with which `part` and its `keys` begin. */
 void spans_find(const pixel_sort *sort, const marked_line *line, span piece,

@@ -1,0 +1,89 @@
+/* Transposes a square at a time in registers, and what is left at the edges one by one. */
+#include "cpu/kernels/vector.h"
+
+#define BYTE_SQUARE 16
+
+typedef uint8_t byte_row __attribute__((vector_size(BYTE_SQUARE), aligned(1), may_alias));
+
+#define EIGHT_PAIRS(i)                                                                             \
+    (i), (i) + 16, (i) + 1, (i) + 17, (i) + 2, (i) + 18, (i) + 3, (i) + 19, (i) + 4, (i) + 20,     \
+        (i) + 5, (i) + 21, (i) + 6, (i) + 22, (i) + 7, (i) + 23
+#ifdef __clang__
+#define ZIP_BYTES(a, b, first) __builtin_shufflevector(a, b, EIGHT_PAIRS(first))
+#else
+#define ZIP_BYTES(a, b, first) __builtin_shuffle(a, b, (byte_row){EIGHT_PAIRS(first)})
+#endif
+
+TEMPLATE void square_of_bytes(char *to, size_t to_pitch, const char *from, size_t from_pitch)
+{
+    byte_row row[BYTE_SQUARE];
+    UNROLLED
+    for (size_t i = 0; i < BYTE_SQUARE; i++)
+        row[i] = *(const byte_row *)(from + i * from_pitch);
+    UNROLLED
+    for (size_t apart = BYTE_SQUARE / 2; apart > 0; apart /= 2) {
+        UNROLLED
+        for (size_t i = 0; i < BYTE_SQUARE; i++) {
+            if (i & apart)
+                continue;
+            byte_row a = row[i], b = row[i + apart];
+            row[i] = ZIP_BYTES(a, b, 0);
+            row[i + apart] = ZIP_BYTES(a, b, 8);
+        }
+    }
+    UNROLLED
+    for (size_t i = 0; i < BYTE_SQUARE; i++)
+        *(byte_row *)(to + i * to_pitch) = row[i];
+}
+
+TEMPLATE void square_of_lanes(char *to, size_t to_pitch, const char *from, size_t from_pitch)
+{
+    vector row[LANES];
+    UNROLLED
+    for (size_t i = 0; i < LANES; i++)
+        row[i] = *(const loose_vector *)(from + i * from_pitch * sizeof(uint32_t));
+    transpose_square(row);
+    UNROLLED
+    for (size_t i = 0; i < LANES; i++)
+        *(loose_vector *)(to + i * to_pitch * sizeof(uint32_t)) = row[i];
+}
+
+TEMPLATE void transpose_sized(char *to, size_t to_pitch, const char *from, size_t from_pitch,
+                              size_t rows, size_t columns, size_t size)
+{
+    size_t side = size == 1 ? BYTE_SQUARE : LANES;
+    size_t whole_rows = rows / side * side, whole_columns = columns / side * side;
+    for (size_t column = 0; column < whole_columns; column += side) {
+        for (size_t row = 0; row < whole_rows; row += side) {
+            char *corner = to + (column * to_pitch + row) * size;
+            if (size == 1)
+                square_of_bytes(corner, to_pitch, from + row * from_pitch + column, from_pitch);
+            else
+                square_of_lanes(corner, to_pitch, from + (row * from_pitch + column) * size,
+                                from_pitch);
+        }
+    }
+    /* Both edges have their long side in the inner loop. */
+    for (size_t column = whole_columns; column < columns; column++)
+        for (size_t row = 0; row < (rows < columns ? whole_rows : rows); row++)
+            store_sample(to, column * to_pitch + row, (int)size,
+                         load_sample(from, row * from_pitch + column, (int)size));
+    for (size_t row = whole_rows; row < rows; row++)
+        for (size_t column = 0; column < (rows < columns ? columns : whole_columns); column++)
+            store_sample(to, column * to_pitch + row, (int)size,
+                         load_sample(from, row * from_pitch + column, (int)size));
+}
+
+static void transpose(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t rows,
+                      size_t columns, size_t size)
+{
+    if (size == 1)
+        transpose_sized(to, to_pitch, from, from_pitch, rows, columns, 1);
+    else
+        transpose_sized(to, to_pitch, from, from_pitch, rows, columns, sizeof(uint32_t));
+}
+
+void TARGETED(add_transpose_kernel)(kernels *table)
+{
+    table->transpose = transpose;
+}

@@ -1,0 +1,107 @@
+/* Chooses how to sort a job's lines, and says what that costs. */
+#include "cpu/sort/methods.h"
+
+#include <limits.h>
+
+typedef enum method_number {
+    COPY,
+    SHORT_LINES,
+    LONG_BYTES,
+    LONG_LINES
+} method_number;
+
+/* A thread takes whole lines if they fit in its cache, or if that keeps more threads busy than one
+ * line does. So it does with columns, which are slow to reach one by one. */
+static method_number choose(const machine *machine, const backend_job *job)
+{
+    const line_set *lines = &job->lines;
+    size_t longest = lines_breadth(lines, 1);
+    if (longest <= CACHED_SORT_LIMIT)
+        return longest == 1 ? COPY : SHORT_LINES;
+    int apart = short_line_workers(machine, job), together = long_line_workers(machine, job);
+    if (apart > together || (apart == together && lines->steep && lines->width > 1))
+        return SHORT_LINES;
+    return sort_is_of_bytes(job) ? LONG_BYTES : LONG_LINES;
+}
+
+/* Ratios that belong to the algorithms rather than to a machine, from the benchmark's sweep. */
+static double cost_of(const backend_job *job)
+{
+    const line_set *lines = &job->lines;
+    pixel_format format = view_format(&job->source);
+    int parts = job->each_channel ? format_colours(format) : 1;
+    int words = job->each_channel ? 1 : format_words(format);
+    bool divided = spans_divide_lines(&job->spans);
+    double reach = lines_are_straight(lines) ? 0 : lines->steep ? 0.3 : 0.55;
+    if (sort_is_of_bytes(job))
+        return parts * ((divided ? 0.35 : 0.13) + reach / 2);
+    double order = job_code(job).kind == CODE_OF_SAMPLE ? 0.7 : 1;
+    if (job_code(job).kind == CODE_NONE)
+        order = (job->key.largest == UINT32_MAX ? 1.15 : 0.95) + 0.2 * words;
+    bool beyond_cache = lines_breadth(lines, 1) > CACHED_SORT_LIMIT;
+    return parts * (order * (!beyond_cache ? 1
+                             : divided     ? 1.3
+                                           : 1.5 + 0.4 * words) +
+                    reach * words);
+}
+
+static const char *description_of(const backend_job *job, method_number number)
+{
+    static const char *const by_reach[][2] = {
+        {"each line sorted in the cache", "each line counted in the cache"},
+        {"bundles of lines transposed and sorted", "bundles of lines transposed and counted"},
+        {"bundles of lines sheared and sorted", "bundles of lines sheared and counted"}};
+    switch (number) {
+    case COPY:
+        return "lines of one pixel, copied";
+    case LONG_BYTES:
+        return "counted by all threads together";
+    case LONG_LINES:
+        return "parted into buckets, each sorted in the cache";
+    case SHORT_LINES:
+        break;
+    }
+    if (lines_are_tiny(job))
+        return "tiny lines laid end to end and sorted together";
+    return by_reach[lines_are_straight(&job->lines) ? 0
+                    : job->lines.steep              ? 1
+                                                    : 2][sort_is_of_bytes(job)];
+}
+
+static size_t sort_by(method_number number, const machine *machine, const backend_job *job,
+                      void *scratch)
+{
+    switch (number) {
+    case SHORT_LINES:
+        return sort_short_lines(machine, job, scratch);
+    case LONG_BYTES:
+        return sort_long_bytes(machine, job, scratch);
+    case LONG_LINES:
+        return sort_long_lines(machine, job, scratch);
+    case COPY:
+        break;
+    }
+    return 0;
+}
+
+void prepare_sort(const machine *machine, const backend_job *job, job_method *method)
+{
+    static const struct machine boundless = {.threads = INT_MAX};
+    method_number number = choose(machine, job);
+    method->number = (int)number;
+    method->description = description_of(job, number);
+    method->scratch = sort_by(number, machine, job, NULL);
+    method->cost = number == COPY ? 0 : cost_of(job);
+    method->threads = (int)larger((size_t)short_line_workers(&boundless, job),
+                                  (size_t)long_line_workers(&boundless, job));
+}
+
+void run_sort(const machine *machine, const backend_job *job, const job_method *method,
+              void *scratch)
+{
+    if (method->number == COPY) {
+        backend_job copy = copy_job(&job->source, &job->destination);
+        map_pixels(machine, &copy);
+    }
+    sort_by((method_number)method->number, machine, job, scratch);
+}

@@ -1,0 +1,23 @@
+/* The ways to sort a job's lines, among which methods.c chooses. */
+#ifndef PIXWEFT_CPU_SORT_METHODS_H
+#define PIXWEFT_CPU_SORT_METHODS_H
+
+#include "cpu/sort/spans.h"
+
+/* These return the size of the scratch they need, and do nothing else if `scratch` is NULL. */
+size_t sort_short_lines(const machine *machine, const backend_job *job, void *scratch);
+size_t sort_long_lines(const machine *machine, const backend_job *job, void *scratch);
+size_t sort_long_bytes(const machine *machine, const backend_job *job, void *scratch);
+
+/* How many threads would each take lines of their own, and how many would share one line. */
+int short_line_workers(const machine *machine, const backend_job *job);
+int long_line_workers(const machine *machine, const backend_job *job);
+
+/* Whether sort_short_lines() leaves its bundles, then of at most CHUNK pixels, to
+ * sort_tiny_lines(). */
+bool lines_are_tiny(const backend_job *job);
+
+void sort_tiny_lines(const pixel_sort *sort, bundle bundle, const loaded_pixels *loaded,
+                     marked_line *all);
+
+#endif

@@ -1,0 +1,121 @@
+/* The CPU's sorts for bytes and for extreme shapes, held against the reference. */
+#include "tests/support/trial.h"
+#include <math.h>
+
+enum {
+    CACHED = 1 << 16 /* The longest line that one thread always takes by itself. */
+};
+
+static trial_step *add_sort_heading(trial *trial, pxw_along along, double degrees)
+{
+    trial_step *step = add_sort(trial, along);
+    step->sort.degrees = along == PXW_ALONG_ANGLE ? degrees : 0;
+    return step;
+}
+
+/* Gray or each channel, whole or in spans. */
+static void try_bytes(shape shape, int number, pxw_along along, double degrees)
+{
+    shape.type = PXW_U8;
+    shape.channels = 1 + number / 2 % 4;
+    trial trial = draw_trial(shape);
+    trial_step *step = add_sort_heading(&trial, along, degrees);
+    step->sort.each_channel = shape.channels > 1;
+    if (number % 2)
+        use_spans(step, draw_span_options());
+    run_trial(&trial);
+}
+
+static void try_any_pixels(shape shape, int number, pxw_along along, double degrees)
+{
+    trial trial = draw_trial(with_format(shape, one_in(3) ? 8 : draw_between(0, 15)));
+    if (one_in(2))
+        use_plain_forms(&trial, (form)draw_between(0, 2), (form)draw_between(0, 2));
+    trial_step *step = add_sort_heading(&trial, along, degrees);
+    if (one_in(2))
+        use_any_key(step, trial.shape);
+    if (number % 2)
+        use_spans(step, draw_span_options());
+    run_trial(&trial);
+}
+
+Test(methods, bytes_along_lines)
+{
+    FOR_EACH_CASE (n, 48, 240) {
+        int32_t length = draw_awkward(1500), breadth = draw_between(1, 150);
+        shape shape = {n % 3 ? length : breadth, n % 3 ? breadth : length,
+                       .count = draw_between(1, 2)};
+        try_bytes(shape, n, (pxw_along)draw_between(1, 3), 360 * draw_share());
+    }
+}
+
+Test(methods, bytes_in_spans_of_every_length)
+{
+    FOR_EACH_CASE (n, 300, 300) {
+        trial trial = draw_trial((shape){1400, 3, .channels = 1, .type = PXW_U8, .count = 1});
+        trial_step *step = add_sort(&trial, PXW_ALONG_ROWS);
+        step->sort.length = (uint32_t)n + 1;
+        step->sort.jitter = n % 3 / 2.0;
+        run_trial(&trial);
+    }
+}
+
+/* Bounds on a level, just beside one, and past both ends. */
+Test(methods, bytes_meet_bounds_as_luminances_do)
+{
+    static const double bounds[] = {-INFINITY, -0.001, 0, 0.001, 0.3999,
+                                    0.4,       0.4001, 1, 1.001, INFINITY};
+    FOR_EACH_CASE (n, 100, 100) {
+        trial trial = draw_trial((shape){999, 4, .channels = 1, .type = PXW_U8, .count = 1});
+        pxw_sort_params *sort = &add_sort(&trial, PXW_ALONG_ROWS)->sort;
+        sort->threshold = n / 10 <= n % 10;
+        if (sort->threshold) {
+            sort->low = bounds[n / 10];
+            sort->high = bounds[n % 10];
+            sort->invert = one_in(2);
+        } else {
+            sort->edges = bounds[n / 10 < 2 ? 2 : n / 10];
+        }
+        run_trial(&trial);
+    }
+}
+
+Test(methods, long_lines_of_bytes)
+{
+    FOR_EACH_CASE (n, 16, 32) {
+        case_succeeds(pxw_set_threads(case_context(), n < 8 ? 3 : 1));
+        if (n < 8)
+            try_bytes((shape){811, 653, .count = 1}, n, PXW_ALONG_IMAGE, 0);
+        else
+            try_bytes((shape){CACHED + n, 2, .count = 1 + n % 3 / 2}, n, PXW_ALONG_ANGLE,
+                      180 * (n % 3) + n % 5 * 1e-4);
+    }
+}
+
+Test(methods, tall_columns)
+{
+    static const double headings[] = {270, 90, 270.001};
+    FOR_EACH_CASE (n, 15, 45) {
+        case_succeeds(pxw_set_threads(case_context(), 1 + n % 4 / 2));
+        shape shape = {1 + n % 5, CACHED + draw_between(1, 5000), .count = 1};
+        (n % 7 == 6 ? try_bytes : try_any_pixels)(shape, n, PXW_ALONG_ANGLE, headings[n % 3]);
+    }
+}
+
+Test(methods, columns_past_the_third_cache)
+{
+    FOR_EACH_CASE (n, 2, 4) {
+        case_succeeds(pxw_set_threads(case_context(), 1 + n / 2 * 3));
+        try_any_pixels((shape){2, 8 * CACHED + 1, .count = 1}, n, PXW_ALONG_COLUMNS, 0);
+    }
+}
+
+Test(methods, narrow_and_low_images_at_any_angle)
+{
+    FOR_EACH_CASE (n, 120, 600) {
+        int32_t few = 1 + n % 5, many = draw_between(500, 3000);
+        shape shape = {n % 3 ? few : many, n % 3 ? many : few, .count = draw_between(1, 2)};
+        double degrees = one_in(3) ? 90 * draw_between(0, 3) : 360 * draw_share();
+        (one_in(4) ? try_bytes : try_any_pixels)(shape, n, PXW_ALONG_ANGLE, degrees);
+    }
+}
