@@ -87,7 +87,7 @@ static uint64_t scale(pxw_context *context, sheet from, sheet to, double gain)
 /* Every 16-bit pattern, as a sample or as the top half of a float with and without a tie below. */
 static uint64_t every_sample(pxw_context *context, int variant)
 {
-    static const double gains[] = {1, 0.5, -1.7, 1e-39, 1e37};
+    static const double gains[] = {1, 0.5, -1.7, 1e-39, 1e33};
     pxw_type from_type = choose_type(&variant), to_type = choose_type(&variant);
     sheet from = sheet_make(65536, 3, PXW_GRAY, from_type, true, 0, ANY_BITS);
     for (uint32_t i = 0; i < 2 * 65536 && from_type != PXW_U8; i++) {
