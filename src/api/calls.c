@@ -80,7 +80,8 @@ pxw_status pxw_unique(pxw_context *context, const pxw_image *source, const pxw_i
     TRY(check_destination(context, destination, &options.resident_gpu));
     TRY(check_row(fault_of(context), source, destination));
     unique_counts counts = {0};
-    pass passes[2] = {{.step = step_copy(source)}};
+    pass passes[2];
+    step_reset(&passes[0].step, source);
     passes[0].step.job.counts = &counts;
     TRY(read_step(context, &unique_step, params, &passes[0].step, &options.resident_gpu));
     pxw_image row = view_columns(destination, 0, passes[0].step.job.destination.width);
@@ -119,7 +120,8 @@ pxw_status pxw_measure(pxw_context *context, const pxw_image *image, pxw_statist
     plan_options options = {.resident_gpu = -1, .stays = true};
     TRY(check_source(context, "image", image, &options.resident_gpu));
     image_totals totals = {0};
-    pass passes[2] = {{.step = step_copy(image)}};
+    pass passes[2];
+    step_reset(&passes[0].step, image);
     passes[0].step.job.totals = &totals;
     TRY(read_step(context, &measure_step, NULL, &passes[0].step, &options.resident_gpu));
     pxw_image nothing = passes[0].step.job.destination;

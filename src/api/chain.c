@@ -104,7 +104,7 @@ pxw_status read_chain(pxw_context *context, const pxw_plan_params *params, const
     for (size_t i = 0; i < params->step_count; i++) {
         const pxw_step *given = &params->steps[i];
         step *step = &schedule->pass[schedule->count++].step;
-        *step = step_copy(result);
+        step_reset(step, result);
         if (given == last_to_convert && destination)
             step->job.destination.type = destination->type;
         TRY(read_step(context, step_type_of(given->kind), given->params, step, resident_gpu));

@@ -2,8 +2,8 @@
 
 static bool has_planes(const pxw_image *view)
 {
-    for (int c = 0; c < view->channels; c++)
-        if (view->channel[c].pixel_stride != type_size(view->type))
+    for (int c = 0, size = type_size(view->type); c < view->channels; c++)
+        if (view->channel[c].pixel_stride != size)
             return false;
     return true;
 }
@@ -16,44 +16,42 @@ static bool rows_run_on(const pxw_image *view)
     return true;
 }
 
-/* Finds each channel's slot, if all lie in one pixel. Returns a bit for each slot in use. */
-static unsigned find_slots(const pxw_image *view, view_access *access)
+/* Packed if all channels lie in one pixel. The result is put together at the end, in one go, since
+ * small calls ask often. */
+view_access access_for_reading(const pxw_image *view)
 {
+    bool flat = rows_run_on(view);
+    if (has_planes(view))
+        return (view_access){.path = ACCESS_PLANES, .flat = flat};
     const pxw_channel *lowest = &view->channel[0];
     for (int c = 1; c < view->channels; c++)
         if ((uintptr_t)view->channel[c].data < (uintptr_t)lowest->data)
             lowest = &view->channel[c];
     uintptr_t sample = (uintptr_t)type_size(view->type), stride = (uintptr_t)lowest->pixel_stride;
-    if (stride % sample != 0 || stride > 4 * sample)
-        return 0;
-    uintptr_t first = (uintptr_t)lowest->data - (view->padding == PXW_PADDING_BEFORE ? sample : 0);
-    unsigned used = 0;
-    for (int c = 0; c < view->channels; c++) {
+    int shift = __builtin_ctzl(sample);
+    char *first =
+        offset_address(lowest->data, view->padding == PXW_PADDING_BEFORE ? -(ptrdiff_t)sample : 0);
+    bool packed = (stride & (sample - 1)) == 0 && stride <= 4 * sample;
+    unsigned used = 0, slot_of = 0; /* A bit for each slot, and two for each channel. */
+    for (int c = 0; c < view->channels && packed; c++) {
         const pxw_channel *channel = &view->channel[c];
-        uintptr_t offset = (uintptr_t)channel->data - first;
-        if (channel->pixel_stride != lowest->pixel_stride ||
-            channel->row_stride != lowest->row_stride || offset >= stride || offset % sample != 0 ||
-            used >> offset / sample & 1)
-            return 0;
-        access->slot_of[c] = (int)(offset / sample);
-        used |= 1U << offset / sample;
+        uintptr_t offset = (uintptr_t)channel->data - (uintptr_t)first;
+        unsigned slot = offset >> shift & 3;
+        packed = channel->pixel_stride == lowest->pixel_stride &&
+                 channel->row_stride == lowest->row_stride && offset < stride &&
+                 (offset & (sample - 1)) == 0 && !(used >> slot & 1);
+        slot_of |= slot << 2 * c;
+        used |= 1U << slot;
     }
-    access->first_slot = offset_address(lowest->data, (ptrdiff_t)(first - (uintptr_t)lowest->data));
-    access->slots = (int)(stride / sample);
-    return used;
-}
-
-view_access access_for_reading(const pxw_image *view)
-{
-    view_access access = {.path = ACCESS_PLANES, .flat = rows_run_on(view)};
-    if (has_planes(view))
-        return access;
-    unsigned used = find_slots(view, &access);
-    access.path = used ? ACCESS_PACKED : ACCESS_STRIDED;
-    if (used)
-        access.readable_slots =
-            view->padding != PXW_PADDING_NONE ? access.slots : 32 - __builtin_clz(used);
-    return access;
+    if (!packed)
+        return (view_access){.path = ACCESS_STRIDED, .flat = flat};
+    int slots = (int)(stride >> shift);
+    return (view_access){ACCESS_PACKED,
+                         flat,
+                         first,
+                         slots,
+                         {slot_of & 3, slot_of >> 2 & 3, slot_of >> 4 & 3, slot_of >> 6 & 3},
+                         view->padding != PXW_PADDING_NONE ? slots : 32 - __builtin_clz(used)};
 }
 
 view_access access_for_writing(const pxw_image *view)

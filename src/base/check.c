@@ -47,11 +47,13 @@ typedef struct dimension {
     int32_t size;
 } dimension;
 
-static int compare_strides(const void *a, const void *b)
+static void put_in_order(dimension *shorter, dimension *longer)
 {
-    int64_t first = llabs(((const dimension *)a)->stride);
-    int64_t second = llabs(((const dimension *)b)->stride);
-    return (first > second) - (first < second);
+    dimension first = *shorter;
+    if (llabs(first.stride) > llabs(longer->stride)) {
+        *shorter = *longer;
+        *longer = first;
+    }
 }
 
 /* Each stride has to step over everything that the shorter ones cover. */
@@ -60,11 +62,15 @@ static pxw_status check_strides(fault *fault, const char *name, const pxw_image 
     dimension dimensions[] = {{"pixel_stride", view->channel[c].pixel_stride, view->width},
                               {"row_stride", view->channel[c].row_stride, view->height},
                               {"image_stride", view->image_stride, view_count(view)}};
+    int64_t extent;
     for (const dimension *d = dimensions; d < dimensions + 3; d++)
-        if (d->stride > MAX_EXTENT / d->size || d->stride < -MAX_EXTENT / d->size)
+        if (__builtin_mul_overflow(d->stride, d->size, &extent) || extent > MAX_EXTENT ||
+            extent < -MAX_EXTENT)
             return REFUSE(fault, "%s: %s %lld of channel %d reaches past any memory", name, d->name,
                           (long long)d->stride, c);
-    qsort(dimensions, 3, sizeof *dimensions, compare_strides);
+    put_in_order(&dimensions[0], &dimensions[1]);
+    put_in_order(&dimensions[1], &dimensions[2]);
+    put_in_order(&dimensions[0], &dimensions[1]);
     int64_t covered = type_size(view->type);
     for (const dimension *d = dimensions; d < dimensions + 3; d++) {
         if (d->size > 1 && llabs(d->stride) < covered)
@@ -94,7 +100,9 @@ pxw_status check_view(fault *fault, const char *name, const pxw_image *view)
     for (int c = 0; c < view->channels; c++) {
         if (!view->channel[c].data)
             return REFUSE(fault, "%s: the data of channel %d is NULL", name, c);
-        TRY(check_strides(fault, name, view, c));
+        if (c == 0 || view->channel[c].pixel_stride != view->channel[0].pixel_stride ||
+            view->channel[c].row_stride != view->channel[0].row_stride)
+            TRY(check_strides(fault, name, view, c));
     }
     if (!padding_fits(view))
         return REFUSE(fault, "%s: padding needs three neighbouring samples in pixels of four",

@@ -20,6 +20,10 @@ typedef struct lattice {
     axis axis[AXES];
 } lattice;
 
+typedef struct address_range {
+    int64_t begin, end;
+} address_range;
+
 typedef struct search {
     axis axis[2 * AXES];
     int count, budget;
@@ -30,7 +34,7 @@ static axis axis_of(ptrdiff_t stride, int32_t size)
     return (axis){size > 1 ? stride : 0, size - 1};
 }
 
-static lattice channel_lattice(const pxw_image *view, int c)
+static inline lattice channel_lattice(const pxw_image *view, int c)
 {
     const pxw_channel *channel = &view->channel[c];
     return (lattice){(int64_t)(uintptr_t)channel->data,
@@ -103,8 +107,42 @@ static bool can_cover(search *search, int first, int64_t low, int64_t high)
     return false;
 }
 
+static inline address_range range_of(const lattice *lattice)
+{
+    address_range range = {lattice->origin, lattice->origin + lattice->sample_size};
+    for (int i = 0; i < AXES; i++) {
+        int64_t reach = lattice->axis[i].stride * lattice->axis[i].steps;
+        range.begin += reach < 0 ? reach : 0;
+        range.end += reach < 0 ? 0 : reach;
+    }
+    return range;
+}
+
+static bool ranges_meet(address_range a, address_range b)
+{
+    return a.begin < b.end && b.begin < a.end;
+}
+
+/* Whether they are two samples of the same pixels, and each axis steps over those before it. */
+static bool lie_side_by_side(const lattice *a, const lattice *b)
+{
+    int64_t distance = llabs(a->origin - b->origin), covered = distance + a->sample_size;
+    if (distance < a->sample_size || a->sample_size != b->sample_size)
+        return false;
+    for (int i = 0; i < AXES; i++) {
+        axis own = a->axis[i];
+        if (own.stride != b->axis[i].stride || own.steps != b->axis[i].steps ||
+            (own.steps > 0 && llabs(own.stride) < covered))
+            return false;
+        covered += llabs(own.stride) * own.steps;
+    }
+    return true;
+}
+
 static bool lattices_meet(const lattice *a, const lattice *b)
 {
+    if (lie_side_by_side(a, b) || !ranges_meet(range_of(a), range_of(b)))
+        return false;
     /* Walk up from the lowest sample of one and down from the highest of the other. */
     search search = {.budget = SEARCH_BUDGET};
     int64_t a_lowest = add_axes(&search, a);
@@ -113,9 +151,24 @@ static bool lattices_meet(const lattice *a, const lattice *b)
     return can_cover(&search, 0, distance - a->sample_size + 1, distance + b->sample_size - 1);
 }
 
+/* All of a view's samples, and whatever padding may lie beside them. */
+static address_range range_of_view(const pxw_image *view)
+{
+    address_range all = {INT64_MAX, INT64_MIN};
+    for (int c = 0; c < view->channels; c++) {
+        lattice samples = channel_lattice(view, c);
+        address_range own = range_of(&samples);
+        int64_t margin = view->padding == PXW_PADDING_NONE ? 0 : samples.sample_size;
+        all.begin = own.begin - margin < all.begin ? own.begin - margin : all.begin;
+        all.end = own.end + margin > all.end ? own.end + margin : all.end;
+    }
+    return all;
+}
+
 overlap views_overlap(const pxw_image *read, const pxw_image *written)
 {
-    if ((read->memory == PXW_CUDA) != (written->memory == PXW_CUDA))
+    if ((read->memory == PXW_CUDA) != (written->memory == PXW_CUDA) ||
+        !ranges_meet(range_of_view(read), range_of_view(written)))
         return OVERLAP_NONE;
     lattice targets[4];
     int target_count = written_lattices(written, targets);
@@ -134,7 +187,7 @@ overlap views_overlap(const pxw_image *read, const pxw_image *written)
 
 bool view_channels_overlap(const pxw_image *view)
 {
-    lattice lattices[4] = {0};
+    lattice lattices[4];
     int count = written_lattices(view, lattices);
     for (int a = 0; a < count; a++)
         for (int b = a + 1; b < count; b++)

@@ -25,16 +25,24 @@ void chunk_in_order(chunk *chunk, size_t first, size_t most, int32_t width, bool
 
 accessor accessor_for_reading(const kernels *kernels, const pxw_image *view, int32_t index)
 {
-    pxw_image one = view_image(view, index);
-    return (accessor){kernels, one, access_for_reading(&one), type_size(one.type), false};
+    pxw_image later;
+    if (index > 0) {
+        later = view_image(view, index);
+        view = &later;
+    }
+    return (accessor){kernels, *view, access_for_reading(view), type_size(view->type), false};
 }
 
 accessor accessor_for_writing(const kernels *kernels, const pxw_image *view, int32_t index)
 {
-    pxw_image one = view_image(view, index);
-    view_access owned = access_for_writing(&one), seen = access_for_reading(&one);
-    bool spaced = owned.path != seen.path && one.channels == 3 && seen.readable_slots == 3;
-    return (accessor){kernels, one, spaced ? seen : owned, type_size(one.type), spaced};
+    accessor image = accessor_for_reading(kernels, view, index);
+    if (image.access.path == ACCESS_PACKED && image.access.slots != view->channels) {
+        view_access owned = access_for_writing(&image.view);
+        image.spaced =
+            owned.path != ACCESS_PACKED && view->channels == 3 && image.access.readable_slots == 3;
+        image.access = image.spaced ? image.access : owned;
+    }
+    return image;
 }
 
 accessor accessor_transposed(const accessor *image, bool reading)

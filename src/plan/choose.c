@@ -13,7 +13,10 @@ __attribute__((format(printf, 3, 4))) static pxw_status decide(choice *choice, g
 {
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(choice->reason, sizeof choice->reason, format, arguments);
+    if (strchr(format, '%'))
+        (void)vsnprintf(choice->reason, sizeof choice->reason, format, arguments);
+    else /* Formatting would be a tenth of a small call. */
+        memcpy(choice->reason, format, strlen(format) + 1);
     va_end(arguments);
     choice->device = device;
     return PXW_OK;
@@ -42,12 +45,22 @@ static pxw_status time_on_gpu(devices *devices, schedule *schedule, double *seco
     return PXW_OK;
 }
 
+/* So small that even weighing it would take a good part of its time. */
+static bool is_trifling(const schedule *schedule)
+{
+    const pxw_image *source = &schedule->pass[0].step.job.source;
+    double pixels = (double)view_pixels(source) * view_count(source) * schedule->count;
+    return pixels < slowest_core.pixels * GPU_ROUND_TRIP_SECONDS;
+}
+
 static pxw_status weigh(devices *devices, schedule *schedule, double runs, choice *choice)
 {
     gpu_device *device = &devices->gpu_device[devices->wanted_gpu];
     double start = device->gpu ? 0 : GPU_START_SECONDS;
     if (devices->gpu_missing)
         return decide(choice, NULL, "there is no usable GPU");
+    if (is_trifling(schedule))
+        return decide(choice, NULL, "it finishes before a GPU could answer");
     TRY(passes_prepare(schedule, devices->cpu));
     workload work = workload_of(schedule);
     if (runs * cpu_seconds(&work, slowest_core) < start)

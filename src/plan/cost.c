@@ -5,7 +5,6 @@
 
 #define GPU_CYCLES_PER_SORTED_PIXEL 2.0
 #define GPU_LAUNCH_SECONDS 5e-6
-#define GPU_ROUND_TRIP_SECONDS 40e-6
 /* Choosing a layout needs only the proportion between streaming and sorting. */
 static const cpu_rates proportions = {.bytes = 60, .pixels = 1, .threads = 1};
 
@@ -26,8 +25,9 @@ double pass_bytes(const pass *pass)
 
 static void add_transfer(transfer_load *load, const pxw_image *view)
 {
-    load->bytes += bytes_spanned(view);
-    load->pageable_bytes += view->memory == PXW_HOST ? bytes_spanned(view) : 0;
+    double bytes = bytes_spanned(view);
+    load->bytes += bytes;
+    load->pageable_bytes += view->memory == PXW_HOST ? bytes : 0;
 }
 
 workload workload_of(const schedule *schedule)

@@ -8,6 +8,8 @@
 /* CUDA's start-up cannot be measured without paying for it. */
 #define GPU_START_SECONDS 0.4
 
+#define GPU_ROUND_TRIP_SECONDS 40e-6
+
 typedef struct transfer_load {
     double bytes, pageable_bytes;
 } transfer_load;

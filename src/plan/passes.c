@@ -28,11 +28,13 @@ void passes_fuse(schedule *schedule, const pxw_image *source)
     int kept = 0;
     for (int i = 0; i < schedule->count; i++) {
         const backend_job *job = &schedule->pass[i].step.job;
-        if (!changes_nothing(job) && !(kept > 0 && join(&schedule->pass[kept - 1].step.job, job)))
-            schedule->pass[kept++].step = schedule->pass[i].step;
+        if (changes_nothing(job) || (kept > 0 && join(&schedule->pass[kept - 1].step.job, job)))
+            continue;
+        if (kept++ != i)
+            schedule->pass[kept - 1].step = schedule->pass[i].step;
     }
     if (kept == 0)
-        schedule->pass[kept++].step = step_copy(source);
+        step_reset(&schedule->pass[kept++].step, source);
     schedule->count = kept;
 }
 
@@ -64,7 +66,7 @@ static bool same_shape(const pxw_image *a, const pxw_image *b)
 static void locate_results(schedule *schedule, const pxw_image *destination, pxw_layout forced,
                            bool in_destination)
 {
-    pxw_layout final_layout = access_layout(destination);
+    pxw_layout final_layout = schedule->count > 1 ? access_layout(destination) : PXW_LAYOUT_AUTO;
     pass *last = &schedule->pass[schedule->count - 1];
     last->step.job.destination = *destination;
     last->to = AT_DESTINATION;
@@ -88,7 +90,7 @@ void passes_locate(schedule *schedule, const pxw_image *source, const pxw_image 
     /* A guide that is also the destination has to last until the final pass has read it. */
     bool holds_guide = passes_guided_by(schedule, destination);
     if (holds_guide && schedule->pass[schedule->count - 1].step.writes_early)
-        schedule->pass[schedule->count++].step = step_copy(destination);
+        step_reset(&schedule->pass[schedule->count++].step, destination);
     locate_results(schedule, destination, layout, !holds_guide);
     for (int i = 0; i < schedule->count; i++) {
         pass *pass = &schedule->pass[i];

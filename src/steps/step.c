@@ -9,9 +9,12 @@ const step_type *step_type_of(pxw_step_kind kind)
     return (unsigned)kind < sizeof types / sizeof(step_type *) ? types[kind] : NULL;
 }
 
-step step_copy(const pxw_image *source)
+void step_reset(step *step, const pxw_image *source)
 {
-    return (step){.type = &scale_step, .job = copy_job(source, source)};
+    *step = (struct step){.type = &scale_step};
+    step->job.source = step->job.destination = *source;
+    for (int c = 0; c < 4; c++)
+        step->job.chain.copied[c] = true;
 }
 
 pxw_status check_key(fault *fault, pxw_key key, pixel_format format)

@@ -32,7 +32,8 @@ extern const step_type scale_step, sort_step, unique_step, measure_step;
 /* NULL for a number that is no kind. */
 const step_type *step_type_of(pxw_step_kind kind);
 
-step step_copy(const pxw_image *source);
+/* Makes a step a plain copy of `source`, which is not a part of it. */
+void step_reset(step *step, const pxw_image *source);
 
 /* For steps that order pixels of this format. */
 pxw_status check_key(fault *fault, pxw_key key, pixel_format format);

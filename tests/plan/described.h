@@ -8,7 +8,8 @@
 static inline pass described(const step_type *type, const void *params, const pxw_image *input)
 {
     fault fault;
-    pass pass = {.step = step_copy(input)};
+    pass pass = {0};
+    step_reset(&pass.step, input);
     pass.step.type = type;
     cr_assert_eq(type->read(&fault, params, &pass.step), PXW_OK, "%s", fault.message);
     return pass;

@@ -6,6 +6,7 @@
 
 enum {
     STEP = CHUNK / PATTERN_LENGTH * PATTERN_LENGTH,
+    PATTERN_PERIOD = 12, /* Samples: whole pixels of any size. */
     TASKS_A_WORKER = 8,
     BYTES_A_WORKER = 1 << 20,
     STAGED_BYTES_A_WORKER = 1 << 18, /* These come from memory, which one core reads slowly. */
@@ -17,6 +18,7 @@ typedef scale_pattern stage_patterns[MAX_SCALE_STAGES];
 typedef struct mapping {
     const kernels *kernels;
     const backend_job *job;
+    accessor from, to; /* Of the first image. */
     bool tangled; /* A store may land on a sample of another channel that is still to be read. */
     bool alike;   /* Both views are packed the same way, so a row is just a run of samples. */
     bool stream;
@@ -34,14 +36,18 @@ static void spread(stage_patterns patterns, const backend_job *job, const int *c
         pattern->from = s == 0 ? job->source.type : stage[-1].type;
         pattern->to = stage->type;
         pattern->keeps = pattern->spaced = false;
-        for (int slot = 0; slot < period; slot++) {
+        for (int i = 0, slot = 0; i < PATTERN_PERIOD;
+             i++, slot = slot + 1 < period ? slot + 1 : 0) {
             int c = channel_of[slot];
             pattern->keeps |= job->chain.copied[c];
-            for (int i = slot; i < PATTERN_LENGTH; i += period) {
-                pattern->factor[i] = stage->factor[c];
-                pattern->addend[i] = stage->addend[c];
-                pattern->kept[i] = job->chain.copied[c] ? UINT32_MAX : 0;
-            }
+            pattern->factor[i] = stage->factor[c];
+            pattern->addend[i] = stage->addend[c];
+            pattern->kept[i] = job->chain.copied[c] ? UINT32_MAX : 0;
+        }
+        for (int i = PATTERN_PERIOD; i < PATTERN_LENGTH; i += PATTERN_PERIOD) {
+            memcpy(pattern->factor + i, pattern->factor, PATTERN_PERIOD * sizeof(float));
+            memcpy(pattern->addend + i, pattern->addend, PATTERN_PERIOD * sizeof(float));
+            memcpy(pattern->kept + i, pattern->kept, PATTERN_PERIOD * sizeof(uint32_t));
         }
     }
 }
@@ -119,21 +125,31 @@ static void cut_at_line(chunk *chunk, const accessor *to)
     }
 }
 
+static void reach_image(const mapping *mapping, int32_t index, accessor *from, accessor *to)
+{
+    *from = accessor_for_reading(mapping->kernels, &mapping->job->source, index);
+    *to = accessor_for_writing(mapping->kernels, &mapping->job->destination, index);
+    if (mapping->job->general_path)
+        from->access.path = to->access.path = ACCESS_STRIDED;
+}
+
 static void map_part(const mapping *mapping, int32_t index, size_t first, size_t end)
 {
-    accessor from = accessor_for_reading(mapping->kernels, &mapping->job->source, index);
-    accessor to = accessor_for_writing(mapping->kernels, &mapping->job->destination, index);
-    if (mapping->job->general_path)
-        from.access.path = to.access.path = ACCESS_STRIDED;
+    const accessor *from = &mapping->from, *to = &mapping->to;
+    accessor later[2];
+    if (index > 0) {
+        reach_image(mapping, index, &later[0], &later[1]);
+        from = &later[0], to = &later[1];
+    }
     for (chunk chunk; first < end; first += chunk.size) {
-        chunk_in_order(&chunk, first, smaller(end - first, mapping->step), from.view.width,
-                       from.access.flat && to.access.flat);
+        chunk_in_order(&chunk, first, smaller(end - first, mapping->step), from->view.width,
+                       from->access.flat && to->access.flat);
         if (mapping->stream)
-            cut_at_line(&chunk, &to);
+            cut_at_line(&chunk, to);
         if (mapping->alike)
-            map_alike(mapping, &from, &to, &chunk);
+            map_alike(mapping, from, to, &chunk);
         else
-            map_by_planes(mapping, &from, &to, &chunk);
+            map_by_planes(mapping, from, to, &chunk);
     }
 }
 
@@ -174,36 +190,35 @@ static bool needs_no_buffer(const mapping *mapping, const view_access *from, con
     const backend_job *job = mapping->job;
     if (mapping->alike)
         return job->chain.stage_count <= 1;
-    return job->chain.stage_count == 0 && !mapping->tangled && !job->general_path &&
-           is_plain(from, &job->source) && is_plain(to, &job->destination) &&
+    return job->chain.stage_count == 0 && !mapping->tangled && is_plain(from, &job->source) &&
+           is_plain(to, &job->destination) &&
            (from->path == ACCESS_PLANES || to->path == ACCESS_PLANES);
 }
 
 static void prepare(mapping *mapping, const backend_job *job)
 {
-    view_access from = access_for_reading(&job->source);
-    accessor written = accessor_for_writing(mapping->kernels, &job->destination, 0);
-    view_access to = written.access;
     mapping->job = job;
+    reach_image(mapping, 0, &mapping->from, &mapping->to);
+    const view_access *from = &mapping->from.access, *to = &mapping->to.access;
     bool apart = views_overlap(&job->source, &job->destination) == OVERLAP_NONE;
     mapping->tangled = !apart && !views_identical(&job->source, &job->destination);
     /* The link is slow to take lines out of a core's cache. */
-    mapping->stream = !written.spaced &&
+    mapping->stream = !mapping->to.spaced &&
                       (job->staged ||
                        (apart && view_dense_size(&job->destination, PXW_PLANAR) >= STREAMED_BYTES));
-    mapping->alike = !mapping->tangled && !job->general_path && packed_alike(&from, &to);
-    mapping->step = needs_no_buffer(mapping, &from, &to) ? SIZE_MAX : STEP;
+    mapping->alike = !mapping->tangled && packed_alike(from, to);
+    mapping->step = needs_no_buffer(mapping, from, to) ? SIZE_MAX : STEP;
     int channel_in[4] = {0};
     for (int c = 0; c < job->source.channels; c++) {
         if (mapping->alike)
-            channel_in[from.slot_of[c]] = c;
-        else
+            channel_in[from->slot_of[c]] = c;
+        else if (!job->chain.copied[c])
             spread(mapping->patterns[c], job, &c, 1);
     }
     if (mapping->alike)
-        spread(mapping->patterns[0], job, channel_in, from.slots);
+        spread(mapping->patterns[0], job, channel_in, from->slots);
     if (mapping->alike && job->chain.stage_count > 0)
-        mapping->patterns[0][job->chain.stage_count - 1].spaced = written.spaced;
+        mapping->patterns[0][job->chain.stage_count - 1].spaced = mapping->to.spaced;
 }
 
 void map_pixels(const machine *machine, const backend_job *job)
