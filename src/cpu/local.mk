@@ -33,9 +33,9 @@ cpu_kernels = \
 	src/cpu/kernels/records.h \
 	src/cpu/kernels/samples.c \
 	src/cpu/kernels/short_spans.c \
+	src/cpu/kernels/straighten.c \
 	src/cpu/kernels/table.c \
 	src/cpu/kernels/target.h \
-	src/cpu/kernels/transpose.c \
 	src/cpu/kernels/vector.h
 cpu_kernel_flags = $(AM_CFLAGS) $(VECTORIZE_CFLAGS)
 cpu_avx2_flags = -mavx2 -mbmi2 -mf16c

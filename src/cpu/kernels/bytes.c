@@ -64,31 +64,25 @@ static void sort_by_counting(uint8_t *bytes, size_t count, uint8_t flip)
     memcpy(bytes, last, rest);
 }
 
-static void sort_window(uint8_t *bytes, const uint8_t *joined, size_t count, uint8_t flip)
+/* Sorts each span, or part of one, in `size` bytes that fill whole blocks of the network. */
+static void sort_window(uint8_t *bytes, const uint8_t *joined, size_t size, uint8_t flip)
 {
     const uint64_t ones = 0x0101010101010101;
-    alignas(vector) uint8_t own[NETWORK_LIMIT], number[NETWORK_LIMIT];
+    alignas(vector) uint8_t number[NETWORK_LIMIT];
     alignas(vector) int32_t items[NETWORK_LIMIT];
-    size_t size = divide_up(count, LEAST_WINDOW) * LEAST_WINDOW;
-    memset(own, 0, size);
-    memset(number, 1, size);
-    memcpy(own, bytes, count);
-    if (joined)
-        memcpy(number + 1, joined + 1, count - 1);
     /* A product with eight ones adds up the beginnings of spans, eight at a time. */
     for (uint64_t i = 0, before = 0, eight; i < size; i += sizeof eight) {
-        memcpy(&eight, number + i, sizeof eight);
-        eight = (eight ^ ones) * ones;
+        memcpy(&eight, joined + i, sizeof eight);
+        eight = ((eight | (i == 0)) ^ ones) * ones;
         uint64_t numbers = eight + before * ones;
         memcpy(number + i, &numbers, sizeof numbers);
         before += eight >> 56;
     }
-    for (int32_t i = 0; i < (int32_t)size; i++)
-        items[i] = i < (int32_t)count ? number[i] << 8 | (uint8_t)(own[i] ^ flip) : INT32_MAX;
-    TARGETED(sort_by_network)(items, divide_up(count, NETWORK_BLOCK));
     for (size_t i = 0; i < size; i++)
-        own[i] = (uint8_t)items[i] ^ flip;
-    memcpy(bytes, own, count);
+        items[i] = (uint16_t)(number[i] << 8 | (uint8_t)(bytes[i] ^ flip));
+    TARGETED(sort_by_network)(items, size / NETWORK_BLOCK);
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (uint8_t)items[i] ^ flip;
 }
 
 static size_t sort_bytes(uint8_t *bytes, size_t count, const uint8_t *joined, size_t most,
@@ -99,11 +93,20 @@ static size_t sort_bytes(uint8_t *bytes, size_t count, const uint8_t *joined, si
         sort_by_counting(bytes, count, flip);
         return count;
     }
-    size_t window = divide_up(count, LEAST_WINDOW) * LEAST_WINDOW;
-    size_t end =
-        window < most ? (size_t)((uint8_t *)memrchr(joined, 0, window + 1) - joined) : most;
-    sort_window(bytes, end > count ? joined : NULL, end, flip);
-    return end;
+    size_t size = divide_up(count, LEAST_WINDOW) * LEAST_WINDOW;
+    if (size < most) {
+        /* It does no harm to the span that the window cuts off, which gets its own turn. */
+        sort_window(bytes, joined, size, flip);
+        return (size_t)((uint8_t *)memrchr(joined, 0, size + 1) - joined);
+    }
+    uint8_t own[NETWORK_LIMIT] = {0}, own_joined[NETWORK_LIMIT] = {0};
+    memcpy(own, bytes, most);
+    memset(own_joined, 1, count);
+    if (most > count)
+        memcpy(own_joined + count, joined + count, most - count);
+    sort_window(own, own_joined, size, flip);
+    memcpy(bytes, own, most);
+    return most;
 }
 
 /* What the rules of src/pixel/spans.h say of gray u8, in a form that keeps the loops in bytes. */

@@ -11,6 +11,7 @@ enum {
     CHUNK = 1024,         /* Pixels that pass from one kernel to the next in the first cache. */
     PATTERN_LENGTH = 192, /* Samples: whole vectors, and whole pixels of any size. */
     CACHED_SORT_LIMIT = 1 << 16,
+    MAX_BUNDLE_LINES = 256,
     SHORT_SPAN_LIMIT = 32,
     LARGEST_BLOCK = 256, /* The sorting network rounds a count up to a multiple of this. */
     BYTE_VALUES = 256,
@@ -49,9 +50,16 @@ typedef struct kernels {
     void (*copy_spaced)(char *to, const char *from, size_t count, int size);
     /* Before another thread may see what this one has streamed. */
     void (*finish_streams)(void);
-    /* For elements of one byte or four. `rows` and `columns` are those of `from`. */
+    /* These three are for elements of one byte or four. `rows` and `columns` are those of `from`.
+     */
     void (*transpose)(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t rows,
                       size_t columns, size_t size);
+    /* Makes row i of column x what row (i + rotation[x]) % rows was. Rotations are not negative,
+     * and only rise or only fall, by at most one a column. Columns up to the end of a cache line
+     * may change too. */
+    void (*rotate_columns)(void *plane, size_t pitch, size_t rows, size_t columns,
+                           const int32_t *rotation, size_t size);
+    void (*reverse)(void *elements, size_t count, size_t size);
 
     /* May work in place. */
     void (*scale)(char *to, const char *from, size_t count, const scale_pattern *pattern,

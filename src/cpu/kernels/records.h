@@ -49,23 +49,6 @@ PIXEL_FUNCTION uint32_t records_sample(const records *pixels, size_t index, int 
     return pixels->value[bit / 32][index] >> bit % 32 & UINT32_MAX >> (32 - bits);
 }
 
-/* Volatile keeps the loop scalar, which is faster than vectors built a lane at a time. */
-static inline void gather_values(uint32_t *to, const volatile uint32_t *from,
-                                 const uint32_t *offsets, uint32_t mask, size_t count)
-{
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++)
-        to[i] = from[offsets[i] & mask];
-}
-
-static inline void scatter_values(uint32_t *to, const uint32_t *from, const uint32_t *offsets,
-                                  size_t count)
-{
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++)
-        to[offsets[i]] = from[i];
-}
-
 static inline records records_take(arena *arena, size_t count, int values, int key_shift)
 {
     records taken = {.values = values, .key_shift = key_shift};

@@ -5,7 +5,7 @@ void TARGETED(kernels_fill)(kernels *table)
     TARGETED(add_layout_kernels)(table);
     TARGETED(add_sample_kernels)(table);
     TARGETED(add_byte_kernels)(table);
-    TARGETED(add_transpose_kernel)(table);
+    TARGETED(add_straightening_kernels)(table);
     TARGETED(add_key_kernels)(table);
     TARGETED(add_digit_kernels)(table);
     TARGETED(add_sort_kernel)(table);

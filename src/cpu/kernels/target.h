@@ -52,10 +52,27 @@ TEMPLATE void store_sample(char *samples, size_t index, int size, uint32_t bits)
         ((loose_u32 *)samples)[index] = bits;
 }
 
+/* Volatile keeps the loop scalar, which is faster than vectors built a lane at a time. */
+TEMPLATE void gather_values(uint32_t *to, const volatile uint32_t *from, const uint32_t *offsets,
+                            uint32_t mask, size_t count)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        to[i] = from[offsets[i] & mask];
+}
+
+TEMPLATE void scatter_values(uint32_t *to, const uint32_t *from, const uint32_t *offsets,
+                             size_t count)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        to[offsets[i]] = from[i];
+}
+
 void TARGETED(add_layout_kernels)(kernels *table);
 void TARGETED(add_sample_kernels)(kernels *table);
 void TARGETED(add_byte_kernels)(kernels *table);
-void TARGETED(add_transpose_kernel)(kernels *table);
+void TARGETED(add_straightening_kernels)(kernels *table);
 void TARGETED(add_key_kernels)(kernels *table);
 void TARGETED(add_digit_kernels)(kernels *table);
 void TARGETED(add_sort_kernel)(kernels *table);

@@ -179,25 +179,28 @@ typedef struct shear {
     const bundle *bundle;
     interval columns, rows;
     interval rest; /* Of the row before those that are left. */
-    /* Where each column's pixel in row `base_row` would be in a plane. */
+    /* Row y goes to line (y - base_row) % line_count, which leaves each column rotated. */
     int64_t base_row;
-    uint32_t offset[CHUNK];
+    int32_t rotation[CHUNK]; /* What undoes that, or on storing does it. */
 } shear;
 
-static void shear_begin(shear *shear, const bundle *bundle, interval columns)
+static void shear_begin(shear *shear, const bundle *bundle, interval columns, bool loading)
 {
-    const line_set *lines = bundle->lines;
+    line_set lines = *bundle->lines;
     shear->bundle = bundle;
     shear->columns = columns;
     shear->rows = rows_over(bundle, columns);
     shear->rest = (interval){0};
-    int64_t least =
-        lines_drift(lines, (int32_t)(lines->slope < 0 ? columns.end - 1 : columns.begin));
-    shear->base_row = bundle->first_line - least;
-    for (int32_t x = (int32_t)columns.begin; x < columns.end; x++)
-        shear->offset[x - columns.begin] =
-            (uint32_t)((lines_drift(lines, x) - least) * (int64_t)bundle->pitch +
-                       (lines_mirror(lines, x) - bundle->extent.first));
+    int32_t left = (int32_t)columns.begin, last = (int32_t)(columns.end - 1 - left);
+    int32_t most = lines_drift(&lines, lines.slope < 0 ? left : left + last);
+    shear->base_row = (int64_t)bundle->first_line - most;
+    /* lines_drift() by steps from the left, which stay within 32 bits. */
+    int32_t fraction = lines_drift_fraction(&lines, left),
+            at_left = most - lines_drift(&lines, left);
+    for (int32_t i = 0; i <= last && bundle->line_count > 1; i++) {
+        int32_t down = at_left - ((fraction + i * lines.slope) >> 16);
+        shear->rotation[i] = loading ? down : bundle->line_count * CHUNK - down;
+    }
 }
 
 static void next_chunk(shear *shear, chunk *chunk, size_t most)
@@ -222,62 +225,77 @@ static void next_chunk(shear *shear, chunk *chunk, size_t most)
     }
 }
 
-static void shear_bytes(uint8_t *straight, uint8_t *in_row, const uint32_t *offsets, size_t count,
-                        bool loading)
+/* `left` is the column at which the planes begin. */
+static void shear_chunk(const transfer *transfer, const shear *shear, const chunk *chunk,
+                        int64_t left)
 {
-    if (loading) {
-#pragma GCC unroll 8
-        for (size_t i = 0; i < count; i++)
-            straight[offsets[i]] = in_row[i];
-    } else {
-#pragma GCC unroll 8
-        for (size_t i = 0; i < count; i++)
-            in_row[i] = straight[offsets[i]];
-    }
-}
-
-static void shear_chunk(const transfer *transfer, const shear *shear, const chunk *chunk)
-{
+    const bundle *bundle = shear->bundle;
     chunk_planes room;
     void *staged[] = PLANES_OF(room);
-    ptrdiff_t line_size = (ptrdiff_t)(shear->bundle->pitch * transfer->size);
     if (transfer->loading)
         move_chunk(transfer, chunk, staged);
     for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++) {
-        const uint32_t *offsets = shear->offset + (run->x - shear->columns.begin);
+        size_t line = (uint32_t)(run->y - shear->base_row) % (uint32_t)bundle->line_count;
+        size_t offset = (line * bundle->pitch + (size_t)(run->x - left)) * transfer->size;
         for (int p = 0; p < transfer->planes; p++) {
-            void *straight =
-                offset_address(transfer->plane[p], (run->y - shear->base_row) * line_size);
-            void *in_row = (char *)staged[p] + run->offset * transfer->size;
-            if (transfer->size == 1)
-                shear_bytes(straight, in_row, offsets, run->length, transfer->loading);
-            else if (transfer->loading)
-                scatter_values(straight, in_row, offsets, run->length);
-            else
-                gather_values(in_row, straight, offsets, UINT32_MAX, run->length);
+            char *in_plane = (char *)transfer->plane[p] + offset;
+            char *in_chunk = (char *)staged[p] + run->offset * transfer->size;
+            memcpy(transfer->loading ? in_plane : in_chunk, transfer->loading ? in_chunk : in_plane,
+                   run->length * transfer->size);
         }
     }
     if (!transfer->loading)
         move_chunk(transfer, chunk, staged);
 }
 
+static void rotate_columns(const transfer *transfer, const shear *shear, int64_t left)
+{
+    const bundle *bundle = shear->bundle;
+    size_t offset = (size_t)(shear->columns.begin - left) * transfer->size;
+    for (int p = 0; p < transfer->planes && bundle->line_count > 1 && bundle->lines->slope != 0;
+         p++)
+        transfer->image->kernels->rotate_columns(
+            (char *)transfer->plane[p] + offset, bundle->pitch, (size_t)bundle->line_count,
+            (size_t)(shear->columns.end - shear->columns.begin), shear->rotation, transfer->size);
+}
+
+static void reverse_lines(const transfer *transfer)
+{
+    const bundle *bundle = transfer->bundle;
+    for (int p = 0; p < transfer->planes; p++)
+        for (size_t line = 0; line < (size_t)bundle->line_count; line++)
+            transfer->image->kernels->reverse((char *)transfer->plane[p] +
+                                                  line * bundle->pitch * transfer->size,
+                                              (size_t)bundle->extent.length, transfer->size);
+}
+
 static void move_shallow(const transfer *transfer)
 {
     const bundle *bundle = transfer->bundle;
-    line_extent extent = bundle->extent;
-    int64_t left = lines_mirror(bundle->lines, extent.first) -
-                   (bundle->lines->backward ? extent.length - 1 : 0);
-    for (interval all = {left, left + extent.length}; left < all.end; left += CHUNK) {
+    bool backward = bundle->lines->backward;
+    int64_t left = lines_mirror(bundle->lines, bundle->extent.first) -
+                   (backward ? bundle->extent.length - 1 : 0);
+    if (backward && !transfer->loading)
+        reverse_lines(transfer);
+    for (interval rest = {left, left + bundle->extent.length}; rest.begin < rest.end;
+         rest.begin += CHUNK) {
         shear shear;
         chunk chunks[2];
-        shear_begin(&shear, bundle, intersect(all, (interval){left, left + CHUNK}));
+        shear_begin(&shear, bundle, intersect(rest, (interval){rest.begin, rest.begin + CHUNK}),
+                    transfer->loading);
+        if (!transfer->loading)
+            rotate_columns(transfer, &shear, left);
         next_chunk(&shear, &chunks[0], transfer->chunk_size);
         for (int now = 0; chunks[now].size > 0; now = !now) {
             next_chunk(&shear, &chunks[!now], transfer->chunk_size);
             chunk_prefetch(transfer->image, &chunks[!now]);
-            shear_chunk(transfer, &shear, &chunks[now]);
+            shear_chunk(transfer, &shear, &chunks[now], left);
         }
+        if (transfer->loading)
+            rotate_columns(transfer, &shear, left);
     }
+    if (backward && transfer->loading)
+        reverse_lines(transfer);
 }
 
 /* Runs of a pixel or two would not pay, so a few steep lines are followed down the image instead.

@@ -12,8 +12,6 @@
 
 #include "cpu/chunk.h"
 
-#define MAX_BUNDLE_LINES 64
-
 /* Position t of line n is at (n - first_line) * pitch + (t - extent.first) in each plane. */
 typedef struct bundle {
     const line_set *lines;

@@ -1,4 +1,4 @@
-/* Transposes a square at a time in registers, and what is left at the edges one by one. */
+/* Kernels that straighten lines, in planes of bytes or of 32-bit elements. */
 #include "cpu/kernels/vector.h"
 
 #define BYTE_SQUARE 16
@@ -48,6 +48,7 @@ TEMPLATE void square_of_lanes(char *to, size_t to_pitch, const char *from, size_
         *(loose_vector *)(to + i * to_pitch * sizeof(uint32_t)) = row[i];
 }
 
+/* A square at a time in registers, and what is left at the edges one by one. */
 TEMPLATE void transpose_sized(char *to, size_t to_pitch, const char *from, size_t from_pitch,
                               size_t rows, size_t columns, size_t size)
 {
@@ -83,7 +84,68 @@ static void transpose(void *to, size_t to_pitch, const void *from, size_t from_p
         transpose_sized(to, to_pitch, from, from_pitch, rows, columns, sizeof(uint32_t));
 }
 
-void TARGETED(add_transpose_kernel)(kernels *table)
+/* A vector of columns at a time. What their rotations share is a choice of the row to load first;
+ * for each bit of the rest, the lanes that have it take the row that is so much further down. */
+TEMPLATE void rotate_sized(char *plane, size_t pitch, size_t rows, size_t columns,
+                           const int32_t *rotation, size_t size)
 {
+    size_t lanes = sizeof(vector) / size;
+    for (size_t x = 0; x < columns; x += lanes, plane += sizeof(vector)) {
+        size_t count = smaller(lanes, columns - x);
+        int32_t first = rotation[x], last = rotation[x + count - 1],
+                least = first < last ? first : last;
+        size_t spread = (size_t)(first + last - 2 * least);
+        byte_vector rest = {0}, row[MAX_BUNDLE_LINES + sizeof(vector)];
+        for (size_t i = 0; i < count; i++)
+            store_sample((char *)&rest, i, (int)size,
+                         (uint32_t)(rotation[x + i] - least) * 0x01010101U);
+        int bits = bit_length((uint32_t)spread);
+        size_t needed = rows + ((size_t)1 << bits) - 1;
+        for (size_t i = 0, from = (size_t)least % rows; i < needed;
+             i++, from = from + 1 < rows ? from + 1 : 0)
+            row[i] = (byte_vector) * (const loose_vector *)(plane + from * pitch * size);
+        for (size_t step = (size_t)1 << bits >> 1; step > 0; step /= 2) {
+            byte_vector moves = (byte_vector)((rest & (uint8_t)step) != 0);
+            needed -= step;
+#pragma GCC unroll 4
+            for (size_t i = 0; i < needed; i++)
+                row[i] ^= (row[i] ^ row[i + step]) & moves;
+        }
+        for (size_t i = 0; i < rows; i++)
+            *(loose_vector *)(plane + i * pitch * size) = (vector)row[i];
+    }
+}
+
+static void rotate_columns(void *plane, size_t pitch, size_t rows, size_t columns,
+                           const int32_t *rotation, size_t size)
+{
+    if (size == 1)
+        rotate_sized(plane, pitch, rows, columns, rotation, 1);
+    else
+        rotate_sized(plane, pitch, rows, columns, rotation, sizeof(uint32_t));
+}
+
+TEMPLATE void reverse_sized(char *elements, size_t count, int size)
+{
+    INDEPENDENT
+    for (size_t i = 0; i < count / 2; i++) {
+        uint32_t early = load_sample(elements, i, size);
+        store_sample(elements, i, size, load_sample(elements, count - 1 - i, size));
+        store_sample(elements, count - 1 - i, size, early);
+    }
+}
+
+static void reverse(void *elements, size_t count, size_t size)
+{
+    if (size == 1)
+        reverse_sized(elements, count, 1);
+    else
+        reverse_sized(elements, count, sizeof(uint32_t));
+}
+
+void TARGETED(add_straightening_kernels)(kernels *table)
+{
+    table->rotate_columns = rotate_columns;
+    table->reverse = reverse;
     table->transpose = transpose;
 }
