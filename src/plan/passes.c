@@ -149,18 +149,6 @@ bool passes_keep_to_rows(const schedule *schedule)
     return true;
 }
 
-static void move_channel(backend_job *job, int to, int from)
-{
-    job->source.channel[to] = job->source.channel[from];
-    job->destination.channel[to] = job->destination.channel[from];
-    job->chain.copied[to] = job->chain.copied[from];
-    for (scale_stage *stage = job->chain.stage; stage < job->chain.stage + MAX_SCALE_STAGES;
-         stage++) {
-        stage->factor[to] = stage->factor[from];
-        stage->addend[to] = stage->addend[from];
-    }
-}
-
 void map_drop_untouched(backend_job *job)
 {
     int touched[4], count = 0;
@@ -172,7 +160,7 @@ void map_drop_untouched(backend_job *job)
         (count > 0 && access_for_reading(&job->source).path == ACCESS_PACKED))
         return;
     for (int c = 0; c < count; c++)
-        move_channel(job, c, touched[c]);
+        map_move_channel(job, c, touched[c]);
     job->source.channels = job->destination.channels = count;
 }
 

@@ -45,4 +45,15 @@ static void explain_scale(FILE *out, const backend_job *job)
         (void)fputs(job->chain.stage_count ? "scale" : "copy", out);
 }
 
+void map_move_channel(backend_job *job, int to, int from)
+{
+    job->source.channel[to] = job->source.channel[from];
+    job->destination.channel[to] = job->destination.channel[from];
+    job->chain.copied[to] = job->chain.copied[from];
+    for (int s = 0; s < job->chain.stage_count; s++) {
+        job->chain.stage[s].factor[to] = job->chain.stage[s].factor[from];
+        job->chain.stage[s].addend[to] = job->chain.stage[s].addend[from];
+    }
+}
+
 const step_type scale_step = {.read = read_scale, .converts = true, .explain = explain_scale};

@@ -35,6 +35,8 @@ const step_type *step_type_of(pxw_step_kind kind);
 /* Makes a step a plain copy of `source`, which is not a part of it. */
 void step_reset(step *step, const pxw_image *source);
 
+void map_move_channel(backend_job *job, int to, int from);
+
 /* For steps that order pixels of this format. */
 pxw_status check_key(fault *fault, pxw_key key, pixel_format format);
 

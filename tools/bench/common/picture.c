@@ -43,9 +43,9 @@ typedef struct neighbours {
     float share;
 } neighbours;
 
-static neighbours neighbours_of(int32_t place, int32_t new_size, int32_t old_size)
+static neighbours neighbours_of(int32_t position, int32_t new_size, int32_t old_size)
 {
-    double centre = (place + 0.5) * old_size / new_size - 0.5;
+    double centre = (position + 0.5) * old_size / new_size - 0.5;
     int32_t before = (int32_t)centre;
     return (neighbours){before, before + 1 < old_size ? before + 1 : before,
                         centre > 0 ? (float)(centre - before) : 0};

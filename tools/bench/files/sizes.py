@@ -44,12 +44,12 @@ def write_npy(name: str, width: int, height: int, floats: bool) -> int:
     return len(row)
 
 
-def run(command: str, words: str) -> tuple[float, float]:
+def run(command: str, line: str) -> tuple[float, float]:
     """Returns seconds and peak MiB."""
     start = time.perf_counter()
-    _, status, usage = os.wait4(os.posix_spawn(command, [command, *words.split()], os.environ), 0)
+    _, status, usage = os.wait4(os.posix_spawn(command, [command, *line.split()], os.environ), 0)
     if status:
-        sys.exit(f"pixweft {words} failed")
+        sys.exit(f"pixweft {line} failed")
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 

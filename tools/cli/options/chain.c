@@ -1,6 +1,5 @@
 #include "tools/cli/options/chain.h"
 
-#include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
 #include <math.h>
 #include <stdlib.h>
@@ -24,10 +23,10 @@ static bool spread(const chain *chain, const char *option, const numbers *list, 
 
 static void warn_of_stored_units(const chain *chain, const char *option, bool suspect)
 {
-    if (suspect && is_integer(chain->result.type))
+    if (suspect && !type_is_float(chain->result.type))
         report_warning_once(
-            chain->file, "%s takes shares of full scale, from 0 to 1; divide stored values by %d",
-            option, chain->result.type == PXW_U8 ? UINT8_MAX : UINT16_MAX);
+            chain->file, "%s takes shares of full scale, from 0 to 1; divide stored values by %u",
+            option, type_full_scale(chain->result.type));
 }
 
 static bool is_above_one(double level)
@@ -47,7 +46,7 @@ static void warn_of_scale(const chain *chain, const step *step, const pxw_scale_
     }
     warn_of_stored_units(chain, mean ? "--mean" : "--std", mean || std);
     warn_of_stored_units(chain, "--offset",
-                         offset && step->offset.count && is_integer(scale->type));
+                         offset && step->offset.count && !type_is_float(scale->type));
 }
 
 bool add_scale(chain *chain, const step *step)
@@ -75,7 +74,7 @@ bool add_scale(chain *chain, const step *step)
 bool add_convert(chain *chain, const step *step)
 {
     chain->may_clip[chain->params.step_count] =
-        !is_integer(chain->result.type) && is_integer(step->type);
+        type_is_float(chain->result.type) && type_full_scale(step->type) > 1;
     return add_scale(chain, step);
 }
 

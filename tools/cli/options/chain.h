@@ -18,6 +18,14 @@ typedef struct chain {
 typedef bool step_adder(chain *chain, const step *step);
 step_adder add_scale, add_convert, add_sort, add_unique;
 
+typedef struct step_kind {
+    const char *name, *summary;
+    step_adder *add;  /* NULL for a step that stands alone and makes no image. */
+    unsigned groups;  /* Of options. */
+    bool last;        /* No step can follow it. */
+    const char *help; /* Examples, an empty line, and what it does. */
+} step_kind;
+
 /* Either way, chain_free() cleans up. */
 bool chain_make(chain *chain, const command *command, const pxw_image *shape, const char *file);
 void chain_free(chain *chain);

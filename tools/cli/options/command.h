@@ -2,6 +2,7 @@
 #ifndef PIXWEFT_CLI_COMMAND_H
 #define PIXWEFT_CLI_COMMAND_H
 
+#include "pixel/sample.h"
 #include <pixweft/io.h>
 #include <pixweft/pixweft.h>
 
@@ -73,11 +74,6 @@ static inline bool is_standard_stream(const char *path)
 static inline const char *name_of_input(const char *path)
 {
     return is_standard_stream(path) ? "standard input" : path;
-}
-
-static inline bool is_integer(pxw_type type)
-{
-    return type == PXW_U8 || type == PXW_U16;
 }
 
 /* PNM stands for all the Netpbm formats of whole numbers. */

@@ -17,14 +17,6 @@ enum option_group {
     GENERAL = READING | WRITING /* Their fields are the command's, and the others' a step's. */
 };
 
-typedef struct step_kind {
-    const char *name, *summary;
-    step_adder *add; /* NULL for a step that stands alone and makes no image. */
-    unsigned groups;
-    bool last;        /* No step can follow it. */
-    const char *help; /* Examples, an empty line, and what it does. */
-} step_kind;
-
 typedef struct option option;
 
 /* An option as it stands on the command line. */
@@ -55,7 +47,6 @@ struct option {
 /* These end with a NULL name. */
 extern const step_kind step_kinds[];
 extern const option options[];
-extern const char *const type_names[];
 
 const option *option_find(const char *name, size_t length);
 

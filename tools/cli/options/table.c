@@ -11,7 +11,8 @@
 #define STEP(field) .offset = offsetof(step, field)
 #define COMMAND(field) .offset = offsetof(command, field)
 
-const char *const type_names[] = {"", "u8", "u16", "f16", "f32", NULL};
+#define TYPE_NAME(type, name, ...) [type] = (name),
+static const char *const type_names[] = {"", SAMPLE_TYPES(TYPE_NAME, ) NULL};
 static const char *const axes_names[] = {"", "hwc", "chw", NULL};
 
 const option options[] = {

@@ -1,5 +1,5 @@
 /* `pixweft info`. */
-#include "tools/cli/options/options.h"
+#include "base/names.h"
 #include "tools/cli/report/messages.h"
 #include "tools/cli/report/text.h"
 #include "tools/cli/run/pool.h"
@@ -50,7 +50,7 @@ static void print_json(const description *description)
     put_json_string(stdout, description->file);
     printf(
         ", \"format\": \"%s\", \"width\": %d, \"height\": %d, \"channels\": %d, \"type\": \"%s\"",
-        description->format, image->width, image->height, image->channels, type_names[image->type]);
+        description->format, image->width, image->height, image->channels, type_name(image->type));
     for (int column = 0; column < COLUMNS; column++) {
         printf(", \"%s\": [", column_names[column]);
         for (int c = 0; c < image->channels; c++) {
@@ -73,7 +73,7 @@ static void print_table(const description *description)
     int columns = statistics->first_nonfinite_x < 0 ? NANS : COLUMNS;
     put_for_terminal(stdout, description->file);
     printf(": %s, %dx%d, %d channel%s of %s\n%7s", description->format, image->width, image->height,
-           image->channels, image->channels > 1 ? "s" : "", type_names[image->type], "");
+           image->channels, image->channels > 1 ? "s" : "", type_name(image->type), "");
     for (int column = 0; column < columns; column++)
         printf(" %12s", column_names[column]);
     for (int c = 0; c < image->channels; c++) {

@@ -58,14 +58,14 @@ static bool find_extremes(pxw_context *context, const pxw_image *source, float *
     pxw_statistics statistics;
     if (pxw_measure(context, source, &statistics) != PXW_OK)
         return false;
-    double full = source->type == PXW_U8 ? UINT8_MAX : source->type == PXW_U16 ? UINT16_MAX : 1;
     for (int c = 0; c < source->channels; c++) {
         const pxw_channel_statistics *found = &statistics.channel[c];
         double extremes[EXTREMES] = {found->min, found->max,
                                      found->infinities ? INFINITY : found->max,
                                      found->nans ? NAN : found->max};
         for (int i = 0; i < EXTREMES; i++)
-            samples[i * source->channels + c] = (float)(extremes[i] / full);
+            samples[i * source->channels + c] =
+                (float)(extremes[i] / type_full_scale(source->type));
     }
     return true;
 }
