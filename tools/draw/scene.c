@@ -1,4 +1,4 @@
-/* Places are in image heights: x from the middle, y from the top. */
+/* Coordinates are in image heights: x from the middle, y from the top. */
 #include "tools/draw/scene.h"
 
 #include "base/view.h"
@@ -11,12 +11,12 @@
 
 enum {
     RIDGES = 4,
-    STRIP = 256
+    BUNDLE = 256
 };
 
-typedef struct colour {
+typedef struct rgb {
     float r, g, b;
-} colour;
+} rgb;
 
 /* The skyline of each ridge at one x, from far to near. */
 typedef struct column {
@@ -30,10 +30,9 @@ static float ramp(float from, float to, float value)
     return t * t * (3 - 2 * t);
 }
 
-static colour blend(colour a, colour b, float share)
+static rgb blend(rgb a, rgb b, float share)
 {
-    return (colour){a.r + (b.r - a.r) * share, a.g + (b.g - a.g) * share,
-                    a.b + (b.b - a.b) * share};
+    return (rgb){a.r + (b.r - a.r) * share, a.g + (b.g - a.g) * share, a.b + (b.b - a.b) * share};
 }
 
 static float chance(int32_t x, int32_t y)
@@ -80,64 +79,60 @@ static float sunlight(float x, float y, float reach)
     return reach * reach / (reach * reach + (x - SUN_X) * (x - SUN_X) + (y - SUN_Y) * (y - SUN_Y));
 }
 
-static colour sky(float x, float y)
+static rgb sky(float x, float y)
 {
-    colour air =
-        blend((colour){0.04F, 0.08F, 0.27F}, (colour){0.42F, 0.20F, 0.52F}, ramp(-0.1F, 0.22F, y));
-    air = blend(air, (colour){0.95F, 0.36F, 0.42F}, ramp(0.12F, 0.38F, y));
-    air = blend(air, (colour){1.00F, 0.68F, 0.30F}, ramp(0.28F, 0.52F, y));
-    air = blend(air, (colour){1.00F, 0.85F, 0.45F}, 0.9F * sunlight(x, y, 0.13F));
+    rgb air = blend((rgb){0.04F, 0.08F, 0.27F}, (rgb){0.42F, 0.20F, 0.52F}, ramp(-0.1F, 0.22F, y));
+    air = blend(air, (rgb){0.95F, 0.36F, 0.42F}, ramp(0.12F, 0.38F, y));
+    air = blend(air, (rgb){1.00F, 0.68F, 0.30F}, ramp(0.28F, 0.52F, y));
+    air = blend(air, (rgb){1.00F, 0.85F, 0.45F}, 0.9F * sunlight(x, y, 0.13F));
     float distance = sqrtf((x - SUN_X) * (x - SUN_X) + (y - SUN_Y) * (y - SUN_Y));
-    air = blend(air, (colour){1, 0.99F, 0.90F}, ramp(SUN_RADIUS + 0.003F, SUN_RADIUS, distance));
+    air = blend(air, (rgb){1, 0.99F, 0.90F}, ramp(SUN_RADIUS + 0.003F, SUN_RADIUS, distance));
 
-    /* Clouds crowd together towards the horizon, and shine at their thin edges. */
+    /* Clouds bunch up towards the horizon, and shine at their thin edges. */
     float depth = 1 / (0.75F - y), cloud = billows(1.5F * x * depth + 11, 5 * depth);
-    colour lit =
-        blend((colour){0.98F, 0.45F, 0.50F}, (colour){1, 0.88F, 0.55F}, sunlight(x, y, 0.35F));
-    colour shade =
-        blend((colour){0.14F, 0.10F, 0.32F}, (colour){0.62F, 0.22F, 0.40F}, ramp(0, 0.45F, y));
+    rgb lit = blend((rgb){0.98F, 0.45F, 0.50F}, (rgb){1, 0.88F, 0.55F}, sunlight(x, y, 0.35F));
+    rgb shade = blend((rgb){0.14F, 0.10F, 0.32F}, (rgb){0.62F, 0.22F, 0.40F}, ramp(0, 0.45F, y));
     return blend(air, blend(lit, shade, ramp(0.55F, 0.72F, cloud)),
                  0.9F * ramp(0.49F, 0.59F, cloud));
 }
 
-static colour slope(const column *column, int ridge, float y)
+static rgb slope(const column *column, int ridge, float y)
 {
-    static const colour rock[RIDGES] = {
+    static const rgb rock[RIDGES] = {
         {0.50F, 0.27F, 0.52F}, {0.27F, 0.18F, 0.44F}, {0.10F, 0.14F, 0.32F}, {0.02F, 0.07F, 0.14F}};
     float below = y - column->crest[ridge], x = column->x, far = 1 - (float)ridge / RIDGES;
     float gullies = billows(22 * x + 14 * y + 5 * (float)ridge, 13 * y - 3 * below);
-    colour face = blend(rock[ridge], (colour){1, 0.50F, 0.42F},
-                        far * 0.5F * ramp(0.48F, 0.7F, gullies) * ramp(0.13F, 0, below));
-    face = blend(face, (colour){0.55F, 0.50F, 0.72F}, far * 0.55F * ramp(0.02F, 0.2F, below));
-    return blend(face, (colour){1, 0.55F, 0.30F}, far * 0.6F * sunlight(x, y, 0.16F));
+    rgb face = blend(rock[ridge], (rgb){1, 0.50F, 0.42F},
+                     far * 0.5F * ramp(0.48F, 0.7F, gullies) * ramp(0.13F, 0, below));
+    face = blend(face, (rgb){0.55F, 0.50F, 0.72F}, far * 0.55F * ramp(0.02F, 0.2F, below));
+    return blend(face, (rgb){1, 0.55F, 0.30F}, far * 0.6F * sunlight(x, y, 0.16F));
 }
 
 /* Crests are softened over `pixel`, the size of one. */
-static colour land(const column *column, float y, float pixel)
+static rgb land(const column *column, float y, float pixel)
 {
     int nearest = RIDGES - 1;
     while (nearest >= 0 && y < column->crest[nearest] + pixel)
         nearest--;
-    colour seen = nearest < 0 ? sky(column->x, y) : slope(column, nearest, y);
+    rgb seen = nearest < 0 ? sky(column->x, y) : slope(column, nearest, y);
     for (int ridge = nearest + 1; ridge < RIDGES; ridge++)
         if (y > column->crest[ridge])
             seen = blend(seen, slope(column, ridge, y), (y - column->crest[ridge]) / pixel);
     return seen;
 }
 
-static colour water(const column *column, float y, float pixel)
+static rgb water(const column *column, float y, float pixel)
 {
     float near = y - SHORE, depth = 1 / (near + 0.12F), x = column->x - SUN_X;
     float ripple =
         0.65F * noise(3 * x * depth, 22 * depth) + 0.35F * noise(9 * x * depth, 61 * depth);
-    colour seen =
-        land(column, SHORE - 1.25F * near + (ripple - 0.5F) * (0.02F + 0.4F * near), pixel);
-    seen = blend(seen, (colour){0.03F, 0.17F, 0.34F}, 0.12F + 0.7F * ramp(0.1F, 0.45F, near));
+    rgb seen = land(column, SHORE - 1.25F * near + (ripple - 0.5F) * (0.02F + 0.4F * near), pixel);
+    seen = blend(seen, (rgb){0.03F, 0.17F, 0.34F}, 0.12F + 0.7F * ramp(0.1F, 0.45F, near));
     float path = ramp(0.06F + 0.6F * near, 0, fabsf(x)) * ramp(0, 0.1F, near);
-    return blend(seen, (colour){1, 0.86F, 0.52F}, ramp(0, 0.22F, ripple + 0.5F * path - 0.93F));
+    return blend(seen, (rgb){1, 0.86F, 0.52F}, ramp(0, 0.22F, ripple + 0.5F * path - 0.93F));
 }
 
-static void store(const pxw_image *image, int32_t x, int32_t y, colour seen)
+static void store(const pxw_image *image, int32_t x, int32_t y, rgb seen)
 {
     float shares[4] = {seen.r, seen.g, seen.b, 1};
     if (image->channels < 3) {
@@ -157,26 +152,26 @@ static void store(const pxw_image *image, int32_t x, int32_t y, colour seen)
 }
 
 /* A photograph's grain, without which neighbours would tie and sorting would be too easy. */
-static colour grainy(colour seen, int32_t x, int32_t y)
+static rgb grainy(rgb seen, int32_t x, int32_t y)
 {
     float grain = 0.016F * (chance(x, y) - 0.5F), tint = 0.008F * (chance(y, ~x) - 0.5F);
-    return (colour){seen.r + grain + tint, seen.g + grain, seen.b + grain - tint};
+    return (rgb){seen.r + grain + tint, seen.g + grain, seen.b + grain - tint};
 }
 
 void draw_scene(const pxw_image *image)
 {
     float pixel = 1 / (float)image->height;
-    for (int64_t left = 0; left < image->width; left += STRIP) {
-        column strip[STRIP];
-        int count = (int)(image->width - left < STRIP ? image->width - left : STRIP);
+    for (int64_t left = 0; left < image->width; left += BUNDLE) {
+        column bundle[BUNDLE];
+        int count = (int)(image->width - left < BUNDLE ? image->width - left : BUNDLE);
         /* A very long picture repeats, to keep the noise's lattice within integers. */
         for (int i = 0; i < count; i++)
-            strip[i] =
+            bundle[i] =
                 column_at(fmodf(((float)(left + i) - (float)image->width / 2) * pixel, 1000));
         for (int32_t row = 0; row < image->height; row++)
             for (int i = 0; i < count; i++) {
                 float y = ((float)row + 0.5F) * pixel;
-                colour seen = y < SHORE ? land(&strip[i], y, pixel) : water(&strip[i], y, pixel);
+                rgb seen = y < SHORE ? land(&bundle[i], y, pixel) : water(&bundle[i], y, pixel);
                 store(image, (int32_t)left + i, row, grainy(seen, (int32_t)left + i, row));
             }
     }
