@@ -6,7 +6,8 @@
  * microsecond on the x87's state. */
 #ifdef __x86_64__
 typedef unsigned float_mode;
-#define DEFAULT_FLOAT_MODE (&(const float_mode){0x1F80})
+static const float_mode default_mxcsr = 0x1F80;
+#define DEFAULT_FLOAT_MODE (&default_mxcsr)
 #define GET_FLOAT_MODE(mode) __asm__ volatile("stmxcsr %0" : "=m"(*(mode)) : : "memory")
 #define SET_FLOAT_MODE(mode) __asm__ volatile("ldmxcsr %0" : : "m"(*(mode)) : "memory")
 #else
