@@ -12,7 +12,7 @@
 #define COMMAND(field) .offset = offsetof(command, field)
 
 #define TYPE_NAME(type, name, ...) [type] = (name),
-static const char *const type_names[] = {"", SAMPLE_TYPES(TYPE_NAME, ) NULL};
+static const char *const type_names[16] = {"", SAMPLE_TYPES(TYPE_NAME, )}; /* Then NULLs. */
 static const char *const axes_names[] = {"", "hwc", "chw", NULL};
 
 const option options[] = {
