@@ -29,7 +29,7 @@ cpu_kernels = \
 	src/cpu/kernels/kernels.h \
 	src/cpu/kernels/keys.c \
 	src/cpu/kernels/layout.c \
-	src/cpu/kernels/network.c \
+	src/cpu/kernels/network.h \
 	src/cpu/kernels/records.h \
 	src/cpu/kernels/samples.c \
 	src/cpu/kernels/short_spans.c \

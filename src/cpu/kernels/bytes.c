@@ -4,12 +4,13 @@
  *     3 1 3 0 1 3   ->   one 0, two 1s, three 3s   ->   0 1 1 3 3 3
  *
  * A histogram would cost a short span more than its bytes do. Those go through the sorting network,
- * as many at a time as fill it, each byte below the number of its span. */
-#include "cpu/kernels/cached_sort.h"
+ * as many at a time as fill a window, each byte below the number of its span. That takes 16 bits,
+ * so two windows go through side by side, in the halves of the lanes. */
+#include "cpu/kernels/network.h"
 
 enum {
     LEAST_WINDOW = NETWORK_BLOCK > 64 ? NETWORK_BLOCK : 64,
-    NETWORK_LIMIT = LANES == 4 ? 64 : 256 /* Its spans' numbers fit a byte. */
+    NETWORK_LIMIT = 256 /* Its spans' numbers fit a byte. */
 };
 
 /* Neighbours are often equal, and would wait for each other in one histogram. */
@@ -64,25 +65,74 @@ static void sort_by_counting(uint8_t *bytes, size_t count, uint8_t flip)
     memcpy(bytes, last, rest);
 }
 
-/* Sorts each span, or part of one, in `size` bytes that fill whole blocks of the network. */
-static void sort_window(uint8_t *bytes, const uint8_t *joined, size_t size, uint8_t flip)
+/* Each half of a lane by itself. */
+TEMPLATE void order_lanes(vector *low, vector *high)
+{
+    vector a = *low, b = *high;
+#if defined(TARGET_AVX512)
+    *low = (vector)_mm512_min_epi16((__m512i)a, (__m512i)b);
+    *high = (vector)_mm512_max_epi16((__m512i)a, (__m512i)b);
+#elif defined(TARGET_AVX2)
+    *low = (vector)_mm256_min_epi16((__m256i)a, (__m256i)b);
+    *high = (vector)_mm256_max_epi16((__m256i)a, (__m256i)b);
+#else
+    typedef int16_t halves __attribute__((vector_size(sizeof(vector))));
+    vector exchanged = (a ^ b) & (vector)((halves)a > (halves)b);
+    *low = a ^ exchanged;
+    *high = b ^ exchanged;
+#endif
+}
+
+/* From -128 up. A product with eight ones adds up the beginnings of spans, eight at a time. */
+TEMPLATE void number_spans(uint8_t *number, const uint8_t *joined, size_t size)
 {
     const uint64_t ones = 0x0101010101010101;
-    alignas(vector) uint8_t number[NETWORK_LIMIT];
-    alignas(vector) int32_t items[NETWORK_LIMIT];
-    /* A product with eight ones adds up the beginnings of spans, eight at a time. */
     for (uint64_t i = 0, before = 0, eight; i < size; i += sizeof eight) {
         memcpy(&eight, joined + i, sizeof eight);
         eight = ((eight | (i == 0)) ^ ones) * ones;
-        uint64_t numbers = eight + before * ones;
+        uint64_t numbers = (eight + before * ones) ^ ones << 7;
         memcpy(number + i, &numbers, sizeof numbers);
         before += eight >> 56;
     }
-    for (size_t i = 0; i < size; i++)
-        items[i] = (uint16_t)(number[i] << 8 | (uint8_t)(bytes[i] ^ flip));
-    TARGETED(sort_by_network)(items, size / NETWORK_BLOCK);
-    for (size_t i = 0; i < size; i++)
-        bytes[i] = (uint8_t)items[i] ^ flip;
+}
+
+/* Sorts each span, or part of one, in two windows that start at 0 and at `second`. Where they
+ * overlap, the second counts. */
+TEMPLATE void sort_windows_of(uint8_t *bytes, const uint8_t *joined, size_t second, uint8_t flip,
+                              size_t size)
+{
+    alignas(vector) uint8_t number[2][NETWORK_LIMIT], items[4 * NETWORK_LIMIT],
+        sorted[2][NETWORK_LIMIT];
+    number_spans(number[0], joined, size);
+    number_spans(number[1], joined + second, size);
+    for (size_t i = 0; i < size; i++) {
+        items[4 * i] = bytes[i] ^ flip;
+        items[4 * i + 1] = number[0][i];
+        items[4 * i + 2] = bytes[second + i] ^ flip;
+        items[4 * i + 3] = number[1][i];
+    }
+    sort_by_network((int32_t *)items, size / NETWORK_BLOCK);
+    for (size_t i = 0; i < size; i++) {
+        sorted[0][i] = items[4 * i] ^ flip;
+        sorted[1][i] = items[4 * i + 2] ^ flip;
+    }
+    memcpy(bytes, sorted[0], size);
+    memcpy(bytes + second, sorted[1], size);
+}
+
+static void sort_windows(uint8_t *bytes, const uint8_t *joined, size_t second, uint8_t flip,
+                         size_t size)
+{
+    if (size == LEAST_WINDOW)
+        sort_windows_of(bytes, joined, second, flip, LEAST_WINDOW);
+    else
+        sort_windows_of(bytes, joined, second, flip, size);
+}
+
+/* Where the span begins that a window ending at `end` cuts off. */
+static size_t last_beginning(const uint8_t *joined, size_t end)
+{
+    return joined[end] ? (size_t)((uint8_t *)memrchr(joined, 0, end) - joined) : end;
 }
 
 static size_t sort_bytes(uint8_t *bytes, size_t count, const uint8_t *joined, size_t most,
@@ -95,16 +145,18 @@ static size_t sort_bytes(uint8_t *bytes, size_t count, const uint8_t *joined, si
     }
     size_t size = divide_up(count, LEAST_WINDOW) * LEAST_WINDOW;
     if (size < most) {
-        /* It does no harm to the span that the window cuts off, which gets its own turn. */
-        sort_window(bytes, joined, size, flip);
-        return (size_t)((uint8_t *)memrchr(joined, 0, size + 1) - joined);
+        /* A window does no harm to the span that it cuts off, which gets its own turn. */
+        size_t second = last_beginning(joined, size);
+        second = second + size < most ? second : 0;
+        sort_windows(bytes, joined, second, flip, size);
+        return last_beginning(joined, second + size);
     }
     uint8_t own[NETWORK_LIMIT] = {0}, own_joined[NETWORK_LIMIT] = {0};
     memcpy(own, bytes, most);
     memset(own_joined, 1, count);
     if (most > count)
         memcpy(own_joined + count, joined + count, most - count);
-    sort_window(own, own_joined, size, flip);
+    sort_windows(own, own_joined, 0, flip, size);
     memcpy(bytes, own, most);
     return most;
 }

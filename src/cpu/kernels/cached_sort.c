@@ -1,9 +1,11 @@
 /* The stable sort of records that fit in the cache, by whichever is fastest for their number:
  *
  *     a few      each record counts those that go before it, a vector of records at a time
- *     thousands  a network sorts numbers made of key and index, and the records follow (network.c)
+ *     thousands  a network sorts numbers made of key and index, and the records follow (network.h)
  *     more       a radix sort, last digit first (digits.c) */
 #include "cpu/kernels/cached_sort.h"
+
+#include "cpu/kernels/network.h"
 
 enum {
     FEW = LANES == 4 ? 32 : 4 * LANES,
@@ -12,6 +14,13 @@ enum {
 };
 
 static void sort_cached(const records *records, size_t count, void *workspace);
+
+TEMPLATE void order_lanes(vector *low, vector *high)
+{
+    vector a = *low, b = *high;
+    *low = (vector)LANE_MIN(a, b);
+    *high = (vector)LANE_MAX(a, b);
+}
 
 static key_range find_range(const uint32_t *keys, size_t count)
 {
@@ -134,7 +143,7 @@ static void sort_tagged(const records *records, size_t count, digit_rule rule, i
         items[i] = (digit_of(key[i], rule) << index_bits | i) ^ SIGN_BIT;
     for (size_t i = count; i < blocks * NETWORK_BLOCK; i++)
         items[i] = INT32_MAX;
-    TARGETED(sort_by_network)((int32_t *)items, blocks);
+    sort_by_network((int32_t *)items, blocks);
     TARGETED(reorder)
     (records, count, items, (1U << index_bits) - 1, items + blocks * NETWORK_BLOCK);
     if (dropped > 0)

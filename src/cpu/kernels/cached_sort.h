@@ -4,11 +4,6 @@
 
 #include "cpu/kernels/vector.h"
 
-#define NETWORK_BLOCK (LANES * LANES)
-
-/* Sorts whole blocks of signed numbers that are aligned like vectors. */
-void TARGETED(sort_by_network)(int32_t *items, size_t blocks);
-
 /* Sorts by digit_of() each key, which is at most `largest`. The workspace is that of sort_cached.
  */
 void TARGETED(sort_by_digits)(const records *records, size_t count, digit_rule rule,

@@ -133,14 +133,6 @@ TEMPLATE vector reversed(vector v)
     return SHUFFLE(v, v, MIRRORED_LANE);
 }
 
-/* Leaves the lesser of each pair of lanes in `low`. */
-TEMPLATE void order_lanes(vector *low, vector *high)
-{
-    vector a = *low, b = *high;
-    *low = (vector)LANE_MIN(a, b);
-    *high = (vector)LANE_MAX(a, b);
-}
-
 /* Deals the lanes of both alternately, like a perfect shuffle of cards. */
 TEMPLATE void zip(vector *first, vector *second)
 {

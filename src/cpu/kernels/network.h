@@ -1,8 +1,16 @@
 /* A bitonic sorting network. It does far more comparisons than other sorts, but a vector of them at
  * a time, with no branch, and so in the same time whatever the numbers are.
  *
- * A block is as many vectors as one has lanes, and is worked on in registers. */
-#include "cpu/kernels/cached_sort.h"
+ * A block is as many vectors as one has lanes, and is worked on in registers. The file that
+ * includes this defines order_lanes(), which leaves the lesser of each pair of lanes in `low`. */
+#ifndef PIXWEFT_CPU_KERNELS_NETWORK_H
+#define PIXWEFT_CPU_KERNELS_NETWORK_H
+
+#include "cpu/kernels/vector.h"
+
+#define NETWORK_BLOCK (LANES * LANES)
+
+TEMPLATE void order_lanes(vector *low, vector *high);
 
 /* Sorts each of two bitonic vectors. */
 TEMPLATE void merge_lanes(vector *a, vector *b)
@@ -151,7 +159,8 @@ static void merge_blocks(vector *v, size_t run, size_t size)
         finish_block(v + first);
 }
 
-void TARGETED(sort_by_network)(int32_t *items, size_t blocks)
+/* Sorts whole blocks that are aligned like vectors. */
+static __attribute__((noinline)) void sort_by_network(int32_t *items, size_t blocks)
 {
     vector *v = (vector *)items;
     size_t size = blocks * LANES;
@@ -161,3 +170,5 @@ void TARGETED(sort_by_network)(int32_t *items, size_t blocks)
         for (size_t first = 0; first + run < size; first += 2 * run)
             merge_blocks(v + first, run, smaller(2 * run, size - first));
 }
+
+#endif
