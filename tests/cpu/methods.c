@@ -119,3 +119,48 @@ Test(methods, narrow_and_low_images_at_any_angle)
         (one_in(4) ? try_bytes : try_any_pixels)(shape, n, PXW_ALONG_ANGLE, degrees);
     }
 }
+
+/* Two copies of each pixel, padded to words, and of its key, and two bytes more. */
+static void expect_modest_scratch(pxw_image image, const pxw_sort_params *sort)
+{
+    size_t padded = ((size_t)image.channels * pxw_type_size(image.type) + 3) / 4 * 4;
+    pxw_plan_params params;
+    pxw_plan_params_init(&params, sizeof params);
+    params.steps = &(pxw_step){PXW_STEP_SORT, sort};
+    params.step_count = 1;
+    params.callers_scratch = true;
+    pxw_plan *plan;
+    cr_assert_eq(pxw_plan_create(case_context(), &image, &image, &params, &plan), PXW_OK);
+    double each = (double)pxw_plan_scratch_size(plan) / image.width / image.height;
+    cr_expect_leq(each, 2.0 * (double)padded + 10,
+                  "%dx%d, %d channels of type %d, at %g degrees: %g bytes a pixel", image.width,
+                  image.height, image.channels, image.type, sort->degrees, each);
+    pxw_plan_destroy(plan);
+}
+
+Test(methods, scratch_stays_within_its_limit_in_any_shape)
+{
+    static const int32_t widths[] = {1, 2, 3, 5, 16, 60, 2000, 70000, 1 << 21};
+    static const double headings[] = {0, 270, 270.002, 30, 0.002};
+    static uint32_t pixels[4]; /* Which planning does not touch. */
+    FOR_EACH_CASE (n, 2 * 4, 2 * 4) {
+        case_succeeds(pxw_set_threads(case_context(), n % 2 ? 16 : 1));
+        for (size_t w = 0; w < sizeof widths / sizeof *widths; w++) {
+            pxw_image image = pxw_view_interleaved(pixels, widths[w], (1 << 22) / widths[w], 0,
+                                                   n / 2 == 0 ? PXW_GRAY : PXW_RGBA,
+                                                   n / 2 < 2    ? PXW_U8
+                                                   : n / 2 == 2 ? PXW_U16
+                                                                : PXW_F32,
+                                                   PXW_HOST);
+            for (size_t h = 0; h < 2 * sizeof headings / sizeof *headings; h++) {
+                pxw_sort_params sort;
+                pxw_sort_params_init(&sort, sizeof sort);
+                sort.along = PXW_ALONG_ANGLE;
+                sort.degrees = headings[h / 2];
+                sort.threshold = true;
+                sort.each_channel = h % 2;
+                expect_modest_scratch(image, &sort);
+            }
+        }
+    }
+}

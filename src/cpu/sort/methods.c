@@ -32,17 +32,21 @@ static double cost_of(const backend_job *job)
     int parts = job->each_channel ? format_colours(format) : 1;
     int words = job->each_channel ? 1 : format_words(format);
     bool divided = spans_divide_lines(&job->spans);
-    double reach = lines_are_straight(lines) ? 0 : lines->steep ? 0.3 : 0.55;
+    double reach = lines_are_straight(lines) ? 0 : lines->steep ? 0.3 : 0.6;
     if (sort_is_of_bytes(job))
-        return parts * ((divided ? 0.35 : 0.13) + reach / 2);
-    double order = job_code(job).kind == CODE_OF_SAMPLE ? 0.7 : 1;
-    if (job_code(job).kind == CODE_NONE)
-        order = (job->key.largest == UINT32_MAX ? 1.15 : 0.95) + 0.2 * words;
-    bool beyond_cache = lines_breadth(lines, 1) > CACHED_SORT_LIMIT;
-    return parts * (order * (!beyond_cache ? 1
-                             : divided     ? 1.3
-                                           : 1.5 + 0.4 * words) +
-                    reach * words);
+        return parts * ((divided ? 0.28 : 0.13) + reach / 3);
+    code_kind code = job_code(job).kind;
+    double order = code == CODE_OF_SAMPLE      ? 0.8
+                   : code == CODE_OF_LUMINANCE ? 1
+                                               : 0.8 + 0.28 * words;
+    if (traits_of_key(job->key.key).range == 0)
+        order += type_is_float(format.type) ? 1.6 : 0.25;
+    /* Past the cache, the wider the keys, the more often buckets have to be parted again. */
+    if (lines_breadth(lines, 1) > CACHED_SORT_LIMIT)
+        order *= divided || job->key.largest <= UINT16_MAX ? 1.4
+                 : type_is_float(format.type)              ? 3
+                                                           : 2;
+    return parts * (order + reach * (job->each_channel ? 1 : (1 + words) / 2.0));
 }
 
 static const char *description_of(const backend_job *job, method_number number)

@@ -40,8 +40,8 @@ radix_sorter radix_take_spare(const machine *machine, arena *arena, size_t capac
     sorter.away = records_take(arena, capacity, values, key_shift);
     size_t histograms = workers > 1 ? workers * SLICES_A_WORKER : 0;
     sorter.histograms = arena_take(arena, histograms * HISTOGRAM_PITCH * sizeof(uint32_t));
-    /* At most 1.5 bytes a record in all. */
-    size_t cached = smaller(CACHED_SORT_LIMIT, larger(capacity / workers / 6, 256));
+    /* With the histograms, under a byte a record. */
+    size_t cached = smaller(CACHED_SORT_LIMIT, larger(capacity / workers / 10, 256));
     sorter.workspace_size = cached_sort_room(cached);
     sorter.workspaces = arena_take(arena, workers * sorter.workspace_size);
     return sorter;

@@ -1,9 +1,10 @@
-/* Sorts lines that fit in the cache. A thread takes a bundle of them from start to finish:
+/* Sorts lines that a thread can take by itself, a bundle of them from start to finish:
  *
  *     image --load--> straight lines --keys, spans, sort; a line at a time--> --store--> image
  *
- * All between the load and the store happens in that thread's cache, so memory is crossed once and
- * the threads never meet. The images of a batch are just more bundles. */
+ * Unless the lines are very long, all between the load and the store happens in that thread's
+ * cache, so memory is crossed once. The threads never meet. The images of a batch are just more
+ * bundles. */
 #include "cpu/sort/methods.h"
 
 enum {
@@ -132,9 +133,10 @@ static void choose_bundles(line_sort *shared, const pixel_sort *sort, int worker
     const backend_job *job = shared->job;
     const line_set *lines = &job->lines;
     size_t length = lines_breadth(lines, 1);
-    /* The bundles in hand stay a small part of the image, unless there are few lines to take. */
-    size_t most = larger(1, batch_pixels(job) / length / (size_t)workers /
-                                (length > CACHED_SORT_LIMIT ? 1 : 2));
+    /* The bundles in hand stay a small part of the image, but for tall columns, which may be few.
+     */
+    size_t share = length > CACHED_SORT_LIMIT && lines->slope == 0 ? 1 : 2;
+    size_t most = larger(1, batch_pixels(job) / length / (size_t)workers / share);
     shared->tiny = lines_are_tiny(job);
     if (shared->tiny || lines_are_straight(lines)) {
         shared->bundle_lines =
