@@ -34,7 +34,9 @@ api_support = \
 	tests/support/trial.h \
 	tests/support/trial_draw.c \
 	tests/support/trial_run.c
-leak_suite = tests/resources/leaks.c tests/resources/workload.c tests/resources/workload.h
+workload = tests/resources/workload.c tests/resources/workload.h
+leak_suite = tests/resources/leaks.c $(workload)
+library_objects = $(libpixweft_la_OBJECTS) $(libpixweft_la_LIBADD)
 
 check_PROGRAMS += tests/api-cpu tests/resources-cpu
 TESTS += tests/api-cpu tests/resources-cpu
@@ -43,7 +45,7 @@ tests_api_cpu_LDADD = libpixweft.la $(CRITERION_LIBS) -lm
 
 tests_resources_cpu_SOURCES = \
 	tests/resources/allocations.c $(leak_suite) $(api_support) tests/support/target_cpu.c
-tests_resources_cpu_LDADD = $(libpixweft_la_OBJECTS) $(libpixweft_la_LIBADD) $(CRITERION_LIBS)
+tests_resources_cpu_LDADD = $(library_objects) $(CRITERION_LIBS)
 tests_resources_cpu_LDFLAGS = \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=posix_memalign
 EXTRA_tests_resources_cpu_DEPENDENCIES = libpixweft.la
@@ -56,10 +58,13 @@ tests_planning_LDFLAGS = -Wl,--wrap=gpu_open
 
 if HAVE_CUDA
 cuda_support = $(api_support) tests/support/target_cuda.c tests/support/target_cuda.h
-check_PROGRAMS += tests/api-cuda tests/resources-cuda tests/full-cuda
-TESTS += tests/api-cuda tests/resources-cuda tests/full-cuda
+check_PROGRAMS += tests/api-cuda tests/callers-cuda tests/resources-cuda tests/full-cuda
+TESTS += tests/api-cuda tests/callers-cuda tests/resources-cuda tests/full-cuda
 tests_api_cuda_SOURCES = $(api_suite) tests/api/streams.c $(cuda_support)
 tests_api_cuda_LDADD = libpixweft.la $(CRITERION_LIBS) $(CUDA_LIBS) -lm
+tests_callers_cuda_SOURCES = tests/api/cuda_callers.c $(workload) $(cuda_support)
+tests_callers_cuda_LDADD = $(library_objects) $(CRITERION_LIBS) $(CUDA_LIBS)
+EXTRA_tests_callers_cuda_DEPENDENCIES = libpixweft.la
 tests_resources_cuda_SOURCES = $(leak_suite) $(cuda_support)
 tests_resources_cuda_LDADD = $(tests_api_cuda_LDADD)
 tests_full_cuda_SOURCES = tests/resources/full_card.c $(cuda_support)
@@ -68,8 +73,9 @@ tests_full_cuda_LDADD = $(tests_api_cuda_LDADD)
 # keep Automake from taking these lines for the logs' own rules.
 second_cuda_log = tests/resources-cuda.log
 third_cuda_log = tests/full-cuda.log
-$(second_cuda_log): | tests/api-cuda.log
+$(second_cuda_log): | tests/api-cuda.log tests/callers-cuda.log
 $(third_cuda_log): | $(second_cuda_log)
+include tests/cards/local.mk
 endif
 endif
 
