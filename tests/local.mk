@@ -22,7 +22,7 @@ api_suite = \
 	tests/api/views.c
 api_support = \
 	tests/support/arrangement.c tests/support/arrangement.h \
-	tests/support/canvas.c tests/support/canvas.h \
+	tests/support/checked_buffer.c tests/support/checked_buffer.h \
 	tests/support/cases.c tests/support/cases.h \
 	tests/support/content.c tests/support/content.h \
 	tests/support/picture.c tests/support/picture.h \
@@ -83,5 +83,5 @@ if HAVE_CRITERION
 include tests/io/local.mk
 include tests/cli/local.mk
 endif
-EXTRA_DIST += tests/fuzz
+EXTRA_DIST += tests/cards/toolkits tests/fuzz
 include tests/cpu/local.mk

@@ -8,9 +8,9 @@ enum {
     MAX_COMPANIONS = 11
 };
 
-/* An array on a canvas of its own. */
+/* An array on a buffer of its own. */
 typedef struct column {
-    canvas canvas;
+    checked_buffer buffer;
     size_t margin, element_size;
 } column;
 
@@ -18,20 +18,20 @@ static column column_make(size_t count, size_t element_size, int alignment)
 {
     size_t margin = one_in(2) ? 0 : (size_t)alignment * (size_t)draw_between(1, 9);
     describe(" (%zu, %zu)", element_size, margin);
-    return (column){canvas_make(target_memory, 2 * margin + count * element_size), margin,
+    return (column){buffer_make(target_memory, 2 * margin + count * element_size), margin,
                     element_size};
 }
 
 static void *commit(const column *column)
 {
-    canvas_commit(&column->canvas);
-    return column->canvas.bytes + column->margin;
+    buffer_commit(&column->buffer);
+    return column->buffer.bytes + column->margin;
 }
 
 static void expect_order(const column *column, const uint32_t *order, size_t count)
 {
     size_t size = column->element_size;
-    uint8_t *elements = column->canvas.expected + column->margin, *old = allocate(count, size);
+    uint8_t *elements = column->buffer.expected + column->margin, *old = allocate(count, size);
     memcpy(old, elements, count * size);
     for (size_t i = 0; i < count; i++)
         memcpy(elements + i * size, old + order[i] * size, size);
@@ -49,7 +49,7 @@ static double *draw_keys(const column *column, pxw_key_type type, size_t count, 
                     : type == PXW_KEYS_I32 ? (double)(int32_t)bits
                                            : (double)bits;
     }
-    memcpy(column->canvas.expected + column->margin, keys.samples, count * sizeof(uint32_t));
+    memcpy(column->buffer.expected + column->margin, keys.samples, count * sizeof(uint32_t));
     picture_free(&keys);
     return values;
 }
@@ -90,7 +90,7 @@ static void check_arrays(pxw_key_type type, size_t count, const size_t *sizes,
         order[i] = i;
     reference_order(order, count, keys, params.descending, params.nan);
     if (permutation_wanted)
-        memcpy(permutation->canvas.expected + permutation->margin, order, count * sizeof *order);
+        memcpy(permutation->buffer.expected + permutation->margin, order, count * sizeof *order);
     case_begins();
     bool right = case_succeeds(pxw_sort_arrays(case_context(), key_data, type, count, &params)) &&
                  case_succeeds(pxw_synchronize(case_context()));
@@ -100,8 +100,8 @@ static void check_arrays(pxw_key_type type, size_t count, const size_t *sizes,
         const char *name = column == columns      ? "keys"
                            : column < permutation ? "a companion"
                                                   : "permutation";
-        right = right && canvas_check(&column->canvas, name, NULL);
-        canvas_free(&column->canvas);
+        right = right && buffer_check(&column->buffer, name, NULL);
+        buffer_free(&column->buffer);
     }
     free(keys);
     free(order);

@@ -64,7 +64,7 @@ Test(callers, a_longer_struct_works_until_it_asks_for_more)
 
 typedef struct caller {
     pthread_t thread;
-    exhibit source, destination;
+    test_image source, destination;
     const pxw_sort_params *params;
     void *stream;
     pxw_status status;
@@ -103,9 +103,9 @@ Test(callers, threads_with_a_context_each)
             trial.source.memory = it == callers ? PXW_HOST : target_memory;
             *it = (caller){.params = &step->sort,
                            .stream = stream,
-                           .source = exhibit_make("source", &trial.source, &original),
-                           .destination = exhibit_make("result", &trial.destination, &original)};
-            canvas_expect(&it->destination.canvas, &it->destination.offsets, &sorted);
+                           .source = test_image_make("source", &trial.source, &original),
+                           .destination = test_image_make("result", &trial.destination, &original)};
+            buffer_expect(&it->destination.buffer, &it->destination.offsets, &sorted);
             picture_free(&original);
             picture_free(&sorted);
         }
@@ -114,9 +114,9 @@ Test(callers, threads_with_a_context_each)
         for (caller *it = callers; it < callers + COUNT_OF(callers); it++) {
             pthread_join(it->thread, NULL);
             if (case_succeeds(it->status))
-                canvas_check(&it->destination.canvas, "result", &it->destination.offsets);
-            canvas_free(&it->source.canvas);
-            canvas_free(&it->destination.canvas);
+                buffer_check(&it->destination.buffer, "result", &it->destination.offsets);
+            buffer_free(&it->source.buffer);
+            buffer_free(&it->destination.buffer);
         }
     }
 }

@@ -9,7 +9,7 @@ enum {
     FAR = (1 << 27) + 64
 };
 
-static void move_rows(const canvas *near, uint8_t *far, bool outward)
+static void move_rows(const checked_buffer *near, uint8_t *far, bool outward)
 {
     size_t row = near->size / HEIGHT;
     for (size_t y = 0; y < HEIGHT; y++) {
@@ -33,7 +33,7 @@ Test(far_rows, are_scaled_and_sorted)
         picture result = scales ? reference_scale(&original, &step->scale, trial.shape.type)
                                 : reference_sort(&original, &step->sort, NULL, NULL);
         arrangement dense = {.tight = true, .bottom_up = n % 2};
-        exhibit near = exhibit_make("before its rows are spread", &dense, &original);
+        test_image near = test_image_make("before its rows are spread", &dense, &original);
         pxw_image view = near.view;
         view.memory = target_memory;
         for (int c = 0; c < view.channels; c++) {
@@ -41,14 +41,14 @@ Test(far_rows, are_scaled_and_sorted)
                                    (size_t)c * pxw_type_size(view.type);
             view.channel[c].row_stride = dense.bottom_up ? -FAR : FAR;
         }
-        move_rows(&near.canvas, far, true);
+        move_rows(&near.buffer, far, true);
         case_succeeds(scales ? pxw_scale(case_context(), &view, &view, &step->scale)
                              : pxw_sort(case_context(), &view, &view, &step->sort));
         case_succeeds(pxw_synchronize(case_context()));
-        move_rows(&near.canvas, far, false);
-        canvas_expect(&near.canvas, &near.offsets, &result);
-        canvas_check(&near.canvas, "image", &near.offsets);
-        canvas_free(&near.canvas);
+        move_rows(&near.buffer, far, false);
+        buffer_expect(&near.buffer, &near.offsets, &result);
+        buffer_check(&near.buffer, "image", &near.offsets);
+        buffer_free(&near.buffer);
         picture_free(&original);
         picture_free(&result);
     }

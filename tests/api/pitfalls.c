@@ -17,12 +17,12 @@ static void expect_sorted(const picture *original, const pxw_sort_params *params
                           const uint32_t *expected)
 {
     arrangement arrangement = draw_arrangement(draw_form(), original->shape.type);
-    exhibit image = exhibit_make("image", &arrangement, original);
-    canvas_expect(&image.canvas, &image.offsets, &(picture){original->shape, (uint32_t *)expected});
+    test_image image = test_image_make("image", &arrangement, original);
+    buffer_expect(&image.buffer, &image.offsets, &(picture){original->shape, (uint32_t *)expected});
     if (case_succeeds(pxw_sort(case_context(), &image.view, &image.view, params)) &&
         case_succeeds(pxw_synchronize(case_context())))
-        canvas_check(&image.canvas, "image", &image.offsets);
-    canvas_free(&image.canvas);
+        buffer_check(&image.buffer, "image", &image.offsets);
+    buffer_free(&image.buffer);
 
     picture reference = reference_sort(original, params, NULL, NULL);
     cr_expect_arr_eq(reference.samples, expected,

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static pxw_context *context;
-static canvas sheet;
+static checked_buffer sheet;
 static pxw_image source, destination;
 
 static pxw_image view_at(size_t offset, int32_t width, int32_t height, pxw_order order)
@@ -18,8 +18,8 @@ static void set_up(void)
 {
     context = pxw_context_create();
     cr_assert_eq(pxw_set_device(context, target_device, 0), PXW_OK);
-    sheet = canvas_make(target_memory, 4096);
-    canvas_commit(&sheet);
+    sheet = buffer_make(target_memory, 4096);
+    buffer_commit(&sheet);
     source = view_at(0, 8, 4, PXW_RGB);
     destination = view_at(2048, 8, 4, PXW_RGB);
 }
@@ -27,7 +27,7 @@ static void set_up(void)
 static void tear_down(void)
 {
     pxw_context_destroy(context);
-    canvas_free(&sheet);
+    buffer_free(&sheet);
 }
 
 TestSuite(refusals, .init = set_up, .fini = tear_down);
@@ -39,7 +39,7 @@ static void expect_refusal(pxw_status status, const char *argument, const char *
               "expected a refusal with \"%s\" and \"%s\", got %d: %s", argument, fault, status,
               message);
     cr_expect_eq(pxw_synchronize(context), PXW_OK);
-    canvas_check(&sheet, fault, NULL);
+    buffer_check(&sheet, fault, NULL);
 }
 
 static void expect_refused_everywhere(const pxw_image *view, const char *fault)

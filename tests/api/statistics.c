@@ -72,12 +72,12 @@ Test(statistics, every_format)
                 sample_bits(shape.type, one_in(2) ? NAN : -INFINITY);
         describe("  statistics of %s, ", name_of_content(trial.content));
         describe_shape(shape);
-        exhibit image = exhibit_make("image", &trial.source, &picture);
+        test_image image = test_image_make("image", &trial.source, &picture);
         pxw_statistics statistics;
         case_begins();
         if (case_succeeds(pxw_measure(case_context(), &image.view, &statistics)))
             check_statistics(&picture, &statistics);
-        canvas_free(&image.canvas);
+        buffer_free(&image.buffer);
         picture_free(&picture);
     }
 }

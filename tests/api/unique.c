@@ -10,8 +10,8 @@ static void check_unique(const trial *trial, const pxw_unique_params *params)
     picture original = draw_picture(trial->shape, trial->content), room = {.shape = trial->shape};
     room.shape.width = (int32_t)shape_pixels(trial->shape) + draw_between(0, 2);
     room.shape.height = 1;
-    exhibit source = exhibit_make("source", &trial->source, &original);
-    exhibit row = exhibit_make("destination", &trial->destination, &room);
+    test_image source = test_image_make("source", &trial->source, &original);
+    test_image row = test_image_make("destination", &trial->destination, &room);
     int32_t kept = -1, dropped = -1, expected_dropped;
     picture expected = reference_unique(&original, params, &expected_dropped);
 
@@ -19,15 +19,15 @@ static void check_unique(const trial *trial, const pxw_unique_params *params)
     if (case_succeeds(
             pxw_unique(case_context(), &source.view, &row.view, params, &kept, &dropped))) {
         row.offsets.width = expected.shape.width;
-        canvas_expect(&row.canvas, &row.offsets, &expected);
+        buffer_expect(&row.buffer, &row.offsets, &expected);
         if (kept != expected.shape.width || dropped != expected_dropped)
             case_fails("kept %d and dropped %d, expected %d and %d", kept, dropped,
                        expected.shape.width, expected_dropped);
-        else if (canvas_check(&row.canvas, "destination", &row.offsets))
-            canvas_check(&source.canvas, "source", NULL);
+        else if (buffer_check(&row.buffer, "destination", &row.offsets))
+            buffer_check(&source.buffer, "source", NULL);
     }
-    canvas_free(&source.canvas);
-    canvas_free(&row.canvas);
+    buffer_free(&source.buffer);
+    buffer_free(&row.buffer);
     picture_free(&original);
     picture_free(&expected);
 }

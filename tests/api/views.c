@@ -69,16 +69,16 @@ Test(views, allocated_images_are_dense_and_hold_their_pixels)
 
         picture picture = draw_picture(shape, CONTENT_ANY_BITS);
         arrangement host = {.form = FORM_INTERLEAVED};
-        exhibit from = exhibit_make("source", &host, &picture);
-        exhibit back = exhibit_make("destination", &host, &(struct picture){.shape = shape});
+        test_image from = test_image_make("source", &host, &picture);
+        test_image back = test_image_make("destination", &host, &(struct picture){.shape = shape});
         case_succeeds(pxw_convert(case_context(), &from.view, &image));
         case_succeeds(pxw_convert(case_context(), &image, &back.view));
-        canvas_expect(&back.canvas, &back.offsets, &picture);
-        canvas_check(&back.canvas, "destination", &back.offsets);
+        buffer_expect(&back.buffer, &back.offsets, &picture);
+        buffer_check(&back.buffer, "destination", &back.offsets);
         pxw_image_free(case_context(), &image);
         cr_expect_null(image.channel[0].data);
-        canvas_free(&from.canvas);
-        canvas_free(&back.canvas);
+        buffer_free(&from.buffer);
+        buffer_free(&back.buffer);
         picture_free(&picture);
     }
 }

@@ -187,10 +187,10 @@ Test(arguments, of_a_caller_built_against_1_0)
 
 Test(arguments, a_crop_of_a_bottom_up_bitmap_is_filled_and_nothing_else)
 {
-    char canvas[] = "................";
-    pxw_image shape, view = pxw_view_interleaved(canvas + 12, 1, 2, -8, PXW_BGRA, PXW_U8, PXW_HOST);
+    char memory[] = "................";
+    pxw_image shape, view = pxw_view_interleaved(memory + 12, 1, 2, -8, PXW_BGRA, PXW_U8, PXW_HOST);
     view.channels = 3;
     cr_assert_eq(pxw_open_memory(test_io(), "P6 1 2 255 rgbRGB", 17, NULL, &shape), PXW_OK);
     cr_assert_eq(pxw_read_pixels(test_io(), &view), PXW_OK);
-    cr_expect_str_eq(canvas, "....BGR.....bgr.");
+    cr_expect_str_eq(memory, "....BGR.....bgr.");
 }

@@ -2,8 +2,8 @@
 #ifndef PIXWEFT_TESTS_TRIAL_H
 #define PIXWEFT_TESTS_TRIAL_H
 
-#include "tests/support/canvas.h"
 #include "tests/support/cases.h"
+#include "tests/support/checked_buffer.h"
 #include "tests/support/content.h"
 
 enum {
@@ -29,7 +29,7 @@ typedef enum placing {
     PLACED_APART,
     PLACED_IN_PLACE,
     PLACED_SWAPPED, /* In place, with the channels rotated. */
-    PLACED_BESIDE,  /* The two halves of one canvas. */
+    PLACED_BESIDE,  /* The two halves of one buffer. */
     PLACING_KINDS
 } placing;
 

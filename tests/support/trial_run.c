@@ -6,8 +6,8 @@
 /* A trial's images and parameters as the library is given them. */
 typedef struct bench {
     picture original, result;
-    exhibit source, destination; /* The destination may lack a canvas and use the source's. */
-    exhibit guides[2 * MAX_TRIAL_STEPS];
+    test_image source, destination; /* The destination may lack a buffer and use the source's. */
+    test_image guides[2 * MAX_TRIAL_STEPS];
     int guide_count;
     trial_step given[MAX_TRIAL_STEPS];
     pxw_step steps[MAX_TRIAL_STEPS];
@@ -25,16 +25,16 @@ static void set_side_by_side(const trial *trial, bench *bench)
 {
     picture both = {.shape = trial->shape};
     both.shape.width *= 2;
-    exhibit *source = &bench->source;
-    *source = exhibit_make("both halves", &trial->source, &both);
+    test_image *source = &bench->source;
+    *source = test_image_make("both halves", &trial->source, &both);
     source->offsets.width = trial->shape.width;
     pxw_image *right = &bench->destination.offsets;
     *right = source->offsets;
     for (pxw_channel *c = right->channel; c < right->channel + right->channels; c++)
         c->data = (void *)((ptrdiff_t)c->data + c->pixel_stride * right->width);
-    source->view = canvas_view(&source->canvas, &source->offsets);
-    canvas_expect(&source->canvas, &source->offsets, &bench->original);
-    canvas_commit(&source->canvas);
+    source->view = buffer_view(&source->buffer, &source->offsets);
+    buffer_expect(&source->buffer, &source->offsets, &bench->original);
+    buffer_commit(&source->buffer);
 }
 
 static void set_up_ends(const trial *trial, bench *bench)
@@ -46,9 +46,9 @@ static void set_up_ends(const trial *trial, bench *bench)
     if (placing == PLACED_BESIDE)
         set_side_by_side(trial, bench);
     else
-        bench->source = exhibit_make("source", &trial->source, &bench->original);
+        bench->source = test_image_make("source", &trial->source, &bench->original);
     if (placing == PLACED_APART) {
-        bench->destination = exhibit_make("destination", &trial->destination, &blank);
+        bench->destination = test_image_make("destination", &trial->destination, &blank);
         return;
     }
     pxw_image *view = &bench->destination.offsets;
@@ -57,8 +57,8 @@ static void set_up_ends(const trial *trial, bench *bench)
     for (int c = 0; placing == PLACED_SWAPPED && c < view->channels; c++)
         view->channel[c] = bench->source.offsets.channel[(c + 1) % view->channels];
     view->type = blank.shape.type;
-    describe_view("destination, on the source's canvas", &trial->source, view);
-    bench->destination.view = canvas_view(&bench->source.canvas, view);
+    describe_view("destination, on the source's buffer", &trial->source, view);
+    bench->destination.view = buffer_view(&bench->source.buffer, view);
 }
 
 /* Gives the guide's view and a picture of it, which has no samples if there is none. */
@@ -77,9 +77,9 @@ static picture set_up_guide(const trial *trial, bench *bench, const char *name, 
     arrangement.memory = trial->any_memory ? draw_memory() : target_memory;
     picture drawn = draw_picture(shape, content);
     describe("  %s: %s, count %d\n", name, name_of_content(content), shape.count);
-    exhibit *exhibit = &bench->guides[bench->guide_count++];
-    *exhibit = exhibit_make(name, &arrangement, &drawn);
-    *view = &exhibit->view;
+    test_image *test_image = &bench->guides[bench->guide_count++];
+    *test_image = test_image_make(name, &arrangement, &drawn);
+    *view = &test_image->view;
     return drawn;
 }
 
@@ -131,11 +131,11 @@ static bool run_plan(const trial *trial, const bench *bench, pxw_plan *plan)
     if (pxw_plan_device(plan) != target_device && !trial->any_device)
         case_fails("the plan is for another device");
     size_t size = trial->callers_scratch ? pxw_plan_scratch_size(plan) : 0, lead = 0;
-    canvas scratch = {0};
+    checked_buffer scratch = {0};
     if (size > 0) {
         /* Full of rubbish, and followed by bytes that must stay. */
-        scratch = canvas_make(target_memory, size + 512);
-        canvas_commit(&scratch);
+        scratch = buffer_make(target_memory, size + 512);
+        buffer_commit(&scratch);
         lead = -(uintptr_t)scratch.bytes % 256;
         case_succeeds(pxw_plan_set_scratch(plan, scratch.bytes + lead, size));
     }
@@ -144,19 +144,19 @@ static bool run_plan(const trial *trial, const bench *bench, pxw_plan *plan)
         case_succeeds(finish(bench, run(plan, &bench->source.view, &bench->destination.view)));
     if (ran && size > 0) {
         target_copy(target_memory, scratch.expected + lead, scratch.bytes + lead, size);
-        ran = canvas_check(&scratch, "around the scratch", NULL);
+        ran = buffer_check(&scratch, "around the scratch", NULL);
     }
-    canvas_free(&scratch);
+    buffer_free(&scratch);
     return ran;
 }
 
 /* Another image of this view's shape and memory. */
-static exhibit stand_in_for(const pxw_image *view)
+static test_image stand_in_for(const pxw_image *view)
 {
     arrangement arrangement = draw_arrangement(draw_form(), view->type);
     arrangement.memory = view->memory;
     shape shape = {view->width, view->height, view->channels, view->count, view->type};
-    return exhibit_make("planned for", &arrangement, &(picture){.shape = shape});
+    return test_image_make("planned for", &arrangement, &(picture){.shape = shape});
 }
 
 static bool plan_and_run(const trial *trial, const bench *bench)
@@ -171,7 +171,7 @@ static bool plan_and_run(const trial *trial, const bench *bench)
     params.expected_runs = trial->any_device ? draw_size(1, 1000000) : 1;
     describe("  plan: layout %d, caller's scratch %d, general path %d\n", params.layout,
              params.callers_scratch, params.general_path);
-    exhibit from = {.view = bench->source.view}, to = {.view = bench->destination.view};
+    test_image from = {.view = bench->source.view}, to = {.view = bench->destination.view};
     if (trial->planned_for_others) {
         from = stand_in_for(&from.view);
         if (to.view.type == from.view.type && to.view.memory == from.view.memory && one_in(3))
@@ -182,8 +182,8 @@ static bool plan_and_run(const trial *trial, const bench *bench)
     case_begins();
     pxw_plan *plan;
     bool ran = case_succeeds(pxw_plan_create(case_context(), &from.view, &to.view, &params, &plan));
-    canvas_free(&from.canvas);
-    canvas_free(&to.canvas);
+    buffer_free(&from.buffer);
+    buffer_free(&to.buffer);
     ran = ran && run_plan(trial, bench, plan);
     pxw_plan_destroy(plan);
     return ran;
@@ -206,14 +206,14 @@ static bool run_steps(const trial *trial, const bench *bench)
 
 static void check(const bench *bench)
 {
-    bool apart = bench->destination.canvas.bytes;
-    const canvas *written = apart ? &bench->destination.canvas : &bench->source.canvas;
-    canvas_expect(written, &bench->destination.offsets, &bench->result);
-    bool right = canvas_check(written, "destination", &bench->destination.offsets);
+    bool apart = bench->destination.buffer.bytes;
+    const checked_buffer *written = apart ? &bench->destination.buffer : &bench->source.buffer;
+    buffer_expect(written, &bench->destination.offsets, &bench->result);
+    bool right = buffer_check(written, "destination", &bench->destination.offsets);
     if (right && apart)
-        right = canvas_check(&bench->source.canvas, "source", NULL);
+        right = buffer_check(&bench->source.buffer, "source", NULL);
     for (int i = 0; right && i < bench->guide_count; i++)
-        right = canvas_check(&bench->guides[i].canvas, "a mask or key image", NULL);
+        right = buffer_check(&bench->guides[i].buffer, "a mask or key image", NULL);
 }
 
 void run_trial(const trial *trial)
@@ -233,9 +233,9 @@ void run_trial(const trial *trial)
     if (ran)
         check(&bench);
     for (int i = 0; i < bench.guide_count; i++)
-        canvas_free(&bench.guides[i].canvas);
-    canvas_free(&bench.source.canvas);
-    canvas_free(&bench.destination.canvas);
+        buffer_free(&bench.guides[i].buffer);
+    buffer_free(&bench.source.buffer);
+    buffer_free(&bench.destination.buffer);
     picture_free(&bench.original);
     picture_free(&bench.result);
 }

@@ -1,4 +1,4 @@
-#include "tests/support/canvas.h"
+#include "tests/support/checked_buffer.h"
 
 #include "tests/support/cases.h"
 #include "tests/support/target.h"
@@ -6,22 +6,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-canvas canvas_make(pxw_memory memory, size_t size)
+checked_buffer buffer_make(pxw_memory memory, size_t size)
 {
     uint32_t *words = allocate(size / sizeof *words + 1, sizeof *words), word = draw_bits();
     for (size_t i = 0; i <= size / sizeof *words; i++)
         words[i] = word += 0x9E3779B9;
-    canvas made = {memory, size, target_allocate(memory, size), (uint8_t *)words};
+    checked_buffer made = {memory, size, target_allocate(memory, size), (uint8_t *)words};
     cr_assert_not_null(made.bytes, "out of memory");
     return made;
 }
 
-void canvas_free(canvas *canvas)
+void buffer_free(checked_buffer *buffer)
 {
-    if (canvas->bytes)
-        target_release(canvas->memory, canvas->bytes);
-    free(canvas->expected);
-    *canvas = (struct canvas){0};
+    if (buffer->bytes)
+        target_release(buffer->memory, buffer->bytes);
+    free(buffer->expected);
+    *buffer = (checked_buffer){0};
 }
 
 /* Rows are numbered through the whole batch. */
@@ -54,38 +54,39 @@ static uint32_t load(const uint8_t *at, int size)
     return size == 1 ? *at : bits | half;
 }
 
-void canvas_expect(const canvas *canvas, const pxw_image *view, const picture *picture)
+void buffer_expect(const checked_buffer *buffer, const pxw_image *view, const picture *picture)
 {
     int size = sample_size(view->type);
     for (int64_t row = 0; row < rows_of(view); row++)
         for (int c = 0; c < view->channels; c++) {
-            uint8_t *first = canvas->expected + row_offset(view, c, row);
+            uint8_t *first = buffer->expected + row_offset(view, c, row);
             const uint32_t *samples = picture->samples + row * view->width * view->channels + c;
             for (ptrdiff_t x = 0; x < view->width; x++)
                 store(first + x * view->channel[c].pixel_stride, size, samples[x * view->channels]);
         }
 }
 
-void canvas_commit(const canvas *canvas)
+void buffer_commit(const checked_buffer *buffer)
 {
-    target_copy(canvas->memory, canvas->bytes, canvas->expected, canvas->size);
+    target_copy(buffer->memory, buffer->bytes, buffer->expected, buffer->size);
 }
 
-pxw_image canvas_view(const canvas *canvas, const pxw_image *view)
+pxw_image buffer_view(const checked_buffer *buffer, const pxw_image *view)
 {
     pxw_image real = *view;
     for (int c = 0; c < view->channels; c++)
-        real.channel[c].data = canvas->bytes + (ptrdiff_t)view->channel[c].data;
+        real.channel[c].data = buffer->bytes + (ptrdiff_t)view->channel[c].data;
     return real;
 }
 
-static void forgive_padding(const canvas *canvas, const pxw_image *view, const uint8_t *actual)
+static void forgive_padding(const checked_buffer *buffer, const pxw_image *view,
+                            const uint8_t *actual)
 {
     ptrdiff_t shift = padding_offset(view) - (ptrdiff_t)view->channel[0].data;
     for (int64_t row = 0; row < rows_of(view); row++)
         for (ptrdiff_t x = 0; x < view->width; x++) {
             ptrdiff_t at = row_offset(view, 0, row) + shift + x * view->channel[0].pixel_stride;
-            memcpy(canvas->expected + at, actual + at, (size_t)sample_size(view->type));
+            memcpy(buffer->expected + at, actual + at, (size_t)sample_size(view->type));
         }
 }
 
@@ -105,7 +106,7 @@ static pixel_text pixel_at(const uint8_t *bytes, const pxw_image *view, int64_t 
     return result;
 }
 
-static void describe_wrong_pixels(const canvas *canvas, const pxw_image *view,
+static void describe_wrong_pixels(const checked_buffer *buffer, const pxw_image *view,
                                   const uint8_t *actual)
 {
     int64_t pixels = rows_of(view) * view->width, wrong = 0, last = 0;
@@ -114,14 +115,14 @@ static void describe_wrong_pixels(const canvas *canvas, const pxw_image *view,
         for (int c = 0; c < view->channels; c++) {
             ptrdiff_t at = row_offset(view, c, pixel / view->width) +
                            pixel % view->width * view->channel[c].pixel_stride;
-            same = same && !memcmp(actual + at, canvas->expected + at, pxw_type_size(view->type));
+            same = same && !memcmp(actual + at, buffer->expected + at, pxw_type_size(view->type));
         }
         last = same ? last : pixel;
         if (!same && wrong++ < 4)
             describe("  x %td, y %td, image %td: got%s, expected%s\n", pixel % view->width,
                      pixel / view->width % view->height, pixel / view->width / view->height,
                      pixel_at(actual, view, pixel).text,
-                     pixel_at(canvas->expected, view, pixel).text);
+                     pixel_at(buffer->expected, view, pixel).text);
     }
     if (wrong == 0)
         describe("  the pixels are right, but bytes outside the view were written\n");
@@ -130,44 +131,44 @@ static void describe_wrong_pixels(const canvas *canvas, const pxw_image *view,
                  last % view->width, last / view->width % view->height);
 }
 
-static void report(const canvas *canvas, const char *name, const uint8_t *actual)
+static void report(const checked_buffer *buffer, const char *name, const uint8_t *actual)
 {
     size_t wrong = 0, first = 0;
-    for (size_t at = canvas->size; at-- > 0;)
-        if (actual[at] != canvas->expected[at]) {
+    for (size_t at = buffer->size; at-- > 0;)
+        if (actual[at] != buffer->expected[at]) {
             first = at;
             wrong++;
         }
     case_fails("%s: %zu of %zu bytes differ, the first at offset %zu: got %02x, expected %02x",
-               name, wrong, canvas->size, first, actual[first], canvas->expected[first]);
+               name, wrong, buffer->size, first, actual[first], buffer->expected[first]);
 }
 
-bool canvas_check(const canvas *canvas, const char *name, const pxw_image *written)
+bool buffer_check(const checked_buffer *buffer, const char *name, const pxw_image *written)
 {
-    if (!canvas->bytes)
+    if (!buffer->bytes)
         return true;
-    uint8_t *actual = allocate(canvas->size, 1);
-    target_copy(canvas->memory, actual, canvas->bytes, canvas->size);
+    uint8_t *actual = allocate(buffer->size, 1);
+    target_copy(buffer->memory, actual, buffer->bytes, buffer->size);
     if (written && written->padding)
-        forgive_padding(canvas, written, actual);
-    bool same = memcmp(actual, canvas->expected, canvas->size) == 0;
+        forgive_padding(buffer, written, actual);
+    bool same = memcmp(actual, buffer->expected, buffer->size) == 0;
     if (!same && written)
-        describe_wrong_pixels(canvas, written, actual);
+        describe_wrong_pixels(buffer, written, actual);
     if (!same)
-        report(canvas, name, actual);
+        report(buffer, name, actual);
     free(actual);
     return same;
 }
 
-exhibit exhibit_make(const char *name, const arrangement *arrangement, const picture *picture)
+test_image test_image_make(const char *name, const arrangement *arrangement, const picture *picture)
 {
     size_t size;
-    exhibit made = {.offsets = arrange(arrangement, picture->shape, &size)};
+    test_image made = {.offsets = arrange(arrangement, picture->shape, &size)};
     describe_view(name, arrangement, &made.offsets);
-    made.canvas = canvas_make(arrangement->memory, size);
-    made.view = canvas_view(&made.canvas, &made.offsets);
+    made.buffer = buffer_make(arrangement->memory, size);
+    made.view = buffer_view(&made.buffer, &made.offsets);
     if (picture->samples)
-        canvas_expect(&made.canvas, &made.offsets, picture);
-    canvas_commit(&made.canvas);
+        buffer_expect(&made.buffer, &made.offsets, picture);
+    buffer_commit(&made.buffer);
     return made;
 }
