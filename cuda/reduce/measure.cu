@@ -7,7 +7,7 @@
 namespace
 {
 
-constexpr int MEASURE_THREADS = 512, MEASURE_BLOCKS_EACH = 1, BATCH = 8;
+constexpr int MEASURE_THREADS = 512, MEASURE_BLOCKS_EACH = 2;
 
 struct channel_totals {
     double sum = 0;
@@ -42,12 +42,13 @@ struct measure_job {
 };
 
 /* Pixels past the end repeat the first of the batch, and so matter only to sums and counts. */
-DEVICE_FUNCTION void include(channel_totals &totals, const pixel_batch<BATCH> &pixels,
+template <int Batch>
+DEVICE_FUNCTION void include(channel_totals &totals, const pixel_batch<Batch> &pixels,
                              pxw_type type, int channel, uint32_t first, int present)
 {
     uint32_t whole_sum = 0, least = UINT32_MAX, most = 0;
 #pragma unroll
-    for (int i = 0; i < BATCH; i++) {
+    for (int i = 0; i < Batch; i++) {
         uint32_t bits = pixels.sample(i, {type, 4}, channel);
         float value = sample_widen(bits, type);
         if (!type_is_float(type)) {
@@ -64,42 +65,48 @@ DEVICE_FUNCTION void include(channel_totals &totals, const pixel_batch<BATCH> &p
         totals.add({double(whole_sum), float(least), float(most)});
 }
 
+/* Gray gets a kernel of its own, in which a thread has room for more pixels. */
+template <int Channels, int Batch>
 __global__ void __launch_bounds__(MEASURE_THREADS, MEASURE_BLOCKS_EACH)
     measure(const __grid_constant__ measure_job job)
 {
     const word_view &image = job.image;
-    channel_totals own[4];
-    uint32_t first = (blockIdx.x * MEASURE_THREADS + warp_index() * WARP) * BATCH + lane_index();
+    int channels = Channels == 1 ? 1 : image.format.channels;
+    channel_totals own[Channels];
+    uint32_t first = (blockIdx.x * MEASURE_THREADS + warp_index() * WARP) * Batch + lane_index();
 #pragma unroll 1
-    for (; first < job.count; first += gridDim.x * MEASURE_THREADS * BATCH) {
+    for (; first < job.count; first += gridDim.x * MEASURE_THREADS * Batch) {
         int present = divide_up<uint32_t>(job.count - first, WARP);
-        pixel_batch<BATCH> pixels;
+        pixel_batch<Batch> pixels;
         with_coordinates(image, [&](auto locate) {
             auto where = [&](int i) { return locate(first + (i < present ? i * WARP : 0), true); };
-            with_format(image.format, [&](auto format) { pixels.load(image, format, where); });
+            if (Channels == 1)
+                load_words(image, pixel_format{image.format.type, 1}, 0, where, pixels.word[0]);
+            else
+                with_format(image.format, [&](auto format) { pixels.load(image, format, where); });
         });
         with_type(image.format.type, [&](auto type) {
 #pragma unroll
-            for (int c = 0; c < 4; c++)
-                if (c < image.format.channels)
+            for (int c = 0; c < Channels; c++)
+                if (c < channels)
                     include(own[c], pixels, type.value, c, first, present);
         });
     }
     channel_totals *of_warp = dynamic_shared<channel_totals>();
 #pragma unroll
-    for (int c = 0; c < 4; c++) {
-        if (c < image.format.channels)
+    for (int c = 0; c < Channels; c++) {
+        if (c < channels)
             own[c].add_whole_warp();
         if (lane_index() == 0)
             of_warp[4 * warp_index() + c] = own[c];
     }
     __syncthreads();
-    if (int c = warp_index(); c < image.format.channels) {
+    if (int c = warp_index(); c < channels) {
         channel_totals all = lane_index() < MEASURE_THREADS / WARP ? of_warp[4 * lane_index() + c]
                                                                    : channel_totals();
         all.add_whole_warp();
         if (lane_index() == 0)
-            job.of_block[blockIdx.x * image.format.channels + c] = all;
+            job.of_block[blockIdx.x * channels + c] = all;
     }
 }
 
@@ -109,10 +116,10 @@ pxw_status measure_pixels(const cuda_device &gpu, const backend_job &job)
 {
     measure_job work = {words_of(job.source), uint32_t(view_pixels(&job.source)),
                         static_cast<channel_totals *>(gpu.results)};
-    uint32_t blocks = std::min<uint32_t>({divide_up<uint32_t>(work.count, MEASURE_THREADS * BATCH),
+    uint32_t blocks = std::min<uint32_t>({divide_up<uint32_t>(work.count, MEASURE_THREADS),
                                           uint32_t(MEASURE_BLOCKS_EACH * gpu.multiprocessors),
                                           RESULTS_SIZE / sizeof(channel_totals[4])});
-    TRY(launch(gpu, measure,
+    TRY(launch(gpu, job.source.channels == 1 ? measure<1, 16> : measure<4, 4>,
                {blocks, MEASURE_THREADS, sizeof(channel_totals[4][MEASURE_THREADS / WARP])}, work));
     TRY(gpu.check(cudaStreamSynchronize(gpu.work()), "measuring an image"));
     job.totals->first_nonfinite = UINT32_MAX;

@@ -50,9 +50,9 @@ class block_ranks
     DEVICE_FUNCTION span_bits inspect()
     {
 #pragma unroll 1
-        for (int start = warp_index() * BATCH * WARP; start < line.length;
-             start += BATCH * blockDim.x)
-            inspect_batch(start);
+        for (int role = job.spans.masked ? job.MASK : job.keyed; role <= job.SOURCE;
+             role = max(role + 1, job.keyed))
+            with_format_to_read(job, role, [&](auto format) { inspect_image(role, format); });
         highest = block_scan(highest, larger()).total;
         lowest = min(~block_scan(~lowest, larger()).total, highest);
         return divided ? own_bits() : span_bits{};
@@ -85,8 +85,9 @@ class block_ranks
                 sorter.take_items();
             }
             if (pass == 0) {
+                int first = opaque(sorter.first);
                 sorter.scatter(0, NARROW_MASK, [&](int i) {
-                    return (sorter.item[i] >> NARROW << INDEX_BITS) + sorter.first + i;
+                    return (sorter.item[i] >> NARROW << INDEX_BITS) + first + i;
                 });
                 continue;
             }
@@ -97,89 +98,126 @@ class block_ranks
     }
 
   private:
-    static constexpr int BATCH = 8, NARROW = block_radix::NARROW, WIDE = block_radix::WIDE;
+    static constexpr int NARROW = block_radix::NARROW, WIDE = block_radix::WIDE;
     static constexpr uint32_t NARROW_MASK = (1 << NARROW) - 1;
 
     const sort_views &job;
     Line line;
     block_radix &sorter;
     bool divided;
-    uint32_t lowest = UINT32_MAX, highest = 0; /* Of the selected keys. */
+    uint32_t lowest = UINT32_MAX, highest = 0; /* No key that is selected lies outside. */
 
-    /* A word of `selected` bits and a word of `cut` bits for each 32 pixels. */
-    DEVICE_FUNCTION uint2 *bitmaps() const
+    /* Each has a bit for every pixel. They lie where the counters will be. */
+    enum bitmap {
+        WITHIN,
+        ADMITTED,
+        NAN_KEY,
+        EDGE,
+        BITMAPS
+    };
+
+    DEVICE_FUNCTION uint32_t &bits_of(bitmap which, int word) const
     {
-        return reinterpret_cast<uint2 *>(sorter.counters);
+        return sorter.counters[word * BITMAPS + which];
     }
 
-    DEVICE_FUNCTION void inspect_batch(int start)
+    template <class Batch, class Holds>
+    DEVICE_FUNCTION void mark(bitmap which, Batch batch, Holds holds) const
     {
-        typename Line::template batch<BATCH, false> batch = {line, start + lane_index()};
-        pixel_facts<BATCH> facts(job, batch);
+        uint32_t *first = &bits_of(which, uint32_t(batch.first) / WARP);
 #pragma unroll
-        for (int i = 0; i < BATCH; i++) {
-            if (batch.has(i))
+        for (int i = 0; i < batch.COUNT; i++)
+            if (uint32_t all = __ballot_sync(ALL_LANES, holds(i)); lane_index() == 0)
+                first[i * BITMAPS] = all;
+    }
+
+    template <class Format>
+    DEVICE_FUNCTION void inspect_image(int role, Format format)
+    {
+        if constexpr (std::is_same_v<Format, pixel_format>) {
+            constexpr int BATCH = 6;
+#pragma unroll 1
+            for (int start = warp_index() * BATCH * WARP; start < line.length;
+                 start += BATCH * blockDim.x)
+                inspect_batch(
+                    role, format,
+                    typename Line::template batch<BATCH, false>{line, start + lane_index()});
+        } else {
+            line.template each_batch<12>([&](auto batch) { inspect_batch(role, format, batch); });
+        }
+    }
+
+    template <class Format, class Batch>
+    DEVICE_FUNCTION void inspect_batch(int role, Format format, Batch batch)
+    {
+        const span_rule &spans = job.spans;
+        pixel_facts<batch.COUNT> facts(job, role, format, batch);
+        if (role == job.MASK)
+            return mark(ADMITTED, batch, [&](int i) { return facts.key[i]; });
+        bool keyed = role == job.keyed, bounded = role == job.SOURCE && spans.threshold;
+        auto note_key = [&](int i, bool may_be_selected) {
+            lowest = may_be_selected && batch.has(i) ? min(lowest, facts.key[i]) : lowest;
+            highest = may_be_selected && batch.has(i) ? max(highest, facts.key[i]) : highest;
+        };
+#pragma unroll
+        for (int i = 0; i < batch.COUNT; i++)
+            if (keyed && batch.has(i))
                 sorter.words[batch.index(i)] = facts.key[i];
-            if (batch.has(i) && !divided)
-                note_key(facts.key[i]);
+        if (keyed && !bounded) {
+#pragma unroll
+            for (int i = 0; i < batch.COUNT; i++)
+                note_key(i, true);
         }
-        if (divided)
-            type_is_float(job.source().format.type) ? mark_spans(facts, start, PXW_F32)
-                                                    : mark_spans(facts, start, PXW_U8);
+        if (keyed && spans.keep_nan)
+            mark(NAN_KEY, batch, [&](int i) { return key_is_nan(facts.key[i], &job.key); });
+        auto compare_levels = [&](pxw_type type) {
+            if (bounded)
+                mark(WITHIN, batch, [&](int i) {
+                    bool within = span_within(&spans, type, facts.luminance[i]);
+                    note_key(i, keyed && (within || spans.invert));
+                    return within;
+                });
+            if (role == job.SOURCE && spans.edges)
+                mark_edges(batch, facts.luminance, type);
+        };
+        type_is_float(format.type) ? compare_levels(PXW_F32) : compare_levels(PXW_U8);
     }
 
-    DEVICE_FUNCTION void note_key(uint32_t key)
+    template <class Batch>
+    DEVICE_FUNCTION void mark_edges(Batch batch, const level *luminance, pxw_type type) const
     {
-        lowest = min(lowest, key);
-        highest = max(highest, key);
-    }
-
-    DEVICE_FUNCTION void mark_spans(const pixel_facts<BATCH> &facts, int start, pxw_type type)
-    {
-        uint2 own = {}; /* Lane i keeps the bits of the batch's pixels i. */
-#pragma unroll
-        for (int i = 0; i < BATCH; i++) {
-            bool selected =
-                span_selects(&job.spans, type, facts.luminance[i], facts.admitted >> i & 1,
-                             job.spans.keep_nan && key_is_nan(facts.key[i], &job.key));
-            if (selected && start + i * WARP + lane_index() < line.length)
-                note_key(facts.key[i]);
-            uint32_t all = __ballot_sync(ALL_LANES, selected);
-            own.x = lane_index() == i ? all : own.x;
-        }
-        if (job.spans.edges) {
-            const word_view &source = job.source();
-            level carried =
-                      pixel_level(pixel_at(source, line.at(max(start - 1, 0))), source.format),
-                  before;
-#pragma unroll
-            for (int i = 0; i < BATCH; carried = facts.luminance[i++]) {
-                level passed_on = lane_index() == WARP - 1 ? carried : facts.luminance[i];
-                before.whole = __shfl_sync(ALL_LANES, passed_on.whole, lane_index() + WARP - 1);
-                uint32_t all = __ballot_sync(
-                    ALL_LANES, span_cut_by_edge(&job.spans, type, before, facts.luminance[i]));
-                own.y = lane_index() == i ? all : own.y;
-            }
-        }
-        if (lane_index() < BATCH)
-            bitmaps()[start / WARP + lane_index()] = own;
+        const word_view &source = job.source();
+        coordinate before_batch = line.at(max(batch.first - lane_index() - 1, 0));
+        level carried = pixel_level(pixel_at(source, before_batch), source.format);
+        mark(EDGE, batch, [&](int i) {
+            level before = lane_index() < WARP - 1 ? luminance[i]
+                           : i > 0                 ? luminance[i - 1]
+                                                   : carried;
+            before.whole = __shfl_sync(ALL_LANES, before.whole, lane_index() + WARP - 1);
+            return span_cut_by_edge(&job.spans, type, before, luminance[i]);
+        });
     }
 
     DEVICE_FUNCTION span_bits own_bits() const
     {
-        auto word = [&](int w) {
-            return w >= 0 && w * WARP < line.length ? bitmaps()[w] : uint2{};
+        const span_rule &spans = job.spans;
+        /* 64 bits, from the pixel before this thread's first. */
+        auto window = [&](auto bits_in) {
+            auto word = [&](int w) { return w >= 0 && w * WARP < line.length ? bits_in(w) : 0; };
+            int w = (sorter.first - 1) >> 5, shift = (sorter.first - 1) & 31;
+            uint32_t middle = word(w + 1);
+            return __funnelshift_r(word(w), middle, shift) |
+                   uint64_t(__funnelshift_r(middle, word(w + 2), shift)) << 32;
         };
-        /* From the pixel before the first. */
-        int w = (sorter.first - 1) >> 5, shift = (sorter.first - 1) & 31;
-        auto window = [=](uint32_t low, uint32_t middle, uint32_t high) {
-            return __funnelshift_r(low, middle, shift) |
-                   uint64_t(__funnelshift_r(middle, high, shift)) << 32;
-        };
-        uint2 low = word(w), middle = word(w + 1), high = word(w + 2);
-        uint64_t selected = window(low.x, middle.x, high.x), mine = bits_before(line.length);
-        uint64_t cut = window(low.y, middle.y, high.y) >> 1 | cuts_by_length();
-        return {mine, selected >> 1 & mine, cut & mine, selected & mine};
+        uint64_t selected = window([&](int w) {
+            return span_select_bits(&spans, spans.threshold ? bits_of(WITHIN, w) : 0,
+                                    spans.masked ? bits_of(ADMITTED, w) : UINT32_MAX,
+                                    spans.keep_nan ? bits_of(NAN_KEY, w) : 0);
+        });
+        uint64_t edges = spans.edges ? window([&](int w) { return bits_of(EDGE, w); }) : 0;
+        uint64_t mine = bits_before(line.length);
+        return {mine, selected >> 1 & mine, (edges >> 1 | cuts_by_length()) & mine,
+                selected & mine};
     }
 
     DEVICE_FUNCTION uint64_t cuts_by_length() const

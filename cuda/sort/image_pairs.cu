@@ -18,11 +18,14 @@ struct pixel_keys {
 #pragma unroll
         for (int i = 0; i < BATCH; i++)
             at[i] = coordinate_of(views.wrap, is_present(i) ? first + i * WARP : first, true);
-        pixel_facts<BATCH> facts(views, [&](int i) { return at[i]; });
+        with_format_to_read(views, views.keyed, [&](auto format) {
+            pixel_facts<BATCH> facts(views, views.keyed, format, [&](int i) { return at[i]; });
+            memcpy(key, facts.key, sizeof key);
+        });
 #pragma unroll
         for (int i = 0; i < BATCH; i++)
             if (is_present(i))
-                keys.own()[first + i * WARP] = key[i] = facts.key[i];
+                keys.own()[first + i * WARP] = key[i];
     }
 };
 

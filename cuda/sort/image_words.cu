@@ -39,6 +39,7 @@ struct pixel_run {
 struct by_sample {
     static constexpr int DIGIT_BITS = 8;
     static constexpr bool HALVES = true, BYTES = true; /* Which runs there can be, beside words. */
+    static constexpr bool PERMUTED = true;             /* Channels can be out of order. */
     code_rule code;
 
     DEVICE_FUNCTION uint32_t operator()(uint32_t word) const
@@ -49,7 +50,7 @@ struct by_sample {
 
 struct by_luminance {
     static constexpr int DIGIT_BITS = 7;
-    static constexpr bool HALVES = false, BYTES = false;
+    static constexpr bool HALVES = false, BYTES = false, PERMUTED = true;
     bool descending;
 
     DEVICE_FUNCTION uint32_t operator()(uint32_t word) const
@@ -61,7 +62,7 @@ struct by_luminance {
 template <pxw_type Type>
 struct by_value {
     static constexpr int DIGIT_BITS = 8;
-    static constexpr bool HALVES = Type == PXW_F16, BYTES = false;
+    static constexpr bool HALVES = Type == PXW_F16, BYTES = false, PERMUTED = false;
     key_order order;
 
     /* A half's bits keep their order in the top of a float's, as long as a NaN stays one. */
@@ -85,21 +86,28 @@ struct pixel_words_by {
     template <int Count, class Present>
     DEVICE_FUNCTION void load(uint32_t first, Present is_present, uint32_t (&word)[Count]) const
     {
-        auto load_each = [&](auto word_at) {
+        auto load_each = [&](auto *first_piece, int stride, uint32_t(&piece)[Count]) {
 #pragma unroll
             for (int i = 0; i < Count; i++)
-                word[i] = is_present(i) ? __byte_perm(word_at(i * WARP), 0, from.to_channels) : 0;
+                piece[i] = is_present(i) ? first_piece[i * WARP * stride] : 0;
         };
         size_t byte = size_t(first) * from.stride;
-        if (Order::BYTES && from.unit == 1)
-            load_each([&](int i) {
-                auto sample = [&](int c) { return from.at<uint8_t>(c, byte)[i * from.stride]; };
-                return sample(0) | sample(1) << 8 | sample(2) << 16;
-            });
-        else if (Order::HALVES && from.unit == 2)
-            load_each([&](int i) { return from.at<uint16_t>(0, byte)[i]; });
-        else
-            load_each([&](int i) { return from.at<uint32_t>(0, byte)[i]; });
+        if (Order::BYTES && from.unit == 1) {
+            uint32_t green[Count], blue[Count];
+            load_each(from.at<uint8_t>(0, byte), from.stride, word);
+            load_each(from.at<uint8_t>(1, byte), from.stride, green);
+            load_each(from.at<uint8_t>(2, byte), from.stride, blue);
+#pragma unroll
+            for (int i = 0; i < Count; i++)
+                word[i] += (green[i] << 8) + (blue[i] << 16);
+        } else if (Order::HALVES && from.unit == 2) {
+            load_each(from.at<uint16_t>(0, byte), 1, word);
+        } else {
+            load_each(from.at<uint32_t>(0, byte), 1, word);
+        }
+#pragma unroll
+        for (int i = 0; i < Count && Order::PERMUTED; i++)
+            word[i] = __byte_perm(word[i], 0, from.to_channels);
     }
 
     template <int Count, class Present>
@@ -110,7 +118,8 @@ struct pixel_words_by {
 #pragma unroll
             for (int i = 0; i < Count; i++)
                 if (is_present(i))
-                    put(size_t(index[i]), __byte_perm(word[i], 0, to.to_slots));
+                    put(size_t(index[i]),
+                        Order::PERMUTED ? __byte_perm(word[i], 0, to.to_slots) : word[i]);
         };
         if (Order::BYTES && to.unit == 1)
             store_each([&](size_t at, uint32_t one) {

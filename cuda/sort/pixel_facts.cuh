@@ -7,50 +7,66 @@
 
 #include "cuda/sort/sort.cuh"
 
+/* Gives `work` the format in which to read one of the job's images. That is a constant for the
+ * commonest, where the luminance is all that is wanted of them. */
+template <class Work>
+DEVICE_FUNCTION void with_format_to_read(const sort_views &job, int role, Work work)
+{
+    const word_view &view = job.read[role];
+    bool plain = view.format.channels == 3 ||
+                 (view.format.channels == 4 && role != job.MASK && view.unit >= WORD);
+    plain = plain && (role != job.keyed || job.key.key == PXW_KEY_LUMINANCE);
+    plain &&view.format.type == PXW_U8    ? work(rgb8())
+    : plain &&view.format.type == PXW_F32 ? work(rgb32())
+                                          : work(view.format);
+}
+
 template <int Count>
 struct pixel_facts {
-    uint32_t key[Count] = {};
-    level luminance[Count] = {};    /* Of the source. */
-    uint32_t admitted = UINT32_MAX; /* A bit for each pixel. */
+    level luminance[Count];
+    uint32_t key[Count]; /* For a mask, its verdict. */
 
-    template <class Where>
-    DEVICE_FUNCTION pixel_facts(const sort_views &job, Where where)
+    template <class Format, class Where>
+    DEVICE_FUNCTION pixel_facts(const sort_views &job, int role, Format format, Where where)
     {
-        int keyed = job.read[job.KEY_IMAGE].format.channels > 0 ? job.KEY_IMAGE : job.SOURCE;
-#pragma unroll 1
-        for (int role = job.spans.masked ? job.MASK : keyed; role <= job.SOURCE;
-             role = max(role + 1, keyed)) {
-            const word_view &view = job.read[role];
-            pixel_batch<Count> pixels;
-            with_format(view.format, [&](auto format) { pixels.load(view, format, where); });
-            with_type(view.format.type, [&](auto type) {
-                if (view.format.channels < 3)
-                    read(pixels, {type.value, 2}, view, role == job.MASK, job.key);
+        const word_view &view = job.read[role];
+        bool is_mask = role == job.MASK;
+        pixel_batch<Count> pixels;
+        if constexpr (!std::is_same_v<Format, pixel_format>) {
+            key_rule rule = key_rule_make(PXW_KEY_LUMINANCE, format, job.key.order);
+            pixels.load(view, format, where);
+            read(pixels, format, format, is_mask, rule);
+            if (!is_mask)
+                make_keys(rule, pixels);
+        } else {
+            with_format(format, [&](auto known) { pixels.load(view, known, where); });
+            with_type(format.type, [&](auto type) {
+                if (format.channels < 3)
+                    read(pixels, {type.value, 2}, format, is_mask, job.key);
                 else
-                    read(pixels, {type.value, 4}, view, role == job.MASK, job.key);
+                    read(pixels, {type.value, 4}, format, is_mask, job.key);
             });
-            if (role == keyed)
+            if (!is_mask)
                 make_keys(job.key, pixels);
         }
     }
 
   private:
-    /* `format` is constant, and has an alpha whether the view has or not. If a key needs the
+    /* `format` is constant, and may have an alpha that the `real` one lacks. If a key needs the
      * samples' values, they take the place of the words. */
-    DEVICE_FUNCTION void read(pixel_batch<Count> &pixels, pixel_format format,
-                              const word_view &view, bool is_mask, const key_rule &rule)
+    DEVICE_FUNCTION void read(pixel_batch<Count> &pixels, pixel_format format, pixel_format real,
+                              bool is_mask, const key_rule &rule)
     {
 #pragma unroll
         for (int i = 0; i < Count; i++)
             luminance[i] = pixel_level(pixels.at(i, format), format);
         if (is_mask) {
             uint32_t opaque = sample_narrow(float(type_full_scale(format.type)), format.type);
-            admitted = 0;
 #pragma unroll
             for (int i = 0; i < Count; i++) {
                 pixel p = pixels.at(i, format);
-                p.alpha = format_has_alpha(view.format) ? p.alpha : opaque;
-                admitted |= uint32_t(mask_admits(p, format)) << i;
+                p.alpha = format_has_alpha(real) ? p.alpha : opaque;
+                key[i] = mask_admits(p, format);
             }
         } else if (rule.key != PXW_KEY_LUMINANCE) {
 #pragma unroll

@@ -173,6 +173,7 @@ sort_views views_of(const backend_job &job)
     bool apart = views_overlap(&job.source, &job.destination) == OVERLAP_NONE;
     sort_views views = {{words_of(job.mask), words_of(job.key_image), words_of(job.source)},
                         words_of(job.destination),
+                        job.key_image.channels > 0 ? sort_views::KEY_IMAGE : sort_views::SOURCE,
                         job.key,
                         job_code(&job),
                         job.lines,

@@ -14,6 +14,7 @@ struct sort_views {
         SOURCE
     };
     word_view read[SOURCE + 1], destination;
+    role keyed; /* The image that keys are made from. */
     key_rule key;
     code_rule code;
     line_set lines;

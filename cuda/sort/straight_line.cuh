@@ -88,7 +88,7 @@ struct straight_line {
     /* Asks the cache for a word of each pixel. */
     DEVICE_FUNCTION void prefetch(const word_view &view, int column) const
     {
-        if (!Wraps || wrap == 0)
+        if (warp_index() == 0 && (!Wraps || wrap == 0))
             prefetch_word(view, column, at(0), length);
     }
 };

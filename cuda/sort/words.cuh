@@ -12,9 +12,14 @@ struct coordinate {
     bool present;
 };
 
-struct rgb8 : pixel_format {
-    DEVICE_FUNCTION rgb8() : pixel_format{PXW_U8, 3} {}
+/* Formats that are constants. */
+template <pxw_type Type>
+struct colours_of : pixel_format {
+    DEVICE_FUNCTION colours_of() : pixel_format{Type, 3} {}
 };
+
+using rgb8 = colours_of<PXW_U8>;
+using rgb32 = colours_of<PXW_F32>;
 
 /* RGB u8 is the one format that needs code of its own to be reached quickly. */
 template <class Work>
@@ -46,7 +51,8 @@ DEVICE_FUNCTION void with_coordinates(const word_view &view, Work work)
  * along a row into constant offsets. */
 template <class Unit, int Step = 0>
 struct pieces {
-    static constexpr int SIZE = sizeof(Unit), IN_WORD = WORD / SIZE;
+    static constexpr int SIZE = sizeof(Unit), IN_WORD = WORD / SIZE,
+                         IN_FLIGHT = SIZE == 1 && Step == 0 ? 1 : IN_WORD;
 
     static DEVICE_FUNCTION Unit *at(const word_view &view, pixel_format format, int byte,
                                     coordinate at)
@@ -63,42 +69,43 @@ struct pieces {
                                         at.x * channel.pixel_stride);
     }
 
-    /* Calls `work(piece, i, p)` for each piece of word `column` of the pixels at `where(0)` to
-     * `where(Count - 1)`. */
+    /* Calls `work(piece, i)` for the piece that begins at `byte`, in each of the pixels at
+     * `where(0)` to `where(Count - 1)`. */
     template <int Count, class Where, class Work>
-    static DEVICE_FUNCTION void each(const word_view &view, pixel_format format, int column,
+    static DEVICE_FUNCTION void each(const word_view &view, pixel_format format, int byte,
                                      Where where, Work work)
     {
 #pragma unroll
         for (int i = 0; i < Count; i++) {
             coordinate found = where(i);
-#pragma unroll
-            for (int p = 0; p < IN_WORD; p++) {
-                int byte = column * WORD + p * SIZE;
-                if (found.present && (p == 0 || byte < pixel_size(format)))
-                    work(*at(view, format, byte, found), i, p);
-            }
+            Unit *piece = at(view, format, byte, found);
+            if (found.present)
+                work(*piece, i);
         }
+    }
+
+    /* Calls `work(p, byte)` for each piece of a word. Bytes that may lie anywhere take turns, which
+     * keeps that rare code small; other pieces are all in flight at once. */
+    template <class Work>
+    static DEVICE_FUNCTION void each_of_word(pixel_format format, int column, Work work)
+    {
+#pragma unroll(IN_FLIGHT)
+        for (int p = 0; p < IN_WORD; p++)
+            if (p == 0 || column * WORD + p * SIZE < pixel_size(format))
+                work(p, column * WORD + p * SIZE);
     }
 };
 
-/* What a caller may know already. */
-enum piece_kind {
-    ANY_PIECES,
-    WHOLE_WORDS,
-    PARTS_OF_WORDS
-};
-
-template <piece_kind Kind, class Work>
+template <class Work>
 DEVICE_FUNCTION void with_pieces(const word_view &view, pixel_format, Work work)
 {
-    if (Kind == WHOLE_WORDS || (Kind == ANY_PIECES && view.unit >= WORD))
-        view.step == WORD ? work(pieces<uint32_t, WORD>()) : work(pieces<uint32_t>());
-    else
-        view.unit == 2 ? work(pieces<uint16_t>()) : work(pieces<uint8_t>());
+    view.step == WORD   ? work(pieces<uint32_t, WORD>())
+    : view.unit >= WORD ? work(pieces<uint32_t>())
+    : view.unit == 2    ? work(pieces<uint16_t>())
+                        : work(pieces<uint8_t>());
 }
 
-template <piece_kind, class Work>
+template <class Work>
 DEVICE_FUNCTION void with_pieces(const word_view &view, rgb8, Work work)
 {
     view.step == WORD ? work(pieces<uint32_t, WORD>())
@@ -120,39 +127,51 @@ DEVICE_FUNCTION uint32_t load_with_neighbours(const uint8_t &byte)
 #endif
 }
 
-/* All the loads are in flight at once. */
-template <bool InBundle = false, piece_kind Kind = ANY_PIECES, int Count, class Format, class Where>
+template <bool InBundle = false, int Count, class Format, class Where>
 DEVICE_FUNCTION void load_words(const word_view &view, Format format, int column, Where where,
                                 uint32_t (&word)[Count])
 {
-    with_pieces<Kind>(view, format, [&](auto way) {
-        uint32_t loaded[Count][way.IN_WORD] = {};
-        way.template each<Count>(view, format, column, where, [&](auto &piece, int i, int p) {
-            if constexpr (InBundle && sizeof piece == 1)
-                loaded[i][p] = load_with_neighbours(piece);
-            else
-                loaded[i][p] = piece;
+    with_pieces(view, format, [&](auto way) {
+        uint32_t loaded[way.IN_FLIGHT][Count] = {};
+        way.each_of_word(format, column, [&](int p, int byte) {
+            uint32_t piece[Count] = {};
+            way.template each<Count>(view, format, byte, where, [&](auto &there, int i) {
+                if constexpr (InBundle && sizeof there == 1)
+                    piece[i] = load_with_neighbours(there);
+                else
+                    piece[i] = there;
+            });
+#pragma unroll
+            for (int i = 0; i < Count; i++)
+                loaded[p % way.IN_FLIGHT][i] +=
+                    way.IN_FLIGHT == 1 ? piece[i] << 8 * way.SIZE * p : piece[i];
         });
 #pragma unroll
         for (int i = 0; i < Count; i++) {
-            word[i] = loaded[i][0];
+            word[i] = loaded[0][i];
 #pragma unroll
-            for (int p = 1; p < way.IN_WORD; p++)
-                word[i] += loaded[i][p] << 8 * way.SIZE * p;
-            if (format.type == PXW_U8)
-                word[i] = __byte_perm(word[i], 0, view.to_channels);
+            for (int p = 1; p < way.IN_FLIGHT; p++)
+                word[i] += loaded[p][i] << 8 * way.SIZE * p;
         }
     });
+#pragma unroll
+    for (int i = 0; i < Count && format.type == PXW_U8; i++)
+        word[i] = __byte_perm(word[i], 0, view.to_channels);
 }
 
-template <piece_kind Kind = ANY_PIECES, int Count, class Format, class Where>
+template <int Count, class Format, class Where>
 DEVICE_FUNCTION void store_words(const word_view &view, Format format, int column, Where where,
                                  const uint32_t (&word)[Count])
 {
-    with_pieces<Kind>(view, format, [&](auto way) {
-        way.template each<Count>(view, format, column, where, [&](auto &piece, int i, int p) {
-            piece = (format.type == PXW_U8 ? __byte_perm(word[i], 0, view.to_slots) : word[i]) >>
-                    8 * sizeof piece * p;
+    uint32_t in_slots[Count];
+#pragma unroll
+    for (int i = 0; i < Count; i++)
+        in_slots[i] = __byte_perm(word[i], 0, view.to_slots);
+    with_pieces(view, format, [&](auto way) {
+        way.each_of_word(format, column, [&](int p, int byte) {
+            way.template each<Count>(view, format, byte, where, [&](auto &there, int i) {
+                there = in_slots[i] >> 8 * sizeof there * p;
+            });
         });
     });
 }
@@ -174,13 +193,10 @@ struct pixel_batch {
             }
             return;
         }
-        each_column(view, format, [&](int column, auto kind) {
-            uint32_t loaded[Count];
-            load_words<InBundle, kind.value>(view, format, column, where, loaded);
-            each_word(format, [&](uint32_t &own, int i, int its_column) {
-                own = its_column == column ? loaded[i] : own;
-            });
-        });
+#pragma unroll
+        for (int column = 0; column < 4; column++)
+            if (column == 0 || column < pixel_words(format))
+                load_words<InBundle>(view, format, column, where, word[column]);
     }
 
     template <class Format, class Where>
@@ -194,32 +210,10 @@ struct pixel_batch {
                                                                word[3][i]};
             return;
         }
-        each_column(view, format, [&](int column, auto kind) {
-            uint32_t stored[Count];
 #pragma unroll
-            for (int i = 0; i < Count; i++)
-                stored[i] = word_at(i, column);
-            store_words<kind.value>(view, format, column, where, stored);
-        });
-    }
-
-    /* Whole words are all in flight at once. Those made of pieces take turns, to keep the code
-     * small. */
-    template <class Format, class Work>
-    static DEVICE_FUNCTION void each_column(const word_view &view, Format format, Work work)
-    {
-        if constexpr (std::is_same_v<Format, rgb8>) {
-            work(0, constant<ANY_PIECES>());
-        } else if (view.unit >= WORD) {
-#pragma unroll
-            for (int column = 0; column < 4; column++)
-                if (column < pixel_words(format))
-                    work(column, constant<WHOLE_WORDS>());
-        } else {
-#pragma unroll 1
-            for (int column = 0; column < pixel_words(format); column++)
-                work(column, constant<PARTS_OF_WORDS>());
-        }
+        for (int column = 0; column < 4; column++)
+            if (column == 0 || column < pixel_words(format))
+                store_words(view, format, column, where, word[column]);
     }
 
     DEVICE_FUNCTION uint32_t word_at(int i, int column) const
@@ -265,18 +259,20 @@ DEVICE_FUNCTION void prefetch_word([[maybe_unused]] const word_view &view,
                                    [[maybe_unused]] int count)
 {
 #if __CUDA_ARCH__ >= 900
-    int size = type_size(view.format.type), byte = column * WORD + threadIdx.x * size;
-    if (byte >= min((column + 1) * WORD, pixel_size(view.format)))
-        return;
-    ptrdiff_t stride = view.channel[byte >> size / 2].pixel_stride;
-    if (stride != size && (byte > 0 || stride < 0 || stride > 4 * size))
-        return;
-    auto start = reinterpret_cast<uintptr_t>(pieces<char>::at(view, view.format, byte, first));
-    uintptr_t begin = round_up<uintptr_t>(start, 16),
-              end = (start + (count - 1) * stride) / 16 * 16;
-    if (begin < end)
-        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(begin),
-                     "r"(uint32_t(end - begin)));
+    int size = type_size(view.format.type);
+#pragma unroll 1
+    for (int byte = column * WORD; byte < min((column + 1) * WORD, pixel_size(view.format));
+         byte += size) {
+        ptrdiff_t stride = view.channel[byte >> size / 2].pixel_stride;
+        if (stride != size && (byte > 0 || stride < 0 || stride > 4 * size))
+            return;
+        auto start = reinterpret_cast<uintptr_t>(pieces<char>::at(view, view.format, byte, first));
+        uintptr_t begin = round_up<uintptr_t>(start, 16),
+                  end = (start + (count - 1) * stride) / 16 * 16;
+        if (begin < end && lane_index() == 0)
+            asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(begin),
+                         "r"(uint32_t(end - begin)));
+    }
 #endif
 }
 

@@ -46,17 +46,27 @@ PIXEL_FUNCTION bool mask_admits(pixel p, pixel_format format)
            (!format_has_alpha(format) || sample_widen(p.alpha, format.type) >= 0.5F * (float)full);
 }
 
-/* `admitted` is the mask's verdict, or true without one. `type` is the sorted image's. */
-PIXEL_FUNCTION bool span_selects(const span_rule *rule, pxw_type type, level luminance,
-                                 bool admitted, bool nan_key)
+PIXEL_FUNCTION bool span_within(const span_rule *rule, pxw_type type, level luminance)
 {
-    uint32_t within =
-        type_is_float(type)
-            ? luminance.real >= rule->low.real && luminance.real <= rule->high.real
-            : luminance.whole >= rule->low.whole && luminance.whole <= rule->high.whole;
-    /* As numbers: GCC does not vectorise a mix of fixed and varying conditions. */
-    uint32_t chosen = admitted & (within | (rule->threshold - 1U) >> 31);
-    return (chosen ^ rule->invert) > (nan_key & -(uint32_t)rule->keep_nan);
+    return type_is_float(type)
+               ? luminance.real >= rule->low.real && luminance.real <= rule->high.real
+               : luminance.whole >= rule->low.whole && luminance.whole <= rule->high.whole;
+}
+
+/* For a pixel in each bit. `admitted` is the mask's verdict, and all ones without a mask. */
+PIXEL_FUNCTION uint32_t span_select_bits(const span_rule *rule, uint32_t within, uint32_t admitted,
+                                         uint32_t nan_key)
+{
+    uint32_t chosen = admitted & (within | ((uint32_t)rule->threshold - 1));
+    return (chosen ^ -(uint32_t)rule->invert) & ~(nan_key & -(uint32_t)rule->keep_nan);
+}
+
+/* For one pixel of the sorted image, whose type this is. Truths are 0 or 1 and meet as numbers: GCC
+ * does not vectorise a mix of fixed and varying conditions. */
+PIXEL_FUNCTION uint32_t span_selects(const span_rule *rule, pxw_type type, level luminance,
+                                     uint32_t admitted, uint32_t nan_key)
+{
+    return span_select_bits(rule, span_within(rule, type, luminance), admitted, nan_key) & 1;
 }
 
 PIXEL_FUNCTION bool span_cut_by_edge(const span_rule *rule, pxw_type type, level before, level here)
