@@ -10,6 +10,8 @@
 #define LOAD_QUARTER(from) _mm_loadu_si128((const void *)(from))
 #define LOAD_HALF(from) _mm256_loadu_si256((const void *)(from))
 #define JOIN_HALVES(low, high) _mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1)
+/* Without a mask, GCC's own macro passes -1 for one and warns of it. */
+#define TO_HALVES(value, rounding) _mm512_maskz_cvtps_ph(UINT16_MAX, value, rounding)
 typedef __m512 floats;
 typedef __m512i integers;
 #else
@@ -17,6 +19,7 @@ typedef __m512i integers;
 #define LOAD_QUARTER(from) _mm_loadl_epi64((const void *)(from))
 #define LOAD_HALF(from) _mm_loadu_si128((const void *)(from))
 #define JOIN_HALVES(low, high) _mm256_set_m128i(high, low)
+#define TO_HALVES _mm256_cvtps_ph
 typedef __m256 floats;
 typedef __m256i integers;
 #endif
@@ -54,7 +57,7 @@ TEMPLATE vector with_one_nan(floats value)
     return (bits & ~nan) | (nan & (int32_t)F32_QUIET_NAN);
 }
 
-#define HALF_FLOATS(value) AVX(cvtps_ph)((floats)with_one_nan(value), _MM_FROUND_TO_NEAREST_INT)
+#define HALF_FLOATS(value) TO_HALVES((floats)with_one_nan(value), _MM_FROUND_TO_NEAREST_INT)
 
 /* One vector of samples, from as many vectors of values as it takes. */
 TEMPLATE vector narrow_lanes(const floats *value, pxw_type type)
