@@ -156,8 +156,11 @@ static void choose_bundles(line_sort *shared, const pixel_sort *sort, int worker
     most = smaller(most, (size_t)lines_minor_size(lines));
     shared->bundle_lines = count =
         smaller(count, most < in_cache_line ? most : most / in_cache_line * in_cache_line);
+    /* Columns turn a cache line at a time, and a mask's verdicts are bytes. */
+    size_t turned = job->spans.masked ? CACHE_LINE : in_cache_line;
+    size_t breadth = divide_up(lines_breadth(lines, count), turned) * turned;
     /* An odd number of cache lines spreads a column of the bundle over the whole cache. */
-    shared->pitch = (divide_up(lines_breadth(lines, count), in_cache_line) | 1) * in_cache_line;
+    shared->pitch = (breadth / in_cache_line | 1) * in_cache_line;
 }
 
 int short_line_workers(const machine *machine, const backend_job *job)
