@@ -32,6 +32,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/sort/radix.cuh \
 	cuda/sort/radix_pass.cuh \
 	cuda/sort/rows.cu \
+	cuda/sort/short_rows.cu \
 	cuda/sort/sort.cu cuda/sort/sort.cuh \
 	cuda/sort/straight_line.cuh \
 	cuda/sort/straighten.cu \

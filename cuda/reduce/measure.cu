@@ -7,7 +7,7 @@
 namespace
 {
 
-constexpr int MEASURE_THREADS = 512, MEASURE_BLOCKS_EACH = 2;
+constexpr int MEASURE_THREADS = 384, MEASURE_BLOCKS_EACH = 2;
 
 struct channel_totals {
     double sum = 0;
@@ -65,36 +65,34 @@ DEVICE_FUNCTION void include(channel_totals &totals, const pixel_batch<Batch> &p
         totals.add({double(whole_sum), float(least), float(most)});
 }
 
-/* Gray gets a kernel of its own, in which a thread has room for more pixels. */
-template <int Channels, int Batch>
+template <class Format>
 __global__ void __launch_bounds__(MEASURE_THREADS, MEASURE_BLOCKS_EACH)
     measure(const __grid_constant__ measure_job job)
 {
     const word_view &image = job.image;
-    int channels = Channels == 1 ? 1 : image.format.channels;
-    channel_totals own[Channels];
-    uint32_t first = (blockIdx.x * MEASURE_THREADS + warp_index() * WARP) * Batch + lane_index();
+    constexpr int BATCH = 16 / Format::MOST_WORDS, CHANNELS = Format::MOST_CHANNELS;
+    Format format(image.format);
+    int channels = format.channels;
+    channel_totals own[CHANNELS];
+    uint32_t first = (blockIdx.x * MEASURE_THREADS + warp_index() * WARP) * BATCH + lane_index();
 #pragma unroll 1
-    for (; first < job.count; first += gridDim.x * MEASURE_THREADS * Batch) {
+    for (; first < job.count; first += gridDim.x * MEASURE_THREADS * BATCH) {
         int present = divide_up<uint32_t>(job.count - first, WARP);
-        pixel_batch<Batch> pixels;
+        pixel_batch<BATCH> pixels;
         with_coordinates(image, [&](auto locate) {
             auto where = [&](int i) { return locate(first + (i < present ? i * WARP : 0), true); };
-            if (Channels == 1)
-                load_words(image, pixel_format{image.format.type, 1}, 0, where, pixels.word[0]);
-            else
-                with_format(image.format, [&](auto format) { pixels.load(image, format, where); });
+            pixels.load(image, format, where);
         });
-        with_type(image.format.type, [&](auto type) {
+        with_type(format.type, [&](auto type) {
 #pragma unroll
-            for (int c = 0; c < Channels; c++)
-                if (c < channels)
+            for (int c = 0; c < CHANNELS; c++)
+                if (c < channels && c * type_size(type.value) < WORD * Format::MOST_WORDS)
                     include(own[c], pixels, type.value, c, first, present);
         });
     }
     channel_totals *of_warp = dynamic_shared<channel_totals>();
 #pragma unroll
-    for (int c = 0; c < Channels; c++) {
+    for (int c = 0; c < CHANNELS; c++) {
         if (c < channels)
             own[c].add_whole_warp();
         if (lane_index() == 0)
@@ -119,7 +117,9 @@ pxw_status measure_pixels(const cuda_device &gpu, const backend_job &job)
     uint32_t blocks = std::min<uint32_t>({divide_up<uint32_t>(work.count, MEASURE_THREADS),
                                           uint32_t(MEASURE_BLOCKS_EACH * gpu.multiprocessors),
                                           RESULTS_SIZE / sizeof(channel_totals[4])});
-    TRY(launch(gpu, job.source.channels == 1 ? measure<1, 16> : measure<4, 4>,
+    auto kernel =
+        kernel_for(work.image.format, [](auto format) { return measure<decltype(format)>; });
+    TRY(launch(gpu, kernel,
                {blocks, MEASURE_THREADS, sizeof(channel_totals[4][MEASURE_THREADS / WARP])}, work));
     TRY(gpu.check(cudaStreamSynchronize(gpu.work()), "measuring an image"));
     job.totals->first_nonfinite = UINT32_MAX;

@@ -25,7 +25,8 @@ class luminance_codes
         }
 #pragma unroll
         for (int i = 0; i < Count; i++)
-            word[i] = spread(code_from_word(word[i], job.key.order.descending));
+            word[i] = block_radix::spread<CODE_KEY_SHIFT>(
+                code_from_word(word[i], job.key.order.descending));
     }
 
     template <int Count>
@@ -33,12 +34,13 @@ class luminance_codes
     {
 #pragma unroll
         for (int i = 0; i < Count; i++)
-            word[i] = word_from_code(close_up(word[i]), job.key.order.descending);
+            word[i] = word_from_code(block_radix::close_up<CODE_KEY_SHIFT>(word[i]),
+                                     job.key.order.descending);
     }
 
     static DEVICE_FUNCTION void order(const sort_views &, block_radix &sorter, int length)
     {
-        sorter.pad(length, spread(CODE_LARGEST_KEY << CODE_KEY_SHIFT));
+        sorter.pad(length, block_radix::spread<CODE_KEY_SHIFT>(CODE_LARGEST_KEY << CODE_KEY_SHIFT));
         sorter.start_items();
 #pragma unroll 1
         for (int shift = CODE_KEY_SHIFT, bits; shift <= FOURTH; shift += bits) {
@@ -49,11 +51,8 @@ class luminance_codes
     }
 
   private:
-    static constexpr int NARROW = block_radix::NARROW, WIDE = block_radix::WIDE,
-                         BASE = block_radix::COUNTERS;
-    static constexpr int THIRD = CODE_KEY_SHIFT + 2 * NARROW,
-                         FOURTH = THIRD + WIDE; /* Digits' shifts. */
-    static constexpr uint32_t GAP = ((1 << WIDE) - BASE) << THIRD;
+    static constexpr int NARROW = block_radix::NARROW, WIDE = block_radix::WIDE;
+    static constexpr int THIRD = CODE_KEY_SHIFT + 2 * NARROW, FOURTH = THIRD + WIDE;
 
     static DEVICE_FUNCTION uint32_t scale_word(uint32_t word, const scale_stage &stage)
     {
@@ -62,17 +61,6 @@ class luminance_codes
         for (int c = 0; c < 3; c++)
             value[c] = scale_value(widen_part<PXW_U8>(word, c), stage.factor[c], stage.addend[c]);
         return narrow_word<PXW_U8>(value);
-    }
-
-    /* Puts the two digits of base 36 in bits of their own. */
-    static DEVICE_FUNCTION uint32_t spread(uint32_t code)
-    {
-        return code + code / (BASE << THIRD) * GAP;
-    }
-
-    static DEVICE_FUNCTION uint32_t close_up(uint32_t word)
-    {
-        return word - (word >> FOURTH) * GAP;
     }
 };
 

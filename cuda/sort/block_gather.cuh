@@ -20,12 +20,13 @@ class block_gather
             job.destination.unit == sizeof(uint4))
             return gather_whole_pixels();
         set_order_aside();
-        if (pixel_size(format) == 3)
-            return move_words(job.source(), rgb8());
         /* Where channels change places, one word would overwrite another before its turn. */
-        if (job.crossed)
+        bool copied = job.crossed && pixel_words(format) > 1;
+        if (copied)
             copy_pixels();
-        move_words(job.crossed ? job.destination : job.source(), format);
+        with_format(format, [&](auto known) {
+            move_words(copied && pixel_words(known) > 1 ? job.destination : job.source(), known);
+        });
     }
 
   private:
@@ -55,9 +56,14 @@ class block_gather
 
     DEVICE_FUNCTION void set_order_aside()
     {
-#pragma unroll 4
-        for (int index = threadIdx.x; index < line.length; index += blockDim.x)
-            origins[index] = words[index] & INDEX_MASK;
+#pragma unroll 2
+        for (uint32_t at = threadIdx.x; 4 * at < line.length; at += blockDim.x) {
+            uint4 four = reinterpret_cast<uint4 *>(words)[at];
+            auto pair = [](uint32_t a, uint32_t b) {
+                return __byte_perm(a, b, 0x5410) & INDEX_MASK * 0x10001;
+            };
+            reinterpret_cast<uint2 *>(origins)[at] = {pair(four.x, four.y), pair(four.z, four.w)};
+        }
         __syncthreads();
     }
 
@@ -65,7 +71,7 @@ class block_gather
     {
 #pragma unroll 1
         for (int index = threadIdx.x; index < line.length; index += blockDim.x) {
-            pixel_batch<1> one;
+            [[maybe_unused]] pixel_batch<1> one; /* CUDA 12.2 overlooks its use. */
             one.load(job.source(), job.source().format, [&](int) { return line.at(index); });
             one.store(job.destination, job.source().format, [&](int) { return line.at(index); });
         }

@@ -29,6 +29,19 @@ class block_radix
     static constexpr uint32_t FOUR_DIGITS = COUNTERS * COUNTERS << 2 * NARROW;
     static_assert(CODE_LARGEST_KEY < FOUR_DIGITS);
 
+    /* Gives the top two of four digits that start at bit `Shift` six bits each, and back. */
+    template <int Shift>
+    static DEVICE_FUNCTION uint32_t spread(uint32_t number)
+    {
+        return number + number / (COUNTERS << (Shift + 2 * NARROW)) * (GAP << Shift);
+    }
+
+    template <int Shift>
+    static DEVICE_FUNCTION uint32_t close_up(uint32_t digits)
+    {
+        return digits - (digits >> (Shift + 2 * NARROW + WIDE)) * (GAP << Shift);
+    }
+
     uint32_t *const counters, *const words;
     uint32_t item[MOST_ITEMS];
     int first, held; /* This thread's share of the line, which may run on past its end. */
@@ -41,7 +54,7 @@ class block_radix
     static size_t shared_size(int longest, int threads)
     {
         return sizeof(uint32_t) *
-               (COUNTERS * threads + round_up(longest, share_of(longest, threads)));
+               (COUNTERS * threads + round_up(round_up(longest, share_of(longest, threads)), 4));
     }
 
     DEVICE_FUNCTION explicit block_radix(int length)
@@ -135,6 +148,7 @@ class block_radix
 
   private:
     static constexpr uint32_t COUNT = 1, OFFSET = 1 << 16;
+    static constexpr uint32_t GAP = ((1 << WIDE) - COUNTERS) << 2 * NARROW;
     static constexpr int CHUNKS = COUNTERS / 4;
     const uint32_t digit_pitch = blockDim.x * sizeof *counters;
 

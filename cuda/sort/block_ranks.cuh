@@ -68,30 +68,24 @@ class block_ranks
      * pixels that are `free` move. */
     DEVICE_FUNCTION void order(span_bits bits, uint64_t free)
     {
-        uint32_t later_bits[block_radix::MOST_ITEMS];
-        uint64_t last_rank = make_ranks(bits, free, later_bits);
+        /* An index that the compiler does not know keeps these out of the registers. */
+        uint32_t in_local_memory[block_radix::MOST_ITEMS];
+        uint32_t *later_bits = in_local_memory + opaque(0);
+        int passes = make_ranks(bits, free, later_bits);
         sorter.clear_counters();
         __syncthreads();
-        sorter.start_items();
-        int passes = last_rank < block_radix::FOUR_DIGITS
-                         ? min(4, divide_up(bits_for(last_rank), NARROW))
-                         : divide_up(bits_for(last_rank), NARROW);
+        int first = opaque(sorter.first);
+        sorter.scatter(0, NARROW_MASK,
+                       [&](int i) { return (sorter.item[i] >> NARROW << INDEX_BITS) + first + i; });
 #pragma unroll 1
-        for (int pass = 0, shift = INDEX_BITS; pass < max(passes, 1); pass++) {
+        for (int pass = 1, shift = INDEX_BITS; pass < passes; pass++) {
             if (pass == 4 || pass == 7) {
                 refill(later_bits, (pass - 4) * NARROW);
                 shift = INDEX_BITS;
             } else {
                 sorter.take_items();
             }
-            if (pass == 0) {
-                int first = opaque(sorter.first);
-                sorter.scatter(0, NARROW_MASK, [&](int i) {
-                    return (sorter.item[i] >> NARROW << INDEX_BITS) + first + i;
-                });
-                continue;
-            }
-            int bits = pass == 2 || pass == 3 ? WIDE : NARROW;
+            int bits = pass > 1 && passes <= 4 ? WIDE : NARROW;
             sorter.scatter(shift, (1 << bits) - 1);
             shift += bits;
         }
@@ -251,9 +245,9 @@ class block_ranks
         return kept;
     }
 
-    /* Turns the keys into the first digits of their ranks, and returns the largest rank that there
-     * can be. Counting from the lowest key saves passes. */
-    DEVICE_FUNCTION uint64_t make_ranks(span_bits bits, uint64_t free, uint32_t *later_bits)
+    /* Takes the first digits of the ranks as items, and returns how many digits there are. Counting
+     * from the lowest key saves some. */
+    DEVICE_FUNCTION int make_ranks(span_bits bits, uint64_t free, uint32_t *later_bits)
     {
         uint64_t moves = moving(bits) & free, opens = bits.opens_group();
         scanned groups = {};
@@ -265,37 +259,27 @@ class block_ranks
         sorter.pad(line.length, highest);
         moves |= ~bits.present;
         uint64_t range = highest > lowest ? uint64_t(highest - lowest) + 1 : 0;
-        uint64_t last_rank = groups.total * range + (highest - lowest),
-                 base = groups.before * range;
-
-        /* The third and fourth digits are of base 36 if that makes four enough, and else of
-         * base 32. */
-        bool more = last_rank >= block_radix::FOUR_DIGITS,
-             in_base_36 = !more && last_rank >> 4 * NARROW;
-        uint32_t top = in_base_36 ? block_radix::COUNTERS : 1 << NARROW;
-        uint32_t inverse = UINT32_MAX / top + 1, gap = ((1 << WIDE) - top) << 2 * NARROW;
-        uint32_t first_digits = more ? (1 << 4 * NARROW) - 1 : UINT32_MAX;
-        uint32_t *own = sorter.words + sorter.first;
-        auto set_rank = [&](int i, uint64_t rank) {
-            uint32_t digits = uint32_t(rank) & first_digits;
-            own[i] = digits + __umulhi(digits >> 2 * NARROW, inverse) * gap;
-            if (more)
-                later_bits[i] = uint32_t(rank >> 4 * NARROW);
-        };
-        if (!divided) {
-#pragma unroll 4
-            for (int i = 0; i < sorter.held; i++)
-                set_rank(i, own[i] - lowest);
-        } else {
-#pragma unroll 4
-            for (int i = 0; i < sorter.held; i++, opens >>= 1, moves >>= 1) {
-                uint32_t above_lowest = own[i] - lowest;
-                if (opens & 1)
+        uint64_t last_rank = groups.total * range + (highest - lowest);
+        auto each_rank = [&](auto base, auto work) {
+            sorter.start_items();
+            sorter.each_item([&](int i) {
+                uint32_t above_lowest = sorter.words[sorter.first + i] - lowest;
+                if (opens >> i & 1)
                     base += range;
-                set_rank(i, base + (moves & 1 ? above_lowest : 0));
-            }
+                work(i, base + (moves >> i & 1 ? above_lowest : 0));
+            });
+        };
+        if (last_rank < block_radix::FOUR_DIGITS) {
+            each_rank(uint32_t(groups.before * range),
+                      [&](int i, uint32_t rank) { sorter.item[i] = block_radix::spread<0>(rank); });
+            return 1 + (last_rank >> NARROW > 0) + (last_rank >> 2 * NARROW > 0) +
+                   (last_rank >> 2 * NARROW >= block_radix::COUNTERS);
         }
-        return last_rank;
+        each_rank(groups.before * range, [&](int i, uint64_t rank) {
+            sorter.item[i] = uint32_t(rank);
+            later_bits[i] = uint32_t(rank >> 4 * NARROW);
+        });
+        return divide_up(bits_for(last_rank), NARROW);
     }
 
     /* Takes the items with the next bits of their ranks, which go round by the shared words. */

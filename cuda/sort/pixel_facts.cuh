@@ -13,12 +13,18 @@ template <class Work>
 DEVICE_FUNCTION void with_format_to_read(const sort_views &job, int role, Work work)
 {
     const word_view &view = job.read[role];
-    bool plain = view.format.channels == 3 ||
-                 (view.format.channels == 4 && role != job.MASK && view.unit >= WORD);
-    plain = plain && (role != job.keyed || job.key.key == PXW_KEY_LUMINANCE);
-    plain &&view.format.type == PXW_U8    ? work(rgb8())
-    : plain &&view.format.type == PXW_F32 ? work(rgb32())
-                                          : work(view.format);
+    pixel_format format = view.format;
+    bool colour =
+        format.channels == 3 || (format.channels == 4 && role != job.MASK && view.unit >= WORD);
+    colour = colour && (role != job.keyed || job.key.key == PXW_KEY_LUMINANCE);
+    if (colour && format.type == PXW_U8)
+        work(rgb8());
+    else if (colour && format.type == PXW_F32)
+        work(rgb32());
+    else if (pixel_size(format) == 1 && (role != job.keyed || key_channel(&job.key) == 0))
+        work(gray8());
+    else
+        work(format);
 }
 
 template <int Count>
@@ -39,7 +45,8 @@ struct pixel_facts {
             if (!is_mask)
                 make_keys(rule, pixels);
         } else {
-            with_format(format, [&](auto known) { pixels.load(view, known, where); });
+            pixel_size(format) == 3 ? pixels.load(view, rgb8(), where)
+                                    : pixels.load(view, format, where);
             with_type(format.type, [&](auto type) {
                 if (format.channels < 3)
                     read(pixels, {type.value, 2}, format, is_mask, job.key);
@@ -59,7 +66,9 @@ struct pixel_facts {
     {
 #pragma unroll
         for (int i = 0; i < Count; i++)
-            luminance[i] = pixel_level(pixels.at(i, format), format);
+            luminance[i] = format.type == PXW_U8 && format.channels >= 3
+                               ? level{int32_t(luminance_of_word(pixels.word[0][i]))}
+                               : pixel_level(pixels.at(i, format), format);
         if (is_mask) {
             uint32_t opaque = sample_narrow(float(type_full_scale(format.type)), format.type);
 #pragma unroll

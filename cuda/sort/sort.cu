@@ -20,6 +20,7 @@ constexpr size_t PART_SCRATCH = size_t(256) << 20;
 
 enum sorter_number {
     COUNTING,
+    WARP_CODES,
     BLOCK_CODES,
     BLOCK_RANKS,
     CLUSTERS,
@@ -43,6 +44,7 @@ struct sorter {
 
 const sorter SORTERS[] = {
     {sort_by_counting, 0.2, 1, DESCRIBED("counted")},
+    {sort_codes_in_warps, 1, 1, DESCRIBED("a warp for each line, with pixel and key in one word")},
     {sort_codes_in_blocks, 1, 1,
      DESCRIBED("a block for each line, with pixel and key in one word")},
     {sort_ranks_in_blocks, 2, 1, DESCRIBED("a block for each line, by key and index")},
@@ -68,6 +70,23 @@ bool goes_through_scratch(const backend_job &job, int number)
     return job.each_channel || (!is_straight(job.lines) && number != CLUSTERS);
 }
 
+/* Where a pixel is half of what the cache gives at once, columns can be sorted where they lie, with
+ * the strides swapped. That depends on addresses, so a plan has scratch all the same. */
+bool has_columns_in_reach(const backend_job &job)
+{
+    return job.lines.steep && job.lines.slope == 0 && !job.each_channel && !job.spans.masked &&
+           job.key_image.channels == 0 && words_of(job.source).unit == sizeof(uint4) &&
+           words_of(job.destination).unit == sizeof(uint4) &&
+           views_overlap(&job.source, &job.destination) == OVERLAP_NONE;
+}
+
+void take_columns_as_rows(word_view &view, const line_set &lines)
+{
+    for (pxw_channel &channel : view.channel)
+        channel = {offset_address(channel.data, lines_mirror(&lines, 0) * channel.row_stride),
+                   lines.backward ? -channel.row_stride : channel.row_stride, channel.pixel_stride};
+}
+
 int planes_of(const backend_job &job)
 {
     return job.each_channel ? format_colours(view_format(&job.source)) : 1;
@@ -80,7 +99,7 @@ sorter_number choose_sorter(const cuda_device &gpu, const backend_job &job)
     if (code == CODE_OF_SAMPLE && pixel_size(view_format(&job.source)) == 1)
         return COUNTING;
     if (!job.lines.whole && fits_in_block(gpu, job))
-        return code ? BLOCK_CODES : BLOCK_RANKS;
+        return !code ? BLOCK_RANKS : fits_in_warp(job) ? WARP_CODES : BLOCK_CODES;
     if (!job.lines.whole || divided)
         return WINDOWS;
     return code == CODE_OF_LUMINANCE ? IMAGE_CODES
@@ -141,7 +160,8 @@ pxw_status sort_part(const cuda_device &gpu, const backend_job &given, const job
                      arena scratch)
 {
     job_function *sort = SORTERS[method.number].sort;
-    bool staged = goes_through_scratch(given, method.number);
+    bool staged = goes_through_scratch(given, method.number) &&
+                  !(method.number == BLOCK_RANKS && has_columns_in_reach(given));
     backend_job straight = staged ? straight_job(given, &scratch) : given;
     if (staged)
         TRY(straighten(gpu, given.lines, given.source, straight.source));
@@ -184,6 +204,9 @@ sort_views views_of(const backend_job &job)
                         job.chain.stage[0]};
     for (const word_view &view : views.read)
         views.wrap |= job.lines.whole ? view.width | views.destination.width : 0;
+    if (has_columns_in_reach(job))
+        for (word_view *view : {&views.read[views.SOURCE], &views.destination})
+            take_columns_as_rows(*view, job.lines);
     return views;
 }
 
@@ -192,7 +215,8 @@ pxw_status prepare_sort(const cuda_device &gpu, const backend_job &job, job_meth
     arena copies = {};
     backend_job one = planes_as_images(straight_job(part_of(job, 0, 1), &copies));
     method.number = choose_sorter(gpu, one);
-    method.takes_scale = method.number == BLOCK_CODES && job_code(&job).kind == CODE_OF_LUMINANCE;
+    method.takes_scale = (method.number == WARP_CODES || method.number == BLOCK_CODES) &&
+                         job_code(&job).kind == CODE_OF_LUMINANCE;
     bool in_clusters = false;
     if (method.takes_scale && !is_straight(job.lines))
         TRY(fits_in_clusters(gpu, job, &in_clusters));

@@ -14,8 +14,8 @@ struct straighten_job {
     uint32_t bundles, tiles_each;
 };
 
-template <bool Steep, bool Back>
-__global__ void __launch_bounds__(STRAIGHTEN_WARPS *WARP)
+template <class Format, bool Steep, bool Back>
+__global__ void __launch_bounds__(STRAIGHTEN_WARPS *WARP, Format::MOST_WORDS == 1 ? 14 : 8)
     move_tiles(const __grid_constant__ straighten_job job)
 {
     /* Warps that follow each other are neighbours along the image's rows. */
@@ -27,7 +27,8 @@ __global__ void __launch_bounds__(STRAIGHTEN_WARPS *WARP)
     int start = (Steep ? number / job.bundles : number % job.tiles_each) * WARP;
     if (start >= bundle.all.length)
         return;
-    bundle_tile<Steep, WARP> tile(lines, bundle, start, pixel_words(job.image.format));
+    Format format(job.image.format);
+    bundle_tile<Steep, WARP> tile(lines, bundle, start, pixel_words(format));
 
     bool on_bundle = tile.position < bundle.all.length;
     int32_t x = bundle.all.first + (on_bundle ? tile.position : 0), rows = lines_minor_size(&lines);
@@ -38,26 +39,24 @@ __global__ void __launch_bounds__(STRAIGHTEN_WARPS *WARP)
         return coordinate{x, int32_t(min(y, y - rows)), on_bundle && minor < uint32_t(rows)};
     };
 
-    with_format(job.image.format, [&](auto format) {
-        constexpr int BATCH = std::is_same_v<decltype(format), rgb8> ? 16 : 8;
-        if (!Back)
-            tile.template load<BATCH>(job.image, format);
+    constexpr int BATCH = Format::MOST_WORDS == 1 ? 16 : 8;
+    if (!Back)
+        tile.template load<BATCH>(job.image, format);
 #pragma unroll 1
-        for (int first = 0; first < WARP; first += BATCH) {
-            pixel_batch<BATCH> pixels;
-            auto where = [&](int i) { return in_straight(first + i); };
-            if (Back)
-                pixels.load(job.straight, format, where);
-            pixels.each_word(format, [&](uint32_t &word, int i, int column) {
-                (Back ? tile.of_line(first + i, column) : word) =
-                    Back ? word : tile.of_line(first + i, column);
-            });
-            if (!Back)
-                pixels.store(job.straight, format, where);
-        }
+    for (int first = 0; first < WARP; first += BATCH) {
+        pixel_batch<BATCH> pixels;
+        auto where = [&](int i) { return in_straight(first + i); };
         if (Back)
-            tile.template store<BATCH>(job.image, format);
-    });
+            pixels.load(job.straight, format, where);
+        pixels.each_word(format, [&](uint32_t &word, int i, int column) {
+            (Back ? tile.of_line(first + i, column) : word) =
+                Back ? word : tile.of_line(first + i, column);
+        });
+        if (!Back)
+            pixels.store(job.straight, format, where);
+    }
+    if (Back)
+        tile.template store<BATCH>(job.image, format);
 }
 
 template <bool Back>
@@ -72,8 +71,11 @@ pxw_status move(const cuda_device &gpu, const line_set &lines, const pxw_image &
     dim3 blocks(divide_up<uint32_t>(job.bundles * job.tiles_each, STRAIGHTEN_WARPS), 1,
                 view_count(&image));
     size_t shared = size_t(WORD) * STRAIGHTEN_WARPS * TILE_WORDS * pixel_words(job.image.format);
-    return launch(gpu, lines.steep ? move_tiles<true, Back> : move_tiles<false, Back>,
-                  {blocks, STRAIGHTEN_WARPS * WARP, shared}, job);
+    auto kernel = kernel_for(job.image.format, [&](auto format) {
+        using known = decltype(format);
+        return lines.steep ? move_tiles<known, true, Back> : move_tiles<known, false, Back>;
+    });
+    return launch(gpu, kernel, {blocks, STRAIGHTEN_WARPS * WARP, shared}, job);
 }
 
 } // namespace

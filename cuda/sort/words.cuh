@@ -13,19 +13,47 @@ struct coordinate {
 };
 
 /* Formats that are constants. */
-template <pxw_type Type>
-struct colours_of : pixel_format {
-    DEVICE_FUNCTION colours_of() : pixel_format{Type, 3} {}
+template <pxw_type Type, int Channels>
+struct known_format : pixel_format {
+    static constexpr int MOST_CHANNELS = Channels, MOST_WORDS = Type == PXW_U8 ? 1 : Channels;
+    __host__ __device__ known_format(pixel_format = {}) : pixel_format{Type, Channels} {}
 };
 
-using rgb8 = colours_of<PXW_U8>;
-using rgb32 = colours_of<PXW_F32>;
+using gray8 = known_format<PXW_U8, 1>;
+using rgb8 = known_format<PXW_U8, 3>;
+using rgb32 = known_format<PXW_F32, 3>;
 
-/* RGB u8 is the one format that needs code of its own to be reached quickly. */
+/* Any format of at most so many words, which is what a kernel needs registers for. */
+template <int Words>
+struct bounded_format : pixel_format {
+    static constexpr int MOST_CHANNELS = 4, MOST_WORDS = Words;
+    __host__ __device__ bounded_format(pixel_format format) : pixel_format(format) {}
+};
+
+template <int Words>
+DEVICE_FUNCTION int pixel_words(bounded_format<Words> format)
+{
+    return min(Words, pixel_words(pixel_format(format)));
+}
+
+/* Pixels of one byte or three need code of their own to be reached quickly. */
 template <class Work>
 DEVICE_FUNCTION void with_format(pixel_format format, Work work)
 {
-    format.type == PXW_U8 &&format.channels == 3 ? work(rgb8()) : work(format);
+    int size = pixel_size(format);
+    size == 3 ? work(rgb8()) : size == 1 ? work(gray8()) : work(format);
+}
+
+/* For work that has a kernel for each kind of format, which `choose(format)` gives. */
+template <class Choose>
+auto kernel_for(pixel_format format, Choose choose)
+{
+    int size = pixel_size(format);
+    return size == 1          ? choose(gray8())
+           : size == 3        ? choose(rgb8())
+           : size <= WORD     ? choose(bounded_format<1>(format))
+           : size <= 2 * WORD ? choose(bounded_format<2>(format))
+                              : choose(bounded_format<4>(format));
 }
 
 /* Of a pixel in reading order. `width` is 0 where the rows run on. */
@@ -69,7 +97,7 @@ struct pieces {
                                         at.x * channel.pixel_stride);
     }
 
-    /* Calls `work(piece, i)` for the piece that begins at `byte`, in each of the pixels at
+    /* Calls `work(piece, i, p)` for the IN_FLIGHT pieces from `byte` on, in each of the pixels at
      * `where(0)` to `where(Count - 1)`. */
     template <int Count, class Where, class Work>
     static DEVICE_FUNCTION void each(const word_view &view, pixel_format format, int byte,
@@ -78,21 +106,23 @@ struct pieces {
 #pragma unroll
         for (int i = 0; i < Count; i++) {
             coordinate found = where(i);
-            Unit *piece = at(view, format, byte, found);
-            if (found.present)
-                work(*piece, i);
+#pragma unroll
+            for (int p = 0; p < IN_FLIGHT; p++)
+                if (found.present && (p == 0 || byte + p * SIZE < pixel_size(format)))
+                    work(*at(view, format, byte + p * SIZE, found), i, p);
         }
     }
 
-    /* Calls `work(p, byte)` for each piece of a word. Bytes that may lie anywhere take turns, which
-     * keeps that rare code small; other pieces are all in flight at once. */
+    /* Calls `work(turn)`. Bytes that may lie anywhere take a turn each, which keeps that rare code
+     * small; other pieces of a word are all in flight at once. */
     template <class Work>
-    static DEVICE_FUNCTION void each_of_word(pixel_format format, int column, Work work)
+    static DEVICE_FUNCTION void in_turns(pixel_format format, int column, Work work)
     {
-#pragma unroll(IN_FLIGHT)
-        for (int p = 0; p < IN_WORD; p++)
-            if (p == 0 || column * WORD + p * SIZE < pixel_size(format))
-                work(p, column * WORD + p * SIZE);
+        int turn = 0;
+#pragma unroll 1
+        do
+            work(turn);
+        while (IN_FLIGHT < IN_WORD && ++turn < min(WORD, pixel_size(format) - column * WORD));
     }
 };
 
@@ -114,6 +144,12 @@ DEVICE_FUNCTION void with_pieces(const word_view &view, rgb8, Work work)
                       : work(pieces<uint8_t>());
 }
 
+template <class Work>
+DEVICE_FUNCTION void with_pieces(const word_view &view, gray8, Work work)
+{
+    view.step == 1 ? work(pieces<uint8_t, 1>()) : work(pieces<uint8_t>());
+}
+
 /* Memory is slow to give a few bytes from each of many rows, so this load has the cache fetch what
  * the neighbouring bundles will want too. */
 DEVICE_FUNCTION uint32_t load_with_neighbours(const uint8_t &byte)
@@ -132,30 +168,26 @@ DEVICE_FUNCTION void load_words(const word_view &view, Format format, int column
                                 uint32_t (&word)[Count])
 {
     with_pieces(view, format, [&](auto way) {
-        uint32_t loaded[way.IN_FLIGHT][Count] = {};
-        way.each_of_word(format, column, [&](int p, int byte) {
-            uint32_t piece[Count] = {};
-            way.template each<Count>(view, format, byte, where, [&](auto &there, int i) {
-                if constexpr (InBundle && sizeof there == 1)
-                    piece[i] = load_with_neighbours(there);
-                else
-                    piece[i] = there;
-            });
+        way.in_turns(format, column, [&](int turn) {
+            uint32_t loaded[Count][way.IN_FLIGHT] = {};
+            way.template each<Count>(view, format, column * WORD + turn, where,
+                                     [&](auto &piece, int i, int p) {
+                                         if constexpr (InBundle && sizeof piece == 1)
+                                             loaded[i][p] = load_with_neighbours(piece);
+                                         else
+                                             loaded[i][p] = piece;
+                                     });
 #pragma unroll
-            for (int i = 0; i < Count; i++)
-                loaded[p % way.IN_FLIGHT][i] +=
-                    way.IN_FLIGHT == 1 ? piece[i] << 8 * way.SIZE * p : piece[i];
+            for (int i = 0; i < Count; i++) {
+                word[i] = (turn > 0 ? word[i] : 0) + (loaded[i][0] << 8 * turn);
+#pragma unroll
+                for (int p = 1; p < way.IN_FLIGHT; p++)
+                    word[i] += loaded[i][p] << 8 * way.SIZE * p;
+            }
         });
-#pragma unroll
-        for (int i = 0; i < Count; i++) {
-            word[i] = loaded[0][i];
-#pragma unroll
-            for (int p = 1; p < way.IN_FLIGHT; p++)
-                word[i] += loaded[p][i] << 8 * way.SIZE * p;
-        }
     });
 #pragma unroll
-    for (int i = 0; i < Count && format.type == PXW_U8; i++)
+    for (int i = 0; i < Count && format.type == PXW_U8 && format.channels > 1; i++)
         word[i] = __byte_perm(word[i], 0, view.to_channels);
 }
 
@@ -163,15 +195,15 @@ template <int Count, class Format, class Where>
 DEVICE_FUNCTION void store_words(const word_view &view, Format format, int column, Where where,
                                  const uint32_t (&word)[Count])
 {
-    uint32_t in_slots[Count];
-#pragma unroll
-    for (int i = 0; i < Count; i++)
-        in_slots[i] = __byte_perm(word[i], 0, view.to_slots);
     with_pieces(view, format, [&](auto way) {
-        way.each_of_word(format, column, [&](int p, int byte) {
-            way.template each<Count>(view, format, byte, where, [&](auto &there, int i) {
-                there = in_slots[i] >> 8 * sizeof there * p;
-            });
+        way.in_turns(format, column, [&](int turn) {
+            way.template each<Count>(
+                view, format, column * WORD + turn, where, [&](auto &piece, int i, int p) {
+                    uint32_t in_slots = std::is_same_v<Format, gray8>
+                                            ? word[i]
+                                            : __byte_perm(word[i], 0, view.to_slots);
+                    piece = in_slots >> 8 * sizeof piece * (turn + p);
+                });
         });
     });
 }
@@ -225,8 +257,8 @@ struct pixel_batch {
     }
 
     /* Calls `work(word, i, column)`. */
-    template <class Work>
-    DEVICE_FUNCTION void each_word(pixel_format format, Work work)
+    template <class Format, class Work>
+    DEVICE_FUNCTION void each_word(Format format, Work work)
     {
 #pragma unroll
         for (int column = 0; column < 4; column++)
@@ -284,13 +316,17 @@ inline __device__ __noinline__ pixel pixel_at(const word_view &view, coordinate 
     return batch.at(0, view.format);
 }
 
+/* integer_luminance() of three bytes, in two instructions. */
+DEVICE_FUNCTION uint32_t luminance_of_word(uint32_t word)
+{
+    return __dp2a_lo(uint32_t(GREEN_WEIGHT << 16 | RED_WEIGHT), word,
+                     __dp2a_hi(uint32_t(BLUE_WEIGHT), word, 0U));
+}
+
+/* As code_from_pixel(). A negative's luminance is the descending key. */
 DEVICE_FUNCTION uint32_t code_from_word(uint32_t word, bool descending)
 {
-    /* code_from_pixel() in four instructions. A negative's luminance is the descending key. */
-    uint32_t keyed = descending ? ~word : word;
-    uint32_t key = __dp2a_lo(uint32_t(GREEN_WEIGHT << 16 | RED_WEIGHT), keyed,
-                             __dp2a_hi(uint32_t(BLUE_WEIGHT), keyed, 0U));
-    return __byte_perm(key, word, 0x2104);
+    return __byte_perm(luminance_of_word(descending ? ~word : word), word, 0x2104);
 }
 
 DEVICE_FUNCTION uint32_t word_from_code(uint32_t code, bool descending)

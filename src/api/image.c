@@ -23,7 +23,7 @@ static const struct order {
 
 size_t pxw_type_size(pxw_type type)
 {
-    return (size_t)type_size(type);
+    return traits_of_type(type).exists ? (size_t)type_size(type) : 0;
 }
 
 /* Unsigned, so that absurd arguments wrap, to be refused when the view is used. */

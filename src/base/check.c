@@ -32,7 +32,7 @@ pxw_status check_shape(fault *fault, const char *name, const pxw_image *view)
     if (view->channels < 1 || view->channels > 4)
         return REFUSE(fault, "%s: channels is %d, but must be from 1 to 4; check its order", name,
                       view->channels);
-    if (type_size(view->type) == 0)
+    if (!traits_of_type(view->type).exists)
         return REFUSE(fault, "%s: type %d is not a sample type", name, view->type);
     if ((unsigned)view->memory > PXW_CUDA)
         return REFUSE(fault, "%s: memory %d is none of host, pinned and CUDA", name, view->memory);

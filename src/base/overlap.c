@@ -187,7 +187,7 @@ overlap views_overlap(const pxw_image *read, const pxw_image *written)
 
 bool view_channels_overlap(const pxw_image *view)
 {
-    lattice lattices[4];
+    lattice lattices[4] = {0};
     int count = written_lattices(view, lattices);
     for (int a = 0; a < count; a++)
         for (int b = a + 1; b < count; b++)

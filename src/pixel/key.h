@@ -233,7 +233,7 @@ PIXEL_FUNCTION uint32_t word_rank(uint32_t word, pixel_format format, int column
     uint32_t rank = 0, sign = 1U << (bits - 1);
     if (format.type == PXW_U8)
         return (word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24) >>
-               (32 - rest);
+               (rest < 32 ? 32 - rest : 0);
     for (int at = 0; at < rest && at < 32; at += bits) {
         uint32_t sample = word >> at & (2 * sign - 1), magnitude = sample & ~sign;
         uint32_t as_float = sample & sign ? sign - magnitude : sign + magnitude;

@@ -32,17 +32,19 @@
     ROW(PXW_F32, "f32", 4, 1, __VA_ARGS__)
 
 typedef struct type_traits {
+    bool exists;
     const char *name;
-    int size; /* 0 for what is no type. */
+    int size;
     uint32_t full_scale;
 } type_traits;
 
 PIXEL_FUNCTION type_traits traits_of_type(pxw_type type)
 {
-    type_traits traits = {"auto", 0, 0};
+    type_traits traits = {false, "auto", 1, 0};
 #define TYPE_ROW(number, its_name, bytes, full, ...)                                               \
     if (type == (number))                                                                          \
-        traits.name = (its_name), traits.size = (bytes), traits.full_scale = (full);
+        traits.exists = true, traits.name = (its_name), traits.size = (bytes),                     \
+        traits.full_scale = (full);
     SAMPLE_TYPES(TYPE_ROW, )
 #undef TYPE_ROW
     return traits;

@@ -15,7 +15,7 @@ static pxw_status read_scale(fault *fault, const void *given, step *step)
     pxw_scale_params params;
     pxw_scale_params_init(&params, sizeof params);
     TRY(params_read(fault, "pxw_scale_params", &params, given));
-    if (params.type != PXW_TYPE_AUTO && type_size(params.type) == 0)
+    if (params.type != PXW_TYPE_AUTO && !traits_of_type(params.type).exists)
         return REFUSE(fault, "type is %d, which is not a sample type", params.type);
     backend_job *job = &step->job;
     pxw_type from = job->source.type, to = params.type ? params.type : job->destination.type;

@@ -76,10 +76,11 @@ static int code_architecture(void)
 
 static cudaError_t begin_with_kernel(const char *call, const void *function, kernel **found)
 {
+    *found = kernels;
     CHECK(begin_in_context(call, CALL_NEEDED));
     if (simulated.card->architecture < OLDEST_ARCHITECTURE)
         return set_error(cudaErrorNoKernelImageForDevice);
-    for (*found = kernels; *found < kernels + kernel_count; ++*found)
+    for (; *found < kernels + kernel_count; ++*found)
         if ((*found)->function == function)
             return cudaSuccess;
     abort();

@@ -195,7 +195,7 @@ TEMPLATE uint8_t byte_is_selected(byte_rule rule, uint8_t sample, uint8_t admitt
 {
     uint8_t inside = admitted ? rule.selects[1][1] : rule.selects[0][1];
     uint8_t outside = admitted ? rule.selects[1][0] : rule.selects[0][0];
-    return (sample >= rule.low) & (sample <= rule.high) ? inside : outside;
+    return ((sample >= rule.low) & (sample <= rule.high)) ? inside : outside;
 }
 
 static void join_bytes(uint8_t *restrict joined, const uint8_t *bytes, const uint8_t *admitted,

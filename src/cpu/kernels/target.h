@@ -26,6 +26,8 @@
 #define FOR_TYPE(type, ...)                                                                        \
     switch ((int)(type)) {                                                                         \
         SAMPLE_TYPES(TYPE_CASE, __VA_ARGS__)                                                       \
+    default:                                                                                       \
+        __builtin_unreachable();                                                                   \
     }
 #define TYPE_CASE(type, name, bytes, full, function, ...)                                          \
     case type:                                                                                     \

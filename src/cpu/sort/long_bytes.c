@@ -117,7 +117,7 @@ static void sort_stretch(void *shared, size_t number, int worker)
 static void sort_line(const machine *machine, byte_line *line, int workers)
 {
     size_t stretches = divide_up((size_t)line->marks.extent.length, STRETCH);
-    if (!line->sort.divided) {
+    if (line->counted) {
         memset(line->counted, 0, (size_t)workers * sizeof *line->counted);
         pool_run(machine->pool, workers, stretches, count_stretch, line);
         add_histograms(line, workers);
