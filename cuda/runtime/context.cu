@@ -26,6 +26,7 @@ cudaError_t primary_context::retain(int index)
     error = error ? error : find("cuDevicePrimaryCtxRelease", &release_primary);
     error = error ? error : find("cuCtxPushCurrent", &push_current);
     error = error ? error : find("cuCtxPopCurrent", &pop_current);
+    error = error ? error : find("cuFuncSetAttribute", &set_function_attribute);
     error = error ? error : cudaError_t(get_device(&device, index));
     return error ? error : cudaError_t(retain_primary(&context, device));
 }
@@ -50,4 +51,12 @@ void primary_context::pop() const
 {
     CUcontext ours;
     (void)pop_current(&ours);
+}
+
+cudaError_t primary_context::set_attribute(const void *kernel, CUfunction_attribute attribute,
+                                           int value) const
+{
+    cudaFunction_t function;
+    cudaError_t error = cudaGetFuncBySymbol(&function, kernel);
+    return error ? error : cudaError_t(set_function_attribute(function, attribute, value));
 }

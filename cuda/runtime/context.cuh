@@ -20,10 +20,14 @@ class primary_context
     cudaError_t push() const;
     void pop() const;
 
+    /* As cudaFuncSetAttribute(), which would wipe out an error that the caller has pending. */
+    cudaError_t set_attribute(const void *kernel, CUfunction_attribute attribute, int value) const;
+
   private:
     decltype(&cuCtxPushCurrent) push_current;
     decltype(&cuCtxPopCurrent) pop_current;
     decltype(&cuDevicePrimaryCtxRelease) release_primary;
+    decltype(&cuFuncSetAttribute) set_function_attribute;
     CUdevice device;
     CUcontext context;
     pid_t process;

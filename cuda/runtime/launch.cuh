@@ -45,12 +45,14 @@ class launch_config : public cudaLaunchConfig_t
 template <class Job>
 cudaError_t allow_shape(const cuda_device &gpu, void (*kernel)(Job), const launch_shape &shape)
 {
+    auto set = [&](CUfunction_attribute attribute, size_t value) {
+        return gpu.context.set_attribute(reinterpret_cast<void *>(kernel), attribute, int(value));
+    };
     cudaError_t error = cudaSuccess;
     if (shape.shared > SHARED_WITHOUT_ASKING)
-        error = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                     static_cast<int>(gpu.shared_limit));
+        error = set(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, gpu.shared_limit);
     if (shape.cluster > 0 && error == cudaSuccess)
-        error = cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);
+        error = set(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
     return error;
 }
 

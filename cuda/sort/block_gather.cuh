@@ -16,9 +16,10 @@ class block_gather
     DEVICE_FUNCTION void move()
     {
         pixel_format format = job.source().format;
-        if (job.apart && job.source().unit == sizeof(uint4) &&
-            job.destination.unit == sizeof(uint4))
-            return gather_whole_pixels();
+        int unit = job.apart && job.source().unit == job.destination.unit ? job.source().unit : 0;
+        if (unit > WORD)
+            return unit == sizeof(uint4) ? gather_whole_pixels<uint4>()
+                                         : gather_whole_pixels<uint2>();
         set_order_aside();
         /* Where channels change places, one word would overwrite another before its turn. */
         bool copied = job.crossed && pixel_words(format) > 1;
@@ -36,21 +37,16 @@ class block_gather
     uint16_t *origins; /* Where the counters were. */
 
     /* Straight from the cache, for pixels that are one access each. */
+    template <class Unit>
     DEVICE_FUNCTION void gather_whole_pixels()
     {
-        auto whole = [&](const word_view &view, int index) {
-            return pieces<uint4>::at(view, {PXW_F32, 4}, 0, line.at(index));
-        };
         line.prefetch(job.source(), 0);
         line.template each_batch<10>([&](auto batch) {
-            uint4 pixel[batch.COUNT];
-#pragma unroll
-            for (int i = 0; i < batch.COUNT; i++)
-                pixel[i] = *whole(job.source(), words[batch.index_or_last(i)] & INDEX_MASK);
-#pragma unroll
-            for (int i = 0; i < batch.COUNT; i++)
-                if (batch.has(i))
-                    __stcs(whole(job.destination, batch.index(i)), pixel[i]);
+            pixel_batch<batch.COUNT> pixels;
+            pixels.template load_whole<Unit>(job.source(), [&](int i) {
+                return line.at(words[batch.index_or_last(i)] & INDEX_MASK);
+            });
+            pixels.template store_whole<Unit>(job.destination, batch);
         });
     }
 

@@ -74,6 +74,8 @@ class block_ranks
         int passes = make_ranks(bits, free, later_bits);
         sorter.clear_counters();
         __syncthreads();
+        sorter.start_items();
+        sorter.take_items();
         int first = opaque(sorter.first);
         sorter.scatter(0, NARROW_MASK,
                        [&](int i) { return (sorter.item[i] >> NARROW << INDEX_BITS) + first + i; });
@@ -92,7 +94,8 @@ class block_ranks
     }
 
   private:
-    static constexpr int NARROW = block_radix::NARROW, WIDE = block_radix::WIDE;
+    static constexpr int NARROW = block_radix::NARROW, WIDE = block_radix::WIDE,
+                         GROUP = block_radix::GROUP;
     static constexpr uint32_t NARROW_MASK = (1 << NARROW) - 1;
 
     const sort_views &job;
@@ -245,8 +248,8 @@ class block_ranks
         return kept;
     }
 
-    /* Takes the first digits of the ranks as items, and returns how many digits there are. Counting
-     * from the lowest key saves some. */
+    /* Turns the keys into the first digits of their ranks, and returns how many digits there are.
+     * Counting from the lowest key saves some. */
     DEVICE_FUNCTION int make_ranks(span_bits bits, uint64_t free, uint32_t *later_bits)
     {
         uint64_t moves = moving(bits) & free, opens = bits.opens_group();
@@ -260,24 +263,32 @@ class block_ranks
         moves |= ~bits.present;
         uint64_t range = highest > lowest ? uint64_t(highest - lowest) + 1 : 0;
         uint64_t last_rank = groups.total * range + (highest - lowest);
-        auto each_rank = [&](auto base, auto work) {
-            sorter.start_items();
-            sorter.each_item([&](int i) {
-                uint32_t above_lowest = sorter.words[sorter.first + i] - lowest;
-                if (opens >> i & 1)
+        uint32_t *own = sorter.words + sorter.first;
+        /* A short loop is quicker than code for each item, which would be fetched to run once. */
+        auto each_rank = [&](auto base, auto digits_of) {
+            auto set_rank = [&](int i, int bit) {
+                uint32_t above_lowest = own[i] - lowest;
+                if (uint32_t(opens) >> bit & 1)
                     base += range;
-                work(i, base + (moves >> i & 1 ? above_lowest : 0));
-            });
+                own[i] = digits_of(i, base + (uint32_t(moves) >> bit & 1 ? above_lowest : 0));
+            };
+            if (sorter.held > 0)
+                set_rank(0, 0);
+#pragma unroll 1
+            for (int i = 0; i + 1 < sorter.held; i += GROUP, opens >>= GROUP, moves >>= GROUP)
+#pragma unroll
+                for (int next = 1; next <= GROUP; next++)
+                    set_rank(i + next, next);
         };
         if (last_rank < block_radix::FOUR_DIGITS) {
             each_rank(uint32_t(groups.before * range),
-                      [&](int i, uint32_t rank) { sorter.item[i] = block_radix::spread<0>(rank); });
+                      [](int, uint32_t rank) { return block_radix::spread<0>(rank); });
             return 1 + (last_rank >> NARROW > 0) + (last_rank >> 2 * NARROW > 0) +
                    (last_rank >> 2 * NARROW >= block_radix::COUNTERS);
         }
         each_rank(groups.before * range, [&](int i, uint64_t rank) {
-            sorter.item[i] = uint32_t(rank);
             later_bits[i] = uint32_t(rank >> 4 * NARROW);
+            return uint32_t(rank);
         });
         return divide_up(bits_for(last_rank), NARROW);
     }

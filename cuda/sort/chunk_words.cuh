@@ -75,8 +75,7 @@ struct pixel_chunks {
 #pragma unroll
         for (int c = 0; c < 3; c++)
             if (const uint32_t *four = chunk[c].word; first.present)
-                Step == 1 ? __stcg(&in_view(view, first, c), {four[0], four[1], four[2], four[3]})
-                          : __stcs(&in_view(view, first, c), {four[0], four[1], four[2], four[3]});
+                __stcs(&in_view(view, first, c), {four[0], four[1], four[2], four[3]});
     }
 };
 

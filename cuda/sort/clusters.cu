@@ -74,11 +74,13 @@ struct bundle_mover {
             work(tile(job.views.lines, bundle, start));
     }
 
+    /* Each way has a loop of its own, or it would pay for the other's registers. */
+    template <bool InChunks>
     DEVICE_FUNCTION void hand_out() const
     {
         each_tile([&](tile tile) {
             uint32_t word[CLUSTER_LINES];
-            if (job.loads_chunks && has_all_columns()) {
+            if (InChunks) {
                 load_chunks(job.views.source(), row_of(tile), word);
             } else {
                 tile.template load<CLUSTER_LINES>(job.views.source(), rgb8());
@@ -93,6 +95,7 @@ struct bundle_mover {
         });
     }
 
+    template <bool InChunks>
     DEVICE_FUNCTION void take_back() const
     {
         each_tile([&](tile tile) {
@@ -101,12 +104,14 @@ struct bundle_mover {
             for (int line = 0; line < CLUSTER_LINES; line++)
                 word[line] = held(line, tile.position);
             luminance_codes::decode(job.views, word);
-            if (job.stores_chunks && has_all_columns())
-                return store_chunks(job.views.destination, row_of(tile), word);
+            if (InChunks) {
+                store_chunks(job.views.destination, row_of(tile), word);
+            } else {
 #pragma unroll
-            for (int line = 0; line < CLUSTER_LINES; line++)
-                tile.of_line(line) = word[line];
-            tile.template store<CLUSTER_LINES>(job.views.destination, rgb8());
+                for (int line = 0; line < CLUSTER_LINES; line++)
+                    tile.of_line(line) = word[line];
+                tile.template store<CLUSTER_LINES>(job.views.destination, rgb8());
+            }
         });
     }
 
@@ -145,7 +150,10 @@ LINE_KERNEL void sort_cluster_lines([[maybe_unused]] const __grid_constant__ clu
     int y = Each > 1 ? threadIdx.y : 0;
     __cluster_barrier_wait();
 
-    mover.hand_out();
+    if (job.loads_chunks && mover.has_all_columns())
+        mover.template hand_out<true>();
+    else
+        mover.template hand_out<false>();
     block_radix sorter(own.length,
                        dynamic_shared<uint32_t>() + y * block_radix::COUNTERS * blockDim.x,
                        mover.first_line() + y * job.pitch + own.first - mover.bundle.all.first);
@@ -158,7 +166,10 @@ LINE_KERNEL void sort_cluster_lines([[maybe_unused]] const __grid_constant__ clu
     arrive_with_shared_memory();
     __cluster_barrier_wait();
 
-    mover.take_back();
+    if (job.stores_chunks && mover.has_all_columns())
+        mover.template take_back<true>();
+    else
+        mover.template take_back<false>();
     arrive_relaxed();
     __cluster_barrier_wait();
     /* What follows on the stream waits for this launch alone, so it must outlast the one before. */

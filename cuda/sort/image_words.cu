@@ -63,14 +63,23 @@ template <pxw_type Type>
 struct by_value {
     static constexpr int DIGIT_BITS = 8;
     static constexpr bool HALVES = Type == PXW_F16, BYTES = false, PERMUTED = false;
-    key_order order;
+    float direction;
+    uint32_t nan_first;
 
-    /* A half's bits keep their order in the top of a float's, as long as a NaN stays one. */
+    explicit by_value(key_order order)
+        : direction(order.descending ? -1 : 1), nan_first(order.nan_first)
+    {
+    }
+
+    /* The order of float_key() in half its instructions, since every pass wants it three times.
+     * CUDA's arithmetic turns -0 into 0 and any NaN into 0x7FFFFFFF, the last of all. A half's bits
+     * keep their order in the top of a float's, as long as a NaN stays one. */
     DEVICE_FUNCTION uint32_t operator()(uint32_t word) const
     {
         if (HALVES)
             word = (word & 0x7FFF) > F16_INFINITY ? F32_QUIET_NAN : word << 16;
-        return float_key(float_from_bits(word), order);
+        uint32_t bits = float_bits(__fmaf_rn(float_from_bits(word), direction, 0));
+        return (bits ^ (int32_t(bits) >> 31 | SIGN_BIT)) + nan_first;
     }
 };
 

@@ -17,10 +17,8 @@ DEVICE_FUNCTION void with_format_to_read(const sort_views &job, int role, Work w
     bool colour =
         format.channels == 3 || (format.channels == 4 && role != job.MASK && view.unit >= WORD);
     colour = colour && (role != job.keyed || job.key.key == PXW_KEY_LUMINANCE);
-    if (colour && format.type == PXW_U8)
-        work(rgb8());
-    else if (colour && format.type == PXW_F32)
-        work(rgb32());
+    if (colour)
+        with_type(format.type, [&](auto type) { work(known_format<type.value, 3>()); });
     else if (pixel_size(format) == 1 && (role != job.keyed || key_channel(&job.key) == 0))
         work(gray8());
     else

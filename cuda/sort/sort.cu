@@ -70,23 +70,6 @@ bool goes_through_scratch(const backend_job &job, int number)
     return job.each_channel || (!is_straight(job.lines) && number != CLUSTERS);
 }
 
-/* Where a pixel is half of what the cache gives at once, columns can be sorted where they lie, with
- * the strides swapped. That depends on addresses, so a plan has scratch all the same. */
-bool has_columns_in_reach(const backend_job &job)
-{
-    return job.lines.steep && job.lines.slope == 0 && !job.each_channel && !job.spans.masked &&
-           job.key_image.channels == 0 && words_of(job.source).unit == sizeof(uint4) &&
-           words_of(job.destination).unit == sizeof(uint4) &&
-           views_overlap(&job.source, &job.destination) == OVERLAP_NONE;
-}
-
-void take_columns_as_rows(word_view &view, const line_set &lines)
-{
-    for (pxw_channel &channel : view.channel)
-        channel = {offset_address(channel.data, lines_mirror(&lines, 0) * channel.row_stride),
-                   lines.backward ? -channel.row_stride : channel.row_stride, channel.pixel_stride};
-}
-
 int planes_of(const backend_job &job)
 {
     return job.each_channel ? format_colours(view_format(&job.source)) : 1;
@@ -160,8 +143,7 @@ pxw_status sort_part(const cuda_device &gpu, const backend_job &given, const job
                      arena scratch)
 {
     job_function *sort = SORTERS[method.number].sort;
-    bool staged = goes_through_scratch(given, method.number) &&
-                  !(method.number == BLOCK_RANKS && has_columns_in_reach(given));
+    bool staged = goes_through_scratch(given, method.number);
     backend_job straight = staged ? straight_job(given, &scratch) : given;
     if (staged)
         TRY(straighten(gpu, given.lines, given.source, straight.source));
@@ -204,9 +186,6 @@ sort_views views_of(const backend_job &job)
                         job.chain.stage[0]};
     for (const word_view &view : views.read)
         views.wrap |= job.lines.whole ? view.width | views.destination.width : 0;
-    if (has_columns_in_reach(job))
-        for (word_view *view : {&views.read[views.SOURCE], &views.destination})
-            take_columns_as_rows(*view, job.lines);
     return views;
 }
 

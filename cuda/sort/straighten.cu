@@ -15,7 +15,9 @@ struct straighten_job {
 };
 
 template <class Format, bool Steep, bool Back>
-__global__ void __launch_bounds__(STRAIGHTEN_WARPS *WARP, Format::MOST_WORDS == 1 ? 14 : 8)
+__global__ void __launch_bounds__(STRAIGHTEN_WARPS *WARP, Format::MOST_CHANNELS < 4 ? 14
+                                                          : Format::MOST_WORDS == 1 ? 12
+                                                                                    : 8)
     move_tiles(const __grid_constant__ straighten_job job)
 {
     /* Warps that follow each other are neighbours along the image's rows. */
@@ -39,7 +41,7 @@ __global__ void __launch_bounds__(STRAIGHTEN_WARPS *WARP, Format::MOST_WORDS == 
         return coordinate{x, int32_t(min(y, y - rows)), on_bundle && minor < uint32_t(rows)};
     };
 
-    constexpr int BATCH = Format::MOST_WORDS == 1 ? 16 : 8;
+    constexpr int BATCH = Format::MOST_CHANNELS < 4 ? 16 : 8;
     if (!Back)
         tile.template load<BATCH>(job.image, format);
 #pragma unroll 1

@@ -45,7 +45,7 @@ word_view words_of(const pxw_image &image)
     uintptr_t bits = type_size(image.type) * (in_order ? access.slots : 1) | view.image_stride;
     for (int c = 0; c < (in_order ? 1 : image.channels); c++)
         bits |= address_bits(view.channel[c]);
-    view.unit = bits % 16 == 0 ? 16 : bits % 4 == 0 ? 4 : bits % 2 == 0 ? 2 : 1;
+    view.unit = 1 << __builtin_ctzl(bits);
     view.step = step_of(image, view, in_order);
     view.width = access.flat ? 0 : image.width;
     return view;

@@ -12,7 +12,7 @@ struct word_view {
     pxw_channel channel[4];
     ptrdiff_t image_stride; /* 0 for a single image, which then stands for all. */
     pixel_format format;
-    int unit; /* Bytes in a piece: 1, 2, 4, or 16 for a whole pixel of four words. */
+    int unit; /* Bytes in a piece: 1, 2, 4, or 8 or 16 for a whole pixel. */
     /* The pixel stride, if it is a byte, three packed ones or an aligned word, all channels have
      * the same strides, and offsets fit in 32 bits. Otherwise 0. */
     int step;

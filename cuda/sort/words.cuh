@@ -21,7 +21,6 @@ struct known_format : pixel_format {
 
 using gray8 = known_format<PXW_U8, 1>;
 using rgb8 = known_format<PXW_U8, 3>;
-using rgb32 = known_format<PXW_F32, 3>;
 
 /* Any format of at most so many words, which is what a kernel needs registers for. */
 template <int Words>
@@ -216,15 +215,10 @@ struct pixel_batch {
     template <bool InBundle = false, class Format, class Where>
     DEVICE_FUNCTION void load(const word_view &view, Format format, Where where)
     {
-        if (pixel_words(format) >= 3 && view.unit == sizeof(uint4)) {
-#pragma unroll
-            for (int i = 0; i < Count; i++) {
-                coordinate at = where(i);
-                uint4 all = at.present ? *pieces<uint4>::at(view, format, 0, at) : uint4{};
-                word[0][i] = all.x, word[1][i] = all.y, word[2][i] = all.z, word[3][i] = all.w;
-            }
-            return;
-        }
+        if (pixel_words(format) >= 3 && view.unit == sizeof(uint4))
+            return load_whole<uint4>(view, where);
+        if (pixel_words(format) == 2 && view.unit == sizeof(uint2))
+            return load_whole<uint2>(view, where);
 #pragma unroll
         for (int column = 0; column < 4; column++)
             if (column == 0 || column < pixel_words(format))
@@ -234,18 +228,42 @@ struct pixel_batch {
     template <class Format, class Where>
     DEVICE_FUNCTION void store(const word_view &view, Format format, Where where) const
     {
-        if (pixel_words(format) >= 3 && view.unit == sizeof(uint4)) {
-#pragma unroll
-            for (int i = 0; i < Count; i++)
-                if (coordinate at = where(i); at.present)
-                    *pieces<uint4>::at(view, format, 0, at) = {word[0][i], word[1][i], word[2][i],
-                                                               word[3][i]};
-            return;
-        }
+        if (pixel_words(format) >= 3 && view.unit == sizeof(uint4))
+            return store_whole<uint4>(view, where);
+        if (pixel_words(format) == 2 && view.unit == sizeof(uint2))
+            return store_whole<uint2>(view, where);
 #pragma unroll
         for (int column = 0; column < 4; column++)
             if (column == 0 || column < pixel_words(format))
                 store_words(view, format, column, where, word[column]);
+    }
+
+    /* For pixels that are one `Unit` each. */
+    template <class Unit, class Where>
+    DEVICE_FUNCTION void load_whole(const word_view &view, Where where)
+    {
+#pragma unroll
+        for (int i = 0; i < Count; i++) {
+            coordinate at = where(i);
+            Unit all = at.present ? *pieces<Unit>::at(view, {PXW_F32, 4}, 0, at) : Unit{};
+            word[0][i] = all.x, word[1][i] = all.y;
+            if constexpr (sizeof all > sizeof(uint2))
+                word[2][i] = all.z, word[3][i] = all.w;
+        }
+    }
+
+    /* So many bytes would only push out of the cache what is still to be read. */
+    template <class Unit, class Where>
+    DEVICE_FUNCTION void store_whole(const word_view &view, Where where) const
+    {
+#pragma unroll
+        for (int i = 0; i < Count; i++) {
+            Unit all = {word[0][i], word[1][i]};
+            if constexpr (sizeof all > sizeof(uint2))
+                all.z = word[2][i], all.w = word[3][i];
+            if (coordinate at = where(i); at.present)
+                __stcs(pieces<Unit>::at(view, {PXW_F32, 4}, 0, at), all);
+        }
     }
 
     DEVICE_FUNCTION uint32_t word_at(int i, int column) const

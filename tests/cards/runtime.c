@@ -1,7 +1,6 @@
 /* Errors, devices and contexts, with the driver's functions for them. */
 #include "tests/cards/runtime.h"
 
-#include <cuda.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -41,7 +40,7 @@ cudaError_t refuse(cudaError_t error, const char *format, ...)
 }
 
 /* The driver numbers its errors as the runtime does, but keeps no last one. */
-static CUresult begin_driver_call(const char *name, call_kind kind)
+CUresult begin_driver_call(const char *name, call_kind kind)
 {
     started_in = started_in ? started_in : getpid();
     if (started_in != getpid())
@@ -235,6 +234,7 @@ cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned
                   {"cuCtxPushCurrent", (any_function *)context_push},
                   {"cuCtxPopCurrent", (any_function *)context_pop},
                   {"cuCtxGetCurrent", (any_function *)context_get},
+                  {"cuFuncSetAttribute", (any_function *)set_function_attribute},
                   {"cuCtxCreate", (any_function *)context_create}};
     CHECK(begin_call(__func__, CALL_NEEDED));
     for (size_t i = 0; i < sizeof driver / sizeof *driver; i++) {

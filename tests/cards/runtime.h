@@ -3,6 +3,7 @@
 #define PIXWEFT_TESTS_CARDS_RUNTIME_H
 
 #include "tests/cards/simulator.h"
+#include <cuda.h>
 #include <cuda_runtime_api.h>
 
 #define CHECK(call)                                                                                \
@@ -22,10 +23,15 @@ __attribute__((format(printf, 2, 3))) cudaError_t refuse(cudaError_t error, cons
 /* Logs a call, and fails it if its turn has come or the process is a forked child. */
 cudaError_t begin_call(const char *name, call_kind kind);
 
+/* The same for a call of the driver, which leaves the thread's last error alone. */
+CUresult begin_driver_call(const char *name, call_kind kind);
+
 /* The same for a call that needs a context. A thread without one is given that of GPU 0. */
 cudaError_t begin_in_context(const char *name, call_kind kind);
 
 int current_gpu(void);
+
+CUresult set_function_attribute(CUfunction function, CUfunction_attribute attr, int value);
 
 /* Refuses a stream that is gone, or is another card's. */
 cudaError_t check_stream(cudaStream_t stream);

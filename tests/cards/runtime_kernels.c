@@ -96,20 +96,30 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *f
     return cudaSuccess;
 }
 
-cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value)
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t *functionPtr, const void *symbolPtr)
 {
     kernel *kernel;
-    CHECK(begin_with_kernel(__func__, func, &kernel));
-    if (attr == cudaFuncAttributeMaxDynamicSharedMemorySize &&
+    CHECK(begin_with_kernel(__func__, symbolPtr, &kernel));
+    *functionPtr = (cudaFunction_t)kernel;
+    return cudaSuccess;
+}
+
+CUresult set_function_attribute(CUfunction function, CUfunction_attribute attr, int value)
+{
+    kernel *kernel = (struct kernel *)function;
+    CUresult error = begin_driver_call("cuFuncSetAttribute", CALL_NEEDED);
+    if (error)
+        return error;
+    if (attr == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES &&
         value <= simulated.card->shared_kilobytes << 10)
         kernel->allowed[current_gpu()].shared = (size_t)value;
-    else if (attr == cudaFuncAttributeNonPortableClusterSizeAllowed &&
+    else if (attr == CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED &&
              simulated.card->largest_cluster > 0)
         kernel->allowed[current_gpu()].large_clusters = value;
     else
-        return refuse(cudaErrorInvalidValue, "%s: attribute %d set to %d", kernel->name, attr,
-                      value);
-    return cudaSuccess;
+        return (CUresult)refuse(cudaErrorInvalidValue, "%s: attribute %d set to %d", kernel->name,
+                                attr, value);
+    return CUDA_SUCCESS;
 }
 
 static const cudaLaunchAttributeValue *attribute(const cudaLaunchConfig_t *config,
