@@ -12,7 +12,7 @@ AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(EXACT_ARITHMETIC) $(WARNINGS) \
 	-Wstrict-prototypes -Wmissing-prototypes
 
-LIBRARY_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^pxw_'
+LIBRARY_LDFLAGS = -version-info 2:0:1 -no-undefined -export-symbols-regex '^pxw_'
 
 # Each folder's local.mk adds to these.
 lib_LTLIBRARIES = libpixweft.la

@@ -7,7 +7,7 @@
 namespace
 {
 
-constexpr int MEASURE_THREADS = 384, MEASURE_BLOCKS_EACH = 2;
+constexpr int MEASURE_THREADS = 512, MEASURE_BLOCKS_EACH = 1;
 
 struct channel_totals {
     double sum = 0;
@@ -70,7 +70,7 @@ __global__ void __launch_bounds__(MEASURE_THREADS, MEASURE_BLOCKS_EACH)
     measure(const __grid_constant__ measure_job job)
 {
     const word_view &image = job.image;
-    constexpr int BATCH = 16 / Format::MOST_WORDS, CHANNELS = Format::MOST_CHANNELS;
+    constexpr int BATCH = 24 / Format::MOST_WORDS, CHANNELS = Format::MOST_CHANNELS;
     Format format(image.format);
     int channels = format.channels;
     channel_totals own[CHANNELS];

@@ -8,7 +8,8 @@
 namespace
 {
 
-constexpr int BY_KEY = -1, SHARES_EACH = 64;
+constexpr int BY_KEY = -1, SHARES_EACH = 64, BATCH = 4;
+using some_pixels = pixel_batch<BATCH>;
 
 struct listed_pixels {
     word_view source;
@@ -20,40 +21,46 @@ struct listed_pixels {
         return pixel_words(source.format) == 1;
     }
 
-    DEVICE_FUNCTION pixel_batch<1> at(uint32_t index) const
+    /* A warp apart in the list. Any that would lie outside it are its nearest. */
+    DEVICE_FUNCTION some_pixels from(int64_t first, uint32_t count) const
     {
-        pixel_batch<1> one;
-        if (items && items_are_pixels())
-            one.word[0][0] = items[index];
-        else
-            with_format(source.format, [&](auto format) {
-                coordinate found = coordinate_of(source.width, items ? items[index] : index, true);
-                one.load(source, format, [=](int) { return found; });
+        some_pixels some;
+        uint32_t item[BATCH];
+#pragma unroll
+        for (int i = 0; i < BATCH; i++) {
+            uint32_t index = min(uint32_t(max(first + i * WARP, int64_t(0))), count - 1);
+            some.word[0][i] = item[i] = items ? items[index] : index;
+        }
+        if (!items || !items_are_pixels())
+            with_coordinates(source, [&](auto locate) {
+                with_format(source.format, [&](auto format) {
+                    some.load(source, format, [&](int i) { return locate(item[i], true); });
+                });
             });
-        return one;
+        return some;
     }
 
-    DEVICE_FUNCTION uint32_t rank_of(const pixel_batch<1> &one, int column) const
+    DEVICE_FUNCTION uint32_t rank_of(const some_pixels &some, int i, int column) const
     {
-        return word_rank(one.word_at(0, column), source.format, column);
+        return word_rank(some.word_at(i, column), source.format, column);
     }
 
-    DEVICE_FUNCTION bool is_dropped(const pixel_batch<1> &one) const
+    DEVICE_FUNCTION bool is_dropped(const some_pixels &some, int i) const
     {
         pixel_format format = source.format;
         if (!type_is_float(format.type))
             return false;
-        bool dropped = key_is_nan(pixel_key(one.at(0, format), &rule), &rule);
+        bool dropped = key_is_nan(pixel_key(some.at(i, format), &rule), &rule);
 #pragma unroll
         for (int c = 0; c < 4; c++)
             dropped |=
-                c < format.channels && isnan(sample_widen(one.sample(0, format, c), format.type));
+                c < format.channels && isnan(sample_widen(some.sample(i, format, c), format.type));
         return dropped;
     }
 };
 
 struct round_keys {
-    static constexpr int BATCH = 4;
+    static constexpr int BATCH = ::BATCH;
     listed_pixels pixels;
     int column;
     uint32_t *keys, *first_words; /* The latter is null unless pixels start to travel here. */
@@ -61,19 +68,18 @@ struct round_keys {
     template <class Present>
     DEVICE_FUNCTION void make(uint32_t first, Present is_present, uint32_t (&key)[BATCH]) const
     {
-        pixel_batch<1> one[BATCH];
+        uint32_t end = first + 1;
 #pragma unroll
-        for (int i = 0; i < BATCH; i++)
-            one[i] = pixels.at(is_present(i) ? first + i * WARP : first);
+        for (int i = 1; i < BATCH; i++)
+            end += is_present(i) * WARP;
+        some_pixels some = pixels.from(first, end);
 #pragma unroll
-        for (int i = 0; i < BATCH; i++) {
-            if (!is_present(i))
-                break;
+        for (int i = 0; i < BATCH && is_present(i); i++) {
             keys[first + i * WARP] = key[i] =
-                column == BY_KEY ? pixel_key(one[i].at(0, pixels.source.format), &pixels.rule)
-                                 : pixels.rank_of(one[i], column);
+                column == BY_KEY ? pixel_key(some.at(i, pixels.source.format), &pixels.rule)
+                                 : pixels.rank_of(some, i, column);
             if (first_words)
-                first_words[first + i * WARP] = one[i].word[0][0];
+                first_words[first + i * WARP] = some.word[0][i];
         }
     }
 };
@@ -92,18 +98,23 @@ __global__ void __launch_bounds__(ITEM_THREADS) mark_kept(const __grid_constant_
     const listed_pixels &pixels = job.pixels;
     uint32_t warp = first_item() / WARP, end = min((warp + 1) * job.share, job.count);
     unique_counts counts = {};
-    for (uint32_t index = warp * job.share + lane_index(); index - lane_index() < end;
-         index += WARP) {
-        uint32_t own = min(index, end - 1);
-        pixel_batch<1> here = pixels.at(own), before = pixels.at(max(own, 1U) - 1);
-        bool dropped = index < end && pixels.is_dropped(here), differs = index == 0;
-        for (int column = 0; column < pixel_words(pixels.source.format); column++)
-            differs |= pixels.rank_of(here, column) != pixels.rank_of(before, column);
-        uint32_t kept = __ballot_sync(ALL_LANES, index < end && differs && !dropped);
-        counts.kept += __popc(kept);
-        counts.dropped += __popc(__ballot_sync(ALL_LANES, dropped));
-        if (lane_index() == 0)
-            job.kept_bits[index / WARP] = kept;
+    for (uint32_t first = warp * job.share + lane_index(); first - lane_index() < end;
+         first += BATCH * WARP) {
+        some_pixels here = pixels.from(first, end), before = pixels.from(int64_t(first) - 1, end);
+#pragma unroll
+        for (int i = 0; i < BATCH; i++) {
+            uint32_t index = first + i * WARP;
+            bool dropped = index < end && pixels.is_dropped(here, i), differs = index == 0;
+            here.each_word(pixels.source.format, [&](uint32_t word, int its, int column) {
+                if (its == i && word != before.word[column][i])
+                    differs |= pixels.rank_of(here, i, column) != pixels.rank_of(before, i, column);
+            });
+            uint32_t kept = __ballot_sync(ALL_LANES, index < end && differs && !dropped);
+            counts.kept += __popc(kept);
+            counts.dropped += __popc(__ballot_sync(ALL_LANES, dropped));
+            if (lane_index() == 0 && index < end)
+                job.kept_bits[index / WARP] = kept;
+        }
     }
     if (lane_index() == 0)
         job.of_share[warp] = counts;
@@ -141,9 +152,10 @@ __global__ void __launch_bounds__(ITEM_THREADS) list_kept(const __grid_constant_
 
 __global__ void __launch_bounds__(ITEM_THREADS) write_kept(const __grid_constant__ keep_job job)
 {
-    for (uint32_t x = first_item(); x < *job.kept_count; x += gridDim.x * ITEM_THREADS)
-        job.pixels.at(x).store(job.destination, job.destination.format, [=](int) {
-            return coordinate{int32_t(x), 0, true};
+    uint32_t count = *job.kept_count;
+    for (uint32_t x = first_item(BATCH); x < count; x += gridDim.x * ITEM_THREADS * BATCH)
+        job.pixels.from(x, count).store(job.destination, job.destination.format, [=](int i) {
+            return coordinate{int32_t(x + i * WARP), 0, x + i * WARP < count};
         });
 }
 

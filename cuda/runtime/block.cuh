@@ -109,15 +109,17 @@ struct scanned {
 template <class Combine>
 DEVICE_FUNCTION scanned block_scan_after_barrier(uint32_t value, Combine combine)
 {
+    /* Or a loop around this would keep the addresses in registers. */
+    uint32_t thread = opaque(threadIdx.x), lane = thread % WARP, warp = thread / WARP;
     uint32_t *warp_total = warp_totals();
     value = warp_scan(value, combine);
     uint32_t in_warp = __shfl_up_sync(ALL_LANES, value, 1);
-    if (lane_index() == WARP - 1)
-        warp_total[warp_index()] = value;
+    if (lane == WARP - 1)
+        warp_total[warp] = value;
     __syncthreads();
-    uint32_t of_warp = lane_index() < int(blockDim.x / WARP) ? warp_total[lane_index()] : 0;
-    uint32_t before = warp_reduce(lane_index() < warp_index() ? of_warp : 0, combine);
-    return {lane_index() > 0 ? combine(before, in_warp) : before, warp_reduce(of_warp, combine)};
+    uint32_t of_warp = lane < blockDim.x / WARP ? warp_total[lane] : 0;
+    uint32_t before = warp_reduce(lane < warp ? of_warp : 0, combine);
+    return {lane > 0 ? combine(before, in_warp) : before, warp_reduce(of_warp, combine)};
 }
 
 template <class Combine>

@@ -1,6 +1,15 @@
 #include "cuda/runtime/context.cuh"
 
-#include <unistd.h>
+#include <pthread.h>
+
+/* How many forks lie behind this process. Asking for its id would add a system call to each entry.
+ */
+static int generation()
+{
+    static int forks;
+    [[maybe_unused]] static int counting = pthread_atfork(nullptr, nullptr, [] { forks++; });
+    return forks;
+}
 
 /* Through the runtime, so that the library starts without a driver. */
 template <class Function>
@@ -19,7 +28,7 @@ cudaError_t primary_context::retain(int index)
 {
     decltype(&cuDeviceGet) get_device;
     decltype(&cuDevicePrimaryCtxRetain) retain_primary;
-    process = getpid();
+    retained_in = generation();
     cudaError_t error = cudaInitDevice(index, 0, 0);
     error = error ? error : find("cuDeviceGet", &get_device);
     error = error ? error : find("cuDevicePrimaryCtxRetain", &retain_primary);
@@ -39,7 +48,7 @@ void primary_context::release()
 
 bool primary_context::is_inherited() const
 {
-    return process != getpid();
+    return retained_in != generation();
 }
 
 cudaError_t primary_context::push() const

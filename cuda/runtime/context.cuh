@@ -6,7 +6,6 @@
 
 #include <cuda.h>
 #include <cuda_runtime.h>
-#include <sys/types.h>
 
 class primary_context
 {
@@ -30,5 +29,5 @@ class primary_context
     decltype(&cuFuncSetAttribute) set_function_attribute;
     CUdevice device;
     CUcontext context;
-    pid_t process;
+    int retained_in;
 };

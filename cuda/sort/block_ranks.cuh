@@ -68,26 +68,30 @@ class block_ranks
      * pixels that are `free` move. */
     DEVICE_FUNCTION void order(span_bits bits, uint64_t free)
     {
-        /* An index that the compiler does not know keeps these out of the registers. */
+        /* An offset that the compiler does not know to be 0 keeps these out of the registers,
+         * and their loads from pairing registers up. */
         uint32_t in_local_memory[block_radix::MOST_ITEMS];
-        uint32_t *later_bits = in_local_memory + opaque(0);
-        int passes = make_ranks(bits, free, later_bits);
+        uint32_t *later_bits = in_local_memory + threadIdx.z;
+        digit_span digits = make_ranks(bits, free, later_bits);
         sorter.clear_counters();
         __syncthreads();
         sorter.start_items();
-        sorter.take_items();
-        int first = opaque(sorter.first);
-        sorter.scatter(0, NARROW_MASK,
-                       [&](int i) { return (sorter.item[i] >> NARROW << INDEX_BITS) + first + i; });
+        if (digits.first == 0) {
+            sorter.take_items();
+            int first = opaque(sorter.first);
+            sorter.scatter(0, NARROW_MASK, [&](int i) {
+                return (sorter.item[i] >> NARROW << INDEX_BITS) + first + i;
+            });
+        }
 #pragma unroll 1
-        for (int pass = 1, shift = INDEX_BITS; pass < passes; pass++) {
-            if (pass == 4 || pass == 7) {
-                refill(later_bits, (pass - 4) * NARROW);
+        for (int digit = 1, shift = INDEX_BITS; digit < digits.end; digit++) {
+            if (digit == 4 || digit == 7) {
+                refill(later_bits, (digit - 4) * NARROW);
                 shift = INDEX_BITS;
             } else {
                 sorter.take_items();
             }
-            int bits = pass > 1 && passes <= 4 ? WIDE : NARROW;
+            int bits = digit > 1 && digits.end <= 4 ? WIDE : NARROW;
             sorter.scatter(shift, (1 << bits) - 1);
             shift += bits;
         }
@@ -103,6 +107,11 @@ class block_ranks
     block_radix &sorter;
     bool divided;
     uint32_t lowest = UINT32_MAX, highest = 0; /* No key that is selected lies outside. */
+
+    /* Digit 0 is the one that comes before the index. Ranks that can do without it start at 1. */
+    struct digit_span {
+        int first, end;
+    };
 
     /* Each has a bit for every pixel. They lie where the counters will be. */
     enum bitmap {
@@ -248,9 +257,9 @@ class block_ranks
         return kept;
     }
 
-    /* Turns the keys into the first digits of their ranks, and returns how many digits there are.
+    /* Turns the keys into the first digits of their ranks, and returns which digits there are.
      * Counting from the lowest key saves some. */
-    DEVICE_FUNCTION int make_ranks(span_bits bits, uint64_t free, uint32_t *later_bits)
+    DEVICE_FUNCTION digit_span make_ranks(span_bits bits, uint64_t free, uint32_t *later_bits)
     {
         uint64_t moves = moving(bits) & free, opens = bits.opens_group();
         scanned groups = {};
@@ -280,17 +289,24 @@ class block_ranks
                 for (int next = 1; next <= GROUP; next++)
                     set_rank(i + next, next);
         };
+        int digits = divide_up(bits_for(last_rank), NARROW);
         if (last_rank < block_radix::FOUR_DIGITS) {
             each_rank(uint32_t(groups.before * range),
                       [](int, uint32_t rank) { return block_radix::spread<0>(rank); });
-            return 1 + (last_rank >> NARROW > 0) + (last_rank >> 2 * NARROW > 0) +
-                   (last_rank >> 2 * NARROW >= block_radix::COUNTERS);
+            return {0, min(digits, 3) + (last_rank >> 2 * NARROW >= block_radix::COUNTERS)};
+        }
+        if (digits <= 6) {
+            each_rank(uint32_t(groups.before * range), [&](int i, uint32_t rank) {
+                later_bits[i] = rank >> 3 * NARROW;
+                return (rank << INDEX_BITS) + sorter.first + i;
+            });
+            return {1, 1 + digits};
         }
         each_rank(groups.before * range, [&](int i, uint64_t rank) {
             later_bits[i] = uint32_t(rank >> 4 * NARROW);
             return uint32_t(rank);
         });
-        return divide_up(bits_for(last_rank), NARROW);
+        return {0, digits};
     }
 
     /* Takes the items with the next bits of their ranks, which go round by the shared words. */

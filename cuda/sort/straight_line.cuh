@@ -53,12 +53,11 @@ struct straight_line {
         y += y < 0 ? lines_minor_size(&job.lines) : 0;
     }
 
-    /* At most `most` pixels from pixel `start` on; none if that is past the end. */
-    DEVICE_FUNCTION straight_line window(int start, int most) const
+    DEVICE_FUNCTION straight_line window(int start, int count) const
     {
         straight_line part = *this;
-        part.first += min(start, length);
-        part.length = min(most, length - min(start, length));
+        part.first += start;
+        part.length = count;
         return part;
     }
 

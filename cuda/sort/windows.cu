@@ -8,7 +8,10 @@
  *
  * One block then joins those pieces into spans and lists them end to end. Radix passes over global
  * memory order that list by key and then by span, and its pixels are moved. Only the GPU knows how
- * long the list is, so launches are sized for the whole image, and spare blocks leave at once. */
+ * long the list is, so launches are sized for the whole image, and spare blocks leave at once.
+ *
+ * Cuts by length are known beforehand. Windows then go from cut to cut, and nothing is left over.
+ */
 #include "cuda/sort/block_gather.cuh"
 #include "cuda/sort/pairs.cuh"
 
@@ -35,6 +38,7 @@ struct piece {
 
 struct windows_job {
     sort_views views;
+    uint32_t periods; /* Of cuts by length, in a window. 0 unless windows end at cuts. */
     uint32_t windows_a_line, pieces, width;
     per_image<window_ends> ends;
     per_image<piece> piece_list;
@@ -43,8 +47,17 @@ struct windows_job {
 
     DEVICE_FUNCTION window_line window(uint32_t number) const
     {
-        return window_line(views, number / windows_a_line)
-            .window(number % windows_a_line * WINDOW, WINDOW);
+        window_line line(views, number / windows_a_line);
+        auto start_of = [&](uint32_t window) {
+            if (periods == 0 || window == 0)
+                return int(min(window * WINDOW, uint32_t(line.length)));
+            uint32_t period = line.first / views.spans.length + window * periods;
+            uint32_t cut =
+                period * views.spans.length + span_cut_offset(&views.spans, line.number, period);
+            return int(min(cut - line.first, uint32_t(line.length)));
+        };
+        int start = start_of(number % windows_a_line);
+        return line.window(start, start_of(number % windows_a_line + 1) - start);
     }
 
     DEVICE_FUNCTION uint32_t first_pixel(const window_line &line) const
@@ -88,7 +101,8 @@ LINE_KERNEL void sort_windows(const __grid_constant__ windows_job job)
         block_radix sorter(line.length);
         block_ranks ranks(job.views, line, sorter, true);
         span_bits bits = ranks.inspect();
-        ends = find_ends(job.views, line, sorter.first, bits);
+        if (job.periods == 0)
+            ends = find_ends(job.views, line, sorter.first, bits);
         int tail_start = line.length - ends.tail;
         uint32_t *keys = job.keys_by_pixel.own() + job.first_pixel(line);
         for (int i = threadIdx.x; i < ends.head + ends.tail; i += WINDOW_THREADS) {
@@ -207,10 +221,15 @@ __global__ void __launch_bounds__(ITEM_THREADS) move_listed(const __grid_constan
 
 pxw_status sort_in_windows(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
 {
-    uint32_t windows_a_line = divide_up<uint32_t>(longest_reach(job.lines, 1), WINDOW);
+    uint32_t length = job.spans.length, reach = longest_reach(job.lines, 1);
+    uint32_t periods = length > 0 && length <= WINDOW / 3 ? WINDOW / length - 1 : 0;
+    /* A line may begin a whole period after its first window would. */
+    uint32_t windows_a_line = periods > 0 ? divide_up(reach + length, periods * length)
+                                          : divide_up<uint32_t>(reach, WINDOW);
     uint32_t windows = windows_a_line * lines_count(&job.lines), pieces = 2 * windows;
     keyed_words sorter(uint32_t(view_pixels(&job.source)), padded_size(job.source), scratch);
     windows_job work = {{},
+                        periods,
                         windows_a_line,
                         pieces,
                         uint32_t(job.source.width),
@@ -225,6 +244,8 @@ pxw_status sort_in_windows(const cuda_device &gpu, const backend_job &job, job_s
                {dim3(windows, 1, scratch.images), WINDOW_THREADS,
                 block_radix::shared_size(WINDOW, WINDOW_THREADS)},
                work));
+    if (periods > 0)
+        return PXW_OK;
     TRY(launch(gpu, list_pieces, {dim3(1, 1, scratch.images), LIST_THREADS}, work));
     sorter.count_on_gpu({&work.piece_list.first[pieces].start, scratch.stride});
     TRY(sorter.sort(gpu,
