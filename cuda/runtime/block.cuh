@@ -81,6 +81,12 @@ DEVICE_FUNCTION uint32_t warp_reduce(uint32_t value, larger)
 }
 #endif
 
+/* A value that all lanes share, in a register that they share too, where the card has those. */
+DEVICE_FUNCTION uint32_t uniform(uint32_t value)
+{
+    return warp_reduce(value, larger());
+}
+
 DEVICE_FUNCTION uint32_t *warp_totals()
 {
     __shared__ uint32_t totals[WARP];

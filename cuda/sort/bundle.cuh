@@ -63,7 +63,7 @@ class bundle_tile
         minor_size = Steep ? lines.width : lines.height;
         major = lines_mirror(&lines, bundle.all.first + start + first_along());
         minor = bundle.first_line - lines_drift(&lines, major);
-        rate = direction * lines.slope;
+        rate = opaque(direction * lines.slope);
         fraction = lines_drift_fraction(&lines, major);
     }
 

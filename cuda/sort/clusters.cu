@@ -147,16 +147,16 @@ LINE_KERNEL void sort_cluster_lines([[maybe_unused]] const __grid_constant__ clu
     number += number < count / 2 ? job.first : job.last + 1 - count;
     bundle_mover<Steep, Each> mover = {job, {job.views.lines, number, own_line()}};
     line_extent own = mover.bundle.own;
-    int y = Each > 1 ? threadIdx.y : 0;
     __cluster_barrier_wait();
 
     if (job.loads_chunks && mover.has_all_columns())
         mover.template hand_out<true>();
     else
         mover.template hand_out<false>();
-    block_radix sorter(own.length,
-                       dynamic_shared<uint32_t>() + y * block_radix::COUNTERS * blockDim.x,
-                       mover.first_line() + y * job.pitch + own.first - mover.bundle.all.first);
+    uint32_t y = Each > 1 ? uniform(threadIdx.y) : 0;
+    block_radix sorter(
+        own.length, dynamic_shared<uint32_t>() + y * block_radix::COUNTERS * blockDim.x,
+        mover.first_line() + uniform(y * job.pitch + own.first - mover.bundle.all.first));
     __syncwarp();
     sorter.clear_counters();
     __cluster_barrier_arrive();
@@ -166,6 +166,8 @@ LINE_KERNEL void sort_cluster_lines([[maybe_unused]] const __grid_constant__ clu
     arrive_with_shared_memory();
     __cluster_barrier_wait();
 
+    /* Found anew, since the sort needs every register. */
+    mover.bundle = {job.views.lines, opaque(number)};
     if (job.stores_chunks && mover.has_all_columns())
         mover.template take_back<true>();
     else
