@@ -40,9 +40,9 @@ struct listed_pixels {
         return some;
     }
 
-    DEVICE_FUNCTION uint32_t rank_of(const some_pixels &some, int i, int column) const
+    DEVICE_FUNCTION uint32_t rank_of(const some_pixels &some, int i, int word_index) const
     {
-        return word_rank(some.word_at(i, column), source.format, column);
+        return word_rank(some.word_at(i, word_index), source.format, word_index);
     }
 
     DEVICE_FUNCTION bool is_dropped(const some_pixels &some, int i) const
@@ -62,7 +62,7 @@ struct listed_pixels {
 struct round_keys {
     static constexpr int BATCH = ::BATCH;
     listed_pixels pixels;
-    int column;
+    int word_index;
     uint32_t *keys, *first_words; /* The latter is null unless pixels start to travel here. */
 
     template <class Present>
@@ -76,8 +76,8 @@ struct round_keys {
 #pragma unroll
         for (int i = 0; i < BATCH && is_present(i); i++) {
             keys[first + i * WARP] = key[i] =
-                column == BY_KEY ? pixel_key(some.at(i, pixels.source.format), &pixels.rule)
-                                 : pixels.rank_of(some, i, column);
+                word_index == BY_KEY ? pixel_key(some.at(i, pixels.source.format), &pixels.rule)
+                                     : pixels.rank_of(some, i, word_index);
             if (first_words)
                 first_words[first + i * WARP] = some.word[0][i];
         }
@@ -105,9 +105,10 @@ __global__ void __launch_bounds__(ITEM_THREADS) mark_kept(const __grid_constant_
         for (int i = 0; i < BATCH; i++) {
             uint32_t index = first + i * WARP;
             bool dropped = index < end && pixels.is_dropped(here, i), differs = index == 0;
-            here.each_word(pixels.source.format, [&](uint32_t word, int its, int column) {
-                if (its == i && word != before.word[column][i])
-                    differs |= pixels.rank_of(here, i, column) != pixels.rank_of(before, i, column);
+            here.each_word(pixels.source.format, [&](uint32_t word, int its, int word_index) {
+                if (its == i && word != before.word[word_index][i])
+                    differs |= pixels.rank_of(here, i, word_index) !=
+                               pixels.rank_of(before, i, word_index);
             });
             uint32_t kept = __ballot_sync(ALL_LANES, index < end && differs && !dropped);
             counts.kept += __popc(kept);
@@ -183,10 +184,10 @@ pxw_status find_unique(const cuda_device &gpu, const backend_job &job, job_scrat
     auto listed = [&] {
         return listed_pixels{words_of(job.source), job.key, sorter.words().first};
     };
-    for (int column = pixel_words(format) - 1; column >= 0; column--) {
-        round_keys maker = {listed(), column, sorter.keys().first};
+    for (int word_index = pixel_words(format) - 1; word_index >= 0; word_index--) {
+        round_keys maker = {listed(), word_index, sorter.keys().first};
         maker.first_words = pixel_words(format) == 1 ? sorter.words_to_fill().first : nullptr;
-        TRY(sorter.sort(gpu, maker, 8 * std::min(WORD, pixel_size(format) - column * WORD)));
+        TRY(sorter.sort(gpu, maker, 8 * std::min(WORD, pixel_size(format) - word_index * WORD)));
     }
     keep.pixels = listed();
     keep.kept_items = sorter.replace_words().first;

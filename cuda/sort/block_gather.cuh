@@ -36,7 +36,7 @@ class block_gather
     uint32_t *words;
     uint16_t *origins; /* Where the counters were. */
 
-    /* Straight from the cache, for pixels that are one access each. */
+    /* Straight from the cache, for pixels that are one access each, and not sorted in place. */
     template <class Unit>
     DEVICE_FUNCTION void gather_whole_pixels()
     {
@@ -80,24 +80,24 @@ class block_gather
     {
         constexpr int BATCH = 15;
 #pragma unroll 1
-        for (int column = 0; column < pixel_words(format); column++) {
+        for (int word_index = 0; word_index < pixel_words(format); word_index++) {
             line.template each_batch<BATCH>([&](auto batch) {
                 uint32_t word[batch.COUNT];
-                load_words(source, format, column, batch, word);
+                load_words(source, format, word_index, batch, word);
 #pragma unroll
                 for (int i = 0; i < batch.COUNT; i++)
                     if (batch.has(i))
                         words[batch.index(i)] = word[i];
             });
             __syncthreads();
-            if (column + 1 < pixel_words(format))
-                line.prefetch(source, column + 1);
+            if (word_index + 1 < pixel_words(format))
+                line.prefetch(source, word_index + 1);
             line.template each_batch<BATCH>([&](auto batch) {
                 uint32_t word[batch.COUNT];
 #pragma unroll
                 for (int i = 0; i < batch.COUNT; i++)
                     word[i] = words[origins[batch.index_or_last(i)]];
-                store_words(job.destination, format, column, batch, word);
+                store_words(job.destination, format, word_index, batch, word);
             });
             __syncthreads();
         }

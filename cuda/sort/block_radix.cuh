@@ -9,8 +9,8 @@
  *     scan     one sum over all counters, digit by digit and thread by thread, makes them offsets
  *     scatter  it writes each word back to the line, at its digit's next offset
  *
- * It is fast because no two threads share a counter, so there is no vote and no bank conflict, and
- * because a long share spreads the cost of the scan thinly. */
+ * It is fast because no two threads share a counter, so counting needs no vote and meets no bank
+ * conflict, and because a long share spreads the cost of the scan thinly. */
 #pragma once
 
 #include "cuda/runtime/block.cuh"
@@ -121,7 +121,8 @@ class block_radix
      * less than COUNTERS.
      *
      * A counter counts in its low half and hands out offsets from its high half, so the scan that
-     * writes the offsets also clears the counts for the next pass. */
+     * writes the offsets also clears the counts for the next pass. Nobody shares it, but an
+     * atomic is one access where a load and a store are two, the second waiting for the first. */
     template <class Stored>
     DEVICE_FUNCTION void scatter(int shift, uint32_t mask, Stored stored)
     {
@@ -182,6 +183,7 @@ class block_radix
             uint4 counts = mine[c];
             sum += counts.x + counts.y + counts.z + counts.w;
         }
+        /* Multiplying by OFFSET drops the last pass's offsets. */
         uint32_t next = block_scan_after_barrier(sum, add()).before * OFFSET;
 #pragma unroll
         for (int c = 0; c < CHUNKS; c++) {

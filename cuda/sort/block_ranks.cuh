@@ -8,9 +8,14 @@
  *     key        5  9  7  2  4  8  6  3
  *     rank      00 00 07 02 04 10 16 13
  *
- * What travels is one word, with some digits of the rank above the pixel's index. Four digits fit
- * at first, since the first pass needs no index yet. If there are more, they wait in local memory
- * and follow three at a time. */
+ * What travels is one word. A pass sorts by one digit of it, and the pixel's index is beneath the
+ * digits, except in pass 0, where a word's place still tells its index:
+ *
+ *     pass 0         | 3 | 2 | 1 | 0 |
+ *     passes 1 to 3  | 3 | 2 | 1 | index |
+ *     passes 4 to 6  | 6 | 5 | 4 | index |      refilled from local memory, as 7 to 9 are
+ *
+ * Pass 0 is left out where that costs no further refill. */
 #pragma once
 
 #include "cuda/sort/block_radix.cuh"
@@ -72,11 +77,11 @@ class block_ranks
          * and their loads from pairing registers up. */
         uint32_t in_local_memory[block_radix::MOST_ITEMS];
         uint32_t *later_bits = in_local_memory + threadIdx.z;
-        digit_span digits = make_ranks(bits, free, later_bits);
+        pass_range passes = make_ranks(bits, free, later_bits);
         sorter.clear_counters();
         __syncthreads();
         sorter.start_items();
-        if (digits.first == 0) {
+        if (passes.first == 0) {
             sorter.take_items();
             int first = opaque(sorter.first);
             sorter.scatter(0, NARROW_MASK, [&](int i) {
@@ -84,14 +89,14 @@ class block_ranks
             });
         }
 #pragma unroll 1
-        for (int digit = 1, shift = INDEX_BITS; digit < digits.end; digit++) {
-            if (digit == 4 || digit == 7) {
-                refill(later_bits, (digit - 4) * NARROW);
+        for (int pass = 1, shift = INDEX_BITS; pass < passes.end; pass++) {
+            if (pass == 4 || pass == 7) {
+                refill(later_bits, (pass - 4) * NARROW);
                 shift = INDEX_BITS;
             } else {
                 sorter.take_items();
             }
-            int bits = digit > 1 && digits.end <= 4 ? WIDE : NARROW;
+            int bits = pass > 1 && passes.base_36 ? WIDE : NARROW;
             sorter.scatter(shift, (1 << bits) - 1);
             shift += bits;
         }
@@ -108,9 +113,9 @@ class block_ranks
     bool divided;
     uint32_t lowest = UINT32_MAX, highest = 0; /* No key that is selected lies outside. */
 
-    /* Digit 0 is the one that comes before the index. Ranks that can do without it start at 1. */
-    struct digit_span {
+    struct pass_range {
         int first, end;
+        bool base_36; /* Of passes 2 and 3, which lets four passes do for the luminance of u8. */
     };
 
     /* Each has a bit for every pixel. They lie where the counters will be. */
@@ -257,9 +262,9 @@ class block_ranks
         return kept;
     }
 
-    /* Turns the keys into the first digits of their ranks, and returns which digits there are.
+    /* Turns the keys into the first digits of their ranks, and returns the passes they need.
      * Counting from the lowest key saves some. */
-    DEVICE_FUNCTION digit_span make_ranks(span_bits bits, uint64_t free, uint32_t *later_bits)
+    DEVICE_FUNCTION pass_range make_ranks(span_bits bits, uint64_t free, uint32_t *later_bits)
     {
         uint64_t moves = moving(bits) & free, opens = bits.opens_group();
         scanned groups = {};
@@ -293,7 +298,7 @@ class block_ranks
         if (last_rank < block_radix::FOUR_DIGITS) {
             each_rank(uint32_t(groups.before * range),
                       [](int, uint32_t rank) { return block_radix::spread<0>(rank); });
-            return {0, min(digits, 3) + (last_rank >> 2 * NARROW >= block_radix::COUNTERS)};
+            return {0, min(digits, 3) + (last_rank >> 2 * NARROW >= block_radix::COUNTERS), true};
         }
         if (digits <= 6) {
             each_rank(uint32_t(groups.before * range), [&](int i, uint32_t rank) {
@@ -309,7 +314,9 @@ class block_ranks
         return {0, digits};
     }
 
-    /* Takes the items with the next bits of their ranks, which go round by the shared words. */
+    /* A thread has the later digits of the pixels that it began with. It lays them out in the
+     * shared words, in exchange for the indices that it has now, and then fetches those pixels'
+     * digits. */
     DEVICE_FUNCTION void refill(const uint32_t *later_bits, int shift)
     {
         uint32_t *own = sorter.words + sorter.first;

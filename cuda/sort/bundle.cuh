@@ -39,7 +39,8 @@ struct bundle {
 };
 
 /* Steep lines cross the rows, and shallow ones run nearly along them. A tile takes TILE_WORDS of
- * shared memory for each word of a pixel, which is what a warp's counters leave free between sorts.
+ * shared memory for each word of a pixel, which is the size of a warp's counters, so
+ * that a sort can lend it those.
  */
 constexpr int TILE_WORDS = block_radix::COUNTERS * WARP;
 
@@ -68,9 +69,9 @@ class bundle_tile
     }
 
     /* A word of the pixel that a line has at this lane's position. */
-    DEVICE_FUNCTION uint32_t &of_line(int line, int column = 0) const
+    DEVICE_FUNCTION uint32_t &of_line(int line, int word_index = 0) const
     {
-        return shared[column * TILE_WORDS + line * PITCH + lane];
+        return shared[word_index * TILE_WORDS + line * PITCH + lane];
     }
 
     template <int Batch, class Format>
@@ -78,8 +79,8 @@ class bundle_tile
     {
         each_batch<Batch>([&](auto where, auto pixels, int first) {
             pixels.template load<true>(view, format, where);
-            pixels.each_word(format, [&](uint32_t word, int i, int column) {
-                shared_at(first + i, column) = word;
+            pixels.each_word(format, [&](uint32_t word, int i, int word_index) {
+                shared_at(first + i, word_index) = word;
             });
         });
     }
@@ -88,8 +89,8 @@ class bundle_tile
     DEVICE_FUNCTION void store(const word_view &view, Format format) const
     {
         each_batch<Batch>([&](auto where, auto pixels, int first) {
-            pixels.each_word(format, [&](uint32_t &word, int i, int column) {
-                word = shared_at(first + i, column);
+            pixels.each_word(format, [&](uint32_t &word, int i, int word_index) {
+                word = shared_at(first + i, word_index);
             });
             pixels.store(view, format, where);
         });
@@ -121,9 +122,10 @@ class bundle_tile
         return (Steep ? lane : step - minor) & (Lines - 1);
     }
 
-    DEVICE_FUNCTION uint32_t &shared_at(int step, int column) const
+    DEVICE_FUNCTION uint32_t &shared_at(int step, int word_index) const
     {
-        return shared[column * TILE_WORDS + line_at(step) * PITCH + first_along() + along_at(step)];
+        return shared[word_index * TILE_WORDS + line_at(step) * PITCH + first_along() +
+                      along_at(step)];
     }
 
     DEVICE_FUNCTION coordinate coordinate_at(int line, int along) const

@@ -1,7 +1,8 @@
 /* Sorts columns and slanted lines of luminance codes with no scratch, on GPUs whose blocks can form
  * a cluster and reach each other's shared memory.
  *
- * A cluster takes a bundle of 16 neighbouring lines, and each line has one block as its owner:
+ * A cluster takes a bundle of 16 neighbouring lines, and each line has a block as its owner
+ * (a small block owns two):
  *
  *     image            hand out            sort          take back         image
  *     | tile 0 |    every warp reads    each block     every warp fetches  | tile 0 |
@@ -9,7 +10,8 @@
  *     | ...    |    codes to owners     own line       from the owners     | ...    |
  *
  * A barrier of the whole cluster stands at each arrow. It is fast because global memory sees each
- * pixel once each way, in runs along the rows (bundle.cuh), and the transposition happens on chip.
+ * pixel once each way, in runs along the rows (bundle.cuh, or chunk_words.cuh for aligned columns),
+ * and the transposition happens on chip.
  */
 #include "cuda/sort/block_codes.cuh"
 #include "cuda/sort/bundle.cuh"
@@ -143,8 +145,8 @@ LINE_KERNEL void sort_cluster_lines([[maybe_unused]] const __grid_constant__ clu
     /* No block's memory may be touched before it has started, or after it has left. */
     arrive_relaxed();
     cudaTriggerProgrammaticLaunchCompletion();
-    int number = blockIdx.x / (CLUSTER_LINES / Each), count = gridDim.x / (CLUSTER_LINES / Each);
-    number += number < count / 2 ? job.first : job.last + 1 - count;
+    int number = blockIdx.x / (CLUSTER_LINES / Each), launched = gridDim.x / (CLUSTER_LINES / Each);
+    number += number < launched / 2 ? job.first : job.last + 1 - launched;
     bundle_mover<Steep, Each> mover = {job, {job.views.lines, number, own_line()}};
     line_extent own = mover.bundle.own;
     __cluster_barrier_wait();
@@ -157,6 +159,7 @@ LINE_KERNEL void sort_cluster_lines([[maybe_unused]] const __grid_constant__ clu
     block_radix sorter(
         own.length, dynamic_shared<uint32_t>() + y * block_radix::COUNTERS * blockDim.x,
         mover.first_line() + uniform(y * job.pitch + own.first - mover.bundle.all.first));
+    /* A warp clears just the counters that were its own tile. */
     __syncwarp();
     sorter.clear_counters();
     __cluster_barrier_arrive();
@@ -236,7 +239,8 @@ pxw_status fits_in_clusters(const cuda_device &gpu, const backend_job &job, bool
 }
 
 /* Shorter bundles get smaller blocks, of which more run at once. So there is a launch for each size
- * of block, from the middle outwards, and each starts while the one before is ending. */
+ * of block, from the middle outwards, and each starts while the one before is ending.
+ * Columns are all alike, and take one launch. */
 pxw_status sort_in_clusters(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
 {
     if (scratch.is_measuring())
@@ -251,16 +255,16 @@ pxw_status sort_in_clusters(const cuda_device &gpu, const backend_job &job, job_
     for (int threads = block_radix::threads_for(longest_reach(lines, 1)); done < count;
          threads -= WARP) {
         int32_t shorter = (threads - WARP) * block_radix::MOST_ITEMS;
-        int left = threads > SMALL_BLOCK ? bundles_within(lines, shorter) : 0;
-        cluster_plan plan = plan_clusters(lines, count - 2 * left - done, threads, reach);
+        int in_each_corner = threads > SMALL_BLOCK ? bundles_within(lines, shorter) : 0;
+        cluster_plan plan = plan_clusters(lines, count - 2 * in_each_corner - done, threads, reach);
         plan.shape.blocks.z = scratch.images;
         plan.shape.early = done > 0;
         launched.pitch = plan.pitch;
-        launched.first = left;
-        launched.last = count - 1 - left;
+        launched.first = in_each_corner;
+        launched.last = count - 1 - in_each_corner;
         if (plan.shape.blocks.x > 0)
             TRY(launch(gpu, plan.kernel, plan.shape, launched));
-        done = count - 2 * left;
+        done = count - 2 * in_each_corner;
         reach = shorter;
     }
     return PXW_OK;

@@ -14,8 +14,9 @@ DEVICE_FUNCTION void with_format_to_read(const sort_views &job, int role, Work w
 {
     const word_view &view = job.read[role];
     pixel_format format = view.format;
-    bool colour =
-        format.channels == 3 || (format.channels == 4 && role != job.MASK && view.unit >= WORD);
+    /* A fourth byte may be a colour, and only comes with the rest if they are loaded as a word. */
+    bool alpha_is_spare = role != job.MASK && (format.type != PXW_U8 || view.step == WORD);
+    bool colour = format.channels == 3 || (format.channels == 4 && alpha_is_spare);
     colour = colour && (role != job.keyed || job.key.key == PXW_KEY_LUMINANCE);
     if (colour)
         with_type(format.type, [&](auto type) { work(known_format<type.value, 3>()); });

@@ -5,24 +5,24 @@
 namespace
 {
 
-DEVICE_FUNCTION straight_line<false> own_line(const sort_views &job, pixel_format format)
+DEVICE_FUNCTION straight_line<false> own_line(const sort_views &job, int words)
 {
     straight_line<false> line(job, blockIdx.x);
     /* Alpha may wait until the pixels move. */
-    for (int column = 0; column < min(3, pixel_words(format)); column++)
-        line.prefetch(job.source(), column);
+    for (int word_index = 0; word_index < min(3, words); word_index++)
+        line.prefetch(job.source(), word_index);
     return line;
 }
 
 template <class Codes>
 LINE_KERNEL void sort_row_codes(const __grid_constant__ sort_views job)
 {
-    sort_codes<Codes>(job, own_line(job, rgb8()));
+    sort_codes<Codes>(job, own_line(job, 1));
 }
 
 LINE_KERNEL void sort_row_ranks(const __grid_constant__ sort_views job)
 {
-    straight_line<false> line = own_line(job, job.source().format);
+    straight_line<false> line = own_line(job, pixel_words(job.source().format));
     line.prefetch(job.read[job.MASK], 0);
     block_radix sorter(line.length);
     block_ranks ranks(job, line, sorter, spans_divide_lines(&job.spans));
@@ -30,8 +30,8 @@ LINE_KERNEL void sort_row_ranks(const __grid_constant__ sort_views job)
     block_gather(job, line, sorter).move();
 }
 
-/* Wide pixels are read twice. With more threads for each line, fewer lines are in hand at a time,
- * and the second reading finds them in the cache. */
+/* A line is read for its keys and again to be moved. With more threads for each line, fewer lines
+ * are in hand at a time, and even wide pixels are still in the cache. */
 launch_shape shape_for(const backend_job &job)
 {
     constexpr int WIDE_THREADS = 192, WIDE_SHARE = 25;

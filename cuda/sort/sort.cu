@@ -2,10 +2,10 @@
  *
  * How is a line reached? Rows and the whole image are straight already. Other lines are
  * straightened into scratch and put back afterwards, and channels that are sorted apart become a
- * batch of gray planes there. So no sorter knows of angles or channels, but for the clusters, which
- * straighten the commonest sort on chip.
+ * batch of gray planes there. A job keeps its `lines`, which straight_line maps to the rows of the
+ * copy. Only the clusters straighten for themselves, on chip.
  *
- * What travels, and what orders it? That is the table of sorters. */
+ * What travels, and what orders it? That is the table of sorters, and choose_sorter(). */
 #include "cuda/sort/sort.cuh"
 
 extern "C" {
@@ -75,6 +75,7 @@ int planes_of(const backend_job &job)
     return job.each_channel ? format_colours(view_format(&job.source)) : 1;
 }
 
+/* For straight lines. */
 sorter_number choose_sorter(const cuda_device &gpu, const backend_job &job)
 {
     bool divided = spans_divide_lines(&job.spans);
@@ -153,7 +154,7 @@ pxw_status sort_part(const cuda_device &gpu, const backend_job &given, const job
 
     backend_job job = planes_as_images(straight);
     size_t stride = measure_scratch(sort, gpu, part_of(job, 0, 1));
-    /* Guides with an image for each start again with every channel. */
+    /* A batch of guides repeats for each channel, so a launch must stay within one channel. */
     int32_t all = view_count(&job.source), guides = std::max(job.mask.count, job.key_image.count);
     int32_t at_once = guides > 1 ? std::min(method.at_once, guides) : method.at_once;
     for (int32_t first = 0; first < all; first += at_once) {
@@ -194,12 +195,13 @@ pxw_status prepare_sort(const cuda_device &gpu, const backend_job &job, job_meth
     arena copies = {};
     backend_job one = planes_as_images(straight_job(part_of(job, 0, 1), &copies));
     method.number = choose_sorter(gpu, one);
-    method.takes_scale = (method.number == WARP_CODES || method.number == BLOCK_CODES) &&
-                         job_code(&job).kind == CODE_OF_LUMINANCE;
+    bool luminance_codes_on_chip = (method.number == WARP_CODES || method.number == BLOCK_CODES) &&
+                                   job_code(&job).kind == CODE_OF_LUMINANCE;
     bool in_clusters = false;
-    if (method.takes_scale && !is_straight(job.lines))
+    if (luminance_codes_on_chip && !is_straight(job.lines))
         TRY(fits_in_clusters(gpu, job, &in_clusters));
     method.number = in_clusters ? CLUSTERS : method.number;
+    method.takes_scale = luminance_codes_on_chip;
     const sorter &chosen = SORTERS[method.number];
     bool staged = goes_through_scratch(job, method.number);
 
@@ -207,7 +209,7 @@ pxw_status prepare_sort(const cuda_device &gpu, const backend_job &job, job_meth
     size_t count = view_count(&job.source);
     size_t images = std::clamp<size_t>(PART_SCRATCH / (each * planes + staged * copies.used + 1), 1,
                                        std::min(count, MOST_IMAGES_A_LAUNCH / planes));
-    /* A lone image's planes take turns at scratch that is as large as they are. */
+    /* If one image fills a part, and a plane needs much scratch, planes are sorted one by one. */
     method.at_once = int32_t(images == 1 && each >= view_pixels(&job.source) ? 1 : images * planes);
     copies = {};
     if (staged)

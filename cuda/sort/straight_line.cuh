@@ -85,9 +85,9 @@ struct straight_line {
     }
 
     /* Asks the cache for a word of each pixel. */
-    DEVICE_FUNCTION void prefetch(const word_view &view, int column) const
+    DEVICE_FUNCTION void prefetch(const word_view &view, int word_index) const
     {
         if (warp_index() == 0 && (!Wraps || wrap == 0))
-            prefetch_word(view, column, at(0), length);
+            prefetch_word(view, word_index, at(0), length);
     }
 };

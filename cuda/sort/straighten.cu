@@ -50,9 +50,9 @@ __global__ void __launch_bounds__(STRAIGHTEN_WARPS *WARP, Format::MOST_CHANNELS 
         auto where = [&](int i) { return in_straight(first + i); };
         if (Back)
             pixels.load(job.straight, format, where);
-        pixels.each_word(format, [&](uint32_t &word, int i, int column) {
-            (Back ? tile.of_line(first + i, column) : word) =
-                Back ? word : tile.of_line(first + i, column);
+        pixels.each_word(format, [&](uint32_t &word, int i, int word_index) {
+            (Back ? tile.of_line(first + i, word_index) : word) =
+                Back ? word : tile.of_line(first + i, word_index);
         });
         if (!Back)
             pixels.store(job.straight, format, where);

@@ -209,7 +209,7 @@ __global__ void __launch_bounds__(ITEM_THREADS) move_listed(const __grid_constan
             in_list[i] = {int32_t(Back && index < length ? job.order.own()[item] : item), 0,
                           index < length};
         }
-        pixel_batch<BATCH> pixels;
+        [[maybe_unused]] pixel_batch<BATCH> pixels; /* CUDA 12.2 overlooks its use. */
         pixels.load(Back ? job.listed_pixels : job.views.destination, format,
                     [&](int i) { return Back ? in_list[i] : in_image[i]; });
         pixels.store(Back ? job.views.destination : job.listed_pixels, format,

@@ -115,13 +115,13 @@ struct pieces {
     /* Calls `work(turn)`. Bytes that may lie anywhere take a turn each, which keeps that rare code
      * small; other pieces of a word are all in flight at once. */
     template <class Work>
-    static DEVICE_FUNCTION void in_turns(pixel_format format, int column, Work work)
+    static DEVICE_FUNCTION void in_turns(pixel_format format, int word_index, Work work)
     {
         int turn = 0;
 #pragma unroll 1
         do
             work(turn);
-        while (IN_FLIGHT < IN_WORD && ++turn < min(WORD, pixel_size(format) - column * WORD));
+        while (IN_FLIGHT < IN_WORD && ++turn < min(WORD, pixel_size(format) - word_index * WORD));
     }
 };
 
@@ -163,13 +163,13 @@ DEVICE_FUNCTION uint32_t load_with_neighbours(const uint8_t &byte)
 }
 
 template <bool InBundle = false, int Count, class Format, class Where>
-DEVICE_FUNCTION void load_words(const word_view &view, Format format, int column, Where where,
+DEVICE_FUNCTION void load_words(const word_view &view, Format format, int word_index, Where where,
                                 uint32_t (&word)[Count])
 {
     with_pieces(view, format, [&](auto way) {
-        way.in_turns(format, column, [&](int turn) {
+        way.in_turns(format, word_index, [&](int turn) {
             uint32_t loaded[Count][way.IN_FLIGHT] = {};
-            way.template each<Count>(view, format, column * WORD + turn, where,
+            way.template each<Count>(view, format, word_index * WORD + turn, where,
                                      [&](auto &piece, int i, int p) {
                                          if constexpr (InBundle && sizeof piece == 1)
                                              loaded[i][p] = load_with_neighbours(piece);
@@ -191,13 +191,13 @@ DEVICE_FUNCTION void load_words(const word_view &view, Format format, int column
 }
 
 template <int Count, class Format, class Where>
-DEVICE_FUNCTION void store_words(const word_view &view, Format format, int column, Where where,
+DEVICE_FUNCTION void store_words(const word_view &view, Format format, int word_index, Where where,
                                  const uint32_t (&word)[Count])
 {
     with_pieces(view, format, [&](auto way) {
-        way.in_turns(format, column, [&](int turn) {
+        way.in_turns(format, word_index, [&](int turn) {
             way.template each<Count>(
-                view, format, column * WORD + turn, where, [&](auto &piece, int i, int p) {
+                view, format, word_index * WORD + turn, where, [&](auto &piece, int i, int p) {
                     uint32_t in_slots = std::is_same_v<Format, gray8>
                                             ? word[i]
                                             : __byte_perm(word[i], 0, view.to_slots);
@@ -207,7 +207,7 @@ DEVICE_FUNCTION void store_words(const word_view &view, Format format, int colum
     });
 }
 
-/* Whole pixels, as `word[column][i]`. */
+/* Whole pixels, as `word[word_index][i]`. */
 template <int Count>
 struct pixel_batch {
     uint32_t word[4][Count] = {};
@@ -220,9 +220,9 @@ struct pixel_batch {
         if (pixel_words(format) == 2 && view.unit == sizeof(uint2))
             return load_whole<uint2>(view, where);
 #pragma unroll
-        for (int column = 0; column < 4; column++)
-            if (column == 0 || column < pixel_words(format))
-                load_words<InBundle>(view, format, column, where, word[column]);
+        for (int word_index = 0; word_index < 4; word_index++)
+            if (word_index == 0 || word_index < pixel_words(format))
+                load_words<InBundle>(view, format, word_index, where, word[word_index]);
     }
 
     template <class Format, class Where>
@@ -233,9 +233,9 @@ struct pixel_batch {
         if (pixel_words(format) == 2 && view.unit == sizeof(uint2))
             return store_whole<uint2>(view, where);
 #pragma unroll
-        for (int column = 0; column < 4; column++)
-            if (column == 0 || column < pixel_words(format))
-                store_words(view, format, column, where, word[column]);
+        for (int word_index = 0; word_index < 4; word_index++)
+            if (word_index == 0 || word_index < pixel_words(format))
+                store_words(view, format, word_index, where, word[word_index]);
     }
 
     /* For pixels that are one `Unit` each. */
@@ -266,24 +266,24 @@ struct pixel_batch {
         }
     }
 
-    DEVICE_FUNCTION uint32_t word_at(int i, int column) const
+    DEVICE_FUNCTION uint32_t word_at(int i, int word_index) const
     {
-        return column == 0   ? word[0][i]
-               : column == 1 ? word[1][i]
-               : column == 2 ? word[2][i]
-                             : word[3][i];
+        return word_index == 0   ? word[0][i]
+               : word_index == 1 ? word[1][i]
+               : word_index == 2 ? word[2][i]
+                                 : word[3][i];
     }
 
-    /* Calls `work(word, i, column)`. */
+    /* Calls `work(word, i, word_index)`. */
     template <class Format, class Work>
     DEVICE_FUNCTION void each_word(Format format, Work work)
     {
 #pragma unroll
-        for (int column = 0; column < 4; column++)
+        for (int word_index = 0; word_index < 4; word_index++)
 #pragma unroll
             for (int i = 0; i < Count; i++)
-                if (column == 0 || column < pixel_words(format))
-                    work(word[column][i], i, column);
+                if (word_index == 0 || word_index < pixel_words(format))
+                    work(word[word_index][i], i, word_index);
     }
 
     DEVICE_FUNCTION uint32_t sample(int i, pixel_format format, int channel) const
@@ -305,13 +305,13 @@ struct pixel_batch {
 /* Asks the L2 cache for a word of some pixels along a row, on cards that have an instruction for
  * it. The ends are rounded inwards, and pixels that are not packed closely are left alone. */
 DEVICE_FUNCTION void prefetch_word([[maybe_unused]] const word_view &view,
-                                   [[maybe_unused]] int column, [[maybe_unused]] coordinate first,
-                                   [[maybe_unused]] int count)
+                                   [[maybe_unused]] int word_index,
+                                   [[maybe_unused]] coordinate first, [[maybe_unused]] int count)
 {
 #if __CUDA_ARCH__ >= 900
     int size = type_size(view.format.type);
 #pragma unroll 1
-    for (int byte = column * WORD; byte < min((column + 1) * WORD, pixel_size(view.format));
+    for (int byte = word_index * WORD; byte < min((word_index + 1) * WORD, pixel_size(view.format));
          byte += size) {
         ptrdiff_t stride = view.channel[byte >> size / 2].pixel_stride;
         if (stride != size && (byte > 0 || stride < 0 || stride > 4 * size))

@@ -225,11 +225,11 @@ PIXEL_FUNCTION uint32_t pixel_key(pixel p, const key_rule *rule)
                      rule);
 }
 
-/* The samples in word `column` of a pixel as one number that orders them, first channel first, with
+/* The samples in one word of a pixel as one number that orders them, first channel first, with
  * -0 as +0. It has no more bits than they have. */
-PIXEL_FUNCTION uint32_t word_rank(uint32_t word, pixel_format format, int column)
+PIXEL_FUNCTION uint32_t word_rank(uint32_t word, pixel_format format, int word_index)
 {
-    int bits = 8 * type_size(format.type), rest = format.channels * bits - 32 * column;
+    int bits = 8 * type_size(format.type), rest = format.channels * bits - 32 * word_index;
     uint32_t rank = 0, sign = 1U << (bits - 1);
     if (format.type == PXW_U8)
         return (word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24) >>

@@ -54,3 +54,27 @@ Test(far_rows, are_scaled_and_sorted)
     }
     target_release(target_memory, far);
 }
+
+Test(far_rows, keep_the_last_colour_of_a_pixel_with_alpha_first)
+{
+    const size_t far_apart = (size_t)1 << 30;
+    uint8_t blue_then_black[8] = {255, 0, 0, 255, 255, 0, 0, 0}, sorted[8];
+    uint8_t *far = target_allocate(target_memory, far_apart + sizeof sorted);
+    if (!far)
+        cr_skip_test("there is no room for 1.1 GB");
+    for (size_t y = 0; y < 2; y++)
+        target_copy(target_memory, far + y * far_apart, blue_then_black, sizeof sorted);
+    pxw_context *context = pxw_context_create();
+    cr_assert_eq(pxw_set_device(context, target_device, 0), PXW_OK);
+    pxw_image view =
+        pxw_view_interleaved(far, 2, 2, (ptrdiff_t)far_apart, PXW_ARGB, PXW_U8, target_memory);
+    pxw_sort_params params;
+    pxw_sort_params_init(&params, sizeof params);
+    params.along = PXW_ALONG_ROWS;
+    cr_assert_eq(pxw_sort(context, &view, &view, &params), PXW_OK, "%s", pxw_error(context));
+    cr_assert_eq(pxw_synchronize(context), PXW_OK);
+    target_copy(target_memory, sorted, far + far_apart, sizeof sorted);
+    cr_expect_arr_eq(sorted, ((uint8_t[]){255, 0, 0, 0, 255, 0, 0, 255}), sizeof sorted);
+    pxw_context_destroy(context);
+    target_release(target_memory, far);
+}
