@@ -115,8 +115,7 @@ struct scanned {
 template <class Combine>
 DEVICE_FUNCTION scanned block_scan_after_barrier(uint32_t value, Combine combine)
 {
-    /* Or a loop around this would keep the addresses in registers. */
-    uint32_t thread = opaque(threadIdx.x), lane = thread % WARP, warp = thread / WARP;
+    uint32_t lane = lane_index(), warp = warp_index();
     uint32_t *warp_total = warp_totals();
     value = warp_scan(value, combine);
     uint32_t in_warp = __shfl_up_sync(ALL_LANES, value, 1);

@@ -176,7 +176,7 @@ class block_radix
 
     DEVICE_FUNCTION void scan_counters()
     {
-        uint4 *mine = reinterpret_cast<uint4 *>(counters) + opaque(threadIdx.x) * CHUNKS;
+        uint4 *mine = reinterpret_cast<uint4 *>(counters) + threadIdx.x * CHUNKS;
         uint32_t sum = 0;
 #pragma unroll
         for (int c = 0; c < CHUNKS; c++) {

@@ -169,8 +169,6 @@ LINE_KERNEL void sort_cluster_lines([[maybe_unused]] const __grid_constant__ clu
     arrive_with_shared_memory();
     __cluster_barrier_wait();
 
-    /* Found anew, since the sort needs every register. */
-    mover.bundle = {job.views.lines, opaque(number)};
     if (job.stores_chunks && mover.has_all_columns())
         mover.template take_back<true>();
     else
