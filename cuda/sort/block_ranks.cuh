@@ -275,13 +275,15 @@ class block_ranks
         /* What is held past the end gets the last group's highest key, and so stays there. */
         sorter.pad(line.length, highest);
         moves |= ~bits.present;
-        uint64_t range = highest > lowest ? uint64_t(highest - lowest) + 1 : 0;
-        uint64_t last_rank = groups.total * range + (highest - lowest);
+        int idle = job.idle_bits;
+        uint32_t spread = (highest - lowest) >> idle;
+        uint64_t range = spread > 0 ? uint64_t(spread) + 1 : 0;
+        uint64_t last_rank = groups.total * range + spread;
         uint32_t *own = sorter.words + sorter.first;
         /* A short loop is quicker than code for each item, which would be fetched to run once. */
         auto each_rank = [&](auto base, auto digits_of) {
             auto set_rank = [&](int i, int bit) {
-                uint32_t above_lowest = own[i] - lowest;
+                uint32_t above_lowest = (own[i] - lowest) >> idle;
                 if (uint32_t(opens) >> bit & 1)
                     base += range;
                 own[i] = digits_of(i, base + (uint32_t(moves) >> bit & 1 ? above_lowest : 0));

@@ -83,7 +83,8 @@ pxw_status sort_image_pairs(const cuda_device &gpu, const backend_job &job, job_
     if (carries_pixels)
         TRY(copy_pixels(gpu, job.source,
                         one_word_each(job.source, sorter.words_to_fill(), scratch)));
-    TRY(sorter.sort(gpu, pixel_keys{views, sorter.keys()}, bits_for(job.key.largest)));
+    TRY(sorter.sort(gpu, pixel_keys{views, sorter.keys()}, bits_for(job.key.largest),
+                    views.idle_bits));
     if (carries_pixels)
         return copy_pixels(gpu, one_word_each(job.source, sorter.words(), scratch),
                            job.destination);

@@ -102,13 +102,12 @@ backend_job part_of(backend_job job, int32_t first, int32_t count)
     return job;
 }
 
-/* Planes follow each other channel by channel, so the colours of all images make one batch. Floats
- * are planes too, since a block moves a pixel a word at a time. */
+/* Planes follow each other channel by channel, so the colours of all images make one batch. */
 pxw_image take_straight_copy(pxw_image like, const line_set &lines, bool in_planes, arena *scratch)
 {
     if (lines.steep)
         std::swap(like.width, like.height);
-    pxw_layout layout = in_planes || type_size(like.type) == WORD ? PXW_PLANAR : PXW_PADDED;
+    pxw_layout layout = in_planes ? PXW_PLANAR : PXW_PADDED;
     void *memory = arena_take(scratch, view_dense_size(&like, layout));
     pxw_image copy = view_dense(&like, layout, memory);
     if (layout == PXW_PLANAR)
@@ -118,11 +117,16 @@ pxw_image take_straight_copy(pxw_image like, const line_set &lines, bool in_plan
     return copy;
 }
 
-/* The job that is left once the images are in scratch. */
-backend_job straight_job(backend_job job, arena *scratch)
+/* The job that is left once the images are in scratch. Given a second copy, a block moves wide
+ * pixels whole, rather than a word at a time. */
+backend_job straight_job(backend_job job, int number, arena *scratch)
 {
-    job.source = job.destination =
-        take_straight_copy(job.source, job.lines, job.each_channel, scratch);
+    auto take = [&] {
+        return take_straight_copy(job.source, job.lines, job.each_channel, scratch);
+    };
+    bool wide = !job.each_channel && pixel_words(view_format(&job.source)) > 1;
+    job.destination = take();
+    job.source = wide && number == BLOCK_RANKS ? take() : job.destination;
     for (pxw_image &guide : job.guide)
         if (guide.channels > 0 && !is_straight(job.lines))
             guide = take_straight_copy(guide, job.lines, false, scratch);
@@ -145,7 +149,7 @@ pxw_status sort_part(const cuda_device &gpu, const backend_job &given, const job
 {
     job_function *sort = SORTERS[method.number].sort;
     bool staged = goes_through_scratch(given, method.number);
-    backend_job straight = staged ? straight_job(given, &scratch) : given;
+    backend_job straight = staged ? straight_job(given, method.number, &scratch) : given;
     if (staged)
         TRY(straighten(gpu, given.lines, given.source, straight.source));
     for (int g = 0; staged && !is_straight(given.lines) && g < MAX_GUIDES; g++)
@@ -161,7 +165,7 @@ pxw_status sort_part(const cuda_device &gpu, const backend_job &given, const job
         job_scratch rest = {scratch, stride, unsigned(std::min(at_once, all - first))};
         TRY(sort(gpu, part_of(job, first, rest.images), rest));
     }
-    return staged ? put_back(gpu, given.lines, given.destination, straight.source) : PXW_OK;
+    return staged ? put_back(gpu, given.lines, given.destination, straight.destination) : PXW_OK;
 }
 
 int32_t images_in_part(const backend_job &job, const job_method &method)
@@ -178,6 +182,7 @@ sort_views views_of(const backend_job &job)
                         words_of(job.destination),
                         job.key_image.channels > 0 ? sort_views::KEY_IMAGE : sort_views::SOURCE,
                         job.key,
+                        key_idle_bits(&job.key),
                         job_code(&job),
                         job.lines,
                         job.spans,
@@ -193,8 +198,9 @@ sort_views views_of(const backend_job &job)
 pxw_status prepare_sort(const cuda_device &gpu, const backend_job &job, job_method &method)
 {
     arena copies = {};
-    backend_job one = planes_as_images(straight_job(part_of(job, 0, 1), &copies));
+    backend_job one = planes_as_images(part_of(job, 0, 1));
     method.number = choose_sorter(gpu, one);
+    one = planes_as_images(straight_job(part_of(job, 0, 1), method.number, &copies));
     bool luminance_codes_on_chip = (method.number == WARP_CODES || method.number == BLOCK_CODES) &&
                                    job_code(&job).kind == CODE_OF_LUMINANCE;
     bool in_clusters = false;
@@ -213,7 +219,7 @@ pxw_status prepare_sort(const cuda_device &gpu, const backend_job &job, job_meth
     method.at_once = int32_t(images == 1 && each >= view_pixels(&job.source) ? 1 : images * planes);
     copies = {};
     if (staged)
-        straight_job(part_of(job, 0, int32_t(images)), &copies);
+        straight_job(part_of(job, 0, int32_t(images)), method.number, &copies);
     method.scratch = copies.used + each * method.at_once;
     method.description = chosen.description[staged];
     method.cost = chosen.cost * planes + staged * pixel_words(view_format(&job.source));

@@ -16,6 +16,7 @@ struct sort_views {
     word_view read[SOURCE + 1], destination;
     role keyed; /* The image that keys are made from. */
     key_rule key;
+    int idle_bits;
     code_rule code;
     line_set lines;
     span_rule spans;

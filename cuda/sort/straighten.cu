@@ -15,9 +15,9 @@ struct straighten_job {
 };
 
 template <class Format, bool Steep, bool Back>
-__global__ void __launch_bounds__(STRAIGHTEN_WARPS *WARP, Format::MOST_CHANNELS < 4 ? 14
-                                                          : Format::MOST_WORDS == 1 ? 12
-                                                                                    : 8)
+__global__ void __launch_bounds__(STRAIGHTEN_WARPS *WARP, Format::MOST_CHANNELS == 1 ? 14
+                                                          : Format::MOST_WORDS == 1  ? 12
+                                                                                     : 8)
     move_tiles(const __grid_constant__ straighten_job job)
 {
     /* Warps that follow each other are neighbours along the image's rows. */

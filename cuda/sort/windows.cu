@@ -19,6 +19,8 @@ namespace
 {
 
 constexpr int WINDOW_THREADS = 128, WINDOW = WINDOW_THREADS * block_radix::MOST_ITEMS;
+/* With nothing left over at their ends, smaller windows fill the card more evenly. */
+constexpr int CUT_THREADS = 64, CUT_WINDOW = CUT_THREADS * block_radix::MOST_ITEMS;
 constexpr int LIST_THREADS = 1024;
 using window_line = straight_line<true>;
 
@@ -222,7 +224,7 @@ __global__ void __launch_bounds__(ITEM_THREADS) move_listed(const __grid_constan
 pxw_status sort_in_windows(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
 {
     uint32_t length = job.spans.length, reach = longest_reach(job.lines, 1);
-    uint32_t periods = length > 0 && length <= WINDOW / 3 ? WINDOW / length - 1 : 0;
+    uint32_t periods = length > 0 && length <= CUT_WINDOW / 3 ? CUT_WINDOW / length - 1 : 0;
     /* A line may begin a whole period after its first window would. */
     uint32_t windows_a_line = periods > 0 ? divide_up(reach + length, periods * length)
                                           : divide_up<uint32_t>(reach, WINDOW);
@@ -240,9 +242,10 @@ pxw_status sort_in_windows(const cuda_device &gpu, const backend_job &job, job_s
         return PXW_OK;
 
     work.views = views_of(job);
+    int threads = periods > 0 ? CUT_THREADS : WINDOW_THREADS;
     TRY(launch(gpu, sort_windows,
-               {dim3(windows, 1, scratch.images), WINDOW_THREADS,
-                block_radix::shared_size(WINDOW, WINDOW_THREADS)},
+               {dim3(windows, 1, scratch.images), dim3(threads),
+                block_radix::shared_size(threads * block_radix::MOST_ITEMS, threads)},
                work));
     if (periods > 0)
         return PXW_OK;
@@ -250,7 +253,7 @@ pxw_status sort_in_windows(const cuda_device &gpu, const backend_job &job, job_s
     sorter.count_on_gpu({&work.piece_list.first[pieces].start, scratch.stride});
     TRY(sorter.sort(gpu,
                     listed_keys{work.piece_list, pieces, work.keys_by_pixel, {}, sorter.keys()},
-                    bits_for(job.key.largest)));
+                    bits_for(job.key.largest), work.views.idle_bits));
     TRY(sorter.sort(gpu, listed_keys{work.piece_list, pieces, {}, sorter.words(), sorter.keys()},
                     bits_for(pieces - 1)));
     work.order = sorter.words();

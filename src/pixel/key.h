@@ -210,6 +210,12 @@ PIXEL_FUNCTION int key_channel(const key_rule *rule)
     return channel >= 0 && rule->format.channels < 3 ? channel == 3 : channel;
 }
 
+/* How many low bits can never decide between two keys: those that widening a half has added. */
+PIXEL_FUNCTION int key_idle_bits(const key_rule *rule)
+{
+    return rule->format.type == PXW_F16 && key_channel(rule) >= 0 ? 13 : 0;
+}
+
 PIXEL_FUNCTION uint32_t whole_key(uint32_t number, const key_rule *rule)
 {
     return rule->order.descending ? rule->largest - number : number;
