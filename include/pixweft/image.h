@@ -4,13 +4,14 @@
 
 #include <pixweft/context.h>
 
-/* Samples are in the machine's byte order. Full scale is 255, 65535, 1 and 1. */
+/* Samples are in the machine's byte order. Full scale is 255, 65535, and 1 for floats. */
 typedef enum pxw_type {
     PXW_TYPE_AUTO = 0, /* For parameters; never the type of an image. */
     PXW_U8 = 1,
     PXW_U16 = 2,
     PXW_F16 = 3,
-    PXW_F32 = 4
+    PXW_F32 = 4,
+    PXW_BF16 = 5
 } pxw_type;
 
 typedef enum pxw_memory {
@@ -58,6 +59,39 @@ typedef struct pxw_channel {
     ptrdiff_t row_stride;
 } pxw_channel;
 
+typedef enum pxw_matrix {
+    PXW_MATRIX_NONE = 0, /* The channels are not Y, U and V. */
+    PXW_BT601 = 601,
+    PXW_BT709 = 709,
+    PXW_BT2020 = 2020
+} pxw_matrix;
+
+/* Makes a view of u8 or u16 stand for the RGB image of that type which its channels Y, U and V
+ * encode, or for the gray one if it has only Y. Reading, a pixel takes the chroma sample that
+ * covers it; writing, that sample is the mean over its pixels. Only scales and conversions take
+ * one. */
+typedef struct pxw_yuv {
+    pxw_matrix matrix;
+    bool full_range;
+    uint8_t bits;      /* That a sample uses, from 8 to all of them. */
+    uint8_t low_zeros; /* Bits beneath those: 6 for P010, and 0 for FFmpeg's planar formats. */
+    /* U and V have a sample for two columns, and for two rows; odd sizes are rounded up. */
+    bool half_width, half_height;
+    uint8_t unused[7];
+} pxw_yuv;
+
+/* Video's planes, as FFmpeg names and orders them. */
+typedef enum pxw_yuv_layout {
+    PXW_NV12 = 1, /* Y, and a plane of U and V in turns; 4:2:0. */
+    PXW_NV21 = 2,
+    PXW_P010 = 3, /* As NV12, in the top 10 of 16 bits. */
+    PXW_P016 = 4,
+    PXW_I420 = 5, /* Y, U and V apart. For deeper ones, see pxw_view_yuv(). */
+    PXW_I422 = 6,
+    PXW_I444 = 7,
+    PXW_Y_ONLY = 8
+} pxw_yuv_layout;
+
 /* A view owns nothing and travels by value. Make one with the functions below, or fill in a zeroed
  * one. Only its samples and its declared padding are ever written. */
 typedef struct pxw_image {
@@ -72,10 +106,17 @@ typedef struct pxw_image {
     pxw_padding padding;
     int32_t count;          /* Images in a batch, each worked on by itself; 0 counts as 1. */
     ptrdiff_t image_stride; /* Bytes from one image of a batch to the next. */
-    uint64_t reserved[4];   /* Zero. */
+    __extension__ union {
+        uint64_t reserved[4]; /* Zero, but for the fields that share it. */
+        __extension__ struct {
+            uint64_t unused;
+            pxw_yuv yuv;
+            const struct pxw_image *images; /* See pxw_view_batch(). */
+        };
+    };
 } pxw_image;
 
-/* Bytes in one sample; 0 for anything but the four types. */
+/* Bytes in one sample; 0 for anything but a sample type. */
 PXW_API size_t pxw_type_size(pxw_type type);
 
 /* A view of interleaved pixels whose top row starts at `pixels`. `row_stride` is negative for a
@@ -90,11 +131,25 @@ PXW_API pxw_image pxw_view_interleaved(void *pixels, int32_t width, int32_t heig
 PXW_API pxw_image pxw_view_planar(void *planes, int32_t width, int32_t height, ptrdiff_t row_stride,
                                   pxw_order order, pxw_type type, pxw_memory memory);
 
-/* A rectangle of `image`, which must lie inside it. */
+/* A view of a video frame of limited range, with a pointer and a row stride for each of its
+ * layout's planes. A NULL plane after the first follows the one before it, and strides that are 0,
+ * or NULL, leave no gap. `bits` is 0 for the layout's own depth; from 9 to 16, it puts that many in
+ * the low bits of u16 for a layout of bytes. Set `yuv.full_range` afterwards if the frame has it.
+ */
+PXW_API pxw_image pxw_view_yuv(void *const planes[], const ptrdiff_t row_strides[], int32_t width,
+                               int32_t height, pxw_yuv_layout layout, int bits, pxw_matrix matrix,
+                               pxw_memory memory);
+
+/* A batch of up to 4096 single images that lie anywhere, and are alike in all but their pointers.
+ * The array must outlive the calls that are given the view; a plan does not keep it. */
+PXW_API pxw_image pxw_view_batch(const pxw_image *images, int32_t count);
+
+/* A rectangle of `image`, which must lie inside it, and begin at a chroma sample if it has any. */
 PXW_API pxw_image pxw_view_crop(const pxw_image *image, int32_t x, int32_t y, int32_t width,
                                 int32_t height);
 
-/* One channel of `image` as a gray image. */
+/* One channel of `image` as a gray image; of YUV, that plane as it is stored. Not for a view from
+ * pxw_view_batch(). */
 PXW_API pxw_image pxw_view_channel(const pxw_image *image, int32_t channel);
 
 /* Allocates uninitialised pixels, with no gap between rows, planes or images, for the width,

@@ -47,11 +47,12 @@ PXW_API pxw_status pxw_plan_create(pxw_context *context, const pxw_image *source
 /* Waits for nothing: let queued runs and graphs that captured one finish first. NULL is allowed. */
 PXW_API void pxw_plan_destroy(pxw_plan *plan);
 
-/* Runs on views with the width, height, channels, count, type and memory that were planned for.
- * Pointers and strides are free, but the layouts that were planned for are the fastest. With every
- * image in PXW_CUDA memory a run neither allocates nor waits, so a CUDA graph can capture it, and
- * that graph stays valid while the plan lives. Runs of one plan share its scratch, and so must not
- * overlap on different streams. The message of a failure is on the plan's context. */
+/* Runs on views with the width, height, channels, type, memory and kind of YUV that were planned
+ * for, and that many images or fewer. Pointers and strides are free, but the layouts that were
+ * planned for are the fastest. With every image in PXW_CUDA memory a run neither allocates nor
+ * waits, so a CUDA graph can capture it, and that graph stays valid while the plan lives. Runs of
+ * one plan share its scratch, and so must not overlap on different streams. The message of a
+ * failure is on the plan's context. */
 PXW_API pxw_status pxw_plan_run(pxw_plan *plan, const pxw_image *source,
                                 const pxw_image *destination);
 

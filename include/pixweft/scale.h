@@ -10,15 +10,27 @@
  * every NaN becomes the one quiet NaN. A channel whose gain is 1, offset 0 and type unchanged is
  * copied bit for bit. A gain or offset that leaves a or b infinite or NaN is refused.
  *
+ * Channels change first. Gray is repeated, a new alpha is full scale, and RGB becomes its
+ * luminance.
+ *
  * To normalise, use gain = 1 / std and offset = -mean / std. */
 typedef struct pxw_scale_params {
     size_t size;
-    double gain[4];   /* By the view's channel numbers; default 1. */
+    double gain[4];   /* By the result's channel numbers; default 1. */
     double offset[4]; /* In shares of full scale; default 0. */
     /* The result's type. By default the last scale of a call or plan gives the destination's type,
      * and an earlier one keeps the type that it is given. */
     pxw_type type;
     uint8_t unused[4];
+    /* With `levels`, these percentiles of each colour channel's finite samples, in each image,
+     * become 0 and full scale; a flat channel is left alone. Default 0 and 100. It takes the place
+     * of gain, offset and the curves, and keeps the channels. */
+    double low_percent, high_percent;
+    double nan_fill;  /* With `fill_nan`, a sample that was NaN becomes this share of full scale. */
+    int32_t channels; /* The result's, chosen by default as its type is. */
+    bool levels, fill_nan;
+    /* Colours are decoded before the gain and offset, and encoded after them. */
+    bool from_srgb, to_srgb;
 } pxw_scale_params;
 
 PXW_API void pxw_scale_params_init(pxw_scale_params *params, size_t size);
@@ -26,7 +38,8 @@ PXW_API void pxw_scale_params_init(pxw_scale_params *params, size_t size);
 PXW_API pxw_status pxw_scale(pxw_context *context, const pxw_image *source,
                              const pxw_image *destination, const pxw_scale_params *params);
 
-/* pxw_scale() with the defaults: a copy, an upload, a download or a change of layout or type. */
+/* pxw_scale() with the defaults: a copy, an upload, a download or a change of layout, type or
+ * channels. Between YUV views that differ only in where their samples lie, those are copied. */
 PXW_API pxw_status pxw_convert(pxw_context *context, const pxw_image *source,
                                const pxw_image *destination);
 

@@ -18,8 +18,14 @@ typedef struct pxw_statistics {
     uint64_t reserved[8];
 } pxw_statistics;
 
-/* Measures one image, not a batch, where it lies. Waits for the stream. */
+/* Measures an image where it lies, or each of a batch into an array. Waits for the stream. */
 PXW_API pxw_status pxw_measure(pxw_context *context, const pxw_image *image,
                                pxw_statistics *statistics);
+
+/* Percentiles, from 0 to 100, of each channel's finite samples, as values[image][channel][count].
+ * Of n in order, that is number floor(percent * (n - 1) / 100), in stored units and with -0 as 0;
+ * or NaN if there are none. Waits for the stream. */
+PXW_API pxw_status pxw_quantiles(pxw_context *context, const pxw_image *image,
+                                 const double *percents, size_t count, double *values);
 
 #endif
