@@ -33,9 +33,12 @@ src_libbase_la_SOURCES = \
 	src/pixel/code.h \
 	src/pixel/key.h \
 	src/pixel/lines.h \
+	src/pixel/quantile.h \
 	src/pixel/sample.h \
 	src/pixel/scale.h \
-	src/pixel/spans.h
+	src/pixel/spans.h \
+	src/pixel/srgb.h \
+	src/pixel/yuv.h
 
 noinst_LTLIBRARIES += src/libplan.la
 src_libplan_la_SOURCES = \
@@ -49,6 +52,7 @@ src_libplan_la_SOURCES = \
 	src/plan/run.c \
 	src/plan/staging.c src/plan/staging.h \
 	src/steps/measure.c \
+	src/steps/quantiles.c \
 	src/steps/scale.c \
 	src/steps/sort.c \
 	src/steps/step.c src/steps/step.h \

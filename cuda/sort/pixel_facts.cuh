@@ -69,7 +69,7 @@ struct pixel_facts {
                                ? level{int32_t(luminance_of_word(pixels.word[0][i]))}
                                : pixel_level(pixels.at(i, format), format);
         if (is_mask) {
-            uint32_t opaque = sample_narrow(float(type_full_scale(format.type)), format.type);
+            uint32_t opaque = sample_of_full_scale(format.type);
 #pragma unroll
             for (int i = 0; i < Count; i++) {
                 pixel p = pixels.at(i, format);

@@ -2,6 +2,7 @@
 #include "api/chain.h"
 #include "base/float_mode.h"
 #include "base/overlap.h"
+#include "base/sizes.h"
 #include <pixweft/statistics.h>
 
 static pxw_status run_once(pxw_context *context, schedule schedule, const pxw_image *source,
@@ -61,8 +62,8 @@ static pxw_status check_row(fault *fault, const pxw_image *source, const pxw_ima
     if (row->height != 1 || (size_t)row->width < view_pixels(source))
         return REFUSE(fault, "destination has the size %dx%d, but must be one row of %zu or more",
                       row->width, row->height, view_pixels(source));
-    if (row->channels != source->channels || row->type != source->type)
-        return REFUSE(fault, "destination must have the channels and type of source");
+    if (row->channels != source->channels || row->type != source->type || view_is_yuv(row))
+        return REFUSE(fault, "destination must have the channels and type of source, and no YUV");
     if (views_overlap(source, row) != OVERLAP_NONE)
         return REFUSE(fault, "source and destination overlap");
     return PXW_OK;
@@ -111,21 +112,66 @@ static void report(const image_totals *totals, const pxw_image *image, pxw_stati
     }
 }
 
+/* Runs a step with no destination on one image, where that lies. */
+static pxw_status examine(pxw_context *context, const step_type *type, pass passes[2], int gpu)
+{
+    plan_options options = {.resident_gpu = gpu, .stays = true};
+    TRY(read_step(context, type, NULL, &passes[0].step, &options.resident_gpu));
+    pxw_image image = passes[0].step.job.source, nothing = passes[0].step.job.destination;
+    return run_once(context, (schedule){.pass = passes, .count = 1}, &image, &nothing, options);
+}
+
 pxw_status pxw_measure(pxw_context *context, const pxw_image *image, pxw_statistics *statistics)
 {
     if (!context)
         return PXW_ERROR_ARGUMENT;
     if (!statistics)
         return REFUSE(fault_of(context), "statistics is NULL");
-    plan_options options = {.resident_gpu = -1, .stays = true};
-    TRY(check_source(context, "image", image, &options.resident_gpu));
-    image_totals totals = {0};
-    pass passes[2];
-    step_reset(&passes[0].step, image);
-    passes[0].step.job.totals = &totals;
-    TRY(read_step(context, &measure_step, NULL, &passes[0].step, &options.resident_gpu));
-    pxw_image nothing = passes[0].step.job.destination;
-    TRY(run_once(context, (schedule){.pass = passes, .count = 1}, image, &nothing, options));
-    IN_DEFAULT_FLOAT_MODE(report(&totals, image, statistics));
+    int gpu = -1;
+    TRY(check_source(context, "image", image, &gpu));
+    for (int32_t index = 0; index < view_count(image); index++) {
+        pxw_image one = view_image(image, index);
+        image_totals totals = {0};
+        pass passes[2];
+        step_reset(&passes[0].step, &one);
+        passes[0].step.job.totals = &totals;
+        TRY(examine(context, &measure_step, passes, gpu));
+        IN_DEFAULT_FLOAT_MODE(report(&totals, &one, statistics + index));
+    }
+    return PXW_OK;
+}
+
+static pxw_status quantiles_of(pxw_context *context, const pxw_image *image, int gpu,
+                               const double *percents, size_t count, double *values)
+{
+    for (size_t first = 0; first < count; first += QUANTILES_AT_ONCE) {
+        float found[4][QUANTILES_AT_ONCE] = {0};
+        size_t wanted = smaller(count - first, QUANTILES_AT_ONCE);
+        pass passes[2];
+        step_reset(&passes[0].step, image);
+        passes[0].step.job.quantiles = found;
+        memcpy(passes[0].step.job.percent, percents + first, wanted * sizeof *percents);
+        TRY(examine(context, &quantiles_step, passes, gpu));
+        for (size_t c = 0; c < (size_t)image->channels; c++)
+            for (size_t q = 0; q < wanted; q++)
+                IN_DEFAULT_FLOAT_MODE(values[c * count + first + q] = found[c][q]);
+    }
+    return PXW_OK;
+}
+
+pxw_status pxw_quantiles(pxw_context *context, const pxw_image *image, const double *percents,
+                         size_t count, double *values)
+{
+    if (!context)
+        return PXW_ERROR_ARGUMENT;
+    if (count > 0 && (!percents || !values))
+        return REFUSE(fault_of(context), "%s is NULL", percents ? "values" : "percents");
+    int gpu = -1;
+    TRY(check_source(context, "image", image, &gpu));
+    for (int32_t index = 0; index < view_count(image) && count > 0; index++) {
+        pxw_image one = view_image(image, index);
+        TRY(quantiles_of(context, &one, gpu, percents, count, values));
+        values += (size_t)image->channels * count;
+    }
     return PXW_OK;
 }

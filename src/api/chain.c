@@ -19,15 +19,20 @@ pxw_status check_source(pxw_context *context, const char *name, const pxw_image 
     gpu_device *device;
     TRY(devices_gpu(&context->devices, name, view->gpu, &device));
     int buffers = access_for_reading(view).path == ACCESS_PACKED ? 1 : view->channels;
-    for (int c = 0; c < buffers; c++)
-        TRY(device->gpu->check_pointer(device->gpu, view->channel[c].data, name));
+    for (int32_t i = 0; i < (view->images ? view->count : 1); i++)
+        for (int c = 0; c < buffers; c++)
+            TRY(device->gpu->check_pointer(
+                device->gpu, offset_address(view->channel[c].data, view_image_offset(view, i, c)),
+                name));
     return PXW_OK;
 }
 
 pxw_status check_destination(pxw_context *context, const pxw_image *view, int *resident_gpu)
 {
     TRY(check_source(context, "destination", view, resident_gpu));
-    if (view_channels_overlap(view))
+    if (view->images && view_channels_overlap(view))
+        return REFUSE(fault_of(context), "destination: some of its images overlap");
+    if (view_channels_overlap(view->images ? view->images : view))
         return REFUSE(fault_of(context),
                       "destination: its channels overlap; is a stride too short?");
     return PXW_OK;
@@ -38,10 +43,13 @@ pxw_status check_overlaps(pxw_context *context, const schedule *schedule, const 
 {
     TRY(check_overlap(fault_of(context), "source", source, destination));
     for (const pass *pass = schedule->pass; pass < schedule->pass + schedule->count; pass++)
-        for (int g = 0; g < MAX_GUIDES; g++)
-            if (pass->step.job.guide[g].channels > 0)
-                TRY(check_overlap(fault_of(context), pass->step.type->guide_names[g],
-                                  &pass->step.job.guide[g], destination));
+        for (int g = 0; g < MAX_GUIDES; g++) {
+            if (pass->step.job.guide[g].channels == 0)
+                continue;
+            pxw_image guide = view_first_images(&pass->step.job.guide[g], view_count(source));
+            TRY(check_overlap(fault_of(context), pass->step.type->guide_names[g], &guide,
+                              destination));
+        }
     return PXW_OK;
 }
 
@@ -49,6 +57,8 @@ static pxw_status check_guide(pxw_context *context, const char *name, const pxw_
                               const pxw_image *source, int *resident_gpu)
 {
     TRY(check_source(context, name, guide, resident_gpu));
+    if (view_is_yuv(guide) || guide->images)
+        return REFUSE(fault_of(context), "the %s cannot be YUV or a list of images", name);
     if (guide->width != source->width || guide->height != source->height)
         return REFUSE(fault_of(context), "the %s has the size %dx%d, but the image has %dx%d", name,
                       guide->width, guide->height, source->width, source->height);
@@ -62,6 +72,8 @@ pxw_status read_step(pxw_context *context, const step_type *type, const void *pa
                      int *resident_gpu)
 {
     step->type = type;
+    if (view_is_yuv(&step->job.source) && !type->converts)
+        return REFUSE(fault_of(context), "the source image is YUV, which only a scale can read");
     pxw_status status;
     IN_DEFAULT_FLOAT_MODE(status = type->read(fault_of(context), params, step));
     TRY(status);
@@ -105,10 +117,18 @@ pxw_status read_chain(pxw_context *context, const pxw_plan_params *params, const
         const pxw_step *given = &params->steps[i];
         step *step = &schedule->pass[schedule->count++].step;
         step_reset(step, result);
-        if (given == last_to_convert && destination)
+        if (given == last_to_convert && destination) {
             step->job.destination.type = destination->type;
+            step->job.destination.channels = destination->channels;
+        }
         TRY(read_step(context, step_type_of(given->kind), given->params, step, resident_gpu));
         result = &step->job.destination;
     }
+    if (destination && view_is_yuv(destination) && schedule->count > 0 &&
+        !schedule->pass[schedule->count - 1].step.type->converts)
+        return REFUSE(fault_of(context), "destination is YUV, which only a scale can write");
+    /* This keeps a last conversion that would otherwise change nothing. */
+    if (destination && schedule->count > 0)
+        schedule->pass[schedule->count - 1].step.job.destination.yuv = destination->yuv;
     return destination ? check_result(fault_of(context), result, destination) : PXW_OK;
 }

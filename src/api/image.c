@@ -66,6 +66,71 @@ pxw_image pxw_view_planar(void *planes, int32_t width, int32_t height, ptrdiff_t
     return make_view(shape, planes, row_stride, order, true);
 }
 
+static const struct yuv_layout {
+    int channels, planes, bits, low_zeros;
+    bool half_width, half_height, v_first;
+} yuv_layouts[] = {
+    [PXW_NV12] = {3, 2, 8, 0, true, true, false},
+    [PXW_NV21] = {3, 2, 8, 0, true, true, true},
+    [PXW_P010] = {3, 2, 10, 6, true, true, false},
+    [PXW_P016] = {3, 2, 16, 0, true, true, false},
+    [PXW_I420] = {3, 3, 8, 0, true, true, false},
+    [PXW_I422] = {3, 3, 8, 0, true, false, false},
+    [PXW_I444] = {3, 3, 8, 0, false, false, false},
+    [PXW_Y_ONLY] = {1, 1, 8, 0, false, false, false},
+};
+
+pxw_image pxw_view_yuv(void *const planes[], const ptrdiff_t row_strides[], int32_t width,
+                       int32_t height, pxw_yuv_layout name, int bits, pxw_matrix matrix,
+                       pxw_memory memory)
+{
+    const struct yuv_layout *layout = &yuv_layouts[(unsigned)name <= PXW_Y_ONLY ? name : 0];
+    bits = bits ? bits : layout->bits;
+    if (!planes || !planes[0] || !matrix || layout->channels == 0 ||
+        (bits != layout->bits && (layout->bits > 8 || bits < 8 || bits > 16)))
+        return (pxw_image){.reserved = {VIEW_OF_UNKNOWN_LAYOUT}};
+    pxw_image view = {.width = width,
+                      .height = height,
+                      .channels = layout->channels,
+                      .type = bits > 8 ? PXW_U16 : PXW_U8,
+                      .memory = memory,
+                      .count = 1,
+                      .yuv = {matrix, false, (uint8_t)bits, (uint8_t)layout->low_zeros,
+                              layout->half_width, layout->half_height}};
+    ptrdiff_t sample = type_size(view.type);
+    void *next = NULL;
+    for (int p = 0; p < layout->planes && width > 0 && height > 0; p++) {
+        pxw_channel *plane = &view.channel[p];
+        plane->data = planes[p] ? planes[p] : next;
+        plane->pixel_stride = p > 0 && layout->planes == 2 ? 2 * sample : sample;
+        plane->row_stride = row_strides && row_strides[p]
+                                ? row_strides[p]
+                                : plane->pixel_stride * view_channel_width(&view, p);
+        ptrdiff_t size = times(plane->row_stride, view_channel_height(&view, p));
+        next = offset_address(plane->data, size);
+        view.image_stride = (ptrdiff_t)((size_t)view.image_stride + (size_t)size);
+    }
+    if (layout->planes == 2) {
+        view.channel[2] = view.channel[1];
+        view.channel[2 - layout->v_first].data = offset_address(view.channel[1].data, sample);
+    }
+    return view;
+}
+
+pxw_image pxw_view_batch(const pxw_image *images, int32_t count)
+{
+    if (!images || count < 1 || count > MAX_LISTED_IMAGES)
+        return (pxw_image){.reserved = {VIEW_OF_WRONG_LIST}};
+    pxw_image batch = images[0];
+    if (batch.width > 0) {
+        batch.count = count;
+        batch.image_stride = 0;
+        batch.unused = VIEW_IS_LIST;
+        batch.images = images;
+    }
+    return batch;
+}
+
 static bool has_channel(const pxw_image *image, int32_t channel)
 {
     return image && image->channels <= 4 && channel >= 0 && channel < image->channels &&
@@ -78,14 +143,18 @@ pxw_image pxw_view_crop(const pxw_image *image, int32_t x, int32_t y, int32_t wi
         return (pxw_image){.reserved = {image ? image->reserved[0] : 0}};
     if (x < 0 || y < 0 || (int64_t)x + width > image->width || (int64_t)y + height > image->height)
         return (pxw_image){.reserved = {VIEW_CROPPED_OUTSIDE}};
+    if (view_is_yuv(image) && ((x & image->yuv.half_width) || (y & image->yuv.half_height)))
+        return (pxw_image){.reserved = {VIEW_CROPPED_IN_CHROMA}};
     pxw_image rows = view_rows(image, y, height);
     return view_columns(&rows, x, width);
 }
 
 pxw_image pxw_view_channel(const pxw_image *image, int32_t channel)
 {
-    return has_channel(image, channel) ? view_channel(image, channel)
-                                       : (pxw_image){.reserved = {VIEW_OF_MISSING_CHANNEL}};
+    if (!has_channel(image, channel))
+        return (pxw_image){.reserved = {VIEW_OF_MISSING_CHANNEL}};
+    return image->images ? (pxw_image){.reserved = {VIEW_OF_LIST_CHANNEL}}
+                         : view_channel(image, channel);
 }
 
 pxw_status pxw_image_allocate(pxw_context *context, pxw_image *image, pxw_layout layout)
@@ -95,7 +164,8 @@ pxw_status pxw_image_allocate(pxw_context *context, pxw_image *image, pxw_layout
     TRY(check_shape(fault_of(context), "image", image));
     TRY(check_enum(fault_of(context), "layout", layout, PXW_LAYOUT_AUTO, PXW_PLANAR));
     devices *devices = &context->devices;
-    size_t size = view_dense_size(image, layout);
+    pxw_image shape = view_shape(image);
+    size_t size = view_dense_size(&shape, layout);
     void *pixels;
     gpu_device *device;
     if (image->memory == PXW_HOST) {
@@ -106,8 +176,8 @@ pxw_status pxw_image_allocate(pxw_context *context, pxw_image *image, pxw_layout
                 ? device->gpu->allocate_pinned(device->gpu, size, &pixels)
                 : device->gpu->base.allocate(&device->gpu->base, size, &pixels));
     }
-    image->gpu = image->memory == PXW_HOST ? 0 : devices->wanted_gpu;
-    *image = view_dense(image, layout, pixels);
+    shape.gpu = image->memory == PXW_HOST ? 0 : devices->wanted_gpu;
+    *image = view_dense(&shape, layout, pixels);
     return PXW_OK;
 }
 

@@ -39,6 +39,14 @@ static pxw_status read_plan_params(fault *fault, const pxw_plan_params *given,
     return schedule->pass ? PXW_OK : OUT_OF_MEMORY(fault);
 }
 
+/* A plan outlives the array. */
+static pxw_image without_list(const pxw_image *view)
+{
+    pxw_image kept = view_shape(view);
+    kept.yuv = view->yuv;
+    return kept;
+}
+
 static pxw_status make(pxw_plan *made, const pxw_image *source, const pxw_image *destination,
                        const pxw_plan_params *given)
 {
@@ -52,8 +60,8 @@ static pxw_status make(pxw_plan *made, const pxw_image *source, const pxw_image 
     TRY(read_chain(context, &params, source, destination, &plan->schedule, &gpu));
     TRY(check_overlaps(context, &plan->schedule, source, destination));
     plan->devices = &context->devices;
-    plan->source = *source;
-    plan->destination = *destination;
+    plan->source = without_list(source);
+    plan->destination = without_list(destination);
     plan->options =
         (plan_options){.layout = params.layout,
                        .expected_runs = params.expected_runs,
@@ -77,10 +85,11 @@ pxw_status pxw_preferred_layout(pxw_context *context, const pxw_image *shape,
     int gpu = -1;
     TRY(check_shape(fault_of(context), "shape", shape));
     TRY(read_plan_params(fault_of(context), params, &ours, &schedule));
-    pxw_status status = read_chain(context, &ours, shape, NULL, &schedule, &gpu);
+    pxw_image plain = view_shape(shape);
+    pxw_status status = read_chain(context, &ours, &plain, NULL, &schedule, &gpu);
     if (status == PXW_OK)
         *layout =
-            ours.layout ? ours.layout : cheapest_layout(&schedule, shape, context->devices.cpu);
+            ours.layout ? ours.layout : cheapest_layout(&schedule, &plain, context->devices.cpu);
     free(schedule.pass);
     return status;
 }
@@ -122,17 +131,21 @@ void pxw_plan_destroy(pxw_plan *plan)
 static pxw_status check_as_planned(pxw_context *context, const char *name, const pxw_image *view,
                                    const pxw_image *planned)
 {
-    const char *difference = view->width != planned->width             ? "width"
-                             : view->height != planned->height         ? "height"
-                             : view->channels != planned->channels     ? "number of channels"
-                             : view->type != planned->type             ? "type"
-                             : view_count(view) != view_count(planned) ? "count"
-                             : view->memory != planned->memory         ? "memory"
+    const char *difference = view->width != planned->width         ? "width"
+                             : view->height != planned->height     ? "height"
+                             : view->channels != planned->channels ? "number of channels"
+                             : view->type != planned->type         ? "type"
+                             : !views_coded_alike(view, planned)   ? "kind of YUV"
+                             : view->memory != planned->memory     ? "memory"
                              : view->memory == PXW_CUDA && view->gpu != planned->gpu ? "gpu"
                                                                                      : NULL;
     if (difference)
         return REFUSE(fault_of(context), "%s: its %s is not the one that was planned for", name,
                       difference);
+    if (view_count(view) > view_count(planned))
+        return REFUSE(fault_of(context),
+                      "%s: its count of %d is more than the %d that were planned for", name,
+                      view_count(view), view_count(planned));
     return PXW_OK;
 }
 
@@ -147,6 +160,9 @@ pxw_status pxw_plan_run(pxw_plan *plan, const pxw_image *source, const pxw_image
     TRY(check_destination(context, destination, &resident_gpu));
     TRY(check_as_planned(context, "source", source, &plan->plan.source));
     TRY(check_as_planned(context, "destination", destination, &plan->plan.destination));
+    if (view_count(source) != view_count(destination))
+        return REFUSE(fault_of(context), "destination has a count of %d, but source has %d",
+                      view_count(destination), view_count(source));
     TRY(check_overlaps(context, schedule, source, destination));
     if (passes_write_early(schedule) && passes_guided_by(schedule, destination))
         return REFUSE(fault_of(context),

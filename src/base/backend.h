@@ -7,17 +7,20 @@
 #include "base/view.h"
 #include "pixel/code.h"
 #include "pixel/lines.h"
-#include "pixel/scale.h"
+#include "pixel/quantile.h"
 #include "pixel/spans.h"
 
 #define MAX_GUIDES 2
 
 typedef enum job_kind {
-    JOB_MAP,     /* Loads each pixel, takes it through `chain` and stores it. */
-    JOB_SORT,    /* By `key`, in the `spans` of `lines`. */
-    JOB_UNIQUE,  /* By `key`, NaNs last, into a row apart from the source; sets `counts`. */
-    JOB_MEASURE, /* Has no destination, and sets `totals`. */
-    JOB_ARRAYS   /* Has no images, only `arrays`. */
+    JOB_MAP,       /* Loads each pixel, gives it the destination's channels, takes it through
+                    * `chain` and stores it. No other job is given a list, or YUV to read. */
+    JOB_LEVELS,    /* A map whose one stage is stretched between each image's two `percent`s. */
+    JOB_QUANTILES, /* Has no destination, and sets `quantiles`. */
+    JOB_SORT,      /* By `key`, in the `spans` of `lines`. */
+    JOB_UNIQUE,    /* By `key`, NaNs last, into a row apart from the source; sets `counts`. */
+    JOB_MEASURE,   /* Has no destination, and sets `totals`. */
+    JOB_ARRAYS     /* Has no images, only `arrays`. */
 } job_kind;
 
 typedef struct unique_counts {
@@ -68,6 +71,8 @@ typedef struct backend_job {
      * the source itself or apart from it, and apart from the guides. */
     bool each_channel;
 
+    double percent[QUANTILES_AT_ONCE];
+    float (*quantiles)[QUANTILES_AT_ONCE]; /* By channel. */
     unique_counts *counts;
     image_totals *totals;
     const arrays_job *arrays;
@@ -115,6 +120,13 @@ static inline backend_job copy_job(const pxw_image *source, const pxw_image *des
     for (int c = 0; c < 4; c++)
         job.chain.copied[c] = true;
     return job;
+}
+
+/* Whether a map reads and writes the same channels, each by itself. */
+static inline bool map_keeps_channels(const backend_job *job)
+{
+    return job->source.channels == job->destination.channels && !view_is_yuv(&job->source) &&
+           !view_is_yuv(&job->destination);
 }
 
 /* How a sort's pixels can travel as codes, if at all. */

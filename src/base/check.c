@@ -18,11 +18,15 @@ pxw_status check_shape(fault *fault, const char *name, const pxw_image *view)
 {
     if (!view)
         return REFUSE(fault, "%s is NULL", name);
-    if (view->width == 0 && view->reserved[0] == VIEW_CROPPED_OUTSIDE)
-        return REFUSE(fault, "%s is a crop that does not lie inside its image's width and height",
-                      name);
-    if (view->width == 0 && view->reserved[0] == VIEW_OF_MISSING_CHANNEL)
-        return REFUSE(fault, "%s is a view of a channel that its image does not have", name);
+    static const char *const reasons[VIEW_REASONS] = {
+        [VIEW_CROPPED_OUTSIDE] = "a crop that does not lie inside its image's width and height",
+        [VIEW_OF_MISSING_CHANNEL] = "a view of a channel that its image does not have",
+        [VIEW_CROPPED_IN_CHROMA] = "a crop that begins inside a chroma sample, at an odd x or y",
+        [VIEW_OF_UNKNOWN_LAYOUT] = "a YUV view with no planes or matrix, or a wrong layout or bits",
+        [VIEW_OF_WRONG_LIST] = "a batch whose images are NULL, or not from 1 to 4096 in count",
+        [VIEW_OF_LIST_CHANNEL] = "a channel of a list; make a list of the channels instead"};
+    if (view->width == 0 && view->reserved[0] > 0 && view->reserved[0] < VIEW_REASONS)
+        return REFUSE(fault, "%s is %s", name, reasons[view->reserved[0]]);
     if (view->width < 1 || view->height < 1)
         return REFUSE(fault, "%s: width and height must be at least 1, not %dx%d", name,
                       view->width, view->height);
@@ -59,9 +63,10 @@ static void put_in_order(dimension *shorter, dimension *longer)
 /* Each stride has to step over everything that the shorter ones cover. */
 static pxw_status check_strides(fault *fault, const char *name, const pxw_image *view, int c)
 {
-    dimension dimensions[] = {{"pixel_stride", view->channel[c].pixel_stride, view->width},
-                              {"row_stride", view->channel[c].row_stride, view->height},
-                              {"image_stride", view->image_stride, view_count(view)}};
+    dimension dimensions[] = {
+        {"pixel_stride", view->channel[c].pixel_stride, view_channel_width(view, c)},
+        {"row_stride", view->channel[c].row_stride, view_channel_height(view, c)},
+        {"image_stride", view->image_stride, view_count(view)}};
     int64_t extent;
     for (const dimension *d = dimensions; d < dimensions + 3; d++)
         if (__builtin_mul_overflow(d->stride, d->size, &extent) || extent > MAX_EXTENT ||
@@ -94,22 +99,86 @@ static bool padding_fits(const pxw_image *view)
            slot_sum == (view->padding == PXW_PADDING_AFTER ? 0 + 1 + 2 : 1 + 2 + 3);
 }
 
-pxw_status check_view(fault *fault, const char *name, const pxw_image *view)
+static pxw_status check_yuv(fault *fault, const char *name, const pxw_image *view)
+{
+    const pxw_yuv *yuv = &view->yuv, none = {0};
+    if (memcmp(yuv, &none, sizeof none) == 0)
+        return PXW_OK;
+    if (yuv->matrix != PXW_BT601 && yuv->matrix != PXW_BT709 && yuv->matrix != PXW_BT2020)
+        return REFUSE(fault,
+                      "%s: yuv.matrix is %d, not 601, 709 or 2020; without one, the reserved words "
+                      "must be zero",
+                      name, yuv->matrix);
+    if (type_is_float(view->type) || format_has_alpha(view_format(view)) || view->padding)
+        return REFUSE(fault, "%s: YUV must have the type u8 or u16, 1 or 3 channels and no padding",
+                      name);
+    if (yuv->bits < 8 || yuv->bits + yuv->low_zeros > 8 * type_size(view->type))
+        return REFUSE(fault,
+                      "%s: yuv.bits is %d, but must be 8 or more and fit above yuv.low_zeros", name,
+                      yuv->bits);
+    if (memcmp(yuv->unused, none.unused, sizeof none.unused) != 0)
+        return REFUSE(fault, "%s: yuv.unused must be zero", name);
+    return PXW_OK;
+}
+
+static pxw_status check_strided(fault *fault, const char *name, const pxw_image *view)
 {
     TRY(check_shape(fault, name, view));
+    TRY(check_yuv(fault, name, view));
     for (int c = 0; c < view->channels; c++) {
         if (!view->channel[c].data)
             return REFUSE(fault, "%s: the data of channel %d is NULL", name, c);
-        if (c == 0 || view->channel[c].pixel_stride != view->channel[0].pixel_stride ||
+        if (c == 0 || view_is_yuv(view) ||
+            view->channel[c].pixel_stride != view->channel[0].pixel_stride ||
             view->channel[c].row_stride != view->channel[0].row_stride)
             TRY(check_strides(fault, name, view, c));
     }
     if (!padding_fits(view))
         return REFUSE(fault, "%s: padding needs three neighbouring samples in pixels of four",
                       name);
-    if (view->reserved[0] || view->reserved[1] || view->reserved[2] || view->reserved[3])
+    if (view->unused || view->images)
         return REFUSE(fault, "%s: its reserved words must be zero", name);
+    if (view_is_yuv(view) && view_channels_overlap(view))
+        return REFUSE(fault, "%s: its planes overlap; is one too small for its rows?", name);
     return PXW_OK;
+}
+
+/* The samples of packed pixels must also lie alike. */
+static bool differs_only_in_place(const pxw_image *image, const pxw_image *first)
+{
+    bool alike = image->width == first->width && image->height == first->height &&
+                 image->type == first->type && image->memory == first->memory &&
+                 image->gpu == first->gpu && image->padding == first->padding &&
+                 view_count(image) == 1 && !image->images && views_coded_alike(image, first);
+    for (int c = 0; c < first->channels && alike; c++)
+        alike = image->channel[c].data &&
+                image->channel[c].pixel_stride == first->channel[c].pixel_stride &&
+                image->channel[c].row_stride == first->channel[c].row_stride;
+    pxw_image ours[2], theirs[2];
+    for (int p = 0, parts = alike ? view_parts(image, ours) : 0; p < parts && alike; p++) {
+        view_parts(first, theirs);
+        view_access a = access_for_reading(&ours[p]), b = access_for_reading(&theirs[p]);
+        alike = a.path == b.path && memcmp(a.slot_of, b.slot_of, sizeof a.slot_of) == 0;
+    }
+    return alike;
+}
+
+pxw_status check_view(fault *fault, const char *name, const pxw_image *view)
+{
+    if (!view || view->unused != VIEW_IS_LIST || !view->images)
+        return check_strided(fault, name, view);
+    TRY(check_shape(fault, name, view));
+    TRY(check_strided(fault, name, view->images));
+    if (view->count > MAX_LISTED_IMAGES)
+        return REFUSE(fault, "%s: the count of a list is at most %d", name, MAX_LISTED_IMAGES);
+    for (int32_t i = 0; i < view->count; i++)
+        if (!differs_only_in_place(&view->images[i], view->images))
+            return REFUSE(fault,
+                          "%s: image %d is a batch, or unlike the first in more than its "
+                          "pointers",
+                          name, i);
+    pxw_image first = view_image(view, 0);
+    return check_strided(fault, name, &first);
 }
 
 pxw_status check_overlap(fault *fault, const char *name, const pxw_image *view,

@@ -8,6 +8,7 @@
 
 enum {
     AXES = 3,
+    RANGES_AT_HAND = 256,
     SEARCH_BUDGET = 1 << 16
 };
 
@@ -39,8 +40,8 @@ static inline lattice channel_lattice(const pxw_image *view, int c)
     const pxw_channel *channel = &view->channel[c];
     return (lattice){(int64_t)(uintptr_t)channel->data,
                      type_size(view->type),
-                     {axis_of(channel->pixel_stride, view->width),
-                      axis_of(channel->row_stride, view->height),
+                     {axis_of(channel->pixel_stride, view_channel_width(view, c)),
+                      axis_of(channel->row_stride, view_channel_height(view, c)),
                       axis_of(view->image_stride, view_count(view))}};
 }
 
@@ -123,6 +124,11 @@ static bool ranges_meet(address_range a, address_range b)
     return a.begin < b.end && b.begin < a.end;
 }
 
+static address_range range_over(address_range a, address_range b)
+{
+    return (address_range){a.begin < b.begin ? a.begin : b.begin, a.end > b.end ? a.end : b.end};
+}
+
 /* Whether they are two samples of the same pixels, and each axis steps over those before it. */
 static bool lie_side_by_side(const lattice *a, const lattice *b)
 {
@@ -159,16 +165,14 @@ static address_range range_of_view(const pxw_image *view)
         lattice samples = channel_lattice(view, c);
         address_range own = range_of(&samples);
         int64_t margin = view->padding == PXW_PADDING_NONE ? 0 : samples.sample_size;
-        all.begin = own.begin - margin < all.begin ? own.begin - margin : all.begin;
-        all.end = own.end + margin > all.end ? own.end + margin : all.end;
+        all = range_over(all, (address_range){own.begin - margin, own.end + margin});
     }
     return all;
 }
 
-overlap views_overlap(const pxw_image *read, const pxw_image *written)
+static overlap strided_overlap(const pxw_image *read, const pxw_image *written)
 {
-    if ((read->memory == PXW_CUDA) != (written->memory == PXW_CUDA) ||
-        !ranges_meet(range_of_view(read), range_of_view(written)))
+    if (!ranges_meet(range_of_view(read), range_of_view(written)))
         return OVERLAP_NONE;
     lattice targets[4];
     int target_count = written_lattices(written, targets);
@@ -185,8 +189,49 @@ overlap views_overlap(const pxw_image *read, const pxw_image *written)
     return result;
 }
 
+/* Image by image, with the ranges of some written ones at hand, since most pairs are far apart. */
+static overlap listed_overlap(const pxw_image *read, const pxw_image *written)
+{
+    overlap result = OVERLAP_NONE;
+    address_range ranges[RANGES_AT_HAND];
+    for (int32_t first = 0; first < view_count(written); first += RANGES_AT_HAND) {
+        int32_t count = view_count(written) - first;
+        count = count < RANGES_AT_HAND ? count : RANGES_AT_HAND;
+        address_range all = {INT64_MAX, INT64_MIN};
+        for (int32_t w = 0; w < count; w++) {
+            pxw_image target = view_image(written, first + w);
+            all = range_over(all, ranges[w] = range_of_view(&target));
+        }
+        for (int32_t r = 0; r < view_count(read); r++) {
+            pxw_image image = view_image(read, r);
+            address_range own = range_of_view(&image);
+            for (int32_t w = ranges_meet(own, all) ? 0 : count; w < count; w++) {
+                if (!ranges_meet(own, ranges[w]))
+                    continue;
+                pxw_image target = view_image(written, first + w);
+                overlap found = strided_overlap(&image, &target);
+                bool in_step = r == first + w && view_count(read) == view_count(written);
+                if (found != OVERLAP_NONE && (found == OVERLAP_OTHER || !in_step))
+                    return OVERLAP_OTHER;
+                result = found != OVERLAP_NONE ? found : result;
+            }
+        }
+    }
+    return result;
+}
+
+overlap views_overlap(const pxw_image *read, const pxw_image *written)
+{
+    if ((read->memory == PXW_CUDA) != (written->memory == PXW_CUDA))
+        return OVERLAP_NONE;
+    return read->images || written->images ? listed_overlap(read, written)
+                                           : strided_overlap(read, written);
+}
+
 bool view_channels_overlap(const pxw_image *view)
 {
+    if (view->images)
+        return listed_overlap(view, view) == OVERLAP_OTHER;
     lattice lattices[4] = {0};
     int count = written_lattices(view, lattices);
     for (int a = 0; a < count; a++)

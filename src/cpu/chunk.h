@@ -40,6 +40,14 @@ static inline bool chunk_is_one_run(const chunk *chunk)
     return chunk->run_count == 1 && chunk->run[0].length == chunk->size;
 }
 
+static inline void chunk_of_run(chunk *chunk, run run)
+{
+    chunk->size = run.length;
+    chunk->points = NULL;
+    chunk->run_count = 1;
+    chunk->run[0] = run;
+}
+
 /* Makes a chunk of up to `most` pixels from number `first` on, in reading order. */
 void chunk_in_order(chunk *chunk, size_t first, size_t most, int32_t width, bool flat);
 

@@ -68,6 +68,12 @@ static pxw_status prepare(backend *self, const backend_job *job, job_method *met
     case JOB_ARRAYS:
         method->scratch = sort_arrays(machine, job->arrays, NULL);
         break;
+    case JOB_LEVELS:
+    case JOB_QUANTILES:
+        method->scratch = quantiles_scratch(machine);
+        method->cost = 0.1 * job->source.channels * type_size(job->source.type);
+        method->threads = (int)divide_up(view_pixels(&job->source), COUNTED_PIXELS_A_WORKER);
+        break;
     case JOB_MAP:
     case JOB_MEASURE:
         break;
@@ -81,6 +87,12 @@ static void run_job(const machine *machine, const backend_job *job, const job_me
     switch (job->kind) {
     case JOB_MAP:
         map_pixels(machine, job);
+        break;
+    case JOB_LEVELS:
+        stretch_levels(machine, job, scratch);
+        break;
+    case JOB_QUANTILES:
+        find_quantiles(machine, job, scratch);
         break;
     case JOB_SORT:
         run_sort(machine, job, method, scratch);
@@ -146,7 +158,8 @@ int cpu_threads(const backend *cpu)
 static pxw_instruction_set best_set(void)
 {
 #ifdef HAVE_X86_KERNELS
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2"))
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2") ||
+        !__builtin_cpu_supports("fma"))
         return PXW_ISA_BASELINE;
     bool wide = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
                 __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi");

@@ -3,9 +3,11 @@ src_cpu_libcpu_la_SOURCES = \
 	src/cpu/chunk.c src/cpu/chunk.h \
 	src/cpu/cpu.c src/cpu/cpu.h \
 	src/cpu/machine.h \
+	src/cpu/map/colours.c src/cpu/map/colours.h \
 	src/cpu/map/map.c \
 	src/cpu/pool.c src/cpu/pool.h \
 	src/cpu/reduce/measure.c \
+	src/cpu/reduce/quantiles.c \
 	src/cpu/reduce/unique.c \
 	src/cpu/sort/arrays.c \
 	src/cpu/sort/bundle.c src/cpu/sort/bundle.h \
@@ -25,6 +27,7 @@ cpu_kernels = \
 	src/cpu/kernels/avx_samples.h \
 	src/cpu/kernels/bytes.c \
 	src/cpu/kernels/cached_sort.c src/cpu/kernels/cached_sort.h \
+	src/cpu/kernels/colours.c \
 	src/cpu/kernels/digits.c \
 	src/cpu/kernels/kernels.h \
 	src/cpu/kernels/keys.c \
@@ -38,7 +41,7 @@ cpu_kernels = \
 	src/cpu/kernels/target.h \
 	src/cpu/kernels/vector.h
 cpu_kernel_flags = $(AM_CFLAGS) $(VECTORIZE_CFLAGS)
-cpu_avx2_flags = -mavx2 -mbmi2 -mf16c
+cpu_avx2_flags = -mavx2 -mbmi2 -mf16c -mfma
 
 noinst_LTLIBRARIES += src/cpu/libbaseline.la
 src_cpu_libbaseline_la_SOURCES = $(cpu_kernels)

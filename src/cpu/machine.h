@@ -13,6 +13,7 @@ typedef struct machine {
 
 /* Fewer pixels than this are sorted sooner than another thread wakes. */
 #define SORTED_PIXELS_A_WORKER ((size_t)1 << 15)
+#define COUNTED_PIXELS_A_WORKER ((size_t)1 << 17)
 /* Threads that share one long line meet several times. */
 #define PARTED_RECORDS_A_WORKER (8 * SORTED_PIXELS_A_WORKER)
 
@@ -25,6 +26,10 @@ static inline int machine_workers(const machine *machine, size_t work, size_t sh
 void map_pixels(const machine *machine, const backend_job *job);
 
 void measure_pixels(const machine *machine, const pxw_image *image, image_totals *totals);
+
+size_t quantiles_scratch(const machine *machine);
+void find_quantiles(const machine *machine, const backend_job *job, void *scratch);
+void stretch_levels(const machine *machine, const backend_job *job, void *scratch);
 
 void prepare_sort(const machine *machine, const backend_job *job, job_method *method);
 

@@ -71,13 +71,6 @@ static inline uint32_t load_sample(const uint8_t *at, size_t size)
     return bits;
 }
 
-static inline uint32_t gray_of(pixel rgb, pxw_type type)
-{
-    if (type_is_float(type))
-        return sample_narrow(float_luminance(rgb, (pixel_format){type, 3}), type);
-    return (integer_luminance(rgb.red, rgb.green, rgb.blue) + WEIGHT_SUM / 2) / WEIGHT_SUM;
-}
-
 /* Fills a gray view from one channel, or with the luminance of three. Always inlined, so that
  * `size` is a constant. */
 static inline __attribute__((always_inline)) void fill_sized(pxw_image to, const pxw_channel *from,
@@ -92,7 +85,7 @@ static inline __attribute__((always_inline)) void fill_sized(pxw_image to, const
         for (int64_t x = 0; x < to.width && three; x++) {
             pixel rgb = {load_sample(AT(red), size), load_sample(AT(green), size),
                          load_sample(AT(blue), size), 0};
-            memcpy(AT(to.channel[0]), &(uint32_t){gray_of(rgb, to.type)}, size);
+            memcpy(AT(to.channel[0]), &(uint32_t){pixel_gray(rgb, to.type)}, size);
         }
     }
 #undef AT
@@ -115,7 +108,7 @@ static void fill_channel(const pxw_image *image, int channel, const pxw_channel 
 
 void rows_change_channels(const pxw_image *from, const pxw_image *to)
 {
-    uint32_t full = sample_narrow((float)type_full_scale(to->type), to->type);
+    uint32_t full = sample_of_full_scale(to->type);
     pxw_channel opaque = {.data = &full};
     if (has_alpha(to->channels))
         fill_channel(to, to->channels - 1,

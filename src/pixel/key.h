@@ -113,6 +113,14 @@ PIXEL_FUNCTION float float_luminance(pixel p, pixel_format format)
     return colour_luminance(colour_of(p, format.type), format.channels < 3);
 }
 
+/* The sample that stands for a colour in a gray image. */
+PIXEL_FUNCTION uint32_t pixel_gray(pixel p, pxw_type type)
+{
+    if (type_is_float(type))
+        return sample_narrow(colour_luminance(colour_of(p, type), false), type);
+    return (integer_luminance(p.red, p.green, p.blue) + WEIGHT_SUM / 2) / WEIGHT_SUM;
+}
+
 /* NaN takes 0 or UINT32_MAX, which no number does. */
 PIXEL_FUNCTION uint32_t float_key(float value, key_order order)
 {
@@ -210,10 +218,11 @@ PIXEL_FUNCTION int key_channel(const key_rule *rule)
     return channel >= 0 && rule->format.channels < 3 ? channel == 3 : channel;
 }
 
-/* How many low bits can never decide between two keys: those that widening a half has added. */
+/* How many low bits can never decide between two keys: those that widening a sample has added. */
 PIXEL_FUNCTION int key_idle_bits(const key_rule *rule)
 {
-    return rule->format.type == PXW_F16 && key_channel(rule) >= 0 ? 13 : 0;
+    pxw_type type = rule->format.type;
+    return key_channel(rule) < 0 ? 0 : type == PXW_F16 ? 13 : type == PXW_BF16 ? 16 : 0;
 }
 
 PIXEL_FUNCTION uint32_t whole_key(uint32_t number, const key_rule *rule)

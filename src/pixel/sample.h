@@ -23,13 +23,17 @@
 #define F16_INFINITY 0x7C00U
 #define F16_QUIET_NAN 0x7E00U
 
+/* To nearest even, for a word or a vector of them. */
+#define ROUND_TO_TOP_HALF(bits) (((bits) + 0x7FFF + ((bits) >> 16 & 1)) >> 16 & 0xFFFF)
+
 /* ROW(type, name, bytes, full scale, ...). What is not in this table is a switch with no default,
  * so a new type is right everywhere or fails to compile. */
 #define SAMPLE_TYPES(ROW, ...)                                                                     \
     ROW(PXW_U8, "u8", 1, 255, __VA_ARGS__)                                                         \
     ROW(PXW_U16, "u16", 2, 65535, __VA_ARGS__)                                                     \
     ROW(PXW_F16, "f16", 2, 1, __VA_ARGS__)                                                         \
-    ROW(PXW_F32, "f32", 4, 1, __VA_ARGS__)
+    ROW(PXW_F32, "f32", 4, 1, __VA_ARGS__)                                                         \
+    ROW(PXW_BF16, "bf16", 2, 1, __VA_ARGS__)
 
 typedef struct type_traits {
     bool exists;
@@ -130,6 +134,8 @@ PIXEL_FUNCTION float sample_widen(uint32_t bits, pxw_type type)
         return float_from_bits(bits);
     case PXW_F16:
         return half_to_float(bits);
+    case PXW_BF16:
+        return float_from_bits(bits << 16);
     case PXW_U8:
     case PXW_U16:
     case PXW_TYPE_AUTO:
@@ -145,12 +151,19 @@ PIXEL_FUNCTION uint32_t sample_narrow(float value, pxw_type type)
         return isnan(value) ? F32_QUIET_NAN : float_bits(value);
     case PXW_F16:
         return isnan(value) ? F16_QUIET_NAN : float_to_half(value);
+    case PXW_BF16:
+        return isnan(value) ? F32_QUIET_NAN >> 16 : ROUND_TO_TOP_HALF(float_bits(value));
     case PXW_U8:
     case PXW_U16:
     case PXW_TYPE_AUTO:
         break;
     }
     return float_to_integer(value, type_full_scale(type));
+}
+
+PIXEL_FUNCTION uint32_t sample_of_full_scale(pxw_type type)
+{
+    return sample_narrow((float)type_full_scale(type), type);
 }
 
 #endif

@@ -10,6 +10,8 @@ static const cpu_rates proportions = {.bytes = 60, .pixels = 1, .threads = 1};
 
 static double bytes_spanned(const pxw_image *view)
 {
+    if (view_is_yuv(view))
+        return (double)view_dense_size(view, PXW_PLANAR);
     view_access access = access_for_reading(view);
     int samples = access.path == ACCESS_PACKED ? access.slots : view->channels;
     return (double)view_pixels(view) * view_count(view) * samples * type_size(view->type);

@@ -35,6 +35,11 @@ static void put_device(FILE *out, const plan *plan)
 
 static void put_view(FILE *out, const char *verb, const pxw_image *view, view_access access)
 {
+    if (view_is_yuv(view)) {
+        (void)fprintf(out, "  %s YUV of %d bits, BT.%d, %s range\n", verb, view->yuv.bits,
+                      view->yuv.matrix, view->yuv.full_range ? "full" : "limited");
+        return;
+    }
     (void)fprintf(out, "  %s %s %s: ", verb, layout_name(access_layout(view)),
                   type_name(view->type));
     const char *extent = access.flat ? "one flat run" : "vector rows with a ragged edge";

@@ -5,14 +5,14 @@
 
 static bool changes_nothing(const backend_job *job)
 {
-    const bool *copied = job->chain.copied;
-    return job->kind == JOB_MAP && copied[0] && copied[1] && copied[2] && copied[3];
+    return job->kind == JOB_MAP && map_keeps_channels(job) && chain_copies_all(&job->chain);
 }
 
 static bool join(backend_job *earlier, const backend_job *job)
 {
     scale_chain *chain = &earlier->chain;
     if (earlier->kind != JOB_MAP || job->kind != JOB_MAP ||
+        job->source.channels != job->destination.channels ||
         chain->stage_count + job->chain.stage_count > MAX_SCALE_STAGES)
         return false;
     for (int s = 0; s < job->chain.stage_count; s++)
@@ -56,7 +56,7 @@ bool passes_write_early(const schedule *schedule)
 
 static bool same_shape(const pxw_image *a, const pxw_image *b)
 {
-    return a->width == b->width && a->height == b->height && a->channels == b->channels &&
+    return a->width == b->width && a->height == b->height && views_coded_alike(a, b) &&
            a->type == b->type;
 }
 
@@ -110,7 +110,8 @@ static bool can_be_absorbed(const pass *map)
 {
     const backend_job *job = &map->step.job;
     return job->kind == JOB_MAP && job->chain.stage_count == 1 &&
-           same_shape(&job->source, &job->destination) && map->from < AT_SPARE;
+           !stage_shapes(job->chain.stage, 0) && same_shape(&job->source, &job->destination) &&
+           map->from < AT_SPARE;
 }
 
 pxw_status passes_prepare(schedule *schedule, backend *backend)
@@ -151,6 +152,8 @@ bool passes_keep_to_rows(const schedule *schedule)
 
 void map_drop_untouched(backend_job *job)
 {
+    if (!map_keeps_channels(job) || job->source.images || job->destination.images)
+        return;
     int touched[4], count = 0;
     for (int c = 0; c < job->source.channels; c++)
         if (!job->chain.copied[c] || !views_share_channel(&job->source, &job->destination, c))

@@ -27,13 +27,53 @@ static pxw_image spare_view(const run *run, const pass *pass, const pxw_image *i
     return view;
 }
 
+/* Between YUV views that are coded alike, the way through RGB would only lose. */
+static bool copies_yuv(const backend_job *job)
+{
+    return job->kind == JOB_MAP && view_is_yuv(&job->source) &&
+           views_coded_alike(&job->source, &job->destination) && chain_copies_all(&job->chain);
+}
+
+static pxw_status hand_over(run *run, const pass *pass, backend_job *job)
+{
+    backend *backend = run->plan->backend;
+    if (!copies_yuv(job))
+        return backend->run(backend, job, &pass->method, run->method_scratch);
+    pxw_image from[2], to[2];
+    view_parts(&job->destination, to);
+    for (int p = 0, parts = view_parts(&job->source, from); p < parts; p++) {
+        backend_job copy = copy_job(&from[p], &to[p]);
+        TRY(backend->run(backend, &copy, NULL, NULL));
+    }
+    return PXW_OK;
+}
+
+/* For lists, which a back end takes whole only in a map. */
+static pxw_status hand_over_each(run *run, const pass *pass, const backend_job *job)
+{
+    for (int32_t index = 0; index < view_count(&job->source); index++) {
+        backend_job one = *job;
+        one.source = view_image(&job->source, index);
+        one.destination = view_image(&job->destination, index);
+        for (int g = 0; g < MAX_GUIDES; g++)
+            one.guide[g] = view_image(&job->guide[g], index);
+        TRY(hand_over(run, pass, &one));
+    }
+    return PXW_OK;
+}
+
 static pxw_status run_job(run *run, const pass *pass, backend_job *job)
 {
     backend *backend = run->plan->backend;
-    for (int g = 0; g < MAX_GUIDES && run->plan->transfers; g++) {
-        pxw_image original = job->guide[g];
-        job->guide[g] = staging_mirror(&original, run->plan->choice.device, &run->mirrors);
-        TRY(staging_upload(&run->staging, &original, &job->guide[g]));
+    for (int g = 0; g < MAX_GUIDES; g++) {
+        if (job->guide[g].channels == 0)
+            continue;
+        pxw_image original = job->guide[g] =
+            view_first_images(&job->guide[g], view_count(&job->source));
+        if (run->plan->transfers) {
+            job->guide[g] = staging_mirror(&original, run->plan->choice.device, &run->mirrors);
+            TRY(staging_upload(&run->staging, &original, &job->guide[g]));
+        }
     }
     /* Where channels change places, one would be overwritten before its turn. */
     if (pass->step.writes_early && !views_identical(&job->source, &job->destination) &&
@@ -46,8 +86,11 @@ static pxw_status run_job(run *run, const pass *pass, backend_job *job)
     job->lines.height = job->source.height;
     if (job->kind == JOB_MAP)
         map_drop_untouched(job);
-    return job->source.channels > 0 ? backend->run(backend, job, &pass->method, run->method_scratch)
-                                    : PXW_OK;
+    if (job->source.channels == 0)
+        return PXW_OK;
+    bool listed = job->source.images || job->destination.images;
+    return listed && (job->kind != JOB_MAP || copies_yuv(job)) ? hand_over_each(run, pass, job)
+                                                               : hand_over(run, pass, job);
 }
 
 static pxw_status run_passes(run *run, const pxw_image *source, const pxw_image *destination)
@@ -97,6 +140,8 @@ static pxw_status go_in_bands(run *run, const pxw_image end[ENDS])
 {
     int64_t height = end[SOURCE].height;
     int64_t most = staging_band_rows(&run->staging, longer_row(end));
+    /* A band must not part the rows of a chroma sample. */
+    most += most % 2 && (end[SOURCE].yuv.half_height || end[DESTINATION].yuv.half_height);
     for (int32_t index = 0; index < view_count(&end[SOURCE]); index++) {
         for (int64_t row = 0; row < height; row += most) {
             pxw_image band[ENDS];
@@ -114,9 +159,10 @@ static pxw_status go_in_bands(run *run, const pxw_image end[ENDS])
 /* Mirrors keep their planned layout, which is what scratch has room for. */
 static pxw_image mirror_of(run *run, const pxw_image *view, const pxw_image *planned)
 {
-    return view->memory == PXW_CUDA
-               ? *view
-               : staging_mirror(planned, run->plan->choice.device, &run->mirrors);
+    if (view->memory == PXW_CUDA)
+        return *view;
+    pxw_image mirror = staging_mirror(planned, run->plan->choice.device, &run->mirrors);
+    return view_first_images(&mirror, view_count(view));
 }
 
 bool plan_works_over_link(const plan *plan, const pxw_image *source, const pxw_image *destination)

@@ -6,7 +6,10 @@
 /* A dense image that holds the same bytes as a row of `view`, if its rows are runs at all. */
 static pxw_image dense_like(const pxw_image *view, void *memory)
 {
-    view_access access = access_for_writing(view);
+    pxw_image part[2];
+    view_access access = access_for_writing(&part[view_parts(view, part) - 1]);
+    if (view_is_yuv(view) && access.path == ACCESS_PACKED)
+        return view_dense(view, PXW_INTERLEAVED, memory);
     if (access.path != ACCESS_PACKED)
         return view_dense(view, PXW_PLANAR, memory);
     pxw_image dense = view_dense(view, view->padding ? PXW_PADDED : PXW_INTERLEAVED, memory);
@@ -24,7 +27,7 @@ size_t staging_row_size(const pxw_image *view)
 
 size_t staging_size(const pxw_image *view)
 {
-    return staging_row_size(view) * (size_t)view->height * (size_t)view_count(view);
+    return (size_t)dense_like(view, NULL).image_stride * (size_t)view_count(view);
 }
 
 pxw_image staging_mirror(const pxw_image *view, const gpu_device *device, arena *arena)
@@ -39,7 +42,8 @@ pxw_image staging_mirror(const pxw_image *view, const gpu_device *device, arena 
 
 bool staging_is_needless(const pxw_image *view, const gpu_device *device)
 {
-    bool near = view->memory == PXW_PINNED && access_for_writing(view).path != ACCESS_STRIDED;
+    bool near = view->memory == PXW_PINNED && !view->images &&
+                access_for_writing(view).path != ACCESS_STRIDED;
     for (int c = 0; c < view->channels && near; c++)
         near = device->gpu->reaches(device->gpu, view->channel[c].data);
     return near;
@@ -163,18 +167,28 @@ static pxw_status move_band(staging *staging, const pxw_image *band, const pxw_i
     return PXW_OK;
 }
 
-static pxw_status move_bands(staging *staging, const pxw_image *view, const pxw_image *mirror,
+static pxw_status move_image(staging *staging, const pxw_image *image, const pxw_image *mirror,
                              band_mover *move)
 {
     int64_t most = staging_band_rows(staging, staging_row_size(mirror));
+    for (int64_t row = 0; row < image->height; row += most) {
+        int32_t rows = (int32_t)(image->height - row < most ? image->height - row : most);
+        pxw_image band = view_rows(image, (int32_t)row, rows);
+        pxw_image mirrored_band = view_rows(mirror, (int32_t)row, rows);
+        TRY(move_band(staging, &band, &mirrored_band, move));
+    }
+    return PXW_OK;
+}
+
+static pxw_status move_bands(staging *staging, const pxw_image *view, const pxw_image *mirror,
+                             band_mover *move)
+{
     for (int32_t index = 0; index < view_count(view); index++) {
         pxw_image image = view_image(view, index), mirrored = view_image(mirror, index);
-        for (int64_t row = 0; row < view->height; row += most) {
-            int32_t rows = (int32_t)(view->height - row < most ? view->height - row : most);
-            pxw_image band = view_rows(&image, (int32_t)row, rows);
-            pxw_image mirrored_band = view_rows(&mirrored, (int32_t)row, rows);
-            TRY(move_band(staging, &band, &mirrored_band, move));
-        }
+        pxw_image part[2], mirrored_part[2];
+        view_parts(&mirrored, mirrored_part);
+        for (int p = 0, parts = view_parts(&image, part); p < parts; p++)
+            TRY(move_image(staging, &part[p], &mirrored_part[p], move));
     }
     return PXW_OK;
 }

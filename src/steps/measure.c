@@ -3,9 +3,7 @@
 
 static pxw_status read_measure(fault *fault, const void *params, step *step)
 {
-    (void)params;
-    if (view_count(&step->job.source) != 1)
-        return REFUSE(fault, "image must have a count of 1, not be a batch");
+    (void)fault, (void)params;
     step->job.kind = JOB_MEASURE;
     step->job.destination.channels = 0;
     step->needs_image = true;

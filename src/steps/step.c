@@ -12,7 +12,8 @@ const step_type *step_type_of(pxw_step_kind kind)
 void step_reset(step *step, const pxw_image *source)
 {
     *step = (struct step){.type = &scale_step};
-    step->job.source = step->job.destination = *source;
+    step->job.source = *source;
+    step->job.destination = view_shape(source);
     for (int c = 0; c < 4; c++)
         step->job.chain.copied[c] = true;
 }

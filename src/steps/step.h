@@ -18,7 +18,8 @@ typedef struct step {
 
 typedef struct step_type {
     /* Checks the caller's parameters and completes a step that comes as a plain copy. If the type
-     * `converts`, the destination has the sample type to use unless the parameters name one. */
+     * `converts`, the destination has the sample type and channels to use unless the parameters
+     * name others, and only then may a view be YUV. */
     pxw_status (*read)(fault *fault, const void *params, step *step);
     bool converts;
     const char *guide_names[MAX_GUIDES];
@@ -27,7 +28,7 @@ typedef struct step_type {
     double (*layout_cost)(const backend_job *job); /* A factor on its method's cost; NULL for 1. */
 } step_type;
 
-extern const step_type scale_step, sort_step, unique_step, measure_step;
+extern const step_type scale_step, sort_step, unique_step, measure_step, quantiles_step;
 
 /* NULL for a number that is no kind. */
 const step_type *step_type_of(pxw_step_kind kind);

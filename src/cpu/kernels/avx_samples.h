@@ -37,6 +37,8 @@ TEMPLATE floats widen_lanes(const char *from, pxw_type type)
         return AVX(cvtepi32_ps)(AVX(cvtepu16_epi32)(LOAD_HALF(from)));
     case PXW_F16:
         return AVX(cvtph_ps)(LOAD_HALF(from));
+    case PXW_BF16:
+        return (floats)AVX(slli_epi32)(AVX(cvtepu16_epi32)(LOAD_HALF(from)), 16);
     case PXW_F32:
         return (floats) * (const loose_vector *)from;
     case PXW_TYPE_AUTO:
@@ -57,6 +59,12 @@ TEMPLATE vector with_one_nan(floats value)
     return (bits & ~nan) | (nan & (int32_t)F32_QUIET_NAN);
 }
 
+TEMPLATE integers top_halves(floats value)
+{
+    vector bits = with_one_nan(value);
+    return (integers)ROUND_TO_TOP_HALF(bits);
+}
+
 #define HALF_FLOATS(value) TO_HALVES((floats)with_one_nan(value), _MM_FROUND_TO_NEAREST_INT)
 
 /* One vector of samples, from as many vectors of values as it takes. */
@@ -75,6 +83,9 @@ TEMPLATE vector narrow_lanes(const floats *value, pxw_type type)
         return SHUFFLE(packed, packed, UNPACKED_PAIRS);
     case PXW_F16:
         return (vector)JOIN_HALVES(HALF_FLOATS(value[0]), HALF_FLOATS(value[1]));
+    case PXW_BF16:
+        packed = (vector)AVX(packus_epi32)(top_halves(value[0]), top_halves(value[1]));
+        return SHUFFLE(packed, packed, UNPACKED_PAIRS);
     case PXW_F32:
         return with_one_nan(value[0]);
     case PXW_TYPE_AUTO:

@@ -4,6 +4,7 @@
 
 #include "base/backend.h"
 #include "cpu/kernels/records.h"
+#include "pixel/yuv.h"
 #include <stdalign.h>
 
 enum {
@@ -64,10 +65,27 @@ typedef struct kernels {
     /* May work in place. */
     void (*scale)(char *to, const char *from, size_t count, const scale_pattern *pattern,
                   bool stream);
+    /* For at most CHUNK samples that a pattern cannot describe. May work in place. */
+    void (*shape)(char *to, pxw_type to_type, const char *from, pxw_type from_type, size_t count,
+                  shaping rule);
+    /* Adds samples to the histogram of a pass of pixel/quantile.h. */
+    void (*count_bins)(uint32_t *bins, const char *samples, size_t count, uint32_t found, int pass,
+                       pxw_type type);
     /* Adds at most CHUNK samples to a channel's totals. Returns how many lead up to the first that
      * is not finite. */
     size_t (*measure)(image_totals *totals, int channel, const char *samples, size_t count,
                       pxw_type type);
+
+    void (*make_gray)(char *gray, void *const rgb[3], size_t count, pxw_type type);
+    /* Sets the addends of three patterns for `count` pixels, and for one more if it has no pair. */
+    void (*make_addends)(scale_pattern pattern[3], const char *u, const char *v, size_t count,
+                         const yuv_decoding *rule, bool half_width, pxw_type type);
+    /* Adds a row of colours to the sums of Y, U or V. Chroma takes pixels in twos, or each twice.
+     */
+    void (*add_to_sums)(float *sums, void *const rgb[3], size_t count, const yuv_encoding *rule,
+                        int which, bool half_width, pxw_type type);
+    void (*store_sums)(char *samples, const float *sums, size_t count, const yuv_encoding *rule,
+                       pxw_type type);
 
     /* From the words of pixels. */
     void (*make_keys)(uint32_t *keys, void *const word[], size_t count, const key_rule *rule);

@@ -86,8 +86,10 @@ TEMPLATE void scale_from(char *to, const char *from, size_t count, const scale_p
 }
 
 static void scale(char *to, const char *from, size_t count, const scale_pattern *pattern,
-                  bool stream){
-    FOR_TYPE(pattern->from, scale_from, to, from, count, pattern, stream)}
+                  bool stream)
+{
+    FOR_TYPE(pattern->from, scale_from, to, from, count, pattern, stream);
+}
 
 TEMPLATE void widen(float *values, const char *samples, size_t count, pxw_type type)
 {
@@ -155,8 +157,41 @@ static size_t measure(image_totals *totals, int channel, const char *samples, si
     return leading;
 }
 
+TEMPLATE void narrow(char *samples, const float *values, size_t count, pxw_type type)
+{
+    for (size_t i = 0; i < count; i++)
+        store_sample(samples, i, type_size(type), sample_narrow(values[i], type));
+}
+
+static void shape(char *to, pxw_type to_type, const char *from, pxw_type from_type, size_t count,
+                  shaping rule)
+{
+    alignas(CACHE_LINE) float values[CHUNK], results[CHUNK];
+    FOR_TYPE(from_type, widen, values, from, count);
+    shape_values(results, values, (int)count, rule);
+    FOR_TYPE(to_type, narrow, to, results, count);
+}
+
+TEMPLATE void count_bins_of(uint32_t *bins, const char *samples, size_t count, uint32_t found,
+                            int pass, pxw_type type)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bin = search_bin(found, pass, load_sample(samples, i, type_size(type)), type);
+        if (bin < QUANTILE_BINS)
+            bins[bin]++;
+    }
+}
+
+static void count_bins(uint32_t *bins, const char *samples, size_t count, uint32_t found, int pass,
+                       pxw_type type)
+{
+    FOR_TYPE(type, count_bins_of, bins, samples, count, found, pass);
+}
+
 void TARGETED(add_sample_kernels)(kernels *table)
 {
     table->scale = scale;
+    table->shape = shape;
+    table->count_bins = count_bins;
     table->measure = measure;
 }

@@ -1,8 +1,8 @@
 /* Loads, scales and stores, a chunk at a time. A step that has nothing to do is left out, so that
  * its neighbour works on the image's own memory. */
 #include "base/overlap.h"
-#include "cpu/chunk.h"
 #include "cpu/machine.h"
+#include "cpu/map/colours.h"
 
 enum {
     STEP = CHUNK / PATTERN_LENGTH * PATTERN_LENGTH,
@@ -52,14 +52,20 @@ static void spread(stage_patterns patterns, const backend_job *job, const int *c
     }
 }
 
-static void scale_run(const mapping *mapping, const stage_patterns patterns, char *to,
-                      const char *from, size_t count, bool stream)
+/* Views that are alike pass for channel 0, and have no stage that shapes. */
+static void scale_run(const mapping *mapping, int c, char *to, const char *from, size_t count,
+                      bool stream)
 {
     chunk_planes between[2];
-    int stages = mapping->job->chain.stage_count;
-    for (int s = 0; s < stages; s++) {
-        char *result = s == stages - 1 ? to : (char *)&between[s % 2];
-        mapping->kernels->scale(result, from, count, &patterns[s], stream && result == to);
+    const scale_chain *chain = &mapping->job->chain;
+    for (int s = 0; s < chain->stage_count; s++) {
+        const scale_pattern *pattern = &mapping->patterns[c][s];
+        char *result = s == chain->stage_count - 1 ? to : (char *)&between[s % 2];
+        if (stage_shapes(&chain->stage[s], c))
+            mapping->kernels->shape(result, pattern->to, from, pattern->from, count,
+                                    stage_shaping(&chain->stage[s], c, pattern->from));
+        else
+            mapping->kernels->scale(result, from, count, pattern, stream && result == to);
         from = result;
     }
 }
@@ -73,7 +79,7 @@ static void map_alike(const mapping *mapping, const accessor *from, const access
             (run->length - 1) * (size_t)from->access.slots + (size_t)from->access.readable_slots;
         char *in = run_start(from, run), *out = run_start(to, run);
         if (mapping->job->chain.stage_count > 0)
-            scale_run(mapping, mapping->patterns[0], out, in, samples, mapping->stream);
+            scale_run(mapping, 0, out, in, samples, mapping->stream);
         else if (to->spaced)
             mapping->kernels->copy_spaced(out, in, run->length, to->sample_size);
         else
@@ -81,30 +87,74 @@ static void map_alike(const mapping *mapping, const accessor *from, const access
     }
 }
 
+/* Completes `out`, unless it is the destination's own memory, with `in` or `scaled`. */
+static void scale_planes(const mapping *mapping, void *const in[4], void *out[4], size_t count,
+                         chunk_planes *scaled)
+{
+    const bool *copied = mapping->job->chain.copied;
+    bool lent = out[0], stream = mapping->stream && lent;
+    for (int c = 0; c < mapping->job->destination.channels; c++) {
+        if (!lent)
+            out[c] = copied[c] ? in[c] : scaled->plane[c];
+        if (!copied[c])
+            scale_run(mapping, c, out[c], in[c], count, stream);
+        else if (out[c] != in[c])
+            mapping->kernels->copy(out[c], in[c], count * (size_t)mapping->to.sample_size, stream);
+    }
+}
+
 static void map_by_planes(const mapping *mapping, const accessor *from, const accessor *to,
                           const chunk *chunk)
 {
-    const bool *copied = mapping->job->chain.copied;
+    const scale_chain *chain = &mapping->job->chain;
     chunk_planes loaded, scaled;
     void *in[4] = {0}, *out[4] = {0};
     bool in_lent = !mapping->tangled && chunk_lend_planes(from, chunk, in);
     bool out_lent = !mapping->tangled && chunk_lend_planes(to, chunk, out);
-    bool stream = mapping->stream && out_lent;
     if (!in_lent) {
         for (int c = 0; c < from->view.channels; c++)
-            in[c] = copied[c] && out_lent ? out[c] : loaded.plane[c];
-        chunk_read(from, chunk, in, stream && mapping->job->chain.stage_count == 0);
+            in[c] = chain->copied[c] && out_lent ? out[c] : loaded.plane[c];
+        chunk_read(from, chunk, in, mapping->stream && out_lent && chain->stage_count == 0);
     }
-    for (int c = 0; c < from->view.channels; c++) {
-        if (!out_lent)
-            out[c] = copied[c] ? in[c] : scaled.plane[c];
-        if (!copied[c])
-            scale_run(mapping, mapping->patterns[c], out[c], in[c], chunk->size, stream);
-        else if (out[c] != in[c])
-            mapping->kernels->copy(out[c], in[c], chunk->size * (size_t)to->sample_size, stream);
-    }
+    scale_planes(mapping, in, out, chunk->size, &scaled);
     if (!out_lent)
         chunk_write(to, chunk, out, mapping->stream);
+}
+
+static void map_colour_run(const mapping *mapping, colour_reader *reader, colour_writer *writer,
+                           run run)
+{
+    const accessor *to = writer->image.part;
+    bool encodes = view_is_yuv(&mapping->job->destination);
+    chunk_planes scaled;
+    void *in[4] = {0}, *out[4] = {0};
+    chunk chunk;
+    chunk_of_run(&chunk, run);
+    colours_read(reader, run, in);
+    bool out_lent = !encodes && chunk_lend_planes(to, &chunk, out);
+    scale_planes(mapping, in, out, run.length, &scaled);
+    if (encodes)
+        colours_write_yuv(writer, run, out);
+    else if (!out_lent)
+        chunk_write(to, &chunk, out, mapping->stream);
+}
+
+/* Takes the rows that begin among these pixels, in twos where they share chroma. */
+static void map_colours(const mapping *mapping, int32_t index, size_t first, size_t end)
+{
+    const backend_job *job = mapping->job;
+    colour_reader reader;
+    colour_writer writer;
+    colour_reader_begin(&reader, mapping->kernels, job, index);
+    colour_writer_begin(&writer, mapping->kernels, job, index);
+    size_t width = (size_t)job->source.width, height = (size_t)job->source.height;
+    size_t rows = job->source.yuv.half_height || job->destination.yuv.half_height ? 2 : 1;
+    for (size_t top = divide_up(first, rows * width) * rows; top * width < end; top += rows)
+        for (size_t x = 0; x < width; x += STEP)
+            for (size_t y = top; y < smaller(top + rows, height); y++)
+                map_colour_run(
+                    mapping, &reader, &writer,
+                    (run){(int32_t)x, (int32_t)y, (uint32_t)smaller(width - x, STEP), 0});
 }
 
 /* Ends a chunk that starts inside a cache line where the next one can be streamed. */
@@ -163,7 +213,8 @@ static void map_task(void *shared, size_t task, int worker)
                          pixels * (size_t)view_count(&mapping->job->source));
     for (size_t next = task * mapping->task_pixels; next < end;) {
         size_t first = next % pixels, count = smaller(pixels - first, end - next);
-        map_part(mapping, (int32_t)(next / pixels), first, first + count);
+        (map_keeps_channels(mapping->job) ? map_part : map_colours)(
+            mapping, (int32_t)(next / pixels), first, first + count);
         next += count;
     }
     if (mapping->stream)
@@ -206,10 +257,12 @@ static void prepare(mapping *mapping, const backend_job *job)
     mapping->stream = !mapping->to.spaced &&
                       (job->staged ||
                        (apart && view_dense_size(&job->destination, PXW_PLANAR) >= STREAMED_BYTES));
-    mapping->alike = !mapping->tangled && packed_alike(from, to);
+    mapping->alike = !mapping->tangled && map_keeps_channels(job) && packed_alike(from, to);
+    for (int s = 0; s < job->chain.stage_count; s++)
+        mapping->alike &= !stage_shapes(&job->chain.stage[s], 0);
     mapping->step = needs_no_buffer(mapping, from, to) ? SIZE_MAX : STEP;
     int channel_in[4] = {0};
-    for (int c = 0; c < job->source.channels; c++) {
+    for (int c = 0; c < job->destination.channels; c++) {
         if (mapping->alike)
             channel_in[from->slot_of[c]] = c;
         else if (!job->chain.copied[c])

@@ -1,0 +1,100 @@
+/* Percentiles, by the passes of pixel/quantile.h, and the levels that are set by them. */
+#include "cpu/chunk.h"
+#include "cpu/machine.h"
+
+typedef uint32_t histograms[4][QUANTILES_AT_ONCE][QUANTILE_BINS];
+
+typedef struct counting {
+    accessor image;
+    quantile_search search[4][QUANTILES_AT_ONCE];
+    int pass;
+    histograms *of_worker;
+} counting;
+
+/* Until they part, the searches of a channel count the same samples. */
+static int histogram_of(const quantile_search *search, int q)
+{
+    return search[q].found == search[0].found ? 0 : q;
+}
+
+static void count_part(void *shared, size_t part, int worker)
+{
+    const counting *work = shared;
+    const accessor *image = &work->image;
+    chunk_planes room;
+    void *plane[] = PLANES_OF(room);
+    size_t first = part * COUNTED_PIXELS_A_WORKER, most = 4 * CHUNK / (size_t)image->sample_size;
+    size_t end = smaller(first + COUNTED_PIXELS_A_WORKER, view_pixels(&image->view));
+    for (chunk chunk; first < end; first += chunk.size) {
+        chunk_in_order(&chunk, first, smaller(end - first, most), image->view.width,
+                       image->access.flat);
+        chunk_read(image, &chunk, plane, false);
+        for (int c = 0; c < image->view.channels; c++) {
+            for (int q = 0; q < QUANTILES_AT_ONCE; q++) {
+                uint32_t *bins = work->of_worker[worker][c][q];
+                if (image->view.type == PXW_U8 && q == 0)
+                    image->kernels->count_bytes(bins, plane[c], chunk.size);
+                else if (histogram_of(work->search[c], q) == q)
+                    image->kernels->count_bins(bins, plane[c], chunk.size, work->search[c][q].found,
+                                               work->pass, image->view.type);
+            }
+        }
+    }
+}
+
+static void advance(counting *work, int c, int q, double percent, int workers)
+{
+    quantile_search *search = &work->search[c][q];
+    uint32_t bins[QUANTILE_BINS] = {0}, total = 0, before = 0, bin = 0;
+    for (int worker = 0; worker < workers; worker++)
+        for (int i = 0; i < QUANTILE_BINS; i++)
+            bins[i] += work->of_worker[worker][c][histogram_of(work->search[c], q)][i];
+    for (int i = 0; i < QUANTILE_BINS; i++)
+        total += bins[i];
+    if (work->pass == 0)
+        search_begin(search, percent, total);
+    while (bin < QUANTILE_BINS - 1 && before + bins[bin] <= search->rank)
+        before += bins[bin++];
+    search_enter(search, bin, before);
+}
+
+size_t quantiles_scratch(const machine *machine)
+{
+    return (size_t)machine->threads * sizeof(histograms);
+}
+
+void find_quantiles(const machine *machine, const backend_job *job, void *scratch)
+{
+    const pxw_image *image = &job->source;
+    counting work = {accessor_for_reading(&machine->kernels, image, 0), .of_worker = scratch};
+    int workers = machine_workers(machine, view_pixels(image), COUNTED_PIXELS_A_WORKER);
+    for (; work.pass < type_size(image->type); work.pass++) {
+        memset(scratch, 0, (size_t)workers * sizeof(histograms));
+        pool_run(machine->pool, workers, divide_up(view_pixels(image), COUNTED_PIXELS_A_WORKER),
+                 count_part, &work);
+        /* The first search goes last, since the other is compared with it. */
+        for (int c = 0; c < image->channels; c++)
+            for (int q = QUANTILES_AT_ONCE - 1; q >= 0; q--)
+                advance(&work, c, q, job->percent[q], workers);
+    }
+    for (int c = 0; c < image->channels; c++)
+        for (int q = 0; q < QUANTILES_AT_ONCE; q++)
+            job->quantiles[c][q] = search_result(&work.search[c][q], image->type);
+}
+
+void stretch_levels(const machine *machine, const backend_job *job, void *scratch)
+{
+    for (int32_t index = 0; index < view_count(&job->source); index++) {
+        float levels[4][QUANTILES_AT_ONCE] = {0};
+        backend_job one = *job;
+        one.source = view_image(&job->source, index);
+        one.destination = view_image(&job->destination, index);
+        one.quantiles = levels;
+        find_quantiles(machine, &one, scratch);
+        for (int c = 0; c < format_colours(view_format(&one.source)); c++) {
+            stage_stretch(one.chain.stage, c, one.source.type, levels[c][0], levels[c][1]);
+            one.chain.copied[c] = stage_copies(one.chain.stage, c, one.source.type);
+        }
+        map_pixels(machine, &one);
+    }
+}
