@@ -4,7 +4,8 @@ pxw_status prepare_job(const cuda_device &gpu, const backend_job *job, job_metho
 {
     switch (job->kind) {
     case JOB_SORT:
-        return prepare_sort(gpu, *job, *method);
+        TRY(prepare_sort(gpu, *job, *method));
+        return job->permutation.channels > 0 ? prepare_permutation(gpu, *job, *method) : PXW_OK;
     case JOB_UNIQUE:
         method->scratch = measure_scratch(find_unique, gpu, *job);
         method->cost = 5.0 * divide_up(job->source.channels * type_size(job->source.type), 4);
@@ -26,6 +27,8 @@ pxw_status run_job(const cuda_device &gpu, const backend_job *job, const job_met
     job_scratch parts = {{static_cast<char *>(scratch), 0}};
     switch (job->kind) {
     case JOB_SORT:
+        if (job->permutation.channels > 0)
+            TRY(find_permutation(gpu, *job, *method, scratch));
         return run_sort(gpu, *job, *method, scratch);
     case JOB_UNIQUE:
         return find_unique(gpu, *job, parts);

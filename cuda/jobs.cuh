@@ -14,6 +14,11 @@ pxw_status prepare_sort(const cuda_device &gpu, const backend_job &job, job_meth
 pxw_status run_sort(const cuda_device &gpu, const backend_job &job, const job_method &method,
                     void *scratch);
 
+/* For a sort that has a permutation: after prepare_sort(), and before run_sort(). */
+pxw_status prepare_permutation(const cuda_device &gpu, const backend_job &job, job_method &method);
+pxw_status find_permutation(const cuda_device &gpu, const backend_job &job,
+                            const job_method &method, void *scratch);
+
 pxw_status measure_pixels(const cuda_device &gpu, const backend_job &job);
 
 job_function find_unique, sort_arrays;

@@ -28,6 +28,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/sort/image_pairs.cu \
 	cuda/sort/image_words.cu \
 	cuda/sort/pairs.cu cuda/sort/pairs.cuh \
+	cuda/sort/permutation.cu \
 	cuda/sort/pixel_facts.cuh \
 	cuda/sort/radix.cuh \
 	cuda/sort/radix_pass.cuh \

@@ -28,6 +28,7 @@ src_libbase_la_SOURCES = \
 	src/base/clock.h \
 	src/base/names.h \
 	src/base/overlap.c src/base/overlap.h \
+	src/base/permutation.h \
 	src/base/sizes.h \
 	src/base/view.c src/base/view.h \
 	src/pixel/code.h \

@@ -12,6 +12,7 @@ api_suite = \
 	tests/api/callers.c \
 	tests/api/chains.c \
 	tests/api/far_rows.c \
+	tests/api/permutation.c \
 	tests/api/pitfalls.c \
 	tests/api/refusals.c \
 	tests/api/scale.c \

@@ -6,26 +6,30 @@
 namespace
 {
 
-constexpr int KEY_BITS = 32;
+constexpr int WORD_BITS = 32;
 constexpr size_t MOST_GATHER_BLOCKS = 1 << 20;
 
-struct given_keys : stored_keys {
+template <class Key>
+struct given_keys : array_keys<Key> {
     static constexpr int BATCH = 8;
 
     template <class Present>
     DEVICE_FUNCTION void make(uint32_t first, Present is_present, uint32_t (&key)[BATCH]) const
     {
-        load(first, is_present, key);
+        Key given[BATCH];
+        this->load(first, is_present, given);
 #pragma unroll
         for (int i = 0; i < BATCH; i++)
-            key[i] = order_of(key[i]);
+            key[i] = this->order_of(given[i]);
     }
 };
 
 /* Keys and the columns that travel with them, which passes move there and back. */
+template <class Key>
 struct keyed_columns {
-    radix_state<stored_keys> state;
-    uint32_t *spare_keys;
+    using keys_type = array_keys<Key>;
+    radix_state<keys_type> state;
+    Key *spare_keys;
     uint32_t *home[MOST_COLUMNS];
     pass_columns first; /* Of the first pass. */
 
@@ -39,17 +43,21 @@ struct keyed_columns {
 
     pxw_status sort(const cuda_device &gpu, const arrays_job &job) const
     {
-        constexpr int PASSES = KEY_BITS / stored_keys::DIGIT_BITS;
+        constexpr int PASSES = WORD_BITS / keys_type::DIGIT_BITS;
         static_assert(PASSES % 2 == 0, "everything must end where it started");
-        stored_keys keys[2] = {{{job.keys}, {spare_keys}, job.type, job.order},
-                               {{spare_keys}, {job.keys}, job.type, job.order}};
+        Key *home_keys = static_cast<Key *>(job.keys);
         pass_columns columns[2] = {first, first};
         std::copy_n(home, first.count, columns[0].from);
         std::copy_n(first.to, first.count, columns[1].from);
         std::copy_n(home, first.count, columns[1].to);
-        TRY(state.count_digits(gpu, given_keys{keys[0]}, 0, PASSES));
-        for (int pass = 0; pass < PASSES; pass++)
-            TRY(state.run_pass(gpu, pass, 0, keys[pass % 2], pass > 0 ? columns[pass % 2] : first));
+        for (uint8_t half = 0; half < keys_type::WORDS; half++) {
+            keys_type keys[2] = {{{home_keys}, {spare_keys}, job.type, job.order, half},
+                                 {{spare_keys}, {home_keys}, job.type, job.order, half}};
+            TRY(state.count_digits(gpu, given_keys<Key>{keys[0]}, 0, PASSES));
+            for (int pass = 0; pass < PASSES; pass++)
+                TRY(state.run_pass(gpu, pass, 0, keys[pass % 2],
+                                   half + pass > 0 ? columns[pass % 2] : first));
+        }
         return PXW_OK;
     }
 };
@@ -108,13 +116,11 @@ pxw_status each_companion(const arrays_job &job, Work work)
     return PXW_OK;
 }
 
-} // namespace
-
-pxw_status sort_arrays(const cuda_device &gpu, const backend_job &given, job_scratch &scratch)
+template <class Key>
+pxw_status sort_by(const cuda_device &gpu, const arrays_job &job, job_scratch &scratch)
 {
-    const arrays_job &job = *given.arrays;
     auto column = [&] { return scratch.take<uint32_t>(job.count).first; };
-    keyed_columns sorter = {{job.count, scratch}, column()};
+    keyed_columns<Key> sorter = {{job.count, scratch}, scratch.take<Key>(job.count).first};
     size_t widest_gathered = 0;
     TRY(each_companion(job, [&](const pxw_array &array, bool carried) {
         if (auto *words = static_cast<uint32_t *>(array.data); carried)
@@ -134,4 +140,13 @@ pxw_status sort_arrays(const cuda_device &gpu, const backend_job &given, job_scr
     return each_companion(job, [&](const pxw_array &array, bool carried) {
         return carried ? PXW_OK : gather(gpu, array, order, job.count, spare);
     });
+}
+
+} // namespace
+
+pxw_status sort_arrays(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+{
+    return array_key_size(job.arrays->type) == sizeof(uint64_t)
+               ? sort_by<uint64_t>(gpu, *job.arrays, scratch)
+               : sort_by<uint32_t>(gpu, *job.arrays, scratch);
 }

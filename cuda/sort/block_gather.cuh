@@ -15,8 +15,8 @@ class block_gather
 
     DEVICE_FUNCTION void move()
     {
-        pixel_format format = job.source().format;
-        int unit = job.apart && job.source().unit == job.destination.unit ? job.source().unit : 0;
+        pixel_format format = job.moved.format;
+        int unit = job.apart && job.moved.unit == job.destination.unit ? job.moved.unit : 0;
         if (unit > WORD)
             return unit == sizeof(uint4) ? gather_whole_pixels<uint4>()
                                          : gather_whole_pixels<uint2>();
@@ -26,7 +26,7 @@ class block_gather
         if (copied)
             copy_pixels();
         with_format(format, [&](auto known) {
-            move_words(copied && pixel_words(known) > 1 ? job.destination : job.source(), known);
+            move_words(copied && pixel_words(known) > 1 ? job.destination : job.moved, known);
         });
     }
 
@@ -40,10 +40,10 @@ class block_gather
     template <class Unit>
     DEVICE_FUNCTION void gather_whole_pixels()
     {
-        line.prefetch(job.source(), 0);
+        line.prefetch(job.moved, 0);
         line.template each_batch<10>([&](auto batch) {
             pixel_batch<batch.COUNT> pixels;
-            pixels.template load_whole<Unit>(job.source(), [&](int i) {
+            pixels.template load_whole<Unit>(job.moved, [&](int i) {
                 return line.at(words[batch.index_or_last(i)] & INDEX_MASK);
             });
             pixels.template store_whole<Unit>(job.destination, batch);
@@ -68,8 +68,8 @@ class block_gather
 #pragma unroll 1
         for (int index = threadIdx.x; index < line.length; index += blockDim.x) {
             [[maybe_unused]] pixel_batch<1> one; /* CUDA 12.2 overlooks its use. */
-            one.load(job.source(), job.source().format, [&](int) { return line.at(index); });
-            one.store(job.destination, job.source().format, [&](int) { return line.at(index); });
+            one.load(job.moved, job.moved.format, [&](int) { return line.at(index); });
+            one.store(job.destination, job.moved.format, [&](int) { return line.at(index); });
         }
         __syncthreads();
     }

@@ -7,38 +7,46 @@
 constexpr int MOST_PASSES = 4;
 
 /* Keys in an array, in the order of pxw_sort_arrays(), with columns. */
-struct stored_keys {
-    using item = uint32_t;
-    static constexpr int DIGIT_BITS = 8, THREADS = 384, ITEMS = 16, BLOCKS = 2;
+template <class Key>
+struct array_keys {
+    using item = Key;
+    static constexpr int WORDS = sizeof(Key) / sizeof(uint32_t);
+    static constexpr int DIGIT_BITS = 8, THREADS = 384, ITEMS = WORDS == 1 ? 16 : 12, BLOCKS = 2;
     static constexpr bool CARRIES = true;
-    per_image<uint32_t> from, to;
+    per_image<Key> from, to;
     pxw_key_type type;
     key_order order;
+    uint8_t half; /* That orders keys of two words. */
 
-    DEVICE_FUNCTION uint32_t order_of(uint32_t word) const
+    DEVICE_FUNCTION uint32_t order_of(Key key) const
     {
-        return array_key(word, type, order);
+        if constexpr (WORDS == 1)
+            return array_key(key, type, order);
+        else
+            return array_key_half(key, type, order, half);
     }
 
     /* This thread's items are a warp apart. */
     template <int Count, class Present>
-    DEVICE_FUNCTION void load(uint32_t first, Present is_present, uint32_t (&word)[Count]) const
+    DEVICE_FUNCTION void load(uint32_t first, Present is_present, Key (&key)[Count]) const
     {
 #pragma unroll
         for (int i = 0; i < Count; i++)
-            word[i] = is_present(i) ? (from.own() + first)[i * WARP] : 0;
+            key[i] = is_present(i) ? (from.own() + first)[i * WARP] : 0;
     }
 
     template <int Count, class Present>
     DEVICE_FUNCTION void store(const uint32_t (&index)[Count], Present is_present,
-                               const uint32_t (&word)[Count]) const
+                               const Key (&key)[Count]) const
     {
 #pragma unroll
         for (int i = 0; i < Count; i++)
             if (is_present(i))
-                to.own()[index[i]] = word[i];
+                to.own()[index[i]] = key[i];
     }
 };
+
+using stored_keys = array_keys<uint32_t>;
 
 /* What the blocks of one sort tell each other, for keys of this kind. */
 template <class Keys>

@@ -139,8 +139,9 @@ class radix_tile
             slot[i] += shared.counter[warp_index()][digit_at(i, shift)];
             shared.item[slot[i]] = word[i];
         }
+        [[maybe_unused]] uint32_t carried[ITEMS];
         if constexpr (Keys::CARRIES)
-            load_column(0, is_present, word);
+            load_column(0, is_present, carried);
         settle(start, total);
         __syncthreads();
 
@@ -153,7 +154,7 @@ class radix_tile
         }
         job.keys.store(to, is_written, sorted);
         if constexpr (Keys::CARRIES)
-            carry_columns(is_present, is_written, slot, to, word);
+            carry_columns(is_present, is_written, slot, to, carried);
     }
 
     uint32_t tile, present;
@@ -232,18 +233,19 @@ class radix_tile
                                        const uint32_t (&slot)[ITEMS], const uint32_t (&to)[ITEMS],
                                        uint32_t (&word)[ITEMS]) const
     {
+        uint32_t *exchanged = reinterpret_cast<uint32_t *>(shared.item);
 #pragma unroll 1
         for (int column = 0; column < job.columns.count; column++) {
             __syncthreads();
 #pragma unroll
             for (int i = 0; i < ITEMS; i++)
-                shared.item[slot[i]] = word[i];
+                exchanged[slot[i]] = word[i];
             load_column(column + 1, is_present, word);
             __syncthreads();
 #pragma unroll
             for (int i = 0; i < ITEMS; i++)
                 if (is_written(i))
-                    job.columns.to[column][to[i]] = shared.item[i * THREADS + threadIdx.x];
+                    job.columns.to[column][to[i]] = exchanged[i * THREADS + threadIdx.x];
         }
     }
 

@@ -94,7 +94,8 @@ sorter_number choose_sorter(const cuda_device &gpu, const backend_job &job)
 /* Some images of a batch. A guide of one image stands for all. */
 backend_job part_of(backend_job job, int32_t first, int32_t count)
 {
-    for (pxw_image *view : {&job.source, &job.destination, &job.key_image, &job.mask}) {
+    for (pxw_image *view :
+         {&job.source, &job.destination, &job.key_image, &job.mask, &job.level_image}) {
         int32_t all = view_count(view);
         *view = view_image(view, first % all);
         view->count = std::min(count, all);
@@ -178,8 +179,11 @@ int32_t images_in_part(const backend_job &job, const job_method &method)
 sort_views views_of(const backend_job &job)
 {
     bool apart = views_overlap(&job.source, &job.destination) == OVERLAP_NONE;
-    sort_views views = {{words_of(job.mask), words_of(job.key_image), words_of(job.source)},
+    word_view source = words_of(job.source);
+    word_view levels = job.level_image.channels > 0 ? words_of(job.level_image) : source;
+    sort_views views = {{words_of(job.mask), words_of(job.key_image), levels},
                         words_of(job.destination),
+                        source,
                         job.key_image.channels > 0 ? sort_views::KEY_IMAGE : sort_views::SOURCE,
                         job.key,
                         key_idle_bits(&job.key),
@@ -191,7 +195,7 @@ sort_views views_of(const backend_job &job)
                         job.chain.stage_count > 0,
                         job.chain.stage[0]};
     for (const word_view &view : views.read)
-        views.wrap |= job.lines.whole ? view.width | views.destination.width : 0;
+        views.wrap |= job.lines.whole ? view.width | source.width | views.destination.width : 0;
     return views;
 }
 

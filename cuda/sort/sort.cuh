@@ -11,10 +11,11 @@ struct sort_views {
     enum role {
         MASK,
         KEY_IMAGE,
-        SOURCE
+        SOURCE /* Or the level image that stands in for it. */
     };
     word_view read[SOURCE + 1], destination;
-    role keyed; /* The image that keys are made from. */
+    word_view moved; /* Always the job's source. */
+    role keyed;      /* The image that keys are made from. */
     key_rule key;
     int idle_bits;
     code_rule code;

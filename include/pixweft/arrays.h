@@ -7,7 +7,10 @@
 typedef enum pxw_key_type {
     PXW_KEYS_I32 = 1,
     PXW_KEYS_U32 = 2,
-    PXW_KEYS_F32 = 3
+    PXW_KEYS_F32 = 3,
+    PXW_KEYS_I64 = 4,
+    PXW_KEYS_U64 = 5,
+    PXW_KEYS_F64 = 6
 } pxw_key_type;
 
 /* Elements of any size, with no gap between them. */
@@ -31,7 +34,7 @@ typedef struct pxw_sort_arrays_params {
 
 PXW_API void pxw_sort_arrays_params_init(pxw_sort_arrays_params *params, size_t size);
 
-/* Sorts up to 2^31 - 1 keys, aligned to four bytes, and their companions in place: stable in both
+/* Sorts up to 2^31 - 1 keys, aligned to their size, and their companions in place: stable in both
  * directions, with floats in the order of pixel keys and their bits kept. It runs where the arrays
  * are, whatever the context's device; on a GPU it is queued on the context's stream. */
 PXW_API pxw_status pxw_sort_arrays(pxw_context *context, void *keys, pxw_key_type type,

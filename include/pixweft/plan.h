@@ -21,7 +21,8 @@ typedef struct pxw_step {
 typedef struct pxw_plan_params {
     size_t size;
     /* With no scale among them, source and destination have one type. No steps make a copy. The
-     * plan keeps the views of masks and key images, and reads their pixels on every run. */
+     * plan keeps the views of masks and key images, and reads their pixels on every run. Every run
+     * writes to a sort's `permutation`. */
     const pxw_step *steps;
     size_t step_count;     /* At most 4096. */
     int64_t expected_runs; /* How many runs CUDA's start-up would be spread over. Default 1. */

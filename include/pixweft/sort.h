@@ -57,6 +57,10 @@ typedef struct pxw_sort_params {
     bool threshold;    /* Select pixels with low <= luminance <= high. */
     bool invert;       /* Select what `threshold` and `mask` together do not; needs one of them. */
     bool each_channel; /* Sort each colour channel as a gray image, and leave alpha. */
+    /* Unless NULL, receives for each pixel of the result, image after image, the index
+     * y * width + x that it had in its own image. It is on the source's GPU if the source is in
+     * PXW_CUDA memory, and else on the host, and overlaps no image. Not with `each_channel`. */
+    uint32_t *permutation;
 } pxw_sort_params;
 
 PXW_API void pxw_sort_params_init(pxw_sort_params *params, size_t size);

@@ -29,7 +29,8 @@ static pxw_array array_of(const arrays_job *job, size_t number)
 {
     if (number >= FIRST_COMPANION)
         return job->companions[number - FIRST_COMPANION];
-    return (pxw_array){number == KEYS ? job->keys : job->permutation, sizeof(uint32_t)};
+    return number == KEYS ? (pxw_array){job->keys, array_key_size(job->type)}
+                          : (pxw_array){job->permutation, sizeof(uint32_t)};
 }
 
 static named_array named(const arrays_job *job, size_t number)
@@ -59,8 +60,9 @@ static pxw_status check_array(pxw_context *context, const arrays_job *job, size_
                                      : REFUSE(fault_of(context), "%s: the data is NULL", it.name);
     if (it.array.element_size == 0 || it.array.element_size > MAX_ELEMENT_SIZE)
         return REFUSE(fault_of(context), "%s: element_size must be from 1 to 2^30", it.name);
-    if (number < FIRST_COMPANION && (uintptr_t)it.array.data % sizeof(uint32_t) != 0)
-        return REFUSE(fault_of(context), "%s must be aligned to four bytes", it.name);
+    if (number < FIRST_COMPANION && (uintptr_t)it.array.data % it.array.element_size != 0)
+        return REFUSE(fault_of(context), "%s must be aligned to %zu bytes", it.name,
+                      it.array.element_size);
     for (size_t earlier = 0; earlier < number; earlier++)
         if (arrays_overlap(array_of(job, earlier), it.array, job->count))
             return REFUSE(fault_of(context), "%s and %s overlap", named(job, earlier).name,
@@ -86,7 +88,7 @@ pxw_status pxw_sort_arrays(pxw_context *context, void *keys, pxw_key_type type, 
     pxw_sort_arrays_params_init(&ours, sizeof ours);
     TRY(params_read(fault_of(context), "pxw_sort_arrays_params", &ours, params));
     TRY(check_params(context, &ours));
-    TRY(check_enum(fault_of(context), "the key type", type, PXW_KEYS_I32, PXW_KEYS_F32));
+    TRY(check_enum(fault_of(context), "the key type", type, PXW_KEYS_I32, PXW_KEYS_F64));
     if (count > INT32_MAX)
         return REFUSE(fault_of(context), "count is %zu, but must be at most 2^31 - 1", count);
     if (count == 0)

@@ -33,6 +33,29 @@ pxw_status check_destination(pxw_context *context, const pxw_image *view, int *r
     return PXW_OK;
 }
 
+static pxw_status check_apart(fault *fault, const step *step, const char *name,
+                              const pxw_image *view)
+{
+    if (view->channels > 0 && view != &step->job.by_product &&
+        views_overlap(&step->job.by_product, view) != OVERLAP_NONE)
+        return REFUSE(fault, "%s and %s overlap", step->type->by_product_name, name);
+    return PXW_OK;
+}
+
+static pxw_status check_by_product(fault *fault, const step *step, const schedule *schedule,
+                                   const pxw_image *source, const pxw_image *destination)
+{
+    TRY(check_apart(fault, step, "source", source));
+    TRY(check_apart(fault, step, "destination", destination));
+    for (const pass *pass = schedule->pass; pass < schedule->pass + schedule->count; pass++) {
+        TRY(check_apart(fault, step, "that of another step", &pass->step.job.by_product));
+        for (int g = 0; g < MAX_GUIDES; g++)
+            TRY(check_apart(fault, step, pass->step.type->guide_names[g],
+                            &pass->step.job.guide[g]));
+    }
+    return PXW_OK;
+}
+
 pxw_status check_overlaps(pxw_context *context, const schedule *schedule, const pxw_image *source,
                           const pxw_image *destination)
 {
@@ -42,6 +65,9 @@ pxw_status check_overlaps(pxw_context *context, const schedule *schedule, const 
             if (pass->step.job.guide[g].channels > 0)
                 TRY(check_overlap(fault_of(context), pass->step.type->guide_names[g],
                                   &pass->step.job.guide[g], destination));
+    for (const pass *pass = schedule->pass; pass < schedule->pass + schedule->count; pass++)
+        if (pass->step.job.by_product.channels > 0)
+            TRY(check_by_product(fault_of(context), &pass->step, schedule, source, destination));
     return PXW_OK;
 }
 
@@ -69,6 +95,8 @@ pxw_status read_step(pxw_context *context, const step_type *type, const void *pa
         if (step->job.guide[g].channels > 0)
             TRY(check_guide(context, type->guide_names[g], &step->job.guide[g], &step->job.source,
                             resident_gpu));
+    if (step->job.by_product.channels > 0)
+        TRY(check_source(context, type->by_product_name, &step->job.by_product, resident_gpu));
     return PXW_OK;
 }
 

@@ -10,7 +10,7 @@
 #include "pixel/scale.h"
 #include "pixel/spans.h"
 
-#define MAX_GUIDES 2
+#define MAX_GUIDES 3
 
 typedef enum job_kind {
     JOB_MAP,     /* Loads each pixel, takes it through `chain` and stores it. */
@@ -36,7 +36,7 @@ typedef struct image_totals {
 
 /* Sorts at least one element in place. Companions may have any alignment. */
 typedef struct arrays_job {
-    uint32_t *keys;
+    void *keys;
     uint32_t count;
     pxw_key_type type;
     key_order order;
@@ -55,7 +55,11 @@ typedef struct backend_job {
         pxw_image guide[MAX_GUIDES];
         struct {
             pxw_image key_image, mask;
+            pxw_image level_image; /* Stands in for the source before a threshold and edges. */
         };
+    };
+    union { /* A second result, which is dense and overlaps nothing, or has no channels. */
+        pxw_image by_product, permutation;
     };
     scale_chain chain; /* Empty outside a map, unless the method `takes_scale`. */
     bool general_path; /* A map treats both views as ACCESS_STRIDED. */
@@ -84,6 +88,10 @@ typedef struct job_method {
     double cost;      /* Of a pixel, beyond moving it. Sorting rows of RGB u8 costs 1. */
     int threads;      /* The most that it would keep busy, on any CPU. */
     int launches;     /* On a GPU. */
+    struct {
+        int number;
+        int32_t at_once;
+    } of_indices; /* See permutation.h. */
 } job_method;
 
 typedef struct backend backend;

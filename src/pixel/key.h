@@ -128,12 +128,30 @@ PIXEL_FUNCTION bool float_key_is_nan(uint32_t key)
     return key == 0 || key == UINT32_MAX;
 }
 
-/* The key of an element of pxw_sort_arrays(). */
+PIXEL_FUNCTION size_t array_key_size(pxw_key_type type)
+{
+    return type >= PXW_KEYS_I64 ? sizeof(uint64_t) : sizeof(uint32_t);
+}
+
+/* The key of an element of pxw_sort_arrays() that is one word. */
 PIXEL_FUNCTION uint32_t array_key(uint32_t bits, pxw_key_type type, key_order order)
 {
     if (type == PXW_KEYS_F32)
         return float_key(float_from_bits(bits), order);
     return bits ^ (type == PXW_KEYS_I32 ? SIGN_BIT : 0) ^ (order.descending ? UINT32_MAX : 0);
+}
+
+/* Of one that is two words. Radix sorts take its low half, 0, and then its high half, 1. */
+PIXEL_FUNCTION uint32_t array_key_half(uint64_t bits, pxw_key_type type, key_order order, int half)
+{
+    const uint64_t sign = (uint64_t)SIGN_BIT << 32, infinity = (uint64_t)0x7FF << 52;
+    uint64_t key = bits ^ (type == PXW_KEYS_I64 ? sign : 0) ^ (order.descending ? UINT64_MAX : 0);
+    if (type == PXW_KEYS_F64) {
+        uint64_t magnitude = bits & ~sign,
+                 number = key & sign ? sign - magnitude : sign + magnitude;
+        key = magnitude > infinity ? (uint64_t)order.nan_first - 1 : number;
+    }
+    return (uint32_t)(half ? key >> 32 : key);
 }
 
 PIXEL_FUNCTION float hue_of(colour c, float high, float range)

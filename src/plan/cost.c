@@ -49,6 +49,8 @@ workload workload_of(const schedule *schedule)
         for (int g = 0; g < MAX_GUIDES; g++)
             if (job->guide[g].channels > 0)
                 add_transfer(&work.up, &job->guide[g]);
+        if (job->by_product.channels > 0)
+            add_transfer(&work.down, &job->by_product);
     }
     const pxw_image *source = &schedule->pass[0].step.job.source;
     work.launches += 2.0 * (view_count(source) - 1); /* The further images' transfers. */

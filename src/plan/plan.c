@@ -26,9 +26,11 @@ static pxw_status make_room_for_transfers(plan *plan, gpu_device *device, arena 
     size_t before = arena->used;
     staging_mirror(&plan->source, device, arena);
     staging_mirror(&plan->destination, device, arena);
-    for (int i = 0; i < plan->schedule.count; i++)
+    for (int i = 0; i < plan->schedule.count; i++) {
         for (int g = 0; g < MAX_GUIDES; g++)
             staging_mirror(&plan->schedule.pass[i].step.job.guide[g], device, arena);
+        staging_mirror(&plan->schedule.pass[i].step.job.by_product, device, arena);
+    }
     plan->transfers = arena->used > before;
     if (staging_can_stream(&plan->source, &plan->destination))
         TRY(probe_link(device));

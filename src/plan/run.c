@@ -50,6 +50,17 @@ static pxw_status run_job(run *run, const pass *pass, backend_job *job)
                                     : PXW_OK;
 }
 
+static pxw_status run_and_fetch_by_product(run *run, const pass *pass, backend_job *job)
+{
+    job->by_product.count = job->source.count;
+    if (!run->plan->transfers)
+        return run_job(run, pass, job);
+    pxw_image callers = job->by_product;
+    job->by_product = staging_mirror(&callers, run->plan->choice.device, &run->mirrors);
+    TRY(run_job(run, pass, job));
+    return staging_download(&run->staging, &job->by_product, &callers);
+}
+
 static pxw_status run_passes(run *run, const pxw_image *source, const pxw_image *destination)
 {
     const schedule *schedule = &run->plan->schedule;
@@ -62,7 +73,7 @@ static pxw_status run_passes(run *run, const pxw_image *source, const pxw_image 
         job.source = input;
         job.destination = input =
             pass->to == AT_DESTINATION ? *destination : spare_view(run, pass, &input);
-        TRY(run_job(run, pass, &job));
+        TRY(run_and_fetch_by_product(run, pass, &job));
     }
     return PXW_OK;
 }

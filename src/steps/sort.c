@@ -2,12 +2,13 @@
 #include "base/access.h"
 #include "base/check.h"
 #include "base/params.h"
+#include "base/permutation.h"
 #include "steps/step.h"
 
 #define COST_SCATTERED 1.15 /* A pixel comes from several planes, or a plane from pixels. */
 #define COST_BYTEWISE 1.1   /* A GPU reaches RGB u8 with no padding in three accesses. */
 
-ASSERT_ENDS_WITH(pxw_sort_params, each_channel);
+ASSERT_ENDS_WITH(pxw_sort_params, permutation);
 
 void pxw_sort_params_init(pxw_sort_params *params, size_t size)
 {
@@ -88,6 +89,10 @@ static pxw_status check_sort(fault *fault, const pxw_sort_params *params, pixel_
     if (params->key != PXW_KEY_LUMINANCE && (params->key_image || params->each_channel))
         return REFUSE(fault, "key cannot be chosen together with %s",
                       params->key_image ? "key_image" : "each_channel");
+    if (params->permutation && params->each_channel)
+        return REFUSE(fault, "permutation cannot be had with each_channel, which parts pixels");
+    if ((uintptr_t)params->permutation % sizeof *params->permutation != 0)
+        return REFUSE(fault, "permutation must be aligned to 4 bytes");
     return check_spans(fault, params);
 }
 
@@ -111,6 +116,8 @@ static pxw_status read_sort(fault *fault, const void *given, step *step)
     TRY(check_sort(fault, &params, format));
     TRY(read_guide(fault, "key_image", params.key_image, &job->key_image));
     TRY(read_guide(fault, "mask", params.mask, &job->mask));
+    if (params.permutation)
+        job->permutation = view_of_indices(&job->source, params.permutation);
 
     job->kind = JOB_SORT;
     job->each_channel = params.each_channel && format.channels > 1;
@@ -122,21 +129,22 @@ static pxw_status read_sort(fault *fault, const void *given, step *step)
 
     step->layout = job->each_channel ? PXW_PLANAR : PXW_LAYOUT_AUTO;
     step->writes_early = job->each_channel;
-    /* The hash behind jitter and skip depends on a row's number. */
+    /* The hash behind jitter and skip depends on a row's number, as an index does. */
     step->needs_image = !lines_are_rows(&job->lines) || params.key_image || params.mask ||
-                        job->spans.jitter || job->spans.skip_below;
+                        job->spans.jitter || job->spans.skip_below || params.permutation;
     return PXW_OK;
 }
 
 static void explain_sort(FILE *out, const backend_job *job)
 {
     const line_set *lines = &job->lines;
-    (void)fprintf(out, "sort %s%s%s", job->each_channel ? "each channel of " : "",
+    (void)fprintf(out, "sort %s%s%s%s", job->each_channel ? "each channel of " : "",
                   spans_divide_lines(&job->spans) ? "spans in " : "",
                   lines->whole   ? "the image"
                   : lines->slope ? "slanted lines"
                   : lines->steep ? "columns"
-                                 : "rows");
+                                 : "rows",
+                  job->permutation.channels > 0 ? ", once more for the permutation" : "");
 }
 
 static double cost_in_layout(const backend_job *job)
@@ -154,5 +162,6 @@ static double cost_in_layout(const backend_job *job)
 
 const step_type sort_step = {.read = read_sort,
                              .guide_names = {"key_image", "mask"},
+                             .by_product_name = "permutation",
                              .explain = explain_sort,
                              .layout_cost = cost_in_layout};

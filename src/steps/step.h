@@ -21,7 +21,7 @@ typedef struct step_type {
      * `converts`, the destination has the sample type to use unless the parameters name one. */
     pxw_status (*read)(fault *fault, const void *params, step *step);
     bool converts;
-    const char *guide_names[MAX_GUIDES];
+    const char *guide_names[MAX_GUIDES], *by_product_name;
     /* Steps that run in a plan of their own have neither of these. */
     void (*explain)(FILE *out, const backend_job *job);
     double (*layout_cost)(const backend_job *job); /* A factor on its method's cost; NULL for 1. */

@@ -54,6 +54,41 @@ static double *draw_keys(const column *column, pxw_key_type type, size_t count, 
     return values;
 }
 
+/* A double holds no 64-bit integer, and the reference no double past 1e300. So each key's value
+ * comes in two parts: first come `count` that break ties, and then those that matter more. */
+static double *draw_wide_keys(const column *column, pxw_key_type type, size_t count,
+                              content content)
+{
+    static const uint64_t edges[] = {0,
+                                     1,
+                                     UINT32_MAX,
+                                     0x100000000,
+                                     0x7FEFFFFFFFFFFFFF,
+                                     0x7FF0000000000000,
+                                     0x7FF0000000000001,
+                                     0x7FF8000000000000,
+                                     INT64_MAX};
+    picture high = draw_picture((shape){(int32_t)count, 1, 1, 1, PXW_F32}, content);
+    picture low = draw_picture(high.shape, draw_content());
+    double *values = allocate(2 * count, sizeof *values), real;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = (uint64_t)high.samples[i] << 32 | low.samples[i];
+        if (one_in(16)) {
+            bits = DRAW_FROM(edges);
+            bits |= (uint64_t)one_in(2) << 63;
+        }
+        memcpy(column->buffer.expected + column->margin + i * sizeof bits, &bits, sizeof bits);
+        memcpy(&real, &bits, sizeof real);
+        values[i] = type == PXW_KEYS_F64 ? real : (double)(uint32_t)bits;
+        values[count + i] = type == PXW_KEYS_F64   ? real * 0x1p-64
+                            : type == PXW_KEYS_I64 ? (double)(int32_t)(bits >> 32)
+                                                   : (double)(bits >> 32);
+    }
+    picture_free(&high);
+    picture_free(&low);
+    return values;
+}
+
 /* The keys, the companions and then the permutation, which is left alone unless it is wanted. */
 static void check_arrays(pxw_key_type type, size_t count, const size_t *sizes,
                          size_t companion_count)
@@ -73,8 +108,9 @@ static void check_arrays(pxw_key_type type, size_t count, const size_t *sizes,
              permutation_wanted);
 
     column columns[MAX_COMPANIONS + 2];
-    columns[0] = column_make(count, 4, 4);
-    double *keys = draw_keys(&columns[0], type, count, content);
+    size_t words = type >= PXW_KEYS_I64 ? 2 : 1;
+    columns[0] = column_make(count, 4 * words, 4 * (int)words);
+    double *keys = (words == 1 ? draw_keys : draw_wide_keys)(&columns[0], type, count, content);
     for (size_t i = 0; i < companion_count; i++) {
         columns[1 + i] = column_make(count, sizes[i], one_in(4) ? 1 : (int)sizes[i]);
         companions[i] = (pxw_array){commit(&columns[1 + i]), sizes[i]};
@@ -88,7 +124,8 @@ static void check_arrays(pxw_key_type type, size_t count, const size_t *sizes,
     uint32_t *order = allocate(count, sizeof *order);
     for (uint32_t i = 0; i < count; i++)
         order[i] = i;
-    reference_order(order, count, keys, params.descending, params.nan);
+    for (size_t part = 0; part < words; part++)
+        reference_order(order, count, keys + part * count, params.descending, params.nan);
     if (permutation_wanted)
         memcpy(permutation->buffer.expected + permutation->margin, order, count * sizeof *order);
     case_begins();
@@ -130,5 +167,14 @@ Test(arrays, edges_of_a_graph)
     FOR_EACH_CASE (n, 8, 60) {
         int32_t count = n < 4 ? by_effort(70000, 1000000) + n : draw_awkward(100000);
         check_arrays(key_type_number(n), (size_t)count, sizes, (size_t)(n % 8 < 4 ? n % 4 : 2));
+    }
+}
+
+Test(arrays, keys_of_64_bits)
+{
+    static const size_t sizes[] = {4, 4, 8, 4, 3, 4};
+    FOR_EACH_CASE (n, 21, 210) {
+        int32_t count = n < 3 ? by_effort(70000, 1000000) + n : draw_awkward(100000);
+        check_arrays((pxw_key_type)(PXW_KEYS_I64 + n % 3), (size_t)count, sizes, (size_t)(n % 7));
     }
 }

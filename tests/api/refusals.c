@@ -183,6 +183,15 @@ Test(refusals, bad_arrays)
     expect_refusal(sort_with(fine, 1652, PXW_NAN_LAST), "companions[0]", "overlap");
     uint32_t key = 0;
     expect_refusal(pxw_sort_arrays(context, &key, (pxw_key_type)0, 1, NULL), "key type", "");
+    expect_refusal(pxw_sort_arrays(context, &key, (pxw_key_type)7, 1, NULL), "key type", "");
+    uint32_t *words = (uint32_t[4]){0};
+    words += (uintptr_t)words % 8 == 0;
+    expect_refusal(pxw_sort_arrays(context, words, PXW_KEYS_F64, 1, NULL), "keys", "aligned to 8");
+    pxw_sort_arrays_params params;
+    pxw_sort_arrays_params_init(&params, sizeof params);
+    params.permutation = words + 2;
+    expect_refusal(pxw_sort_arrays(context, words + 1, PXW_KEYS_I64, 1, &params),
+                   "keys and permutation", "overlap");
     expect_refusal(pxw_sort_arrays(context, &key, PXW_KEYS_U32, 1UL << 31, NULL), "count", "");
     cr_expect_eq(pxw_sort_arrays(context, NULL, PXW_KEYS_U32, 0, NULL), PXW_OK);
 }

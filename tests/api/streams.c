@@ -95,6 +95,20 @@ Test(streams, graphs_capture_a_scale_and_every_kind_of_sort)
     }
 }
 
+Test(streams, graphs_capture_a_permutation)
+{
+    FOR_EACH_CASE (n, 8, 32) {
+        trial trial = draw_trial(draw_shape(100000));
+        trial_step *step = add_sort(&trial, (pxw_along)(n % 4));
+        if (n / 4 % 2)
+            use_spans(step, draw_span_options());
+        step->wants_permutation = true;
+        trial.placing = PLACED_APART;
+        trial.runner = capture_and_replay;
+        run_trial(&trial);
+    }
+}
+
 Test(streams, graphs_capture_launches_that_overlap)
 {
     FOR_EACH_CASE (n, 1, 4) {

@@ -18,6 +18,10 @@ void reference_order(uint32_t *indices, size_t count, const double *keys, bool d
 picture reference_sort(const picture *source, const pxw_sort_params *params,
                        const picture *key_image, const picture *mask);
 
+/* The same sort's indices, as the bits of gray f32. */
+picture reference_permutation(const picture *source, const pxw_sort_params *params,
+                              const picture *key_image, const picture *mask);
+
 /* A row of the distinct pixels, which may have a width of 0. */
 picture reference_unique(const picture *source, const pxw_unique_params *params, int32_t *dropped);
 

@@ -14,6 +14,7 @@ typedef struct stop {
 typedef struct sorting {
     const picture *source, *key_image, *mask;
     const pxw_sort_params *params;
+    bool gives_indices; /* In place of the pixels. */
 } sorting;
 
 typedef struct heading {
@@ -166,8 +167,9 @@ static void sort_pixels(const sorting *job, const stop *walk, const picture *res
                             job->params->nan);
     }
     for (size_t i = 0; i < pixels; i++)
-        memcpy(pixel_of(result, walk[i].pixel), pixel_of(source, order[i]),
-               (size_t)source->shape.channels * sizeof(uint32_t));
+        memcpy(pixel_of(result, walk[i].pixel),
+               job->gives_indices ? &order[i] : pixel_of(source, order[i]),
+               (size_t)result->shape.channels * sizeof(uint32_t));
     free(keys);
     free(selected);
     free(order);
@@ -190,16 +192,18 @@ static void sort_each_channel(sorting job, const stop *walk, const picture *resu
     picture_free(&after);
 }
 
-picture reference_sort(const picture *source, const pxw_sort_params *params,
-                       const picture *key_image, const picture *mask)
+static picture sort_batch(const picture *source, const pxw_sort_params *params,
+                          const picture *key_image, const picture *mask, bool gives_indices)
 {
-    picture results = picture_copy(source);
+    shape gray = {source->shape.width, source->shape.height, 1, source->shape.count, PXW_F32};
+    picture results = gives_indices ? picture_make(gray) : picture_copy(source);
     stop *walk = walk_lines(source->shape, params);
     for (int32_t index = 0; index < source->shape.count; index++) {
         picture one = picture_of_batch(source, index), result = picture_of_batch(&results, index);
         picture its_keys = picture_of_batch(key_image ? key_image : source, index);
         picture its_mask = picture_of_batch(mask ? mask : source, index);
-        sorting job = {&one, key_image ? &its_keys : NULL, mask ? &its_mask : NULL, params};
+        sorting job = {&one, key_image ? &its_keys : NULL, mask ? &its_mask : NULL, params,
+                       gives_indices};
         if (params->each_channel)
             sort_each_channel(job, walk, &result);
         else
@@ -207,4 +211,16 @@ picture reference_sort(const picture *source, const pxw_sort_params *params,
     }
     free(walk);
     return results;
+}
+
+picture reference_sort(const picture *source, const pxw_sort_params *params,
+                       const picture *key_image, const picture *mask)
+{
+    return sort_batch(source, params, key_image, mask, false);
+}
+
+picture reference_permutation(const picture *source, const pxw_sort_params *params,
+                              const picture *key_image, const picture *mask)
+{
+    return sort_batch(source, params, key_image, mask, true);
 }

@@ -22,6 +22,7 @@ typedef struct trial_step {
     pxw_scale_params scale; /* Its type is never PXW_TYPE_AUTO. */
     pxw_sort_params sort;
     guide key_image, mask;
+    bool wants_permutation;
 } trial_step;
 
 /* Where the destination is. All but the first fall back to it if the size of a sample changes. */

@@ -7,7 +7,7 @@
 typedef struct bench {
     picture original, result;
     test_image source, destination; /* The destination may lack a buffer and use the source's. */
-    test_image guides[2 * MAX_TRIAL_STEPS];
+    test_image guides[3 * MAX_TRIAL_STEPS]; /* And permutations. */
     int guide_count;
     trial_step given[MAX_TRIAL_STEPS];
     pxw_step steps[MAX_TRIAL_STEPS];
@@ -83,12 +83,27 @@ static picture set_up_guide(const trial *trial, bench *bench, const char *name, 
     return drawn;
 }
 
+/* Takes over `indices`, and gives an array of rubbish that is expected to become them. */
+static uint32_t *set_up_permutation(bench *bench, picture indices)
+{
+    arrangement dense = {.memory = bench->source.view.memory, .margin = 4 * draw_between(0, 4)};
+    test_image *array = &bench->guides[bench->guide_count++];
+    *array = test_image_make("permutation", &dense, &(picture){.shape = indices.shape});
+    buffer_expect(&array->buffer, &array->offsets, &indices);
+    picture_free(&indices);
+    return array->view.channel[0].data;
+}
+
 static picture sorted(const trial *trial, bench *bench, trial_step *step)
 {
     picture keys = set_up_guide(trial, bench, "key image", step->key_image, &step->sort.key_image);
     picture mask = set_up_guide(trial, bench, "mask", step->mask, &step->sort.mask);
     picture result = reference_sort(&bench->result, &step->sort, keys.samples ? &keys : NULL,
                                     mask.samples ? &mask : NULL);
+    if (step->wants_permutation)
+        step->sort.permutation = set_up_permutation(
+            bench, reference_permutation(&bench->result, &step->sort, keys.samples ? &keys : NULL,
+                                         mask.samples ? &mask : NULL));
     picture_free(&keys);
     picture_free(&mask);
     return result;
@@ -213,7 +228,7 @@ static void check(const bench *bench)
     if (right && apart)
         right = buffer_check(&bench->source.buffer, "source", NULL);
     for (int i = 0; right && i < bench->guide_count; i++)
-        right = buffer_check(&bench->guides[i].buffer, "a mask or key image", NULL);
+        right = buffer_check(&bench->guides[i].buffer, "a mask, key image or permutation", NULL);
 }
 
 void run_trial(const trial *trial)

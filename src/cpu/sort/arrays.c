@@ -1,4 +1,5 @@
-/* Sorts keys with their indices, and then fetches every array in that order. */
+/* Sorts keys with their indices, and then fetches every array in that order. Keys of two words are
+ * sorted by their low halves, and then by their high ones. */
 #include "cpu/sort/radix.h"
 
 enum {
@@ -10,6 +11,7 @@ typedef struct array_sort {
     const arrays_job *job;
     radix_sorter sorter;
     uint32_t *order;
+    int half; /* Of the keys, that is being sorted by. */
     char *spare;
     size_t spare_size; /* For each element. */
     /* The bytes of each element that are being moved. */
@@ -20,9 +22,22 @@ typedef struct array_sort {
 static void read_keys(void *owner, size_t first, size_t count, const records *into)
 {
     const arrays_job job = *((const array_sort *)owner)->job;
+    const uint32_t *keys = job.keys;
     for (size_t i = 0; i < count; i++) {
-        into->key[i] = array_key(job.keys[first + i], job.type, job.order);
+        into->key[i] = array_key(keys[first + i], job.type, job.order);
         into->value[0][i] = (uint32_t)(first + i);
+    }
+}
+
+static void read_halves(void *owner, size_t first, size_t count, const records *into)
+{
+    const array_sort sort = *(const array_sort *)owner;
+    const arrays_job job = *sort.job;
+    const uint64_t *keys = job.keys;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t index = sort.half == 0 ? (uint32_t)(first + i) : sort.order[first + i];
+        into->key[i] = array_key_half(keys[index], job.type, job.order, sort.half);
+        into->value[0][i] = index;
     }
 }
 
@@ -90,8 +105,12 @@ size_t sort_arrays(const machine *machine, const arrays_job *job, void *scratch)
     sort.spare = (char *)sort.sorter.away.key;
     sort.spare_size = 2 * sizeof(uint32_t);
     if (scratch) {
-        radix_sort_through(&sort.sorter, job->count, UINT32_MAX, read_keys, write_order, &sort);
-        reorder(&sort, (pxw_array){job->keys, sizeof(uint32_t)});
+        pxw_array keys = {job->keys, array_key_size(job->type)};
+        int words = (int)(keys.element_size / sizeof(uint32_t));
+        for (; sort.half < words; sort.half++)
+            radix_sort_through(&sort.sorter, job->count, UINT32_MAX,
+                               words == 1 ? read_keys : read_halves, write_order, &sort);
+        reorder(&sort, keys);
         for (size_t i = 0; i < job->companion_count; i++)
             reorder(&sort, job->companions[i]);
     }

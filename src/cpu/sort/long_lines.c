@@ -47,10 +47,11 @@ static void load_stretch(void *shared, size_t number, int worker)
     (void)worker;
     const long_line *line = shared;
     const pixel_sort *sort = &line->sort;
-    chunk_planes room;
+    chunk_planes room, levels;
     alignas(CACHE_LINE) uint32_t keys[CHUNK];
     uint8_t admitted[CHUNK];
-    loaded_pixels loaded = {PLANES_OF(room), keys, sort->job->spans.masked ? admitted : NULL};
+    loaded_pixels loaded = {PLANES_OF(room), keys, sort->job->spans.masked ? admitted : NULL,
+                            PLANES_OF(levels)};
     for (span rest = stretch_of(&line->marks, number); rest.first < rest.end;
          rest.first += CHUNK - 1) {
         span some = {rest.first - (rest.first > 0), smaller(rest.first + CHUNK - 1, rest.end)};

@@ -1,6 +1,7 @@
 /* Chooses how to sort a job's lines, and says what that costs. */
 #include "cpu/sort/methods.h"
 
+#include "base/permutation.h"
 #include <limits.h>
 
 typedef enum method_number {
@@ -88,7 +89,7 @@ static size_t sort_by(method_number number, const machine *machine, const backen
     return 0;
 }
 
-void prepare_sort(const machine *machine, const backend_job *job, job_method *method)
+static void prepare_one(const machine *machine, const backend_job *job, job_method *method)
 {
     static const struct machine boundless = {.threads = INT_MAX};
     method_number number = choose(machine, job);
@@ -100,12 +101,43 @@ void prepare_sort(const machine *machine, const backend_job *job, job_method *me
                                   (size_t)long_line_workers(&boundless, job));
 }
 
-void run_sort(const machine *machine, const backend_job *job, const job_method *method,
-              void *scratch)
+static void run_one(const machine *machine, const backend_job *job, const job_method *method,
+                    void *scratch)
 {
     if (method->number == COPY) {
         backend_job copy = copy_job(&job->source, &job->destination);
         map_pixels(machine, &copy);
     }
     sort_by((method_number)method->number, machine, job, scratch);
+}
+
+void prepare_sort(const machine *machine, const backend_job *job, job_method *method)
+{
+    prepare_one(machine, job, method);
+    if (job->permutation.channels > 0) {
+        backend_job indices = job_of_indices(job);
+        job_method its_method = {0};
+        prepare_one(machine, &indices, &its_method);
+        method_add_indices(method, &its_method);
+    }
+}
+
+static void number_pixels(const pxw_image *indices)
+{
+    uint32_t *next = indices->channel[0].data, pixels = (uint32_t)view_pixels(indices);
+    for (int32_t image = 0; image < view_count(indices); image++)
+        for (uint32_t i = 0; i < pixels; i++)
+            *next++ = i;
+}
+
+void run_sort(const machine *machine, const backend_job *job, const job_method *method,
+              void *scratch)
+{
+    if (job->permutation.channels > 0) {
+        backend_job indices = job_of_indices(job);
+        job_method its_method = method_of_indices(method);
+        number_pixels(&job->permutation);
+        run_one(machine, &indices, &its_method, scratch);
+    }
+    run_one(machine, job, method, scratch);
 }

@@ -16,6 +16,7 @@ pixel_sort pixel_sort_make(const kernels *kernels, const backend_job *job, int32
         .destination = accessor_for_writing(kernels, &job->destination, image),
         .key_image = accessor_for_reading(kernels, &job->key_image, image),
         .mask = accessor_for_reading(kernels, &job->mask, image),
+        .level_image = accessor_for_reading(kernels, &job->level_image, image),
         .content = sort_is_of_bytes(job) ? CONTENT_BYTES
                    : job->each_channel   ? CONTENT_CHANNELS
                                          : CONTENT_WORDS,
@@ -38,6 +39,9 @@ loaded_pixels pixels_take(const pixel_sort *sort, arena *arena, size_t count)
         loaded.image_keys = arena_take(arena, count * sizeof(uint32_t));
     if (sort->job->spans.masked)
         loaded.admitted = arena_take(arena, count);
+    if (sort->job->level_image.channels > 0)
+        for (int p = 0; p < content_planes(CONTENT_WORDS, &sort->level_image); p++)
+            loaded.levels[p] = arena_take(arena, count * sizeof(uint32_t));
     return loaded;
 }
 
@@ -52,6 +56,8 @@ loaded_pixels pixels_from(const pixel_sort *sort, const loaded_pixels *all, int 
                           .admitted = plane_from(all->admitted, first)};
     for (int p = part; p < MAX_VALUES; p++)
         rest.plane[p - part] = plane_from(all->plane[p], first * content_size(sort->content));
+    for (int p = 0; p < MAX_VALUES && all->levels[p]; p++)
+        rest.levels[p] = plane_from(all->levels[p], first * sizeof(uint32_t));
     return rest;
 }
 
@@ -62,6 +68,8 @@ void pixels_load(const pixel_sort *sort, const bundle *bundle, const loaded_pixe
         bundle_load(bundle, &sort->key_image, CONTENT_KEYS, &sort->job->key, &loaded->image_keys);
     if (sort->job->spans.masked)
         bundle_load(bundle, &sort->mask, CONTENT_VERDICTS, NULL, &loaded->admitted);
+    if (sort->job->level_image.channels > 0)
+        bundle_load(bundle, &sort->level_image, CONTENT_WORDS, NULL, loaded->levels);
 }
 
 records pixels_make_records(const pixel_sort *sort, const loaded_pixels *part, uint32_t *keys,

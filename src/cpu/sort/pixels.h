@@ -8,7 +8,7 @@
 typedef struct pixel_sort {
     const kernels *kernels;
     const backend_job *job;
-    accessor source, destination, key_image, mask;
+    accessor source, destination, key_image, mask, level_image;
     plane_content content;
     pixel_format format; /* Of a part. */
     int parts;           /* What is sorted apart: each colour, or the one whole pixel. */
@@ -17,10 +17,11 @@ typedef struct pixel_sort {
     bool divided; /* Lines have to be searched for spans. */
 } pixel_sort;
 
-/* The planes that a bundle is loaded into. The last two are NULL without their images. */
+/* The planes that a bundle is loaded into. All but the first are NULL without their images. */
 typedef struct loaded_pixels {
     void *plane[MAX_VALUES];
     void *image_keys, *admitted;
+    void *levels[MAX_VALUES];
 } loaded_pixels;
 
 /* Whether the samples are their own keys, and small enough to be counted. */

@@ -146,7 +146,8 @@ static void choose_bundles(line_sort *shared, const pixel_sort *sort, int worker
     }
     size_t size = content_size(sort->content), in_cache_line = CACHE_LINE / size;
     size_t pixel_size = (size_t)content_planes(sort->content, &sort->source) * size +
-                        (job->key_image.channels > 0) * sizeof(uint32_t) + job->spans.masked;
+                        (job->key_image.channels > 0) * sizeof(uint32_t) + job->spans.masked +
+                        (size_t)(job->level_image.channels * type_size(job->level_image.type));
     /* A chunk has to hold sixteen rows of the bundle, and a mask passes through one as words. */
     size_t count = size == 1 && !job->spans.masked ? MAX_BUNDLE_LINES : CHUNK / 16;
     while (length <= CACHED_SORT_LIMIT && count > in_cache_line &&

@@ -19,10 +19,12 @@ void spans_join(const pixel_sort *sort, uint8_t *joined, const loaded_pixels *pa
         sort->kernels->join_bytes(joined, part->plane[0], part->admitted, count, &sort->job->spans);
         return;
     }
+    const pxw_image *levels = &sort->job->level_image;
+    pixel_format format = levels->channels > 0 ? view_format(levels) : sort->format;
     /* Each chunk starts with the last pixel of the one before. */
     for (size_t done = 0; done + 1 < count; done += CHUNK - 1) {
         loaded_pixels some = pixels_from(sort, part, 0, done);
-        sort->kernels->join(joined + done, some.plane, sort->format,
+        sort->kernels->join(joined + done, levels->channels > 0 ? some.levels : some.plane, format,
                             some.admitted ? some.admitted : keys, keys + done,
                             smaller(CHUNK, count - done), sort->job);
     }

@@ -39,6 +39,9 @@ struct edge_arrays {
 std::function<void(const edge_arrays &)> cub_edge_sort(int count);
 std::function<void(const edge_arrays &)> thrust_edge_sort();
 
+/* Doubles and a word for each, in place. */
+std::function<void(double *, uint32_t *)> cub_double_sort(int count);
+
 /* Adds the peer to a row, if it has any way and peers are wanted. */
 inline void add_peer(report_row &row, trial &trial, const std::function<peer()> &make,
                      bool for_reference = false, double tolerance = 0)

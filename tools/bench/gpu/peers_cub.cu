@@ -234,3 +234,20 @@ std::function<void(const edge_arrays &)> cub_edge_sort(int count)
         each_index(count, move_ends<false>{edges, ends.Current()});
     };
 }
+
+std::function<void(double *, uint32_t *)> cub_double_sort(int count)
+{
+    device_array<double> spare_keys(count);
+    words spare_values(count);
+    auto sort = [=](void *scratch, size_t &size, double *keys, uint32_t *values) {
+        /* Eight passes leave both where they were. */
+        cub::DoubleBuffer<double> both_keys(keys, spare_keys.get());
+        cub::DoubleBuffer<uint32_t> both_values(values, spare_values.get());
+        need(cub::DeviceRadixSort::SortPairs(scratch, size, both_keys, both_values, count));
+    };
+    size_t size = 0;
+    sort(nullptr, size, nullptr, nullptr);
+    return [=, scratch = allocate(size)](double *keys, uint32_t *values) mutable {
+        sort(scratch.get(), size, keys, values);
+    };
+}

@@ -73,6 +73,31 @@ segments spans_of(const pxw_image &image, const pxw_sort_params &params)
     return spans;
 }
 
+/* The CPU and the GPU each need an array of their own, and so a chain of their own. */
+void sort_with_permutation(const setting &on, pxw_sort_params params, double without)
+{
+    std::string name = "RGB u8, rows with their permutation" + on.suffix;
+    if (!is_wanted(name))
+        return;
+    image_maker image = [&] { return make_image(on.input, on.layout); };
+    trial trial(name, chain().then(params), on.input, image, image);
+    pxw_image shape = with_type(on.input, PXW_F32);
+    shape.channels = 1;
+    held_image indices = make_image(shape, PXW_INTERLEAVED),
+               expected = make_image(shape, PXW_INTERLEAVED, PXW_HOST);
+    params.permutation = static_cast<uint32_t *>(expected.channel[0].data);
+    result_on_cpu(chain().then(params), on.input, PXW_U8);
+    params.permutation = static_cast<uint32_t *>(indices.channel[0].data);
+    auto plan = chain().then(params).plan(bench.gpu, trial.sources[0], trial.destinations[0]);
+    report_row row = within(0, 0, "our rows", without);
+    row.work = name.c_str();
+    row.amount = trial.time("pixweft", [&](const pxw_image &source, const pxw_image &destination) {
+        need(pxw_plan_run(plan.get(), &source, &destination));
+    });
+    check(name, indices, expected);
+    report_add(&bench.out, &row);
+}
+
 void sort_bytes(const setting &on)
 {
     const pxw_image &shape = on.input;
@@ -93,6 +118,7 @@ void sort_bytes(const setting &on)
         });
     on.add("RGB u8, scale and then rows", chain().then(gains()).then(rows),
            within(0, 0, "our rows", our_rows));
+    sort_with_permutation(on, rows, our_rows);
     on.add("RGB u8, threshold rows", chain().then(with_threshold(rows)), faster_by(3, 5),
            [&](report_row &row, trial &trial) {
                add_peer(row, trial,
