@@ -4,7 +4,8 @@ pxw_status prepare_job(const cuda_device &gpu, const backend_job *job, job_metho
 {
     switch (job->kind) {
     case JOB_SORT:
-        return prepare_sort(gpu, *job, *method);
+        TRY(prepare_sort(gpu, *job, *method));
+        return job->permutation.channels > 0 ? prepare_permutation(gpu, *job, *method) : PXW_OK;
     case JOB_UNIQUE:
         method->scratch = measure_scratch(find_unique, gpu, *job);
         method->cost = 5.0 * divide_up(job->source.channels * type_size(job->source.type), 4);
@@ -12,6 +13,10 @@ pxw_status prepare_job(const cuda_device &gpu, const backend_job *job, job_metho
         break;
     case JOB_ARRAYS:
         method->scratch = measure_scratch(sort_arrays, gpu, *job);
+        break;
+    case JOB_LEVELS:
+    case JOB_QUANTILES:
+        prepare_quantiles(gpu, *job, *method);
         break;
     case JOB_MAP:
     case JOB_MEASURE:
@@ -26,11 +31,16 @@ pxw_status run_job(const cuda_device &gpu, const backend_job *job, const job_met
     job_scratch parts = {{static_cast<char *>(scratch), 0}};
     switch (job->kind) {
     case JOB_SORT:
+        if (job->permutation.channels > 0)
+            TRY(find_permutation(gpu, *job, *method, scratch));
         return run_sort(gpu, *job, *method, scratch);
     case JOB_UNIQUE:
         return find_unique(gpu, *job, parts);
     case JOB_ARRAYS:
         return sort_arrays(gpu, *job, parts);
+    case JOB_LEVELS:
+    case JOB_QUANTILES:
+        return run_quantiles(gpu, *job, *method, scratch);
     case JOB_MEASURE:
         return measure_pixels(gpu, *job);
     case JOB_MAP:

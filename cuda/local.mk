@@ -5,10 +5,15 @@ EXTRA_DIST += cuda/nvcc-for-libtool
 if HAVE_CUDA
 cuda_libgpu_la_SOURCES += \
 	cuda/jobs.cu cuda/jobs.cuh \
+	cuda/map/kernels.cu \
 	cuda/map/map.cu \
+	cuda/map/map_launch.cuh \
+	cuda/map/tile.cuh \
+	cuda/map/tile_colours.cuh \
 	cuda/map/tile_planes.cuh \
 	cuda/map/tile_runs.cuh \
 	cuda/reduce/measure.cu \
+	cuda/reduce/quantiles.cu \
 	cuda/reduce/unique.cu \
 	cuda/runtime/block.cuh \
 	cuda/runtime/context.cu cuda/runtime/context.cuh \
@@ -28,6 +33,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/sort/image_pairs.cu \
 	cuda/sort/image_words.cu \
 	cuda/sort/pairs.cu cuda/sort/pairs.cuh \
+	cuda/sort/permutation.cu \
 	cuda/sort/pixel_facts.cuh \
 	cuda/sort/radix.cuh \
 	cuda/sort/radix_pass.cuh \

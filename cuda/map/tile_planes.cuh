@@ -6,7 +6,9 @@
 
 /* Words that move as one access where their number allows it. */
 template <int Count>
-struct alignas(Count == 3 ? 4 : 4 * Count) packet {
+struct alignas(Count == 3  ? 4
+               : Count > 4 ? 16
+                           : 4 * Count) packet {
     uint32_t word[Count];
 };
 

@@ -62,7 +62,7 @@ struct by_luminance {
 template <pxw_type Type>
 struct by_value {
     static constexpr int DIGIT_BITS = 8;
-    static constexpr bool HALVES = Type == PXW_F16, BYTES = false, PERMUTED = false;
+    static constexpr bool HALVES = Type != PXW_F32, BYTES = false, PERMUTED = false;
     float direction;
     uint32_t nan_first;
 
@@ -77,7 +77,7 @@ struct by_value {
     DEVICE_FUNCTION uint32_t operator()(uint32_t word) const
     {
         if (HALVES)
-            word = (word & 0x7FFF) > F16_INFINITY ? F32_QUIET_NAN : word << 16;
+            word = Type == PXW_F16 && (word & 0x7FFF) > F16_INFINITY ? F32_QUIET_NAN : word << 16;
         uint32_t bits = float_bits(__fmaf_rn(float_from_bits(word), direction, 0));
         return (bits ^ (int32_t(bits) >> 31 | SIGN_BIT)) + nan_first;
     }
@@ -181,8 +181,7 @@ pxw_status sort_by(const cuda_device &gpu, const backend_job &job, job_scratch &
 
 bool is_gray_value(const key_rule &key)
 {
-    return key.format.channels == 1 && key_channel(&key) == 0 &&
-           (key.format.type == PXW_F16 || key.format.type == PXW_F32);
+    return key.format.channels == 1 && key_channel(&key) == 0 && type_is_float(key.format.type);
 }
 
 } // namespace
@@ -202,6 +201,9 @@ pxw_status sort_image_words(const cuda_device &gpu, const backend_job &job, job_
     if (!is_gray_value(job.key))
         return sort_by(gpu, job, scratch, by_luminance{order.descending}, CODE_KEY_SHIFT,
                        CODE_KEY_BITS);
-    return job.source.type == PXW_F16 ? sort_by(gpu, job, scratch, by_value<PXW_F16>{order}, 16, 16)
-                                      : sort_by(gpu, job, scratch, by_value<PXW_F32>{order}, 0, 32);
+    if (job.source.type == PXW_F32)
+        return sort_by(gpu, job, scratch, by_value<PXW_F32>{order}, 0, 32);
+    return job.source.type == PXW_F16
+               ? sort_by(gpu, job, scratch, by_value<PXW_F16>{order}, 16, 16)
+               : sort_by(gpu, job, scratch, by_value<PXW_BF16>{order}, 16, 16);
 }

@@ -22,7 +22,7 @@ typedef struct step_type {
      * name others, and only then may a view be YUV. */
     pxw_status (*read)(fault *fault, const void *params, step *step);
     bool converts;
-    const char *guide_names[MAX_GUIDES];
+    const char *guide_names[MAX_GUIDES], *by_product_name;
     /* Steps that run in a plan of their own have neither of these. */
     void (*explain)(FILE *out, const backend_job *job);
     double (*layout_cost)(const backend_job *job); /* A factor on its method's cost; NULL for 1. */

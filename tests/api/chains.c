@@ -4,7 +4,7 @@
 
 static pxw_type draw_type(const trial *trial)
 {
-    return one_in(2) ? trial->shape.type : (pxw_type)draw_between(PXW_U8, PXW_F32);
+    return one_in(2) ? trial->shape.type : (pxw_type)draw_between(PXW_U8, PXW_BF16);
 }
 
 static void add_any_steps(trial *trial, int count)

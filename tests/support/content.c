@@ -46,7 +46,7 @@ static uint32_t odd_value(pxw_type type)
                                       0x7C01, 0xFFFF, 1,      0x83FF, 0x7BFF, 0xFBFF};
     if (!is_float(type))
         return of_share(type, draw_between(0, 1));
-    return type == PXW_F32 ? DRAW_FROM(singles) : DRAW_FROM(halves);
+    return type == PXW_F16 ? DRAW_FROM(halves) : DRAW_FROM(singles) >> (type == PXW_BF16 ? 16 : 0);
 }
 
 static uint32_t one_of_few(pxw_type type)

@@ -55,7 +55,7 @@ picture picture_of_batch(const picture *batch, int32_t index)
 
 const char *name_of_type(pxw_type type)
 {
-    static const char *const names[] = {"auto", "u8", "u16", "f16", "f32"};
+    static const char *const names[] = {"auto", "u8", "u16", "f16", "f32", "bf16"};
     return names[type];
 }
 
@@ -66,7 +66,7 @@ int sample_size(pxw_type type)
 
 bool is_float(pxw_type type)
 {
-    return type == PXW_F16 || type == PXW_F32;
+    return type != PXW_U8 && type != PXW_U16;
 }
 
 double full_scale(pxw_type type)
@@ -96,8 +96,9 @@ static uint32_t half_bits(float value)
 
 float sample_value(pxw_type type, uint32_t bits)
 {
-    if (type != PXW_F32)
+    if (type != PXW_F32 && type != PXW_BF16)
         return type == PXW_F16 ? half_value(bits) : (float)bits;
+    bits <<= type == PXW_BF16 ? 16 : 0;
     float value;
     memcpy(&value, &bits, sizeof value);
     return value;
@@ -111,7 +112,11 @@ uint32_t sample_bits(pxw_type type, float value)
                                                     : 0);
     if (type == PXW_F16)
         return isnan(value) ? 0x7E00 : half_bits(value);
+    if (type == PXW_BF16 && isfinite(value) && value != 0) {
+        int last_place = (fabsf(value) < 0x1p-126F ? -126 : ilogbf(value)) - 7;
+        value = ldexpf((float)rint(ldexp(value, -last_place)), last_place);
+    }
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return isnan(value) ? 0x7FC00000 : bits;
+    return (isnan(value) ? 0x7FC00000 : bits) >> (type == PXW_BF16 ? 16 : 0);
 }
