@@ -11,7 +11,9 @@ api_suite = \
 	tests/api/arrays.c \
 	tests/api/callers.c \
 	tests/api/chains.c \
+	tests/api/conversions.c \
 	tests/api/far_rows.c \
+	tests/api/lists.c \
 	tests/api/permutation.c \
 	tests/api/pitfalls.c \
 	tests/api/refusals.c \
@@ -20,13 +22,15 @@ api_suite = \
 	tests/api/sort_sizes.c \
 	tests/api/statistics.c \
 	tests/api/unique.c \
-	tests/api/views.c
+	tests/api/views.c \
+	tests/api/yuv.c
 api_support = \
 	tests/support/arrangement.c tests/support/arrangement.h \
 	tests/support/checked_buffer.c tests/support/checked_buffer.h \
 	tests/support/cases.c tests/support/cases.h \
 	tests/support/content.c tests/support/content.h \
 	tests/support/picture.c tests/support/picture.h \
+	tests/support/plain_cpu.h \
 	tests/support/reference.h \
 	tests/support/reference_order.c \
 	tests/support/reference_pixels.c \

@@ -93,7 +93,7 @@ __global__ void __launch_bounds__(MAP_WARPS *WARP)
 }
 
 /* A warp that writes chroma for two rows takes one after the other. */
-__global__ void __launch_bounds__(MAP_WARPS *WARP, 14)
+__global__ void __launch_bounds__(MAP_WARPS *WARP, 12)
     map_anything(const __grid_constant__ any_map job)
 {
     const chroma_side &written = job.destination_chroma;

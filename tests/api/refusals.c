@@ -101,7 +101,8 @@ static void expect_bad_destination(pxw_image view, const char *fault)
 Test(refusals, destinations_that_do_not_fit)
 {
     expect_bad_destination(view_at(2048, 4, 8, PXW_RGB), "4x8");
-    expect_bad_destination(view_at(2048, 8, 4, PXW_RGBA), "channels");
+    pxw_image with_alpha = view_at(2048, 8, 4, PXW_RGBA);
+    expect_refusal(pxw_sort(context, &source, &with_alpha, NULL), "destination", "channels");
     expect_bad_destination(view_at(3, 8, 4, PXW_RGB), "overlap");
     expect_bad_destination(view_at(95, 8, 4, PXW_RGB), "overlap");
     expect_bad_destination(view_at(0, 8, 4, PXW_RGBX), "overlap");

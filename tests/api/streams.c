@@ -95,6 +95,18 @@ Test(streams, graphs_capture_a_scale_and_every_kind_of_sort)
     }
 }
 
+Test(streams, graphs_capture_levels_and_a_change_of_channels)
+{
+    FOR_EACH_CASE (n, 8, 32) {
+        trial trial = draw_trial(with_format(draw_shape(100000), n));
+        add_scale(&trial, trial.shape.type)->scale.channels = draw_between(1, 4);
+        add_convert(&trial, PXW_BF16)->scale.levels = true;
+        trial.placing = PLACED_APART;
+        trial.runner = capture_and_replay;
+        run_trial(&trial);
+    }
+}
+
 Test(streams, graphs_capture_a_permutation)
 {
     FOR_EACH_CASE (n, 8, 32) {

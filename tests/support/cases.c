@@ -161,3 +161,10 @@ void *allocate(size_t count, size_t size)
         abort();
     return memory;
 }
+
+void expect_named(const pxw_context *context, pxw_status status, const char *naming)
+{
+    cr_expect(status == PXW_ERROR_ARGUMENT && strstr(pxw_error(context), naming),
+              "status %d and \"%s\", where \"%s\" was expected", status, pxw_error(context),
+              naming);
+}

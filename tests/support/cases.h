@@ -40,6 +40,9 @@ __attribute__((format(printf, 1, 2))) void case_fails(const char *format, ...);
 /* Fails the case unless `status` is PXW_OK. */
 bool case_succeeds(pxw_status status);
 
+/* Fails the test unless a call was refused with a message that holds this text. */
+void expect_named(const pxw_context *context, pxw_status status, const char *naming);
+
 /* Random numbers that depend on the test, the case and the seed alone. */
 uint32_t draw_bits(void);
 int32_t draw_between(int32_t least, int32_t most);

@@ -53,6 +53,21 @@ picture picture_of_batch(const picture *batch, int32_t index)
     return one;
 }
 
+pxw_image picture_view(const picture *picture)
+{
+    shape shape = picture->shape;
+    ptrdiff_t pixel = shape.channels * (ptrdiff_t)sizeof *picture->samples;
+    pxw_image view = {.width = shape.width,
+                      .height = shape.height,
+                      .channels = shape.channels,
+                      .type = shape.type,
+                      .count = shape.count,
+                      .image_stride = pixel * (ptrdiff_t)shape_pixels(shape)};
+    for (int c = 0; c < shape.channels; c++)
+        view.channel[c] = (pxw_channel){picture->samples + c, pixel, pixel * shape.width};
+    return view;
+}
+
 const char *name_of_type(pxw_type type)
 {
     static const char *const names[] = {"auto", "u8", "u16", "f16", "f32", "bf16"};

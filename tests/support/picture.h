@@ -26,6 +26,9 @@ void picture_free(picture *picture);
 /* One image of a batch, or the only one. It shares the batch's samples. */
 picture picture_of_batch(const picture *batch, int32_t index);
 
+/* The samples themselves, as a view in host memory. */
+pxw_image picture_view(const picture *picture);
+
 const char *name_of_type(pxw_type type);
 int sample_size(pxw_type type);
 bool is_float(pxw_type type);

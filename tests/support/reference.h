@@ -4,6 +4,10 @@
 
 #include "tests/support/picture.h"
 
+/* Of one image. */
+double reference_quantile(const picture *image, int channel, double percent);
+
+/* Without the sRGB curve, whose bits are not defined. */
 picture reference_scale(const picture *source, const pxw_scale_params *params, pxw_type type);
 
 /* Of one pixel's samples. Doubles hold both the integer luminance and every float exactly. */

@@ -1,24 +1,89 @@
 /* The reference's arithmetic on single pixels. */
+#include "tests/support/cases.h"
 #include "tests/support/reference.h"
 #include <math.h>
+#include <stdlib.h>
+
+static picture with_channels(const picture *source, int32_t channels)
+{
+    shape from = source->shape, to = from;
+    to.channels = channels;
+    picture result = picture_make(to);
+    for (size_t i = 0; i < shape_pixels(from) * (size_t)from.count; i++) {
+        const uint32_t *old = source->samples + i * (size_t)from.channels;
+        uint32_t *new = result.samples + i *(size_t)channels;
+        for (int c = 0; c < channels; c++)
+            new[c] = old[from.channels < 3 ? 0 : c % 3];
+        if (channels < 3 && from.channels >= 3) {
+            double luminance = reference_luminance(from, old);
+            new[0] = is_float(from.type) ? sample_bits(from.type, (float)luminance)
+                                         : ((uint32_t)luminance + 2500) / 5000;
+        }
+        if (shape_has_alpha(to))
+            new[channels - 1] = shape_has_alpha(from)
+                                    ? old[from.channels - 1]
+                                    : sample_bits(from.type, (float)full_scale(from.type));
+    }
+    return result;
+}
+
+static int by_value(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double reference_quantile(const picture *image, int channel, double percent)
+{
+    double *finite = allocate(shape_pixels(image->shape), sizeof *finite);
+    size_t count = 0;
+    for (size_t i = 0; i < shape_pixels(image->shape); i++) {
+        finite[count] = sample_value(
+            image->shape.type, image->samples[i * (size_t)image->shape.channels + (size_t)channel]);
+        count += isfinite(finite[count]) != 0;
+    }
+    qsort(finite, count, sizeof *finite, by_value);
+    double found = count > 0 ? finite[(size_t)(percent * (double)(count - 1) / 100)] + 0.0 : NAN;
+    free(finite);
+    return found;
+}
+
+static void scale_channel(const picture *from, const picture *to, int c,
+                          const pxw_scale_params *params)
+{
+    shape shape = from->shape;
+    pxw_type type = to->shape.type;
+    double gain = params->gain[c], offset = params->offset[c];
+    if (params->levels && c < shape.channels - shape_has_alpha(shape)) {
+        double low = reference_quantile(from, c, params->low_percent);
+        double range = reference_quantile(from, c, params->high_percent) - low;
+        if (range > 0 && isfinite((float)(65535 / range)))
+            gain = full_scale(shape.type) / range, offset = -low / range;
+    }
+    float a = (float)(gain * full_scale(type) / full_scale(shape.type));
+    float b = (float)(offset * full_scale(type));
+    bool copied = a == 1 && b == 0 && type == shape.type;
+    for (size_t i = (size_t)c; i < shape_samples(shape); i += (size_t)shape.channels) {
+        float value = sample_value(shape.type, from->samples[i]), product = value * a;
+        to->samples[i] = params->fill_nan && isnan(value)
+                             ? sample_bits(type, (float)(params->nan_fill * full_scale(type)))
+                         : copied ? from->samples[i]
+                                  : sample_bits(type, b == 0 ? product : product + b);
+    }
+}
 
 picture reference_scale(const picture *source, const pxw_scale_params *params, pxw_type type)
 {
-    shape shape = source->shape;
-    pxw_type old_type = shape.type;
+    picture changed =
+        with_channels(source, params->channels ? params->channels : source->shape.channels);
+    shape shape = changed.shape;
     shape.type = type;
     picture result = picture_make(shape);
-    size_t samples = shape_samples(shape);
-    for (int c = 0; c < shape.channels; c++) {
-        float a = (float)(params->gain[c] * full_scale(type) / full_scale(old_type));
-        float b = (float)(params->offset[c] * full_scale(type));
-        bool copied = a == 1 && b == 0 && type == old_type;
-        for (size_t i = (size_t)c; i < samples; i += (size_t)shape.channels) {
-            float product = sample_value(old_type, source->samples[i]) * a;
-            result.samples[i] =
-                copied ? source->samples[i] : sample_bits(type, b == 0 ? product : product + b);
-        }
+    for (int32_t index = 0; index < shape.count; index++) {
+        picture from = picture_of_batch(&changed, index), to = picture_of_batch(&result, index);
+        for (int c = 0; c < shape.channels; c++)
+            scale_channel(&from, &to, c, params);
     }
+    picture_free(&changed);
     return result;
 }
 

@@ -52,6 +52,7 @@ typedef struct trial {
 
     /* A single step is one call, unless any of these is set. */
     bool planned, planned_for_others, callers_scratch, general_path;
+    int32_t more_planned; /* Images than are run, if it is planned for others. */
     pxw_layout layout;
     plan_runner *runner;
 } trial;

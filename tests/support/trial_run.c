@@ -13,12 +13,16 @@ typedef struct bench {
     pxw_step steps[MAX_TRIAL_STEPS];
 } bench;
 
-static pxw_type final_type(const trial *trial)
+static shape final_shape(const trial *trial)
 {
-    pxw_type type = trial->shape.type;
-    for (const trial_step *step = trial->step; step < trial->step + trial->step_count; step++)
-        type = step->kind == PXW_STEP_SCALE ? step->scale.type : type;
-    return type;
+    shape shape = trial->shape;
+    for (const trial_step *step = trial->step; step < trial->step + trial->step_count; step++) {
+        if (step->kind == PXW_STEP_SCALE) {
+            shape.type = step->scale.type;
+            shape.channels = step->scale.channels ? step->scale.channels : shape.channels;
+        }
+    }
+    return shape;
 }
 
 static void set_side_by_side(const trial *trial, bench *bench)
@@ -39,9 +43,9 @@ static void set_side_by_side(const trial *trial, bench *bench)
 
 static void set_up_ends(const trial *trial, bench *bench)
 {
-    picture blank = {.shape = trial->shape};
-    blank.shape.type = final_type(trial);
-    bool fits = sample_size(blank.shape.type) == sample_size(trial->shape.type);
+    picture blank = {.shape = final_shape(trial)};
+    bool fits = blank.shape.channels == trial->shape.channels &&
+                sample_size(blank.shape.type) == sample_size(trial->shape.type);
     placing placing = fits ? trial->placing : PLACED_APART;
     if (placing == PLACED_BESIDE)
         set_side_by_side(trial, bench);
@@ -125,6 +129,8 @@ static void set_up_steps(const trial *trial, bench *bench)
                               : sorted(trial, bench, step);
         if (scales && (i == last_scale || next.shape.type == bench->result.shape.type) && one_in(2))
             step->scale.type = PXW_TYPE_AUTO;
+        if (scales && i == last_scale && one_in(2))
+            step->scale.channels = 0;
         picture_free(&bench->result);
         bench->result = next;
     }
@@ -165,12 +171,13 @@ static bool run_plan(const trial *trial, const bench *bench, pxw_plan *plan)
     return ran;
 }
 
-/* Another image of this view's shape and memory. */
-static test_image stand_in_for(const pxw_image *view)
+/* Another image of this view's shape and memory, or a longer batch. */
+static test_image stand_in_for(const pxw_image *view, int32_t more_images)
 {
     arrangement arrangement = draw_arrangement(draw_form(), view->type);
     arrangement.memory = view->memory;
-    shape shape = {view->width, view->height, view->channels, view->count, view->type};
+    shape shape = {view->width, view->height, view->channels, view->count + more_images,
+                   view->type};
     return test_image_make("planned for", &arrangement, &(picture){.shape = shape});
 }
 
@@ -188,11 +195,12 @@ static bool plan_and_run(const trial *trial, const bench *bench)
              params.callers_scratch, params.general_path);
     test_image from = {.view = bench->source.view}, to = {.view = bench->destination.view};
     if (trial->planned_for_others) {
-        from = stand_in_for(&from.view);
-        if (to.view.type == from.view.type && to.view.memory == from.view.memory && one_in(3))
+        from = stand_in_for(&from.view, trial->more_planned);
+        if (to.view.type == from.view.type && to.view.channels == from.view.channels &&
+            to.view.memory == from.view.memory && one_in(3))
             to.view = from.view;
         else
-            to = stand_in_for(&to.view);
+            to = stand_in_for(&to.view, trial->more_planned);
     }
     case_begins();
     pxw_plan *plan;

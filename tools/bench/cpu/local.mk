@@ -4,7 +4,8 @@ tools_bench_bench_cpu_SOURCES = \
 	tools/bench/cpu/peers.h \
 	tools/bench/cpu/plain.c \
 	tools/bench/cpu/race.c tools/bench/cpu/race.h \
-	tools/bench/cpu/sweep.c tools/bench/cpu/sweep.h
+	tools/bench/cpu/sweep.c tools/bench/cpu/sweep.h \
+	tools/bench/cpu/video.c tools/bench/cpu/video.h
 tools_bench_bench_cpu_CPPFLAGS = $(AM_CPPFLAGS) $(PEER_CPPFLAGS)
 tools_bench_bench_cpu_CXXFLAGS = -std=c++17 $(WARNINGS) $(VECTORIZE_CFLAGS)
 tools_bench_bench_cpu_LDADD = tools/bench/libcommon.la libpixweft.la $(PEER_LIBS) -lm

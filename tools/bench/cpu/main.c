@@ -3,6 +3,7 @@
 #include "tools/bench/common/sweep.h"
 #include "tools/bench/cpu/race.h"
 #include "tools/bench/cpu/sweep.h"
+#include "tools/bench/cpu/video.h"
 #include <err.h>
 #include <getopt.h>
 #include <stdio.h>
@@ -113,6 +114,7 @@ static void race_all_peers(bench *bench)
     report_table(&bench->report, "Other types, one thread");
     for (size_t i = 0; i < COUNT(beside_memcpy); i++)
         race_peers(bench, &beside_memcpy[i]);
+    race_video(bench);
 }
 
 static void race_other_sorts(bench *bench)

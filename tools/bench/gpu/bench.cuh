@@ -127,6 +127,7 @@ class trial
 
 void bench_maps();
 void bench_buffers();
+void bench_conversions();
 void bench_sorts();
 void bench_sweep();
 void bench_cliffs();

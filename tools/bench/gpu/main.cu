@@ -29,8 +29,8 @@ constexpr int WRONG_USAGE = 2;
 const char USAGE[] = R"(Usage: bench-gpu [OPTION]... [PHOTOGRAPH]
 Without a photograph it draws a picture.
 
-  --table NAME  maps, buffers, sorts, sweep, cliffs, scratch, arrays, transfers or regret;
-                may be repeated
+  --table NAME  maps, buffers, conversions, sorts, sweep, cliffs, scratch, arrays, transfers or
+                regret; may be repeated
   --size WxH    of the sweep's images; default 3840x2160
   --only TEXT   rows whose name holds this text; may be repeated
   --alone       leave out NPP, CUB and Thrust, as for a profile
@@ -44,9 +44,10 @@ struct table {
 };
 
 const table TABLES[] = {
-    {"maps", bench_maps},     {"buffers", bench_buffers},     {"sorts", bench_sorts},
-    {"sweep", bench_sweep},   {"cliffs", bench_cliffs},       {"scratch", bench_scratch},
-    {"arrays", bench_arrays}, {"transfers", bench_transfers}, {"regret", bench_regret}};
+    {"maps", bench_maps},       {"buffers", bench_buffers}, {"conversions", bench_conversions},
+    {"sorts", bench_sorts},     {"sweep", bench_sweep},     {"cliffs", bench_cliffs},
+    {"scratch", bench_scratch}, {"arrays", bench_arrays},   {"transfers", bench_transfers},
+    {"regret", bench_regret}};
 
 table table_named(const char *name)
 {

@@ -14,6 +14,9 @@ peer npp_scale(const pxw_image &shape, pxw_layout from, pxw_layout to);
 peer npp_convert(const pxw_image &shape, pxw_layout from, pxw_layout to);
 peer npp_normalise(const pxw_image &shape);
 
+/* Empty where NPP is not installed. */
+contender npp_from_nv12(), npp_to_bgra();
+
 /* Runs of pixel indices that are each sorted by themselves. */
 struct segments {
     std::vector<int> begin, end;

@@ -131,7 +131,34 @@ peer npp_normalise(const pxw_image &shape)
             }}};
 }
 
+contender npp_from_nv12()
+{
+    return [stream = describe_stream()](bytes in, bytes out) {
+        need(nppiNV12ToRGB_709CSC_8u_P2C3R_Ctx(in.plane, in.step, out.pixels, out.step, in.size,
+                                               stream));
+    };
+}
+
+contender npp_to_bgra()
+{
+    return [stream = describe_stream()](bytes in, bytes out) {
+        const int order[] = {2, 1, 0, 3};
+        need(nppiSwapChannels_8u_C3C4R_Ctx(in.pixels, in.step, out.plane[2], out.step, in.size,
+                                           order, UINT8_MAX, stream));
+    };
+}
+
 #else
+
+contender npp_from_nv12()
+{
+    return {};
+}
+
+contender npp_to_bgra()
+{
+    return {};
+}
 
 peer npp_scale(const pxw_image &, pxw_layout, pxw_layout)
 {
