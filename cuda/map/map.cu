@@ -8,7 +8,9 @@
 namespace
 {
 
-constexpr int TILE_BYTES = 6144; /* For both buffers, roughly. */
+/* For a warp's buffers, roughly. The longer kernel has more to do for a tile whatever its size. */
+constexpr int PLAIN_TILE_BYTES = 6144;
+const int TILE_BYTES = atoi(getenv("TB") ? getenv("TB") : "12000");
 
 map_side side_of(const pxw_image &view, const view_access &access, bool general_path)
 {
@@ -103,7 +105,14 @@ std::array<int, 2> widest_pixels(const colour_map &job)
     return widest;
 }
 
-void size_tiles(colour_map &job, bool plain)
+bool shapes(const scale_chain &chain)
+{
+    return std::any_of(chain.stage, chain.stage + chain.stage_count,
+                       [](const scale_stage &stage) { return stage_shapes(&stage, 0); });
+}
+
+/* Returns the shared memory of a block. */
+size_t size_tiles(colour_map &job, bool plain)
 {
     auto [in_buffer, in_spare] = widest_pixels(job);
     const chroma_side &written = job.destination_chroma;
@@ -111,19 +120,20 @@ void size_tiles(colour_map &job, bool plain)
     int in_sums = written.half_height * 2 * sizeof(float) >> written.half_width;
     /* Bytes take longest to scale, so their planes must give every lane a chunk in each turn. */
     int turn = WARP * (std::max(in_buffer, in_spare) <= 4 ? CHUNK : plain ? 4 : LANE_PIXELS);
-    job.tile_pixels =
-        round_up(TILE_BYTES / (in_buffer + std::max(in_spare, loaded) + in_sums), turn);
+    if (plain) {
+        job.tile_pixels =
+            round_up(PLAIN_TILE_BYTES / (in_buffer + std::max(in_spare, loaded)), turn);
+    } else {
+        uint32_t most =
+            std::max(1, TILE_BYTES / (in_buffer + in_spare + in_sums / MAP_WARPS) / turn) * turn;
+        job.tile_pixels =
+            round_up<uint32_t>(divide_up(job.width, divide_up(job.width, most)), turn);
+    }
     job.buffer_size = job.tile_pixels * in_buffer + 4 * CHUNK;
     job.spare_size = job.tile_pixels * in_spare + 4 * CHUNK;
-    job.warp_size = job.buffer_size + job.spare_size + job.tile_pixels * in_sums;
-}
-
-bool is_plain(const backend_job &map)
-{
-    const scale_stage *first = map.chain.stage;
-    return map_keeps_channels(&map) && !map.source.images && !map.destination.images &&
-           std::none_of(first, first + map.chain.stage_count,
-                        [](const scale_stage &stage) { return stage_shapes(&stage, 0); });
+    job.warp_size = job.buffer_size + job.spare_size;
+    job.warp_size += shapes(job.chain) ? BYTE_VALUES * sizeof(float) : 0;
+    return MAP_WARPS * job.warp_size + job.tile_pixels * in_sums;
 }
 
 /* Calls `work(side, view, its first channel)` for each side that is of a list. */
@@ -174,6 +184,7 @@ pxw_status map_pixels(const cuda_device &gpu, const backend_job &map,
     flat &= describe(job.destination, job.destination_chroma, destination, access_for_writing,
                      map.general_path);
     job.chain = map.chain;
+    job.chain.stage_count *= measured.first || !chain_copies_all(&map.chain);
     job.measured = measured;
     job.type = source.type;
     job.source_channels = source.channels;
@@ -184,17 +195,18 @@ pxw_status map_pixels(const cuda_device &gpu, const backend_job &map,
     if (view_is_yuv(&destination))
         IN_DEFAULT_FLOAT_MODE(job.encoding = yuv_encoding_of(&destination));
 
-    bool plain = is_plain(map);
-    size_tiles(job, plain);
+    bool plain =
+        map_keeps_channels(&map) && !source.images && !destination.images && !shapes(map.chain);
     job.height = flat ? 1 : source.height;
     job.width = uint32_t(view_pixels(&source) / job.height);
+    size_t shared = size_tiles(job, plain);
     job.tiles_a_row = divide_up<uint32_t>(job.width, job.tile_pixels);
     job.tiles = job.tiles_a_row * divide_up<uint32_t>(job.height, 1 + destination.yuv.half_height);
     /* Nothing comes back over the link until the first tiles have crossed it, so few should start
      * at once. With all the shared memory, a block has a multiprocessor to itself. */
-    launch_shape shape = {divide_up<uint32_t>(job.tiles, MAP_WARPS), MAP_WARPS * WARP,
-                          source.memory == PXW_PINNED ? gpu.shared_limit
-                                                      : size_t(MAP_WARPS) * job.warp_size};
+    launch_shape shape = {
+        destination.yuv.half_height ? job.tiles : divide_up<uint32_t>(job.tiles, MAP_WARPS),
+        MAP_WARPS * WARP, source.memory == PXW_PINNED ? gpu.shared_limit : shared};
     if (!plain)
         return launch_any(gpu, map, job, shape);
     for (int left = view_count(&source); left > 0; left -= MOST_IMAGES_A_LAUNCH) {

@@ -37,6 +37,34 @@ DEVICE_FUNCTION void store_values(char *plane, int group, const float (&value)[C
     reinterpret_cast<samples_of<Type, Count> *>(plane)[group] = stored;
 }
 
+constexpr int BYTE_VALUES = 256;
+static_assert(BYTE_VALUES == LANE_PIXELS * WARP);
+
+/* A tile has several times as many bytes as a byte has values. */
+DEVICE_FUNCTION void tabulate(float *table, const shaping &rule)
+{
+    float value[LANE_PIXELS], result[LANE_PIXELS];
+#pragma unroll
+    for (int i = 0; i < LANE_PIXELS; i++)
+        value[i] = float(i * WARP + lane_index());
+    shape_values(result, value, LANE_PIXELS, rule);
+    __syncwarp();
+#pragma unroll
+    for (int i = 0; i < LANE_PIXELS; i++)
+        table[i * WARP + lane_index()] = result[i];
+    __syncwarp();
+}
+
+DEVICE_FUNCTION void look_up_plane(const tile &tile, char *from, char *to, pxw_type to_type,
+                                   const float *table)
+{
+    with_type(to_type, [&](auto type) {
+        transform_plane<PXW_U8, type.value>(from, to, tile.pixels, [=](uint32_t word, int part) {
+            return table[word >> 8 * part & 0xFF];
+        });
+    });
+}
+
 /* The arithmetic is long, so it stands once, between choices of type. */
 DEVICE_FUNCTION void shape_plane(const tile &tile, char *from, pxw_type from_type, char *to,
                                  pxw_type to_type, const shaping &rule)
@@ -183,6 +211,12 @@ struct chroma_rows {
     float *sums; /* Wait here for the lower row. */
 };
 
+/* Unlike __syncthreads(), this may be reached from two places. */
+DEVICE_FUNCTION void meet_other_row()
+{
+    __barrier_sync(0);
+}
+
 /* Leaves Y in the plane of red. Gray has its one plane for all three colours. */
 template <pxw_type Type, int Covered>
 DEVICE_FUNCTION void encode_yuv(const tile &pixels, const tile &chroma, const yuv_encoding &rule,
@@ -236,9 +270,13 @@ DEVICE_FUNCTION void store_yuv(tile &pixels, const map_side &luma, const chroma_
         last[pixels.size] = *last;
     }
     __syncwarp();
+    if (!rows.upper)
+        meet_other_row();
     side.with_coding(pixels, [&](auto type, auto covered) {
         encode_yuv<type.value, covered.value>(pixels, chroma, rule, rows);
     });
+    if (!rows.lower)
+        meet_other_row();
     __syncwarp();
     store(pixels, luma);
     if (rows.lower)

@@ -1,7 +1,7 @@
 /* Percentiles, by the passes of pixel/quantile.h. Levels are set from them on the card, so that the
  * map which follows need not wait for the host. */
 #include "cuda/jobs.cuh"
-#include "cuda/sort/words.cuh"
+#include "cuda/sort/chunk_words.cuh"
 
 namespace
 {
@@ -12,7 +12,7 @@ constexpr size_t MOST_SHARED = 96 << 10;
 
 struct quantile_job {
     word_view image;
-    uint32_t count;
+    uint32_t count, in_chunks; /* The latter are its first pixels, which load_chunks() can take. */
     int channels;              /* That are looked at. */
     int pass, histograms_each; /* The first pass has one for all of a channel's searches. */
     int copies;                /* Of each bin in shared memory, so that lanes seldom meet. */
@@ -60,7 +60,19 @@ __global__ void __launch_bounds__(COUNT_THREADS, COUNT_BLOCKS_EACH)
     for (int i = threadIdx.x; i < bins * job.copies; i += COUNT_THREADS)
         shared[i] = 0;
     __syncthreads();
-    uint32_t first = (blockIdx.x * COUNT_THREADS + warp_index() * WARP) * BATCH + lane_index();
+    if constexpr (std::is_same_v<Format, rgb8>) {
+        /* Backwards, so that a map finds the beginning in the cache. */
+#pragma unroll 1
+        for (int64_t x =
+                 job.in_chunks - int64_t(blockIdx.x * COUNT_THREADS + threadIdx.x + 1) * CHUNK;
+             x >= 0; x -= gridDim.x * COUNT_THREADS * CHUNK) {
+            pixel_batch<CHUNK> pixels;
+            load_chunks(job.image, {int32_t(x), 0, true}, pixels.word[0]);
+            count_batch<PXW_U8, rgb8>(job, pixels, CHUNK);
+        }
+    }
+    uint32_t first =
+        job.in_chunks + (blockIdx.x * COUNT_THREADS + warp_index() * WARP) * BATCH + lane_index();
 #pragma unroll 1
     for (; first < job.count; first += gridDim.x * COUNT_THREADS * BATCH) {
         int present = divide_up<uint32_t>(job.count - first, WARP);
@@ -147,6 +159,8 @@ pxw_status find_quantiles(const cuda_device &gpu, const backend_job &job, job_sc
 
     work.image = words_of(job.source);
     work.count = uint32_t(view_pixels(&job.source));
+    if (pixel_size(format) == 3 && work.image.width == 0 && lies_in_chunks(work.image))
+        work.in_chunks = work.count / CHUNK * CHUNK;
     work.channels = levels ? format_colours(format) : format.channels;
     std::copy_n(job.percent, QUANTILES_AT_ONCE, work.percent);
     work.stage = job.chain.stage[0];

@@ -13,6 +13,8 @@ extern "C" {
 }
 
 #define DEVICE_FUNCTION __device__ __forceinline__
+/* For a long lambda. One that nvcc leaves as a call has all that it captures in local memory. */
+#define INLINED __attribute__((always_inline))
 
 constexpr size_t RESULTS_SIZE = 128 << 10;
 

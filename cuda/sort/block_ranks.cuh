@@ -57,7 +57,8 @@ class block_ranks
 #pragma unroll 1
         for (int role = job.spans.masked ? job.MASK : job.keyed; role <= job.SOURCE;
              role = max(role + 1, job.keyed))
-            with_format_to_read(job, role, [&](auto format) { inspect_image(role, format); });
+            with_format_to_read(job, role,
+                                [&](auto format) INLINED { inspect_image(role, format); });
         highest = block_scan(highest, larger()).total;
         lowest = min(~block_scan(~lowest, larger()).total, highest);
         return divided ? own_bits() : span_bits{};
@@ -154,7 +155,8 @@ class block_ranks
                     role, format,
                     typename Line::template batch<BATCH, false>{line, start + lane_index()});
         } else {
-            line.template each_batch<12>([&](auto batch) { inspect_batch(role, format, batch); });
+            line.template each_batch<12>([&](auto batch)
+                                             INLINED { inspect_batch(role, format, batch); });
         }
     }
 

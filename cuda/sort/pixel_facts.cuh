@@ -19,7 +19,7 @@ DEVICE_FUNCTION void with_format_to_read(const sort_views &job, int role, Work w
     bool colour = format.channels == 3 || (format.channels == 4 && alpha_is_spare);
     colour = colour && (role != job.keyed || job.key.key == PXW_KEY_LUMINANCE);
     if (colour)
-        with_type(format.type, [&](auto type) { work(known_format<type.value, 3>()); });
+        with_type(format.type, [&](auto type) INLINED { work(known_format<type.value, 3>()); });
     else if (pixel_size(format) == 1 && (role != job.keyed || key_channel(&job.key) == 0))
         work(gray8());
     else

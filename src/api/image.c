@@ -95,8 +95,11 @@ pxw_image pxw_view_yuv(void *const planes[], const ptrdiff_t row_strides[], int3
                       .type = bits > 8 ? PXW_U16 : PXW_U8,
                       .memory = memory,
                       .count = 1,
-                      .yuv = {matrix, false, (uint8_t)bits, (uint8_t)layout->low_zeros,
-                              layout->half_width, layout->half_height}};
+                      .yuv = {.matrix = matrix,
+                              .bits = (uint8_t)bits,
+                              .low_zeros = (uint8_t)layout->low_zeros,
+                              .half_width = layout->half_width,
+                              .half_height = layout->half_height}};
     ptrdiff_t sample = type_size(view.type);
     void *next = NULL;
     for (int p = 0; p < layout->planes && width > 0 && height > 0; p++) {
