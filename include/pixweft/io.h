@@ -1,5 +1,5 @@
 /* libpixweft-io: image files to and from views in host or pinned memory. docs/formats.md says what
- * each format holds, and the limits.
+ * each format holds, and the limits. Batches and YUV views are refused.
  *
  * The rules of <pixweft/pixweft.h> on failure and parameters hold here too, with the message on
  * the pxw_io. Messages do not repeat the path. The bytes written depend on the pixels and the
@@ -28,7 +28,8 @@ typedef enum pxw_format {
     PXW_FORMAT_EXR = 10,
     PXW_FORMAT_BMP = 11,
     PXW_FORMAT_TGA = 12,
-    PXW_FORMAT_HDR = 13
+    PXW_FORMAT_HDR = 13,
+    PXW_FORMAT_Y4M = 20
 } pxw_format;
 
 /* The order of a NumPy array's axes. */
@@ -38,7 +39,7 @@ typedef enum pxw_axes {
     PXW_AXES_CHW = 2
 } pxw_axes;
 
-/* Such as "jpeg"; NULL for PXW_FORMAT_AUTO and past the last format. */
+/* Such as "jpeg"; NULL for PXW_FORMAT_AUTO and any other number that is no format. */
 PXW_API const char *pxw_format_name(pxw_format format);
 
 /* The format of an extension without its dot, in any letter case; else PXW_FORMAT_AUTO. */
@@ -60,6 +61,9 @@ PXW_API const char *pxw_io_error(const pxw_io *io);
  * the last. They tell of flaws that were passed over, and of values that had to change. */
 PXW_API const char *pxw_io_warning(const pxw_io *io, size_t index);
 
+/* All that a file says about its pixels, to be carried to an output. */
+typedef struct pxw_metadata pxw_metadata;
+
 typedef struct pxw_load_params {
     size_t size;
     int64_t max_pixels; /* Larger files fail with PXW_ERROR_LIMIT. Default 500,000,000. */
@@ -70,6 +74,11 @@ typedef struct pxw_load_params {
     pxw_axes input_axes; /* Of three-dimensional .npy arrays. */
     bool no_orient;      /* Ignore the EXIF orientation. */
     uint8_t unused[3];
+    /* The metadata of the frame before this one in its stream, from any handle. Y4M needs it, since
+     * only its first frame has a header. Default: none. */
+    const pxw_metadata *previous_frame;
+    pxw_matrix yuv_matrix; /* Of Y4M. Default: BT.709 above 576 rows, else BT.601. */
+    uint8_t unused_too[4];
 } pxw_load_params;
 
 PXW_API void pxw_load_params_init(pxw_load_params *params, size_t size);
@@ -83,14 +92,18 @@ PXW_API pxw_status pxw_load(pxw_io *io, const char *path, const pxw_load_params 
  * height, channels and type, and no pixels: it is ready for pxw_preferred_layout() and
  * pxw_image_allocate(). A stream or memory stays the caller's, and must last until the pixels have
  * been read. A stream may be a pipe, and is read from where it stands. After a Netpbm, PFM, PNG,
- * JPEG or .npy image it stands at that image's end, where the next can be opened; with any other
- * format, the rest of the stream counts as part of the file. */
+ * JPEG, .npy or Y4M image it stands at that image's end, where the next can be opened; with any
+ * other format, the rest of the stream counts as part of the file. */
 PXW_API pxw_status pxw_open(pxw_io *io, const char *path, const pxw_load_params *params,
                             pxw_image *shape);
 PXW_API pxw_status pxw_open_stream(pxw_io *io, FILE *stream, const pxw_load_params *params,
                                    pxw_image *shape);
 PXW_API pxw_status pxw_open_memory(pxw_io *io, const void *data, size_t size,
                                    const pxw_load_params *params, pxw_image *shape);
+
+/* Makes the file that pxw_open() has just opened the caller's, as if pxw_open_stream() had been
+ * given it, so that its later frames can be read. Release it with fclose(). Else gives NULL. */
+PXW_API FILE *pxw_take_input(pxw_io *io);
 
 /* Decodes the open input into a view of its shape's width, height and channels, in any layout and
  * type, and closes it. After a failure the view may hold part of the picture. */
@@ -101,9 +114,6 @@ PXW_API pxw_format pxw_input_format(const pxw_io *io);
 
 /* Its ICC profile, or NULL and a size of 0; valid until the handle opens or loads another. */
 PXW_API const void *pxw_input_profile(const pxw_io *io, size_t *size);
-
-/* All that a file says about its pixels, to be carried to an output. */
-typedef struct pxw_metadata pxw_metadata;
 
 /* The input's, for pxw_save_params on any handle; valid until this one opens or loads another. */
 PXW_API const pxw_metadata *pxw_input_metadata(const pxw_io *io);
@@ -139,6 +149,15 @@ typedef struct pxw_save_params {
      * profile, gamma, chromaticities and resolution. A warning tells if partly transparent pixels
      * pass between formats that differ on multiplying colours by alpha. Default: none. */
     const pxw_metadata *metadata;
+
+    /* Y4M repeats the header of a Y4M input's `metadata`, or else is 4:2:0 of limited range. */
+    double fps;            /* Where no header is repeated; 0.001 to 1,000,000. Default 30. */
+    pxw_matrix yuv_matrix; /* As in pxw_load_params. */
+    bool later_frame;      /* The stream has its header, from a frame of the same size. */
+
+    /* The profile, gamma and chromaticities of `metadata` no longer hold, as after a curve. */
+    bool drop_colour_space;
+    uint8_t unused[2];
 } pxw_save_params;
 
 PXW_API void pxw_save_params_init(pxw_save_params *params, size_t size);

@@ -14,6 +14,8 @@
 
 extern const decoder png_decoder, jpeg_decoder, npy_decoder, netpbm_decoder, pfm_decoder,
     exr_decoder, bmp_decoder, tga_decoder, hdr_decoder;
+extern const decoder y4m_decoder;
+extern const encoder y4m_encoder;
 extern const encoder png_encoder, jpeg_encoder, npy_encoder, pgm_encoder, ppm_encoder, pnm_encoder,
     pam_encoder, pfm_encoder, exr_encoder, bmp_encoder, tga_encoder, hdr_encoder;
 
@@ -37,6 +39,7 @@ static const struct codec {
     [PXW_FORMAT_BMP] = {"bmp", NULL, &bmp_decoder, &bmp_encoder, {"BM"}, NULL},
     [PXW_FORMAT_TGA] = {"tga", NULL, &tga_decoder, &tga_encoder, {NULL}, NULL},
     [PXW_FORMAT_HDR] = {"hdr", NULL, &hdr_decoder, &hdr_encoder, {"#?"}, NULL},
+    [PXW_FORMAT_Y4M] = {"y4m", NULL, &y4m_decoder, &y4m_encoder, {"YUV4MPEG2"}, NULL},
 };
 
 /* Files that people try, to be named in the refusal. */
@@ -134,6 +137,12 @@ static pxw_status refuse(reader *reader, const uint8_t *start, size_t size)
 
 pxw_status codec_recognise(reader *reader, const decoder **decoder)
 {
+    /* A later frame has no signature. */
+    if (reader->metadata.y4m_header[0]) {
+        reader->format = PXW_FORMAT_Y4M;
+        *decoder = &y4m_decoder;
+        return PXW_OK;
+    }
     /* Two bytes first: in a pipe, more could belong to the next Netpbm frame. */
     uint8_t start[SNIFF_SIZE] = {0};
     size_t size = input_peek(&reader->input, start, 2);

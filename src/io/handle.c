@@ -53,8 +53,10 @@ pxw_status io_host_view(pxw_io *io, view_use use, const pxw_image *given, pxw_im
         return REFUSE(&io->fault, "%s is NULL", name);
     if (given->memory != PXW_HOST && given->memory != PXW_PINNED)
         return REFUSE(&io->fault, "%s must be in host or pinned memory", name);
-    if (given->count > 1)
+    if (given->count > 1 || given->images)
         return REFUSE(&io->fault, "%s is a batch, not one image", name);
+    if (given->yuv.matrix)
+        return REFUSE(&io->fault, "%s is a YUV view; go through RGB with pxw_convert()", name);
     *view = *given;
     view->memory = PXW_HOST;
     view->gpu = 0;

@@ -2,11 +2,12 @@
 #include "base/float_mode.h"
 #include "base/params.h"
 #include "io/codecs.h"
+#include "io/formats/y4m/header.h"
 #include "io/handle.h"
 #include <errno.h>
 #include <stdlib.h>
 
-ASSERT_ENDS_WITH(pxw_load_params, unused);
+ASSERT_ENDS_WITH(pxw_load_params, unused_too);
 
 void pxw_load_params_init(pxw_load_params *params, size_t size)
 {
@@ -31,20 +32,26 @@ static pxw_status begin(pxw_io *io, const char *name, bool given, const pxw_load
         *shape = (pxw_image){0};
     if (!io)
         return PXW_ERROR_ARGUMENT;
+    reader next = {.context = io->context, .fault = &io->fault, .warnings = &io->warnings};
+    pxw_load_params *ours = &next.params;
+    pxw_load_params_init(ours, sizeof *ours);
+    pxw_status status = params_read(&io->fault, "pxw_load_params", ours, params);
+    /* The frame before may be this handle's, which is about to go. */
+    if (status == PXW_OK && ours->previous_frame)
+        memcpy(next.metadata.y4m_header, ours->previous_frame->y4m_header, Y4M_LINE_SIZE);
     reader_close(&io->reader);
     metadata_free(&io->reader.metadata);
-    io->reader = (reader){.context = io->context, .fault = &io->fault, .warnings = &io->warnings};
+    io->reader = next;
     io->warnings.count = 0;
 
-    pxw_load_params *ours = &io->reader.params;
-    pxw_load_params_init(ours, sizeof *ours);
-    TRY(params_read(&io->fault, "pxw_load_params", ours, params));
+    TRY(status);
     if (!given || !shape)
         return REFUSE(&io->fault, "%s is NULL", given ? "the image" : name);
     const char *wrong = ours->max_pixels < 1                        ? "max_pixels"
                         : (unsigned)ours->channels > 4              ? "channels"
                         : (unsigned)ours->layout > PXW_PLANAR       ? "layout"
                         : (unsigned)ours->input_axes > PXW_AXES_CHW ? "input_axes"
+                        : !y4m_takes_matrix(ours->yuv_matrix)       ? "yuv_matrix"
                                                                     : NULL;
     return wrong ? REFUSE(&io->fault, "%s is out of range", wrong) : PXW_OK;
 }
@@ -93,6 +100,14 @@ pxw_status pxw_open_memory(pxw_io *io, const void *data, size_t size, const pxw_
 {
     TRY(begin(io, "data", data || size == 0, params, shape));
     return read_header(&io->reader, input_of_memory(data, size), shape);
+}
+
+FILE *pxw_take_input(pxw_io *io)
+{
+    if (!io || !io->reader.input.owns_stream)
+        return NULL;
+    io->reader.input.owns_stream = false;
+    return io->reader.input.stream;
 }
 
 static pxw_status decode(pxw_io *io, const pxw_image *destination)

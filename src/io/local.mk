@@ -38,7 +38,10 @@ libpixweft_io_la_SOURCES = \
 	src/io/formats/stb/bmp_runs.c src/io/formats/stb/bmp_runs.h \
 	src/io/formats/stb/hdr.c \
 	src/io/formats/stb/stb.c src/io/formats/stb/stb.h \
-	src/io/formats/stb/tga.c
+	src/io/formats/stb/tga.c \
+	src/io/formats/y4m/header.c src/io/formats/y4m/header.h \
+	src/io/formats/y4m/read.c \
+	src/io/formats/y4m/write.c
 if HAVE_OPENEXR
 libpixweft_io_la_SOURCES += \
 	src/io/formats/exr/channels.c src/io/formats/exr/channels.h src/io/formats/exr/read.c src/io/formats/exr/settings.h src/io/formats/exr/write.c

@@ -74,6 +74,10 @@ static size_t fitting_size(blob profile, int32_t channels)
 pxw_metadata metadata_to_save(const pxw_save_params *params, int32_t channels)
 {
     pxw_metadata saved = params->metadata ? *params->metadata : (pxw_metadata){0};
+    if (params->drop_colour_space) {
+        saved.profile = (blob){0};
+        saved.colour = (colour_space){0};
+    }
     /* The input's own account of its colours would contradict another profile. */
     if (params->profile && params->profile != saved.profile.bytes) {
         saved.profile = (blob){(uint8_t *)params->profile, params->profile_size};

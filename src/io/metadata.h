@@ -9,6 +9,8 @@
 #define EXIF_PREFIX "Exif\0"
 #define XMP_PREFIX "http://ns.adobe.com/xap/1.0/"
 
+#define Y4M_LINE_SIZE 1024
+
 #define METRES_PER_INCH 0.0254
 #define METRES_PER_CENTIMETRE 0.01
 
@@ -38,7 +40,8 @@ struct pxw_metadata {
     bool premultiplied; /* The format's colours are multiplied by alpha. */
     blob exif;          /* A TIFF header and its directories. */
     blob xmp;
-    bool has_extended_xmp; /* JPEG's overflow of XMP, which is not kept. */
+    bool has_extended_xmp;          /* JPEG's overflow of XMP, which is not kept. */
+    char y4m_header[Y4M_LINE_SIZE]; /* Without its line feed. */
 };
 
 void metadata_free(pxw_metadata *metadata);

@@ -46,6 +46,15 @@ int reader_check_rest(reader *reader)
     return found;
 }
 
+void reader_note_later_frames(reader *reader, char first)
+{
+    if (reader_check_rest(reader) != first)
+        return;
+    warnings_add(reader->warnings,
+                 "only the first of its frames was read; a stream gives them all");
+    reader->unread = "later frames";
+}
+
 void reader_warn_of_end_marker(reader *reader)
 {
     warnings_add(reader->warnings,

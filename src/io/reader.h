@@ -51,6 +51,9 @@ pxw_status reader_set_size(reader *reader, int64_t width, int64_t height);
  * zeros and white space. Returns its first other byte, or EOF. */
 int reader_check_rest(reader *reader);
 
+/* The same, in a format whose frames follow each other and start with that byte. */
+void reader_note_later_frames(reader *reader, char first);
+
 pxw_status reader_refuse_header(reader *reader, int64_t limit);
 
 /* For one that is missing or damaged, after whole pixels. */

@@ -4,16 +4,18 @@
 #include "base/params.h"
 #include "base/threads.h"
 #include "io/codecs.h"
+#include "io/formats/y4m/header.h"
 #include "io/handle.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-ASSERT_ENDS_WITH(pxw_save_params, metadata); // NOLINT(bugprone-sizeof-expression)
+ASSERT_ENDS_WITH(pxw_save_params, unused);
 
 void pxw_save_params_init(pxw_save_params *params, size_t size)
 {
-    params_init(params, size, &(pxw_save_params){sizeof *params, .quality = 90, .threads = 1});
+    params_init(params, size,
+                &(pxw_save_params){sizeof *params, .quality = 90, .threads = 1, .fps = 30});
 }
 
 static pxw_type type_to_store(const encoder *encoder, pxw_type type)
@@ -78,6 +80,8 @@ static pxw_status read_params(pxw_io *io, const char *path, const pxw_save_param
                         : params->quality < 1 || params->quality > 100         ? "quality"
                         : params->threads < 0 || params->threads > MAX_THREADS ? "threads"
                         : params->profile_size && !params->profile             ? "profile_size"
+                        : !(params->fps >= 1e-3 && params->fps <= 1e6)         ? "fps"
+                        : !y4m_takes_matrix(params->yuv_matrix)                ? "yuv_matrix"
                                                                                : NULL;
     return wrong ? REFUSE(&io->fault, "%s is out of range", wrong) : PXW_OK;
 }
@@ -102,6 +106,8 @@ static pxw_status prepare(pxw_io *io, const char *path, const pxw_image *image,
                         .height = view.height,
                         .channels = encoder->channels[view.channels - 1],
                         .type = type_to_store(encoder, view.type)};
+    if (encoder->fit)
+        encoder->fit(&writer->params, &stored);
     writer->metadata = metadata_to_save(&writer->params, stored.channels);
     writer->source = row_source_make(io->context, &io->fault, &view, &stored);
     warn_of_metadata(writer, encoder);

@@ -24,6 +24,8 @@ typedef struct encoder {
     int32_t max_side;    /* 0 for any. */
     bool premultiplied;  /* Readers take its colours as multiplied by alpha. */
     bool holds_exif_and_xmp;
+    /* Optional: changes the type and channels that the above give, where parameters decide them. */
+    void (*fit)(const pxw_save_params *params, pxw_image *stored);
     pxw_status (*write)(writer *writer);
 } encoder;
 

@@ -2,7 +2,9 @@ check_PROGRAMS += tests/cli-command
 TESTS += tests/cli-command
 tests_cli_command_SOURCES = \
 	tests/cli/batches.c \
+	tests/cli/clips.c \
 	tests/cli/layouts.c \
+	tests/cli/levels.c \
 	tests/cli/limits.c \
 	tests/cli/replacing.c \
 	tests/cli/safety.c \

@@ -48,7 +48,7 @@ Test(usage, options_that_need_or_exclude_each_other)
 Test(usage, help_fits_a_screen_and_starts_with_examples_that_work)
 {
     shell("pixweft convert scene.png -o photo.jpg; echo photo.jpg >list.txt\n"
-          "for words in --help {scale,convert,sort,unique,info}' -h' 'help options'; do\n"
+          "for words in --help {scale,convert,sort,unique,info}' -h' 'help '{options,video}; do\n"
           "  pixweft $words >page\n"
           "  (($(wc -l <page) < 24 && $(wc -L <page) <= 80))\n"
           "  [[ $(head -n 1 page) == '  pixweft '* ]]\n"
@@ -65,14 +65,15 @@ Test(usage, version_names_back_ends_formats_and_gpu)
 
 Test(usage, the_manuals_have_the_steps_and_options_of_the_table)
 {
-    shell("names() { grep -oe '--[a-z][a-z-]*' | sort -u; }\n"
-          "tr -d '\\\\' <\"$source/tools/cli/pixweft.1\" >man\n"
-          "steps=$(pixweft --help | sed -n 's/^  \\([a-z]*\\)  .*/\\1/p')\n"
-          "is \"$steps\" \"$(sed -n 's/^.SS //p' man)\"\n"
-          "for page in $steps options; do pixweft help $page; done | grep -o '^  --[a-z-]*' |\n"
-          "  names >table\n"
-          "names <man | diff table -\n"
-          "is '' \"$(cat \"$source\"/docs/*.md | names | comm -23 table -)\"\n");
+    shell(
+        "names() { grep -oe '--[a-z][a-z-]*' | sort -u; }\n"
+        "tr -d '\\\\' <\"$source/tools/cli/pixweft.1\" >man\n"
+        "steps=$(pixweft --help | sed -n 's/^  \\([a-z]*\\)  .*/\\1/p')\n"
+        "is \"$steps\" \"$(sed -n 's/^.SS //p' man)\"\n"
+        "for page in $steps options video; do pixweft help $page; done | grep -o '^  --[a-z-]*' |\n"
+        "  names >table\n"
+        "names <man | diff table -\n"
+        "is '' \"$(cat \"$source\"/docs/*.md | names | comm -23 table -)\"\n");
 }
 
 Test(usage, bash_completes_steps_options_and_values)
@@ -86,6 +87,7 @@ Test(usage, bash_completes_steps_options_and_values)
           "is '--std --skip-existing --shard' \"$(tab scale --s)\"\n"
           "is '--each-channel --edges --explain' \"$(tab scale x then sort --e)\"\n"
           "is 'luminance lightness' \"$(tab sort --key = l)\"\n"
+          "is '--fps 601 709 2020' \"$(tab sort --fp) $(tab info --yuv-matrix '')\"\n"
           "is 'image rows columns' \"$(tab sort --along '')\"\n"
           "is 'jpg cpu cuda' \"$(tab sort --format j) $(tab info --device c)\"\n"
           "is 'scale convert sort unique' \"$(tab sort then '')\"\n"

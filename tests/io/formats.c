@@ -5,7 +5,7 @@
 /* The types, as letters from u8 to f32, and the channel counts that come back exactly. */
 static const struct {
     const char *types, *channels;
-} lossless[PXW_FORMAT_HDR + 1] = {
+} lossless[PXW_FORMAT_Y4M + 1] = {
     [PXW_FORMAT_PNG] = {"12", "1234"}, [PXW_FORMAT_NPY] = {"1234", "1234"},
     [PXW_FORMAT_PGM] = {"12", "1"},    [PXW_FORMAT_PPM] = {"12", "3"},
     [PXW_FORMAT_PNM] = {"12", "13"},   [PXW_FORMAT_PAM] = {"12", "1234"},
@@ -50,7 +50,7 @@ Test(formats, write_the_same_bytes_for_any_layout_and_threads)
 Test(formats, cut_before_their_end_marker_are_an_error)
 {
     pxw_image image = pattern(12, 5, 3, PXW_U8), got;
-    bytes files[PXW_FORMAT_HDR + 1] = {make_jpeg(&image, PROGRESSIVE)};
+    bytes files[PXW_FORMAT_Y4M + 1] = {make_jpeg(&image, PROGRESSIVE)};
     files[PXW_FORMAT_PBM] = TEXT("P4 9 2\nabcd");
     FOR_EACH_WRITABLE(format)
     files[format] = save(&image, save_as(format));

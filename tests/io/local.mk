@@ -14,7 +14,8 @@ tests_io_formats_SOURCES = \
 	tests/io/outputs.c \
 	tests/io/png.c \
 	tests/io/stb.c \
-	tests/io/support.c tests/io/support.h
+	tests/io/support.c tests/io/support.h \
+	tests/io/y4m.c
 if HAVE_OPENEXR
 tests_io_formats_SOURCES += tests/io/exr.c
 endif

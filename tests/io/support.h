@@ -11,7 +11,7 @@
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 #define FOR_EACH_WRITABLE(format)                                                                  \
-    for (pxw_format format = PXW_FORMAT_PNG; pxw_format_name(format); (format)++)                  \
+    for (pxw_format format = PXW_FORMAT_PNG; (format) <= PXW_FORMAT_Y4M; (format)++)               \
         if (pxw_format_writable(format))
 
 typedef struct bytes {

@@ -1,5 +1,6 @@
 #include "tools/cli/options/chain.h"
 
+#include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
 #include <math.h>
 #include <stdlib.h>
@@ -49,13 +50,31 @@ static void warn_of_scale(const chain *chain, const step *step, const pxw_scale_
                          offset && step->offset.count && !type_is_float(scale->type));
 }
 
+static void set_tones(pxw_scale_params *scale, const step *step)
+{
+    scale->from_srgb = step->from_srgb || step->linear;
+    scale->to_srgb = step->to_srgb || step->linear;
+    scale->fill_nan = first_given(step->given, "--fill-nan");
+    scale->nan_fill = step->nan_fill;
+    scale->levels = step->levels.count > 0;
+    if (scale->levels) {
+        scale->low_percent = step->levels.value[0];
+        scale->high_percent = step->levels.value[1];
+    }
+}
+
 bool add_scale(chain *chain, const step *step)
 {
     pxw_scale_params *scale = &chain->scales[chain->params.step_count];
     chain->steps[chain->params.step_count++] = (pxw_step){PXW_STEP_SCALE, scale};
     pxw_scale_params_init(scale, sizeof *scale);
     bool normalises = step->mean.count || step->std.count;
-    scale->type = step->type ? step->type : normalises ? PXW_F32 : chain->result.type;
+    set_tones(scale, step);
+    chain->recolours |= scale->from_srgb != scale->to_srgb;
+    bool gives_light = scale->from_srgb && !scale->to_srgb;
+    scale->type = step->type                  ? step->type
+                  : normalises || gives_light ? PXW_F32
+                                              : chain->result.type;
     double mean[4] = {0}, std[4] = {1, 1, 1, 1};
     if (!spread(chain, "--mean", &step->mean, mean) || !spread(chain, "--std", &step->std, std))
         return false;

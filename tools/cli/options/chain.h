@@ -9,8 +9,9 @@ typedef struct chain {
     pxw_image result; /* The shape that the steps so far give. */
     pxw_step *steps;
     pxw_scale_params *scales;
-    bool *may_clip;           /* For each of `steps`: it converts floats to integers. */
-    pxw_plan_params params;   /* All steps but `unique`, */
+    bool *may_clip;         /* For each of `steps`: it converts floats to integers. */
+    bool recolours;         /* A curve is applied one way, so the input's profile does not hold. */
+    pxw_plan_params params; /* All steps but `unique`, */
     pxw_unique_params unique; /* whose size is 0 if there is none. */
 } chain;
 

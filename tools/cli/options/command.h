@@ -22,10 +22,20 @@ typedef struct numbers {
     double value[4];
 } numbers;
 
+#define MAX_PERCENTS 128
+
+typedef struct percents {
+    int count; /* 0 if they were not given. */
+    double value[MAX_PERCENTS];
+} percents;
+
 typedef struct step {
     const struct step_kind *kind;
     given_options given;
     numbers gain, offset, mean, std;
+    percents levels, quantiles;
+    double nan_fill;
+    bool from_srgb, to_srgb, linear;
     pxw_type type;
     pxw_sort_params sort; /* `unique` has its key and direction here too. */
     bool json;
@@ -55,7 +65,7 @@ typedef struct command {
     int gpu;
     int32_t threads;
     size_t shard, shards;
-    bool in_place, skip_existing, explain, quiet, help, help_on_options, version;
+    bool in_place, skip_existing, explain, quiet, help, help_on_options, help_on_video, version;
 } command;
 
 /* These say what is wrong themselves. */

@@ -42,6 +42,7 @@ struct option {
     double low, high;         /* A number's range. */
     const char *needs;        /* One of these options, as in "--a or --b". */
     const char *excludes;     /* Each of these. */
+    bool of_video; /* A general option that `help video` shows, in place of `help options`. */
 };
 
 /* These end with a NULL name. */
@@ -58,6 +59,7 @@ void print_help(FILE *out, const command *command);
 enum exit_status print_version(void);
 
 value_reader read_flag, read_path, read_guide, read_name, read_real, read_int32, read_int64,
-    read_list, read_threshold, read_along, read_format, read_device, read_shard;
+    read_list, read_finite, read_levels, read_quantiles, read_matrix, read_threshold, read_along,
+    read_format, read_device, read_shard;
 
 #endif

@@ -113,6 +113,8 @@ enum exit_status command_parse(command *command, int count, char **arguments)
                     strcmp(arguments[0], "help") == 0;
     if (command->help && arguments[1] && strcmp(arguments[1], "options") == 0)
         command->help_on_options = true;
+    else if (command->help && arguments[1] && strcmp(arguments[1], "video") == 0)
+        command->help_on_video = true;
     else if (command->help && arguments[1])
         return begin_step(command, arguments[1]) ? DONE : MISUSED;
     if (command->help || command->version)

@@ -5,6 +5,7 @@ const step_kind step_kinds[] = {
     {"scale", "multiply and shift each channel, or normalise for a network", add_scale,
      GENERAL | GAIN | TYPE,
      .help = "  pixweft scale --gain 1.2,1,0.8 photo.jpg -o warm.jpg\n"
+             "  pixweft scale --levels 1%,99% photo.jpg -o clear.jpg\n"
              "  pixweft scale --mean 0.485,0.456,0.406 --std 0.229,0.224,0.225 \\\n"
              "      photo.jpg --axes chw -o tensor.npy\n\n"
              "Scales each channel. A LIST has one value for all colours, one for each\n"

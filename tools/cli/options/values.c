@@ -133,6 +133,50 @@ bool read_list(const setting *setting)
     return valid || refuse(setting, "a list of one to four finite numbers, such as 1.2,1,0.8");
 }
 
+bool read_finite(const setting *setting)
+{
+    double *number = setting->field;
+    return (is_number(setting->text, number) && isfinite((float)*number)) ||
+           refuse(setting, "a finite number that fits a float");
+}
+
+static bool is_percents(const char *text, bool needs_sign, percents *list)
+{
+    for (list->count = 0; list->count < MAX_PERCENTS; text++) {
+        double *percent = &list->value[list->count++];
+        text = take_number(text, percent);
+        if (!text || *percent < 0 || *percent > 100 || (needs_sign && *text != '%'))
+            return false;
+        text += *text == '%';
+        text += strspn(text, " \t");
+        if (*text != ',')
+            return !*text;
+    }
+    return false;
+}
+
+/* Without the signs, 0.01,0.99 could be meant as shares. */
+bool read_levels(const setting *setting)
+{
+    percents *list = setting->field;
+    return (is_percents(setting->text, true, list) && list->count == 2 &&
+            list->value[0] < list->value[1]) ||
+           refuse(setting, "two percentiles from 0% to 100%, the lower first, such as 1%,99%");
+}
+
+bool read_quantiles(const setting *setting)
+{
+    return is_percents(setting->text, false, setting->field) ||
+           refuse(setting, "a list of up to 128 percentiles from 0 to 100, such as 1,50,99");
+}
+
+/* A matrix is named by its number. */
+bool read_matrix(const setting *setting)
+{
+    *(pxw_matrix *)setting->field = (pxw_matrix)strtol(setting->text, NULL, 10);
+    return find_name(setting) >= 0 || refuse_name(setting, "");
+}
+
 bool read_threshold(const setting *setting)
 {
     numbers bounds;

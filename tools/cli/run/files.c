@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 typedef struct batch {
-    const pool *pool;
+    pool *pool;
     int *most_workers; /* That each input allows, as far as is known; 0 once it is done. */
     atomic_size_t taken, failed;
 } batch;
@@ -19,8 +19,11 @@ static bool can_wait(const char *input)
     return stat(input, &found) == 0 && S_ISREG(found.st_mode);
 }
 
-static bool finish_file(worker *worker)
+static bool finish_file(pool *pool, worker *worker)
 {
+    /* In a batch, the other workers have files of their own. */
+    if (is_clip(worker))
+        return run_clip(worker->command->input_count == 1 ? pool : NULL, worker);
     output output;
     if (!output_for(worker->command, worker->input, &output))
         return report_error(worker->input, "the path of its output is too long");
@@ -40,7 +43,7 @@ static int do_file(batch *batch, worker *worker, const char *input)
     int most = opened ? workers_that_fit(pool->memory, pool->workers, worker) : pool->workers;
     if (most < pool->workers && can_wait(input))
         return most;
-    if (!opened || !finish_file(worker))
+    if (!opened || !finish_file(batch->pool, worker))
         batch->failed++;
     progress_step();
     return 0;

@@ -21,6 +21,8 @@ typedef struct description {
     const char *file, *format;
     pxw_image image;
     pxw_statistics statistics;
+    const percents *percents;
+    double quantiles[4 * MAX_PERCENTS]; /* Channel after channel. */
 } description;
 
 static double figure(const description *description, int channel, int column)
@@ -42,6 +44,21 @@ static void print_json_number(double number)
     printf("%s", text);
 }
 
+static void print_json_quantiles(const description *description)
+{
+    int count = description->percents->count, channels = description->image.channels;
+    printf(", \"quantiles\": [");
+    for (int c = 0; c < channels; c++) {
+        const double *values = &description->quantiles[c * count];
+        printf(isnan(*values) ? "null" : "[");
+        for (int i = 0; !isnan(*values) && i < count; i++) {
+            print_json_number(values[i]);
+            printf(i + 1 < count ? ", " : "]");
+        }
+        printf(c + 1 < channels ? ", " : "]");
+    }
+}
+
 static void print_json(const description *description)
 {
     const pxw_image *image = &description->image;
@@ -58,6 +75,8 @@ static void print_json(const description *description)
             printf(c + 1 < image->channels ? ", " : "]");
         }
     }
+    if (description->percents->count)
+        print_json_quantiles(description);
     if (statistics->first_nonfinite_x < 0)
         printf(", \"first_nonfinite\": null}\n");
     else
@@ -76,10 +95,15 @@ static void print_table(const description *description)
            image->channels, image->channels > 1 ? "s" : "", type_name(image->type), "");
     for (int column = 0; column < columns; column++)
         printf(" %12s", column_names[column]);
+    const percents *percents = description->percents;
+    for (int i = 0; i < percents->count; i++)
+        printf(" %11g%%", percents->value[i]);
     for (int c = 0; c < image->channels; c++) {
         printf("\n  %-5s", names[image->channels >= 3][c]);
         for (int column = 0; column < columns; column++)
             printf(" %12.*g", column < NANS ? 6 : 10, figure(description, c, column));
+        for (int i = 0; i < percents->count; i++)
+            printf(" %12g", description->quantiles[c * percents->count + i]);
     }
     if (columns == COLUMNS)
         printf("\n  first pixel that is not finite: x %d, y %d", statistics->first_nonfinite_x,
@@ -93,7 +117,11 @@ static bool describe(worker *worker, description *description)
     if (!worker_read(worker, description->file, &command->load, &description->image))
         return false;
     pxw_context *context = executor_context(&worker->own);
-    if (pxw_measure(context, &description->image, &description->statistics) != PXW_OK)
+    const percents *percents = description->percents;
+    if (pxw_measure(context, &description->image, &description->statistics) != PXW_OK ||
+        (percents->count &&
+         pxw_quantiles(context, &description->image, percents->value, (size_t)percents->count,
+                       description->quantiles) != PXW_OK))
         return report_error(worker->name, "%s", pxw_error(context));
     description->format = pxw_format_name(format_family(pxw_input_format(worker->io)));
     (command->steps->json ? print_json : print_table)(description);
@@ -105,7 +133,8 @@ bool run_info(worker *worker)
     const command *command = worker->command;
     bool all = true;
     for (size_t i = 0; i < command->input_count; i++) {
-        description description = {.file = command->inputs[i]};
+        description description = {.file = command->inputs[i],
+                                   .percents = &command->steps->quantiles};
         all &= describe(worker, &description);
         pxw_image_free(worker->own.context, &description.image);
         if (!flush_standard_output())

@@ -4,6 +4,7 @@
 #include "tools/cli/report/messages.h"
 #include "tools/cli/run/paths.h"
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -54,27 +55,45 @@ static const char *first_placeholder(const char *pattern)
     return !name || (folder && folder < name) ? folder : name;
 }
 
-static bool expand(output *output, const char *pattern, const char *input)
+/* The length of %d or %04d at the start of the text, or 0. */
+static size_t number_placeholder(const char *text)
 {
-    const char *name = file_name(input);
+    size_t digits = text[0] == '%' && text[1] == '0' ? strspn(text + 1, "0123456789") : 0;
+    return text[0] == '%' && digits <= 3 && text[1 + digits] == 'd' ? digits + 2 : 0;
+}
+
+static bool append_number(output *output, const char *placeholder, size_t frame)
+{
+    char text[128];
+    output->frame = frame;
+    int width = (int)strtol(placeholder + 1, NULL, 10);
+    return append(output, text, (size_t)snprintf(text, sizeof text, "%0*zu", width, frame));
+}
+
+static bool expand(output *output, const char *pattern, const char *input, size_t frame)
+{
+    const char *name = file_name(input), *variable = first_placeholder(pattern);
+    size_t fixed = 0; /* Of the path, before the folder that holds the first {} or {dir}. */
     bool fits = true;
     for (const char *at = pattern; *at && fits;) {
+        if (variable && at < variable && *at == '/')
+            fixed = strlen(output->path);
         if (strncmp(at, "{}", 2) == 0) {
             fits = append(output, name, (size_t)(extension(name) - name));
             at += 2;
         } else if (strncmp(at, "{dir}", 5) == 0) {
             fits = append_folder(output, input);
             at += 5;
+        } else if (frame && number_placeholder(at)) {
+            fits = append_number(output, at, frame);
+            at += number_placeholder(at);
         } else {
             fits = append(output, at++, 1);
         }
     }
     /* ".." can also come of a name like "...png", or of the pattern. */
-    const char *variable = first_placeholder(pattern);
-    if (fits && variable && strncmp(pattern, "{dir}", 5) != 0) {
-        const char *slash = memrchr(pattern, '/', (size_t)(variable - pattern));
-        output->escapes |= path_climbs(output->path + (slash ? slash - pattern : 0));
-    }
+    if (fits && variable && strncmp(pattern, "{dir}", 5) != 0)
+        output->escapes |= path_climbs(output->path + fixed);
     return fits;
 }
 
@@ -103,22 +122,37 @@ static pxw_format format_of_extension(const char *path)
     return *dot && !is_folder(path) ? pxw_format_from_name(dot + 1) : PXW_FORMAT_AUTO;
 }
 
-bool output_for(const command *command, const char *input, output *output)
+bool output_for_frame(const command *command, const char *input, size_t frame, output *output)
 {
     const char *given = command->output;
     output->path[0] = '\0';
     output->format = command->save.format;
     output->derived = given && (first_placeholder(given) || is_folder(given));
     output->escapes = false;
+    output->frame = 0;
     if (!given)
         return append(output, input, strlen(input));
-    if (!expand(output, given, input))
+    if (!expand(output, given, input, frame))
         return false;
     if (is_folder(given))
         return add_file_name(output, input, command->format_name);
     if (!output->format)
         output->format = format_of_extension(given);
     return true;
+}
+
+bool output_for(const command *command, const char *input, output *output)
+{
+    return output_for_frame(command, input, 0, output);
+}
+
+bool output_replaces(const output *output, const char *input)
+{
+    struct stat read, written;
+    return (is_standard_stream(input) ? fstat(STDIN_FILENO, &read) : stat(input, &read)) == 0 &&
+           S_ISREG(read.st_mode) && !is_standard_stream(output->path) &&
+           stat(output->path, &written) == 0 && written.st_dev == read.st_dev &&
+           written.st_ino == read.st_ino;
 }
 
 /* Streams have no extension to go by. */
@@ -183,6 +217,7 @@ enum exit_status check_outputs(const command *command)
     warn_if_misnamed(command, output.format);
     warn_if_idle(command, "--quality", output.format, PXW_FORMAT_JPEG);
     warn_if_idle(command, "--axes", output.format, PXW_FORMAT_NPY);
+    warn_if_idle(command, "--fps", output.format, PXW_FORMAT_Y4M);
     return DONE;
 }
 
@@ -190,7 +225,8 @@ bool output_make_folders(const output *output)
 {
     char path[PATH_MAX];
     memcpy(path, output->path, strlen(output->path) + 1);
-    for (char *slash = path; output->derived && (slash = strchr(slash + 1, '/')); *slash = '/') {
+    bool wanted = output->derived || output->frame;
+    for (char *slash = path; wanted && (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
         if (access(path, F_OK) != 0 && mkdir(path, ACCESSPERMS) != 0 && errno != EEXIST)
             return report_error(path, "cannot make the folder: %s", strerror(errno));

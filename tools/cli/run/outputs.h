@@ -10,10 +10,17 @@ typedef struct output {
     pxw_format format; /* PXW_FORMAT_AUTO for the input's. */
     bool derived;      /* From the input's name, by a folder or a pattern. */
     bool escapes;      /* By "..", from the folder that the pattern names. */
+    size_t frame;      /* Its number, where the path has one. Else 0. */
 } output;
 
 /* False if the path is too long. */
 bool output_for(const command *command, const char *input, output *output);
+
+/* The same for a frame, counted from 1, whose number takes the place of %d or %04d. */
+bool output_for_frame(const command *command, const char *input, size_t frame, output *output);
+
+/* Whether it would take the place of that input. */
+bool output_replaces(const output *output, const char *input);
 
 /* Refuses, before any work, outputs with no format, no name, or one outside their folder. */
 enum exit_status check_outputs(const command *command);

@@ -38,4 +38,10 @@ bool run_files(pool *pool);
 bool run_frames(pool *pool);
 bool run_info(worker *worker);
 
+/* Whether the file that a worker has opened is a video, with an output that holds its frames. */
+bool is_clip(const worker *worker);
+
+/* Does all those frames. Without a pool, that worker does them alone. */
+bool run_clip(pool *pool, worker *worker);
+
 #endif

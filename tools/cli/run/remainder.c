@@ -6,30 +6,31 @@
 #include <sys/stat.h>
 
 /* Waits for the next byte that is not padding, and leaves it to be read. */
-static int peek(bool zeros_pad)
+static int peek(FILE *stream, bool zeros_pad)
 {
     int byte;
     do
-        byte = getchar();
+        byte = getc(stream);
     while (isspace(byte) || (zeros_pad && byte == 0));
-    return ungetc(byte, stdin);
+    return ungetc(byte, stream);
 }
 
-bool frame_follows(const char *name)
+sequel what_follows(FILE *stream, pxw_format format, const char *name)
 {
-    int first = peek(false);
+    bool y4m = format == PXW_FORMAT_Y4M;
+    int first = peek(stream, y4m);
     /* Reading the frame will report an error, or a signature that is cut short. */
     if (first == EOF)
-        return ferror(stdin);
-    if (first == 'P') {
-        (void)getchar();
-        int kind = ungetc(getchar(), stdin);
-        (void)ungetc(first, stdin);
-        if (kind == EOF || (kind && strchr("1234567Ff", kind)))
-            return true;
+        return ferror(stream) ? A_FRAME : THE_END;
+    if (first == (y4m ? 'F' : 'P')) {
+        (void)getc(stream);
+        int second = ungetc(getc(stream), stream);
+        (void)ungetc(first, stream);
+        if (second == EOF || (second && strchr(y4m ? "R" : "1234567Ff", second)))
+            return A_FRAME;
     }
     report_warning(name, "the rest was not read, since what follows this frame is no frame");
-    return false;
+    return NO_FRAME;
 }
 
 bool data_follows(const pxw_io *io, const char *input)
@@ -39,7 +40,7 @@ bool data_follows(const pxw_io *io, const char *input)
     bool found = unread && strstr(unread, "after its end");
     struct stat file;
     if (is_standard_stream(input))
-        return found || peek(!has_frames(pxw_input_format(io))) != EOF;
+        return found || peek(stdin, !has_frames(pxw_input_format(io))) != EOF;
     return found && stat(input, &file) == 0 && !S_ISREG(file.st_mode);
 }
 
@@ -47,7 +48,7 @@ void warn_of_remainder(const pxw_io *io, const char *input)
 {
     const char *name = name_of_input(input);
     if (is_standard_stream(input) && has_frames(pxw_input_format(io))) {
-        if (frame_follows(name))
+        if (what_follows(stdin, pxw_input_format(io), name) == A_FRAME)
             report_warning(name, "only the first frame was read");
     } else if (data_follows(io, input)) {
         report_warning(name, "only the first image was read, and more data follows it; send a "

@@ -4,8 +4,14 @@
 
 #include "tools/cli/options/command.h"
 
-/* After a frame on standard input: waits for more or for the end, and warns of anything else. */
-bool frame_follows(const char *name);
+typedef enum sequel {
+    THE_END,
+    A_FRAME,
+    NO_FRAME
+} sequel;
+
+/* After a frame in that format: waits for more or for the end, and warns of anything else. */
+sequel what_follows(FILE *stream, pxw_format format, const char *name);
 
 /* Whether the input is a stream, and has more than padding after the picture that was read. */
 bool data_follows(const pxw_io *io, const char *input);
@@ -15,7 +21,8 @@ void warn_of_remainder(const pxw_io *io, const char *input);
 
 static inline bool has_frames(pxw_format format)
 {
-    return format_family(format) == PXW_FORMAT_PNM || format == PXW_FORMAT_PFM;
+    return format_family(format) == PXW_FORMAT_PNM || format == PXW_FORMAT_PFM ||
+           format == PXW_FORMAT_Y4M;
 }
 
 #endif

@@ -1,17 +1,7 @@
 /* Saves a worker's result with its input's metadata, and with care if it replaces that input. */
+#include "tools/cli/options/options.h"
 #include "tools/cli/run/remainder.h"
 #include "tools/cli/run/worker.h"
-#include <sys/stat.h>
-#include <unistd.h>
-
-static bool replaces(const output *output, const char *input)
-{
-    struct stat read, written;
-    return (is_standard_stream(input) ? fstat(STDIN_FILENO, &read) : stat(input, &read)) == 0 &&
-           S_ISREG(read.st_mode) && !is_standard_stream(output->path) &&
-           stat(output->path, &written) == 0 && written.st_dev == read.st_dev &&
-           written.st_ino == read.st_ino;
-}
 
 /* What the input holds that the result may lack, or NULL. On standard input it is too early to know
  * whether all that follows will be read. */
@@ -27,11 +17,17 @@ bool worker_save(worker *worker, const output *output, FILE *stream)
     params.format = output->format ? output->format : pxw_input_format(io);
     params.metadata = pxw_input_metadata(io);
     params.threads = worker->own.threads;
+    params.yuv_matrix = worker->command->load.yuv_matrix;
+    params.later_frame = stream && !worker->input;
+    params.drop_colour_space = worker->chain.recolours;
+    if (params.format == PXW_FORMAT_Y4M && pxw_input_format(io) == PXW_FORMAT_Y4M &&
+        first_given(worker->command->given, "--fps"))
+        worker->warn(worker->name, "--fps has no effect, since Y4M keeps its own rate");
     if (!pxw_format_writable(params.format))
         return report_error(worker->name,
                             "%s is not written; choose another format with -o or --format",
                             pxw_format_name(params.format));
-    bool replacing = worker->input && replaces(output, worker->input);
+    bool replacing = worker->input && output_replaces(output, worker->input);
     worker->unread = replacing ? unread_part(io, worker->input) : NULL;
     params.durable = replacing;
     params.backup = worker->unread != NULL;

@@ -90,6 +90,16 @@ static bool scale_extremes(pxw_context *context, const pxw_image *extremes, pxw_
     return done;
 }
 
+static bool any_clips(const float *samples, int count, const pxw_scale_params *scale)
+{
+    for (int at = 0; at < count; at++) {
+        double sample = isnan(samples[at]) && scale->fill_nan ? scale->nan_fill : samples[at];
+        if (!(sample >= 0 && sample <= 1))
+            return true;
+    }
+    return false;
+}
+
 bool chain_clips(pxw_context *context, const chain *chain, const pxw_image *source)
 {
     size_t steps = chain->params.step_count;
@@ -101,12 +111,13 @@ bool chain_clips(pxw_context *context, const chain *chain, const pxw_image *sour
     if (steps == 0 || !find_extremes(context, source, samples))
         return false;
     for (size_t i = 0; i < steps; i++) {
-        for (int at = 0; chain->may_clip[i] && at < EXTREMES * source->channels; at++)
-            if (!(samples[at] >= 0 && samples[at] <= 1))
-                return true;
+        if (chain->may_clip[i] &&
+            any_clips(samples, EXTREMES * source->channels, &chain->scales[i]))
+            return true;
         if (chain->steps[i].kind != PXW_STEP_SCALE || i + 1 == steps)
             continue;
-        if (!scale_extremes(context, &extremes, type, &chain->scales[i]))
+        /* Levels are meant to clip, and four pixels do not have the image's percentiles. */
+        if (chain->scales[i].levels || !scale_extremes(context, &extremes, type, &chain->scales[i]))
             return false;
         type = chain->scales[i].type;
     }

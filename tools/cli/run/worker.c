@@ -70,16 +70,29 @@ static bool allocate_distinct(worker *worker)
     return allocate(worker, &worker->distinct, worker->command->load.layout);
 }
 
-bool worker_open(worker *worker, const char *input)
+static bool fit_steps(worker *worker, pxw_image shape)
 {
-    pxw_image shape = {0};
-    if (!read_header(worker, input, &worker->command->load, &shape))
-        return false;
     if (worker->source.channel[0].data && same_shape(&worker->source, &shape))
         return true;
     worker_free_images(worker);
     worker->source = shape;
     return chain_make(&worker->chain, worker->command, &shape, worker->name);
+}
+
+bool worker_open(worker *worker, const char *input)
+{
+    pxw_image shape = {0};
+    return read_header(worker, input, &worker->command->load, &shape) && fit_steps(worker, shape);
+}
+
+bool worker_open_frame(worker *worker, FILE *stream, const pxw_metadata *previous)
+{
+    pxw_image shape;
+    pxw_load_params params = worker->command->load;
+    params.previous_frame = previous;
+    pxw_status status = pxw_open_stream(worker->io, stream, &params, &shape);
+    return status == PXW_OK ? fit_steps(worker, shape)
+                            : report_io(worker->name, worker->io, status, worker->warn);
 }
 
 static bool allocate_images(worker *worker)

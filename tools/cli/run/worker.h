@@ -39,6 +39,9 @@ bool worker_read(worker *worker, const char *input, const pxw_load_params *param
 /* Reads a header, and fits the steps to it. */
 bool worker_open(worker *worker, const char *input);
 
+/* The same for the frame in a stream after the one that has this metadata. */
+bool worker_open_frame(worker *worker, FILE *stream, const pxw_metadata *previous);
+
 /* Into the layout that suits the steps. */
 bool worker_decode(worker *worker);
 

@@ -132,7 +132,7 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
             : reader->format == PXW_FORMAT_PBM ? read_bit_row(reader, row, count)
                                                : read_binary_row(reader, row, count));
     }
-    note_later_frames(reader);
+    reader_note_later_frames(reader, 'P');
     return PXW_OK;
 }
 

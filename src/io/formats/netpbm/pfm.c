@@ -38,7 +38,7 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
         if (((pfm_state *)reader->state)->big_endian)
             rows_swap_bytes(row, row, size / sizeof(float), sizeof(float));
     }
-    note_later_frames(reader);
+    reader_note_later_frames(reader, 'P');
     return PXW_OK;
 }
 

@@ -75,12 +75,3 @@ pxw_status tokenizer_end(tokenizer *tokens, int64_t size)
         return DAMAGED(tokens->reader, "damaged Netpbm: its header mixes line endings");
     return input_has(input, size) ? PXW_OK : input_ended(input, tokens->reader->fault);
 }
-
-void note_later_frames(reader *reader)
-{
-    if (reader_check_rest(reader) != 'P')
-        return;
-    warnings_add(reader->warnings,
-                 "only the first of its frames was read; a stream gives them all");
-    reader->unread = "later frames";
-}

@@ -31,7 +31,4 @@ pxw_status tokenizer_skip_line(tokenizer *tokens);
 /* Steps over the LF of a header whose lines end in CRLF, and checks that `size` bytes follow. */
 pxw_status tokenizer_end(tokenizer *tokens, int64_t size);
 
-/* To be called after the pixels. */
-void note_later_frames(reader *reader);
-
 #endif

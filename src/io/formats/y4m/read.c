@@ -1,0 +1,89 @@
+/* Reads one frame of a Y4M stream. */
+#include "io/formats/y4m/header.h"
+#include "io/reader.h"
+#include <stdlib.h>
+
+typedef struct y4m_state {
+    y4m_header header;
+    uint8_t *frame, *band;
+} y4m_state;
+
+static pxw_status read_line(reader *reader, char line[Y4M_LINE_SIZE])
+{
+    for (size_t length = 0; length < Y4M_LINE_SIZE; length++) {
+        int byte = input_byte(&reader->input);
+        if (byte == EOF)
+            return input_ended(&reader->input, reader->fault);
+        if (byte == 0)
+            return DAMAGED(reader, "damaged Y4M: a header holds a NUL");
+        line[length] = (char)(byte == '\n' ? 0 : byte);
+        if (byte == '\n')
+            return PXW_OK;
+    }
+    return FAIL(reader->fault, PXW_ERROR_LIMIT, "a Y4M header is past the limit of %d bytes",
+                Y4M_LINE_SIZE);
+}
+
+static pxw_status read_frame_mark(reader *reader)
+{
+    char mark[sizeof Y4M_FRAME_MARK - 1], parameters[Y4M_LINE_SIZE];
+    TRY(input_need(&reader->input, mark, sizeof mark, reader->fault));
+    if (memcmp(mark, Y4M_FRAME_MARK, sizeof mark) != 0)
+        return DAMAGED(reader, "damaged Y4M: a frame does not start with " Y4M_FRAME_MARK);
+    return read_line(reader, parameters);
+}
+
+static pxw_status read_header(reader *reader)
+{
+    y4m_header *header = &((y4m_state *)reader->state)->header;
+    char line[Y4M_LINE_SIZE] = "", *known = reader->metadata.y4m_header;
+    if (!*known)
+        TRY(read_line(reader, line));
+    TRY(y4m_parse(*known ? known : line, header, reader->fault));
+    TRY(reader_set_size(reader, header->width, header->height));
+    y4m_set_samples(header, &reader->stored);
+    if (!*known)
+        memcpy(known, line, sizeof line);
+    TRY(read_frame_mark(reader));
+    input_stop_buffering(&reader->input);
+    return input_has(&reader->input, (int64_t)y4m_frame_size(header))
+               ? PXW_OK
+               : input_ended(&reader->input, reader->fault);
+}
+
+static pxw_status read_pixels(reader *reader, row_sink *sink)
+{
+    y4m_state *state = reader->state;
+    pxw_image shape = reader->stored;
+    size_t size = y4m_frame_size(&state->header);
+    int32_t most = y4m_band_rows(&shape);
+    state->frame = malloc(size);
+    state->band = malloc(rows_row_size(&shape) * (size_t)most);
+    if (!state->frame || !state->band)
+        return OUT_OF_MEMORY(reader->fault);
+    TRY(input_need(&reader->input, state->frame, size, reader->fault));
+    pxw_image frame = y4m_view(&state->header, state->frame, reader->params.yuv_matrix);
+    for (int32_t top = 0; top < frame.height; top += shape.height) {
+        shape.height = frame.height - top < most ? frame.height - top : most;
+        pxw_image rows = pxw_view_crop(&frame, 0, top, shape.width, shape.height);
+        pxw_image band = rows_dense(state->band, &shape);
+        TRY(with_error_of(reader->fault, reader->context,
+                          pxw_convert(reader->context, &rows, &band)));
+        TRY(row_sink_put(sink, &band, 0, top));
+    }
+    reader_note_later_frames(reader, Y4M_FRAME_MARK[0]);
+    return PXW_OK;
+}
+
+static void close_y4m(reader *reader)
+{
+    y4m_state *state = reader->state;
+    free(state->frame);
+    free(state->band);
+}
+
+const decoder y4m_decoder = {.state_size = sizeof(y4m_state),
+                             .read_header = read_header,
+                             .read_pixels = read_pixels,
+                             .close = close_y4m,
+                             .streams = true};
