@@ -14,6 +14,7 @@ noinst_LTLIBRARIES += src/libcommon.la
 src_libcommon_la_SOURCES = \
 	src/base/fault.c src/base/fault.h \
 	src/base/float_mode.h \
+	src/base/meter.h \
 	src/base/params.c src/base/params.h \
 	src/base/quota.c src/base/quota.h \
 	src/base/threads.c src/base/threads.h

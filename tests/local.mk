@@ -38,14 +38,15 @@ api_support = \
 	tests/support/target.h \
 	tests/support/trial.h \
 	tests/support/trial_draw.c \
-	tests/support/trial_run.c
+	tests/support/trial_run.c \
+	tests/support/watcher.h
 workload = tests/resources/workload.c tests/resources/workload.h
 leak_suite = tests/resources/leaks.c $(workload)
 library_objects = $(libpixweft_la_OBJECTS) $(libpixweft_la_LIBADD)
 
 check_PROGRAMS += tests/api-cpu tests/resources-cpu
 TESTS += tests/api-cpu tests/resources-cpu
-tests_api_cpu_SOURCES = $(api_suite) $(api_support) tests/support/target_cpu.c
+tests_api_cpu_SOURCES = $(api_suite) tests/api/progress.c $(api_support) tests/support/target_cpu.c
 tests_api_cpu_LDADD = libpixweft.la $(CRITERION_LIBS) -lm
 
 tests_resources_cpu_SOURCES = \

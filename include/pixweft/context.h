@@ -44,6 +44,11 @@ PXW_API pxw_status pxw_set_device(pxw_context *context, pxw_device device, int g
  */
 PXW_API pxw_status pxw_set_threads(pxw_context *context, int threads);
 
+/* Sets the callback for later work on the CPU, that of existing plans included; NULL for none. Work
+ * on a GPU does not run it. A cancelled call leaves any values in what it was to write, so in place
+ * the picture is lost. The context and its plans stay usable. */
+PXW_API void pxw_set_progress(pxw_context *context, pxw_progress *callback, void *user);
+
 /* Limits the CPU kernels to one instruction set, for tests and comparisons. Fails with
  * PXW_ERROR_UNSUPPORTED if this processor or build lacks it. */
 PXW_API pxw_status pxw_set_instruction_set(pxw_context *context, pxw_instruction_set set);

@@ -54,6 +54,10 @@ PXW_API pxw_io *pxw_io_create(void);
 /* Closes the input and discards an unfinished output. NULL is allowed. */
 PXW_API void pxw_io_destroy(pxw_io *io);
 
+/* Sets the callback for reading pixels and for saving; NULL for none. A cancelled pxw_save() leaves
+ * no file, and an older one as it was. A stream keeps what has been written to it. */
+PXW_API void pxw_io_set_progress(pxw_io *io, pxw_progress *callback, void *user);
+
 /* Why the last failed call on this handle failed; valid until the next call on it. */
 PXW_API const char *pxw_io_error(const pxw_io *io);
 

@@ -1,6 +1,7 @@
 #include "api/context.h"
 #include "base/check.h"
 #include "base/params.h"
+#include "cpu/cpu.h"
 #include <stdio.h>
 
 #define MAX_ELEMENT_SIZE ((size_t)1 << 30)
@@ -113,7 +114,9 @@ pxw_status pxw_sort_arrays(pxw_context *context, void *keys, pxw_key_type type, 
     void *scratch;
     TRY(backend->prepare(backend, &work, &method));
     TRY(backend->borrow(backend, method.scratch, &scratch));
+    cpu_watch(context->devices.cpu, &context->devices.meter);
     pxw_status status = backend->run(backend, &work, &method, scratch);
+    cpu_watch(context->devices.cpu, NULL);
     backend->give_back(backend, scratch);
     return status;
 }

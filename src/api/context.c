@@ -68,6 +68,12 @@ pxw_status pxw_set_threads(pxw_context *context, int threads)
     return cpu_set_threads(context->devices.cpu, threads);
 }
 
+void pxw_set_progress(pxw_context *context, pxw_progress *callback, void *user)
+{
+    if (context)
+        context->devices.meter = (meter){.callback = callback, .user = user};
+}
+
 pxw_status pxw_set_instruction_set(pxw_context *context, pxw_instruction_set set)
 {
     if (!context)

@@ -109,11 +109,33 @@ static void run_job(const machine *machine, const backend_job *job, const job_me
     }
 }
 
+typedef struct job_call {
+    const machine *machine;
+    const backend_job *job;
+    const job_method *method;
+    void *scratch;
+} job_call;
+
+static void call_job(void *argument)
+{
+    const job_call *call = argument;
+    run_job(call->machine, call->job, call->method, call->scratch);
+}
+
 static pxw_status run_exactly(backend *self, const backend_job *job, const job_method *method,
                               void *scratch)
 {
-    IN_DEFAULT_FLOAT_MODE(run_job(machine_of(self), job, method, scratch));
-    return PXW_OK;
+    job_call call = {machine_of(self), job, method, scratch};
+    bool finished;
+    IN_DEFAULT_FLOAT_MODE(finished = pool_do_job(call.machine->pool, call_job, &call));
+    return finished ? PXW_OK : CANCELLED(self->fault);
+}
+
+void cpu_watch(backend *cpu, meter *meter)
+{
+    if (meter)
+        meter_restart(meter);
+    pool_watch(machine_of(cpu)->pool, meter);
 }
 
 backend *cpu_open(fault *fault)
@@ -131,7 +153,10 @@ backend *cpu_open(fault *fault)
         .prepare = prepare,
         .run = run_exactly,
     };
-    cpu->machine.threads = 1;
+    if (cpu_set_threads(&cpu->base, 1) != PXW_OK) {
+        free(cpu);
+        return NULL;
+    }
     cpu_set_instruction_set(&cpu->base, PXW_ISA_BEST);
     return &cpu->base;
 }
@@ -140,8 +165,8 @@ pxw_status cpu_set_threads(backend *cpu, int threads)
 {
     machine *machine = &((cpu_backend *)cpu)->machine;
     threads = threads > 0 ? threads : usable_cores();
-    pool *pool = threads > 1 ? pool_start(threads) : NULL;
-    if (threads > 1 && !pool)
+    pool *pool = pool_start(threads);
+    if (!pool)
         return OUT_OF_MEMORY(cpu->fault);
     pool_stop(machine->pool);
     machine->pool = pool;

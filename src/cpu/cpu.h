@@ -3,6 +3,7 @@
 #define PIXWEFT_CPU_CPU_H
 
 #include "base/backend.h"
+#include "base/meter.h"
 
 /* One thread and the best instruction set. NULL if memory runs out. */
 backend *cpu_open(fault *fault);
@@ -11,6 +12,9 @@ backend *cpu_open(fault *fault);
 pxw_status cpu_set_threads(backend *cpu, int threads);
 
 int cpu_threads(const backend *cpu);
+
+/* Restarts the meter, and has later jobs report to it until this is called with NULL. */
+void cpu_watch(backend *cpu, meter *meter);
 
 /* Scratch sizes do not depend on the instruction set. */
 pxw_status cpu_set_instruction_set(backend *cpu, pxw_instruction_set set);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/float_mode.h"
 #include "base/threads.h"
+#include <setjmp.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -20,6 +21,17 @@ typedef struct task_list {
     atomic_size_t next;
 } task_list;
 
+/* Only the caller's thread touches the meter. */
+typedef struct watch {
+    meter *meter;
+    pthread_t caller;
+    jmp_buf job_start;
+    size_t runs_left;
+    double task_share;      /* Of the call, for each task of the present run. */
+    atomic_size_t finished; /* Of those tasks. */
+    atomic_bool cancelled;
+} watch;
+
 struct pool {
     pthread_mutex_t lock; /* Only for going to sleep. */
     pthread_cond_t wanted, finished;
@@ -27,15 +39,32 @@ struct pool {
     atomic_int vacancies; /* How many more threads may join in. */
     atomic_int busy;
     atomic_bool stopping;
+    watch watch;
     pid_t process; /* A forked child has none of the threads, and must not wait for them. */
     int thread_count;
     pthread_t thread[];
 };
 
-static void take_tasks(task_list *tasks, int worker)
+bool pool_is_cancelled(pool *pool, double share)
 {
-    for (size_t task; (task = atomic_fetch_add(&tasks->next, 1)) < tasks->count;)
+    watch *watch = &pool->watch;
+    meter *meter = watch->meter;
+    if (meter && pthread_equal(pthread_self(), watch->caller) &&
+        !meter_tell(meter, meter->done + watch->task_share * ((double)watch->finished + share)))
+        watch->cancelled = true;
+    return watch->cancelled;
+}
+
+static void take_tasks(pool *pool, task_list *tasks, int worker)
+{
+    for (size_t task; (task = atomic_fetch_add(&tasks->next, 1)) < tasks->count;) {
         tasks->function(tasks->shared, task, worker);
+        if (!pool->watch.meter)
+            continue;
+        pool->watch.finished++;
+        if (pool_is_cancelled(pool, 0))
+            return;
+    }
 }
 
 static bool is_wanted(const pool *pool)
@@ -80,7 +109,7 @@ static void *serve(void *argument)
         pool->busy++;
         int worker = pool->vacancies--;
         if (worker > 0)
-            take_tasks(pool->tasks, worker);
+            take_tasks(pool, pool->tasks, worker);
         if (--pool->busy == 0)
             wake(pool, &pool->finished, 1);
     }
@@ -103,7 +132,7 @@ pool *pool_start(int threads)
 
 int pool_threads(const pool *pool)
 {
-    return pool ? pool->thread_count + 1 : 1;
+    return pool->thread_count + 1;
 }
 
 static void end_threads(pool *pool)
@@ -137,14 +166,56 @@ static void dismiss(pool *pool)
     wait_until(is_finished, pool, &pool->finished);
 }
 
+void pool_watch(pool *pool, meter *meter)
+{
+    pool->watch.meter = meter && meter->callback ? meter : NULL;
+    pool->watch.caller = pthread_self();
+    pool->watch.cancelled = false;
+}
+
+bool pool_do_job(pool *pool, void (*job)(void *argument), void *argument)
+{
+    pool->watch.runs_left = 1;
+    if (setjmp(pool->watch.job_start) == 0)
+        job(argument);
+    return !pool->watch.cancelled;
+}
+
+void pool_expect(pool *pool, size_t runs)
+{
+    pool->watch.runs_left = runs;
+}
+
+static void begin_run(watch *watch, size_t tasks)
+{
+    if (watch->cancelled)
+        longjmp(watch->job_start, 1);
+    double runs = watch->runs_left > 1 ? (double)watch->runs_left-- : 1;
+    watch->task_share =
+        tasks ? (watch->meter->goal - watch->meter->done) / runs / (double)tasks : 0;
+    watch->finished = 0;
+}
+
+static void end_run(watch *watch)
+{
+    if (watch->cancelled)
+        longjmp(watch->job_start, 1);
+    watch->meter->done += watch->task_share * (double)watch->finished;
+    watch->task_share = 0;
+}
+
 void pool_run(pool *pool, int workers, size_t tasks, task_function *function, void *shared)
 {
     task_list list = {.function = function, .shared = shared, .count = tasks};
     int helpers = ((size_t)workers < tasks ? workers : (int)tasks) - 1;
     bool helped = helpers > 0 && pool->process == getpid();
+    if (pool->watch.meter)
+        begin_run(&pool->watch, tasks);
     if (helped)
         invite(pool, &list, helpers);
-    take_tasks(&list, 0);
+    take_tasks(pool, &list, 0);
     if (helped)
         dismiss(pool);
+    if (pool->watch.meter)
+        end_run(&pool->watch);
 }

@@ -10,6 +10,7 @@ typedef struct band_queue {
     writer *writer;
     const band_coder *coder;
     int32_t count;
+    pthread_t caller;
     pthread_mutex_t lock; /* Guards the rest. */
     pthread_cond_t moved_on;
     int32_t taken, written;
@@ -58,6 +59,10 @@ static void write_in_order(band_queue *queue, const band *band, pxw_status statu
         writer->source.laid_on_white |= band->source.laid_on_white;
         queue->status = writer_check(writer);
     }
+    /* Only the caller's thread may run its callback. */
+    if (queue->status == PXW_OK && pthread_equal(pthread_self(), queue->caller) &&
+        !meter_tell(&writer->source.tally->meter, (band->index + 1.0) / queue->count))
+        queue->status = CANCELLED(writer->fault);
     queue->written++;
     pthread_cond_broadcast(&queue->moved_on);
     pthread_mutex_unlock(&queue->lock);
@@ -88,6 +93,7 @@ pxw_status bands_write(writer *writer, const band_coder *coder)
     band_queue queue = {.writer = writer,
                         .coder = coder,
                         .count = (writer->source.stored.height - 1) / coder->rows + 1,
+                        .caller = pthread_self(),
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .moved_on = PTHREAD_COND_INITIALIZER};
     int threads = writer->params.threads ? writer->params.threads : usable_cores();

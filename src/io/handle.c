@@ -26,6 +26,12 @@ void pxw_io_destroy(pxw_io *io)
     free(io);
 }
 
+void pxw_io_set_progress(pxw_io *io, pxw_progress *callback, void *user)
+{
+    if (io)
+        io->tally.meter = (meter){.callback = callback, .user = user};
+}
+
 const char *pxw_io_error(const pxw_io *io)
 {
     return io ? io->fault.message : "io is NULL";

@@ -9,6 +9,7 @@ struct pxw_io {
     pxw_context *context; /* On the CPU, for changing the layout and type of rows. */
     fault fault;
     warnings warnings;
+    tally tally;
     reader reader;
     replacement output;
 };

@@ -1,11 +1,13 @@
 #include "io/input.h"
 
+#include "base/sizes.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #define FIRST_CAPACITY 4096
+#define BYTES_BETWEEN_LOOKS ((size_t)1 << 18) /* At whether the call is cancelled. */
 /* Such a skip is read instead: a seek for each of a million chunks would take seconds. */
 #define SHORT_SKIP 256
 
@@ -67,7 +69,7 @@ static void buffer_until(input *input, uint64_t end)
     }
 }
 
-size_t input_read(input *input, void *buffer, size_t size)
+static size_t read_piece(input *input, void *buffer, size_t size)
 {
     size_t at = (size_t)input->position, got = 0;
     buffer_until(input, at + size);
@@ -78,6 +80,23 @@ size_t input_read(input *input, void *buffer, size_t size)
     if (got < size && input->stream && !input->buffering && !input->error)
         got += read_stream(input, (uint8_t *)buffer + got, size - got);
     input->position += (int64_t)got;
+    return got;
+}
+
+size_t input_read(input *input, void *buffer, size_t size)
+{
+    if (!input->meter)
+        return read_piece(input, buffer, size);
+    size_t got = 0;
+    for (bool more = true; more && got < size && !input->meter->cancelled;) {
+        size_t until_look = BYTES_BETWEEN_LOOKS - (size_t)input->position % BYTES_BETWEEN_LOOKS;
+        size_t wanted = smaller(size - got, until_look);
+        size_t piece = read_piece(input, (uint8_t *)buffer + got, wanted);
+        got += piece;
+        more = piece == wanted;
+        if (piece == until_look && !meter_tell(input->meter, 0))
+            input->error = ECANCELED;
+    }
     return got;
 }
 

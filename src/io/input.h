@@ -3,7 +3,7 @@
 #ifndef PIXWEFT_IO_INPUT_H
 #define PIXWEFT_IO_INPUT_H
 
-#include "base/fault.h"
+#include "base/meter.h"
 #include <stdio.h>
 
 typedef struct input {
@@ -17,7 +17,8 @@ typedef struct input {
     uint8_t *buffer; /* What `bytes` points to, for a pipe. */
     size_t buffer_capacity;
     bool buffering;
-    int error; /* The errno of a failed read. */
+    int error;    /* The errno of a failed read. */
+    meter *meter; /* Or NULL. It can cancel a decoder that reads much before it gives a row. */
 } input;
 
 input input_of_stream(FILE *stream, bool owns_stream);

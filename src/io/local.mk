@@ -15,6 +15,7 @@ libpixweft_io_la_SOURCES = \
 	src/io/row_source.c src/io/row_source.h \
 	src/io/rows.c src/io/rows.h \
 	src/io/save.c \
+	src/io/tally.h \
 	src/io/warnings.c src/io/warnings.h \
 	src/io/writer.c src/io/writer.h \
 	src/io/formats/jpeg/errors.h \

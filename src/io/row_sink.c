@@ -93,7 +93,7 @@ static pxw_status put_converted(row_sink *sink, const pxw_image *from, int32_t x
     return copy_to_target(sink, converted, x, y);
 }
 
-pxw_status row_sink_put(row_sink *sink, const pxw_image *pixels, int32_t x, int32_t y)
+static pxw_status put_rectangle(row_sink *sink, const pxw_image *pixels, int32_t x, int32_t y)
 {
     int32_t most = rows_per_band(pixels);
     for (int32_t top = 0, rows; top < pixels->height; top += rows) {
@@ -105,6 +105,12 @@ pxw_status row_sink_put(row_sink *sink, const pxw_image *pixels, int32_t x, int3
     return PXW_OK;
 }
 
+pxw_status row_sink_put(row_sink *sink, const pxw_image *pixels, int32_t x, int32_t y)
+{
+    TRY(tally_add(sink->tally, samples_in_rows(pixels, pixels->height), sink->fault));
+    return put_rectangle(sink, pixels, x, y);
+}
+
 pxw_status row_sink_flush(row_sink *sink)
 {
     int32_t top = sink->band_top;
@@ -114,11 +120,12 @@ pxw_status row_sink_flush(row_sink *sink)
     pxw_image shape = sink->stored;
     shape.height = shape.height - top < sink->band_rows ? shape.height - top : sink->band_rows;
     pxw_image band = rows_dense(sink->band, &shape);
-    return row_sink_put(sink, &band, 0, top);
+    return put_rectangle(sink, &band, 0, top);
 }
 
 pxw_status row_sink_get(row_sink *sink, int32_t y, uint8_t **row)
 {
+    TRY(tally_add(sink->tally, samples_in_rows(&sink->stored, 1), sink->fault));
     if (sink->band_rows == 0) {
         *row = rows_at(&sink->target, 0, y);
         return PXW_OK;

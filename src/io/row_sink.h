@@ -4,6 +4,7 @@
 #define PIXWEFT_IO_ROW_SINK_H
 
 #include "io/rows.h"
+#include "io/tally.h"
 
 /* From the stored rows to the upright picture: first the flips, then the exchange of the axes. */
 typedef struct orientation {
@@ -13,6 +14,7 @@ typedef struct orientation {
 typedef struct row_sink {
     pxw_context *context;
     fault *fault;
+    tally *tally;     /* Or NULL. */
     pxw_image whole;  /* The caller's view, addressed by stored column and row. */
     pxw_image target; /* The part of it that is being filled. */
     pxw_image stored; /* That part's shape, with the file's channels and type. */

@@ -32,13 +32,15 @@ pxw_status writer_put_rows(writer *writer, row_source *source, row_order order)
     /* Rows that follow each other in memory go out in one write. */
     bool joined = !swap && order != BOTTOM_UP &&
                   (source->band_rows || source->image.channel[0].row_stride == (ptrdiff_t)size);
-    int32_t most = !joined ? 1 : source->band_rows ? source->band_rows : shape->height;
+    int32_t most = joined ? rows_per_band(shape) : 1;
     uint8_t *swapped = swap ? malloc(size) : NULL;
     pxw_status status = swap && !swapped ? OUT_OF_MEMORY(writer->fault) : PXW_OK;
     for (int32_t y = 0, rows; y < shape->height && status == PXW_OK && !writer->error; y += rows) {
         rows = shape->height - y < most ? shape->height - y : most;
         const uint8_t *row;
         status = row_source_get(source, order == BOTTOM_UP ? shape->height - 1 - y : y, &row);
+        if (status == PXW_OK)
+            status = tally_add(source->tally, samples_in_rows(shape, rows - 1), writer->fault);
         if (status == PXW_OK && swap)
             rows_swap_bytes(swapped, row, size / sample, sample);
         if (status == PXW_OK)

@@ -2,6 +2,7 @@
 #ifndef PIXWEFT_PLAN_DEVICES_H
 #define PIXWEFT_PLAN_DEVICES_H
 
+#include "base/meter.h"
 #include "cuda/gpu.h"
 
 #define MAX_GPUS 64
@@ -23,6 +24,7 @@ typedef struct cpu_rates {
 
 typedef struct devices {
     fault fault;
+    meter meter;
     backend *cpu;
     cpu_rates cpu_rates; /* 0 until measured. */
     gpu_device gpu_device[MAX_GPUS];

@@ -1,11 +1,15 @@
 /* Runs a plan's passes, with the transfers around them. */
 #include "base/overlap.h"
 #include "base/sizes.h"
+#include "cpu/cpu.h"
 #include "plan/plan.h"
 #include "plan/staging.h"
 
 /* A kernel that reads and writes across PCIe keeps at most this much of the one-way rate. */
 #define KERNEL_DUPLEX_SHARE 0.78
+
+/* Roughly, in the units of a method's cost. Only progress depends on it. */
+#define COST_OF_MOVING 0.1
 
 typedef struct run {
     const plan *plan;
@@ -105,6 +109,14 @@ static pxw_status run_and_fetch_by_product(run *run, const pass *pass, backend_j
     return staging_download(&run->staging, &job->by_product, &callers);
 }
 
+static double cost_of_passes(const schedule *schedule, int count)
+{
+    double cost = 0;
+    for (const pass *pass = schedule->pass; pass < schedule->pass + count; pass++)
+        cost += pass->absorbed ? 0 : COST_OF_MOVING + pass->method.cost;
+    return cost;
+}
+
 static pxw_status run_passes(run *run, const pxw_image *source, const pxw_image *destination)
 {
     const schedule *schedule = &run->plan->schedule;
@@ -113,6 +125,10 @@ static pxw_status run_passes(run *run, const pxw_image *source, const pxw_image 
         const pass *pass = &schedule->pass[i];
         if (pass->absorbed)
             continue;
+        meter *meter = &run->plan->devices->meter;
+        if (meter->callback)
+            meter->goal =
+                cost_of_passes(schedule, i + 1) / cost_of_passes(schedule, schedule->count);
         backend_job job = pass_job(schedule, i);
         job.source = input;
         job.destination = input =
@@ -194,8 +210,12 @@ pxw_status plan_run(const plan *plan, const pxw_image *source, const pxw_image *
     run.spare[0] = arena_take(&run.mirrors, plan->spare_size[0]);
     run.spare[1] = arena_take(&run.mirrors, plan->spare_size[1]);
     run.method_scratch = arena_take(&run.mirrors, plan->method_scratch_size);
-    if (!plan->transfers)
-        return run_passes(&run, source, destination);
+    if (!plan->transfers) {
+        cpu_watch(plan->devices->cpu, &plan->devices->meter);
+        pxw_status status = run_passes(&run, source, destination);
+        cpu_watch(plan->devices->cpu, NULL);
+        return status;
+    }
 
     pxw_image end[ENDS] = {[SOURCE] = *source, [DESTINATION] = *destination};
     end[SOURCE_MIRROR] = mirror_of(&run, source, &plan->source);

@@ -23,3 +23,19 @@ Test(terminal, is_not_sent_an_image)
 {
     cr_expect_str_empty(shell_on_terminal("fails 2 terminal pixweft sort scene.png -o -"));
 }
+
+/* Its second half is slow to come. */
+#define SLOW_PICTURE                                                                               \
+    "half() { head -c 8388608 /dev/zero; }\n"                                                      \
+    "{ echo P5 4096 4096 255; half; sleep 1; half; } | TERM=xterm pixweft sort -o x.pgm "
+
+Test(terminal, shows_progress_within_one_very_large_picture)
+{
+    const char *scripts[] = {SLOW_PICTURE "-", SLOW_PICTURE "/dev/stdin"};
+    for (int i = 0; i < 2; i++) {
+        const char *shown = shell_on_terminal(scripts[i]);
+        cr_expect(strstr(shown, "reading  50%  [############ "), "%s", shown);
+        cr_expect_str_eq(strrchr(shown, '\r'), "\r\033[K");
+    }
+    cr_expect_str_empty(shell_on_terminal(SLOW_PICTURE "- --quiet"));
+}

@@ -13,6 +13,7 @@ tests_io_formats_SOURCES = \
 	tests/io/orientation.c \
 	tests/io/outputs.c \
 	tests/io/png.c \
+	tests/io/progress.c \
 	tests/io/stb.c \
 	tests/io/support.c tests/io/support.h \
 	tests/io/y4m.c

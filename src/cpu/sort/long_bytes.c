@@ -146,6 +146,9 @@ size_t sort_long_bytes(const machine *machine, const backend_job *job, void *scr
     } else {
         line.counted = arena_take(&arena, (size_t)workers * sizeof *line.counted);
     }
+    size_t runs_a_line = line.sort.divided ? 2 + 2 * (size_t)line.sort.parts : 2;
+    if (scratch)
+        pool_expect(machine->pool, runs_a_line * lines_in_batch(job));
     for (int32_t image = 0; scratch && image < view_count(&job->source); image++) {
         line.sort = pixel_sort_make(&machine->kernels, job, image);
         for (int32_t i = 0; i < lines_count(&job->lines); i++) {

@@ -130,6 +130,10 @@ size_t sort_long_lines(const machine *machine, const backend_job *job, void *scr
     backend_job part = *job;
     part.each_channel = false;
     size_t needed = 0;
+    size_t parts = job->each_channel ? (size_t)format_colours(view_format(&job->source)) : 1;
+    /* A line with spans takes as many runs: to load, to sort and to store. */
+    if (scratch)
+        pool_expect(machine->pool, RADIX_RUNS * parts * lines_in_batch(job));
     for (int c = 0; c < (job->each_channel ? job->source.channels : 1); c++) {
         if (job->each_channel) {
             part.source = view_channel(&job->source, c);

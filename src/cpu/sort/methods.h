@@ -20,4 +20,9 @@ bool lines_are_tiny(const backend_job *job);
 void sort_tiny_lines(const pixel_sort *sort, bundle bundle, const loaded_pixels *loaded,
                      marked_line *all);
 
+static inline size_t lines_in_batch(const backend_job *job)
+{
+    return (size_t)lines_count(&job->lines) * (size_t)view_count(&job->source);
+}
+
 #endif

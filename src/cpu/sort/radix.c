@@ -7,7 +7,8 @@ enum {
     LEAST_DIGIT_BITS = 6,
     SLICES_A_WORKER = 4,
     HISTOGRAM_PITCH = MAX_DIGITS + 16, /* A column of counts would else fall into one cache set. */
-    WRITTEN_AT_ONCE = 32 * CHUNK
+    WRITTEN_AT_ONCE = 32 * CHUNK,
+    CHUNKS_BETWEEN_LOOKS = 64 /* At whether the call is cancelled. */
 };
 
 /* Records that share their leading digits, and so lie together in the result. */
@@ -25,6 +26,7 @@ typedef struct partition {
     bucket whole;
     digit_rule rule;
     bool counted;
+    bool in_task; /* Its slices are no tasks of their own. */
     size_t digits, slices;
     uint32_t *histograms;
     size_t shared_above; /* A larger part is too much for one worker. */
@@ -93,8 +95,13 @@ static void visit_slice(void *shared, size_t slice, int worker)
         memset(histogram, 0, partition->digits * sizeof *histogram);
     chunk_planes room;
     alignas(CACHE_LINE) uint32_t keys[CHUNK];
+    size_t start = whole->count * slice / partition->slices;
     size_t end = whole->count * (slice + 1) / partition->slices;
-    for (size_t first = whole->count * slice / partition->slices; first < end; first += CHUNK) {
+    for (size_t first = start; first < end; first += CHUNK) {
+        double done = partition->in_task ? 0 : (double)(first - start) / (double)(end - start);
+        if ((first - start) / CHUNK % CHUNKS_BETWEEN_LOOKS == 0 &&
+            pool_is_cancelled(whole->sorter->machine->pool, done))
+            return;
         size_t count = smaller(CHUNK, end - first);
         records some = records_from(&from, first);
         if (whole->read) {
@@ -174,10 +181,14 @@ static void part_and_sort(const bucket *whole, key_range range, int worker)
         partition.histograms = sorter->histograms;
         partition.shared_above = larger(whole->count / workers / 2, CACHED_SORT_LIMIT);
     }
+    partition.in_task = worker != ALL_WORKERS;
     choose_digit(&partition, range);
     run_tasks(sorter, worker, partition.slices, visit_slice, &partition);
     counts_to_offsets(&partition);
     run_tasks(sorter, worker, partition.slices, visit_slice, &partition);
+    /* Inside a task, the visits may have been cut short. */
+    if (partition.in_task && pool_is_cancelled(sorter->machine->pool, 0))
+        return;
     run_tasks(sorter, worker, 2 * partition.digits, sort_part, &partition);
     for (size_t digit = 0; digit < partition.digits; digit++) {
         bucket part = part_of(&partition, digit);

@@ -85,11 +85,15 @@ static bundle bundle_numbered(const line_sort *shared, size_t number)
     return bundle;
 }
 
-static void sort_bundle(const pixel_sort *sort, worker_memory *own, bundle bundle)
+static void sort_bundle(pool *pool, const pixel_sort *sort, worker_memory *own, bundle bundle)
 {
     marked_line *line = &own->line;
     pixels_load(sort, &bundle, &own->bundle);
     for (int32_t i = 0; i < bundle.line_count; i++) {
+        /* A bundle of lines so long may be all of the image. */
+        if (bundle.pitch > CACHED_SORT_LIMIT &&
+            pool_is_cancelled(pool, (double)i / bundle.line_count))
+            return;
         line->number = bundle.first_line + i;
         line->extent = line_extent_of(bundle.lines, line->number);
         size_t first =
@@ -118,7 +122,7 @@ static void sort_bundles(void *argument, size_t task, int worker)
             if (shared->tiny)
                 sort_tiny_lines(&sort, bundle, &own.bundle, &own.line);
             else
-                sort_bundle(&sort, &own, bundle);
+                sort_bundle(shared->machine->pool, &sort, &own, bundle);
         }
     }
 }

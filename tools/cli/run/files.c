@@ -27,6 +27,8 @@ static bool finish_file(pool *pool, worker *worker)
     output output;
     if (!output_for(worker->command, worker->input, &output))
         return report_error(worker->input, "the path of its output is too long");
+    if (worker->command->input_count == 1)
+        worker_show_progress(worker);
     if (!worker_decode(worker))
         return false;
     warn_of_remainder(worker->io, worker->input);

@@ -128,6 +128,9 @@ static bool share_the_rest(pool *pool, video *video)
 
 static bool do_the_rest(worker *first, video *video)
 {
+    if (first->shows_progress)
+        progress_end();
+    first->shows_progress = false;
     bool holds = holds_frames(&video->output, video->input_format);
     if (!has_frames(video->input_format) || (!holds && video->input_format == PXW_FORMAT_Y4M)) {
         warn_of_remainder(first->io, video->input);
@@ -191,6 +194,8 @@ static bool run_video(pool *pool, worker *first, FILE *source)
     /* Netpbm frames may differ in kind, and each keeps its own. */
     if (!video.output.format && video.input_format == PXW_FORMAT_Y4M)
         video.output.format = PXW_FORMAT_Y4M;
+    if (pool)
+        worker_show_progress(first);
     if (!worker_decode(first) || !worker_run(first))
         return false;
     video.width = first->result.width;
@@ -211,7 +216,9 @@ bool run_frames(pool *pool)
     /* Larger pipes mean fewer switches between the programs. Anything else refuses, harmlessly. */
     (void)fcntl(STDIN_FILENO, F_SETPIPE_SZ, PIPE_SIZE);
     (void)fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_SIZE);
-    return worker_open(first, "-") && run_video(pool, first, stdin);
+    bool done = worker_open(first, "-") && run_video(pool, first, stdin);
+    progress_end();
+    return done;
 }
 
 bool is_clip(const worker *worker)

@@ -34,6 +34,7 @@ bool worker_save(worker *worker, const output *output, FILE *stream)
     if (replacing && !params.axes)
         params.axes = pxw_input_axes(io);
 
+    pxw_io_set_progress(io, worker_progress(worker), "writing");
     pxw_status status = stream ? pxw_save_stream(io, stream, &worker->result, &params)
                                : pxw_save(io, output->path, &worker->result, &params);
     if (!report_io(stream == stdout ? "standard output" : output->path, io, status, worker->warn))

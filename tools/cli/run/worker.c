@@ -1,8 +1,12 @@
 #include "tools/cli/run/worker.h"
 
+#include "tools/cli/report/progress.h"
 #include "tools/cli/run/remainder.h"
 #include "tools/cli/run/slips.h"
 #include <sys/stat.h>
+
+/* A smaller picture is done before a bar could be read. */
+#define WATCHED_PIXELS (1 << 24)
 
 static bool succeeded(const worker *worker, const executor *executor, pxw_status status)
 {
@@ -12,6 +16,11 @@ static bool succeeded(const worker *worker, const executor *executor, pxw_status
 static bool allocate(worker *worker, pxw_image *image, pxw_layout layout)
 {
     return succeeded(worker, &worker->own, pxw_image_allocate(worker->own.context, image, layout));
+}
+
+pxw_progress *worker_progress(const worker *worker)
+{
+    return worker->shows_progress ? progress_share : NULL;
 }
 
 void worker_free_images(worker *worker)
@@ -95,6 +104,14 @@ bool worker_open_frame(worker *worker, FILE *stream, const pxw_metadata *previou
                             : report_io(worker->name, worker->io, status, worker->warn);
 }
 
+void worker_show_progress(worker *worker)
+{
+    worker->shows_progress =
+        !worker->command->quiet && worker->source.width * worker->source.height >= WATCHED_PIXELS;
+    if (worker->shows_progress)
+        progress_begin(0, NULL);
+}
+
 static bool allocate_images(worker *worker)
 {
     const chain *chain = &worker->chain;
@@ -108,6 +125,7 @@ static bool allocate_images(worker *worker)
 
 bool worker_decode(worker *worker)
 {
+    pxw_io_set_progress(worker->io, worker_progress(worker), "reading");
     return (worker->source.channel[0].data || allocate_images(worker)) &&
            read_pixels(worker, &worker->source);
 }
@@ -146,6 +164,7 @@ bool worker_run(worker *worker)
     /* One small picture never repays the start of CUDA, so the worker's own stays on the CPU. */
     worker->chain.params.expected_runs = executor == worker->shared ? worker->expected_runs : 1;
     worker->result = worker->retyped.channels ? worker->retyped : worker->source;
+    pxw_set_progress(executor->context, worker_progress(worker), "working");
     pxw_status status =
         executor_run(executor, &worker->source, &worker->result, &worker->chain.params,
                      worker->command->explain ? worker->name : NULL);

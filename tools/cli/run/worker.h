@@ -16,6 +16,7 @@ typedef struct worker {
     executor own, *shared;
     pxw_io *io;
     warner *warn;          /* In a video, one that does not repeat itself for every frame. */
+    bool shows_progress;   /* Within the picture. */
     int64_t expected_runs; /* Of the shared executor. */
 
     /* These are kept while pictures have one shape. */
@@ -41,6 +42,13 @@ bool worker_open(worker *worker, const char *input);
 
 /* The same for the frame in a stream after the one that has this metadata. */
 bool worker_open_frame(worker *worker, FILE *stream, const pxw_metadata *previous);
+
+/* For a run's only picture, which is open: shows how far each stage has come if it is very large.
+ */
+void worker_show_progress(worker *worker);
+
+/* The callback for those stages, or NULL. */
+pxw_progress *worker_progress(const worker *worker);
 
 /* Into the layout that suits the steps. */
 bool worker_decode(worker *worker);

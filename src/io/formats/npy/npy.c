@@ -196,6 +196,7 @@ static pxw_status write_npy(writer *writer)
     for (int c = 0; c < image->channels; c++) {
         pxw_image plane = pxw_view_channel(image, c);
         row_source source = row_source_make(writer->source.context, writer->fault, &plane, &plane);
+        source.tally = writer->source.tally;
         pxw_status status = writer_put_rows(writer, &source, AS_IN_MEMORY);
         row_source_free(&source);
         TRY(status);
