@@ -9,11 +9,18 @@ enum {
     LONGEST_BAR = 380,
     BAR = 15,
     BAR_PITCH = 17,
-    GROUP_GAP = 14,
-    SERIES = LAYOUTS + 1 /* The layouts, and then interleaved a sample at a time. */
+    GROUP_GAP = 14
 };
 
-static const char *const colours[SERIES] = {"#2f86d0", "#d98a00", "#12a37a", "#8c8c8c"};
+/* The bars that follow those of the layouts. */
+enum {
+    BY_SAMPLE = LAYOUTS,
+    FROM_NV12,
+    SERIES
+};
+
+static const char *const colours[SERIES] = {"#2f86d0", "#d98a00", "#12a37a", "#8c8c8c", "#b265c9"};
+static const int legend_x[SERIES] = {60, 165, 250, 330, 540};
 
 static void put_escaped(FILE *out, const char *text)
 {
@@ -27,7 +34,7 @@ static void put_escaped(FILE *out, const char *text)
 
 static int bars_in(work work)
 {
-    return is_streaming(work) ? SERIES : LAYOUTS;
+    return LAYOUTS + is_streaming(work) + takes_nv12(work);
 }
 
 static void put_heading(FILE *out, const device_figures *device)
@@ -37,19 +44,25 @@ static void put_heading(FILE *out, const device_figures *device)
     (void)fprintf(out, ": RGB u8, %dx%d. Shorter is faster.</text>\n", device->width,
                   device->height);
     for (int series = 0; series < SERIES; series++) {
-        int x = LEFT + 105 * series;
+        int x = legend_x[series];
         (void)fprintf(out,
                       "<rect x=\"%d\" y=\"40\" width=\"12\" height=\"12\" fill=\"%s\"/>"
                       "<text x=\"%d\" y=\"51\">%s</text>\n",
                       x, colours[series], x + 17,
-                      series < LAYOUTS ? layout_names[series] : "interleaved, sample by sample");
+                      series < LAYOUTS      ? layout_names[series]
+                      : series == BY_SAMPLE ? "interleaved, sample by sample"
+                                            : "NV12 to planar");
     }
 }
 
 /* Each group has a scale of its own, since a sort takes many times as long as a scale. */
-static void put_group(FILE *out, work work, const work_figures *figures, int top)
+static void put_group(FILE *out, const device_figures *device, work work, int top)
 {
-    double seconds[SERIES] = {[LAYOUTS] = figures->general_seconds[0]}, longest = seconds[LAYOUTS];
+    const work_figures *figures = &device->work[work];
+    double seconds[SERIES] = {[BY_SAMPLE] = figures->general_seconds[0],
+                              [FROM_NV12] =
+                                  device->from_nv12[work].seconds[PXW_PLANAR - PXW_INTERLEAVED]};
+    double longest = fmax(seconds[BY_SAMPLE], seconds[FROM_NV12]);
     for (int layout = 0; layout < LAYOUTS; layout++) {
         seconds[layout] = figures->seconds[layout];
         longest = fmax(longest, seconds[layout]);
@@ -82,6 +95,6 @@ void put_chart(FILE *out, const device_figures *device)
                   WIDTH, top[WORKS], WIDTH, top[WORKS]);
     put_heading(out, device);
     for (work work = 0; work < WORKS; work++)
-        put_group(out, work, &device->work[work], top[work]);
+        put_group(out, device, work, top[work]);
     (void)fputs("</svg>\n", out);
 }

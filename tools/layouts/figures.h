@@ -36,12 +36,19 @@ typedef struct device_figures {
     char name[256];
     int32_t width, height;
     work_figures work[WORKS];
+    work_figures from_nv12[WORKS]; /* By the result's layout, for work that takes_nv12(). */
     double record_seconds[RECORD_FORMS];
 } device_figures;
 
 static inline bool is_streaming(work work)
 {
     return work < SORT_IMAGE;
+}
+
+/* NV12 has no red of its own, and its pixels cannot be sorted apart from their neighbours. */
+static inline bool takes_nv12(work work)
+{
+    return work == SCALE_ALL || work == NORMALISE;
 }
 
 /* Measures the context's device on as much of an RGB u8 picture as suits it. With `repeat`, a

@@ -33,6 +33,9 @@ static void put_device(FILE *out, const device_figures *device)
         put_layouts(out, "layouts", figures, figures->seconds);
         if (is_streaming(work))
             put_layouts(out, "general_path", figures, figures->general_seconds);
+        if (takes_nv12(work))
+            put_layouts(out, "from_nv12", &device->from_nv12[work],
+                        device->from_nv12[work].seconds);
         (void)fputc('}', out);
     }
     (void)fputs("],\n \"record_seconds\": {", out);

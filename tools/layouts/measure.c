@@ -22,6 +22,7 @@ const char *const record_form_names[RECORD_FORMS] = {"array of structs", "struct
 typedef struct experiment {
     const device *device;
     work work;
+    bool from_nv12;
     pxw_scale_params scale;
     pxw_sort_params sort;
     pxw_step step;
@@ -79,6 +80,18 @@ static double time_path(experiment *it, bool general, const pxw_image *sources,
     return seconds;
 }
 
+static pxw_image new_nv12(const device *device, const pxw_image *picture)
+{
+    pxw_image rows = {.width = picture->width + picture->width % 2,
+                      .height = picture->height + (picture->height + 1) / 2,
+                      .channels = 1,
+                      .type = PXW_U8};
+    rows = new_image(device, rows, PXW_PLANAR, own_memory(device));
+    return pxw_view_yuv((void *[]){rows.channel[0].data, NULL},
+                        (ptrdiff_t[]){rows.width, rows.width}, picture->width, picture->height,
+                        PXW_NV12, 0, PXW_BT709, rows.memory);
+}
+
 /* Red alone is scaled in place, which is what lets a layout leave the rest untouched. */
 static void time_layout(experiment *it, int layout, work_figures *figures)
 {
@@ -87,13 +100,14 @@ static void time_layout(experiment *it, int layout, work_figures *figures)
     pxw_image sources[MAX_BUFFERS], destinations[MAX_BUFFERS];
     pxw_layout which = (pxw_layout)(PXW_INTERLEAVED + layout);
     for (int turn = 0; turn < it->buffer_count; turn++) {
-        sources[turn] = new_image(device, *it->picture, which, own_memory(device));
+        sources[turn] = it->from_nv12 ? new_nv12(device, it->picture)
+                                      : new_image(device, *it->picture, which, own_memory(device));
         destinations[turn] = in_place
                                  ? sources[turn]
                                  : new_image(device, it->first_result, which, own_memory(device));
     }
     figures->seconds[layout] = time_path(it, false, sources, destinations);
-    if (is_streaming(it->work))
+    if (is_streaming(it->work) && !it->from_nv12)
         figures->general_seconds[layout] = time_path(it, true, sources, destinations);
     for (int turn = 0; turn < it->buffer_count; turn++) {
         pxw_image_free(device->context, &sources[turn]);
@@ -102,9 +116,10 @@ static void time_layout(experiment *it, int layout, work_figures *figures)
     }
 }
 
-static work_figures measure_work(const device *device, work work, const pxw_image *picture)
+static work_figures measure_work(const device *device, work work, bool from_nv12,
+                                 const pxw_image *picture)
 {
-    experiment it = {.device = device, .work = work, .picture = picture};
+    experiment it = {.device = device, .work = work, .from_nv12 = from_nv12, .picture = picture};
     set_up(&it);
     pxw_image shape = *picture;
     shape.type = it.scale.type;
@@ -113,7 +128,8 @@ static work_figures measure_work(const device *device, work work, const pxw_imag
     it.later_result = new_image(device, shape, PXW_INTERLEAVED, host);
 
     double samples = (double)shape.width * shape.height * (work == SCALE_RED ? 1 : 3);
-    work_figures figures = {.bytes = samples * (double)(1 + pxw_type_size(shape.type))};
+    work_figures figures = {.bytes = samples *
+                                     ((from_nv12 ? 0.5 : 1) + (double)pxw_type_size(shape.type))};
     it.buffer_count = buffers_for(figures.bytes);
     figures.copy_seconds = time_copy(device, figures.bytes);
     pxw_layout chosen;
@@ -172,7 +188,9 @@ device_figures measure_device(pxw_context *context, bool gpu, const pxw_image *p
     (void)snprintf(figures.name, sizeof figures.name, "%s", name);
     for (work work = 0; work < WORKS; work++) {
         show_progress(&device, (int)work, work_names[work]);
-        figures.work[work] = measure_work(&device, work, &fitted);
+        figures.work[work] = measure_work(&device, work, false, &fitted);
+        if (takes_nv12(work))
+            figures.from_nv12[work] = measure_work(&device, work, true, &fitted);
     }
     pxw_image_free(context, &fitted);
     show_progress(&device, WORKS, "records");

@@ -39,11 +39,15 @@ void put_table(FILE *out, const device_figures *device)
         put_row(out, work_names[work], figures, figures->seconds, figures->chosen);
         if (is_streaming(work))
             put_row(out, "  sample by sample", figures, figures->general_seconds, -1);
+        if (takes_nv12(work))
+            put_row(out, "  from NV12", &device->from_nv12[work], device->from_nv12[work].seconds,
+                    -1);
     }
-    (void)fputs("\n* is the adapter's choice, and \"copy\" the share of a plain copy's speed.\n"
-                "All layouts gave the same bits.\n\n"
-                "Adding 10 to two fields of 2^24 records, in ms:\n",
-                out);
+    (void)fputs(
+        "\n* is the adapter's choice, and \"copy\" the share of a plain copy's speed.\n"
+        "From NV12, the columns are the result's layout. All layouts gave the same bits.\n\n"
+        "Adding 10 to two fields of 2^24 records, in ms:\n",
+        out);
     for (record_form form = 0; form < RECORD_FORMS; form++)
         (void)fprintf(out, "  %-16s  %8.3f\n", record_form_names[form],
                       device->record_seconds[form] * 1e3);
@@ -95,4 +99,7 @@ void put_verdict(FILE *out, const device_figures *device)
                   red->seconds[0] / red->seconds[planar]);
     (void)fprintf(out, "Going sample by sample, an interleaved scale takes %.1f times as long.\n",
                   all->general_seconds[0] / all->seconds[0]);
+    (void)fprintf(
+        out, "Normalising into planes takes %.1f times as long from NV12 as from planes.\n",
+        device->from_nv12[NORMALISE].seconds[planar] / device->work[NORMALISE].seconds[planar]);
 }
