@@ -11,7 +11,10 @@ AC_PROG_CXX
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
 AM_PROG_AR
+# Libtool would compile everything twice, so tools/packaging/local.mk makes the static libraries.
 LT_INIT([disable-static])
+AC_CHECK_TOOL([OBJCOPY], [objcopy], [no])
+AM_CONDITIONAL([OWN_ARCHIVES], [test "$enable_static" = no && test "$OBJCOPY" != no])
 PKG_PROG_PKG_CONFIG
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])

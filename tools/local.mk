@@ -19,6 +19,7 @@ dist_examples_DATA = \
 	tools/examples/CMakeLists.txt \
 	tools/examples/cairo_crop.c \
 	tools/examples/cuda_graph.c \
+	tools/examples/ffmpeg_tensor.c \
 	tools/examples/filter.c \
 	tools/examples/gbr_planes.c \
 	tools/examples/graph_edges.c \

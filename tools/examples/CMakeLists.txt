@@ -20,6 +20,12 @@ if(cairo_FOUND)
   target_link_libraries(cairo_crop pixweft::pixweft PkgConfig::cairo)
 endif()
 
+pkg_check_modules(ffmpeg IMPORTED_TARGET libavformat>=59 libavcodec libavutil)
+if(ffmpeg_FOUND)
+  add_executable(ffmpeg_tensor ffmpeg_tensor.c)
+  target_link_libraries(ffmpeg_tensor pixweft::pixweft PkgConfig::ffmpeg)
+endif()
+
 find_package(CUDAToolkit 12)
 if(CUDAToolkit_FOUND)
   add_executable(cuda_graph cuda_graph.c)
