@@ -140,7 +140,8 @@ Test(endings, no_image_in_a_stream_is_lost_unsaid)
             pxw_image got = image_of(300, 200, shape.channels, shape.type, NULL);
             cr_assert_eq(pxw_read_pixels(test_io(), &got), PXW_OK);
         } while (!pxw_input_unread(test_io()) && ++count < 3);
-        cr_expect_eq(count, format <= PXW_FORMAT_PFM ? 3 : 0, "%s", pxw_format_name(format));
+        cr_expect_eq(count, format <= PXW_FORMAT_PFM || format == PXW_FORMAT_Y4M ? 3 : 0, "%s",
+                     pxw_format_name(format));
         cr_expect_eq(fclose(stream), 0);
     }
 }

@@ -179,8 +179,11 @@ Test(arguments, of_a_caller_built_against_1_0)
     memset(&saving, 0xFF, sizeof saving);
     pxw_save_params_init(&saving, 40);
     saving.format = PXW_FORMAT_PNG;
-    pxw_load_params loading = load_defaults();
-    cr_expect(offsetof(pxw_save_params, durable) == 40 && sizeof loading == 32);
+    pxw_load_params loading;
+    memset(&loading, 0xFF, sizeof loading);
+    pxw_load_params_init(&loading, 32);
+    cr_expect(offsetof(pxw_save_params, durable) == 40 &&
+              offsetof(pxw_load_params, previous_frame) == 32);
     memset(loading.unused, 0xFF, sizeof loading.unused);
     EXPECT_U8(load(save(&image, saving), &loading), 1, 1, 1, 'a');
 }

@@ -151,6 +151,10 @@ Test(views, of_bf16_are_saved_as_f32)
     pxw_image half = image_of(2, 1, 1, PXW_BF16, (uint16_t[]){0x3F00, 0x3E80});
     pxw_image whole = image_of(2, 1, 1, PXW_F32, (float[]){0.5F, 0.25F});
     FOR_EACH_WRITABLE(format)
-    cr_expect(same_bytes(save(&half, save_as(format)), save(&whole, save_as(format))), "%s",
-              pxw_format_name(format));
+    for (pxw_axes axes = PXW_AXES_HWC; axes <= PXW_AXES_CHW; axes++) {
+        pxw_save_params params = save_as(format);
+        params.axes = axes;
+        cr_expect(same_bytes(save(&half, params), save(&whole, params)), "%s",
+                  pxw_format_name(format));
+    }
 }

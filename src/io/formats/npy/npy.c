@@ -190,12 +190,13 @@ static void write_header(writer *writer, const pxw_image *image, bool planar)
 static pxw_status write_npy(writer *writer)
 {
     const pxw_image *image = &writer->source.image;
-    write_header(writer, image, writer->params.axes == PXW_AXES_CHW);
+    write_header(writer, &writer->source.stored, writer->params.axes == PXW_AXES_CHW);
     if (writer->params.axes != PXW_AXES_CHW)
         return writer_put_rows(writer, &writer->source, AS_IN_MEMORY);
     for (int c = 0; c < image->channels; c++) {
-        pxw_image plane = pxw_view_channel(image, c);
-        row_source source = row_source_make(writer->source.context, writer->fault, &plane, &plane);
+        pxw_image plane = pxw_view_channel(image, c), stored = plane;
+        stored.type = writer->source.stored.type;
+        row_source source = row_source_make(writer->source.context, writer->fault, &plane, &stored);
         source.tally = writer->source.tally;
         pxw_status status = writer_put_rows(writer, &source, AS_IN_MEMORY);
         row_source_free(&source);
