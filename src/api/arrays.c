@@ -114,6 +114,7 @@ pxw_status pxw_sort_arrays(pxw_context *context, void *keys, pxw_key_type type, 
     void *scratch;
     TRY(backend->prepare(backend, &work, &method));
     TRY(backend->borrow(backend, method.scratch, &scratch));
+    meter_start_at(&context->devices.meter, 0);
     cpu_watch(context->devices.cpu, &context->devices.meter);
     pxw_status status = backend->run(backend, &work, &method, scratch);
     cpu_watch(context->devices.cpu, NULL);

@@ -113,12 +113,15 @@ static void report(const image_totals *totals, const pxw_image *image, pxw_stati
 }
 
 /* Runs a step with no destination on one image, where that lies. */
-static pxw_status examine(pxw_context *context, const step_type *type, pass passes[2], int gpu)
+static pxw_status examine(pxw_context *context, const step_type *type, pass passes[2],
+                          plan_options *options)
 {
-    plan_options options = {.resident_gpu = gpu, .stays = true};
-    TRY(read_step(context, type, NULL, &passes[0].step, &options.resident_gpu));
+    options->stays = true;
+    TRY(read_step(context, type, NULL, &passes[0].step, &options->resident_gpu));
     pxw_image image = passes[0].step.job.source, nothing = passes[0].step.job.destination;
-    return run_once(context, (schedule){.pass = passes, .count = 1}, &image, &nothing, options);
+    TRY(run_once(context, (schedule){.pass = passes, .count = 1}, &image, &nothing, *options));
+    options->part++;
+    return PXW_OK;
 }
 
 pxw_status pxw_measure(pxw_context *context, const pxw_image *image, pxw_statistics *statistics)
@@ -127,21 +130,22 @@ pxw_status pxw_measure(pxw_context *context, const pxw_image *image, pxw_statist
         return PXW_ERROR_ARGUMENT;
     if (!statistics)
         return REFUSE(fault_of(context), "statistics is NULL");
-    int gpu = -1;
-    TRY(check_source(context, "image", image, &gpu));
+    plan_options options = {.resident_gpu = -1};
+    TRY(check_source(context, "image", image, &options.resident_gpu));
+    options.parts = (size_t)view_count(image);
     for (int32_t index = 0; index < view_count(image); index++) {
         pxw_image one = view_image(image, index);
         image_totals totals = {0};
         pass passes[2];
         step_reset(&passes[0].step, &one);
         passes[0].step.job.totals = &totals;
-        TRY(examine(context, &measure_step, passes, gpu));
+        TRY(examine(context, &measure_step, passes, &options));
         IN_DEFAULT_FLOAT_MODE(report(&totals, &one, statistics + index));
     }
     return PXW_OK;
 }
 
-static pxw_status quantiles_of(pxw_context *context, const pxw_image *image, int gpu,
+static pxw_status quantiles_of(pxw_context *context, const pxw_image *image, plan_options *options,
                                const double *percents, size_t count, double *values)
 {
     for (size_t first = 0; first < count; first += QUANTILES_AT_ONCE) {
@@ -151,7 +155,7 @@ static pxw_status quantiles_of(pxw_context *context, const pxw_image *image, int
         step_reset(&passes[0].step, image);
         passes[0].step.job.quantiles = found;
         memcpy(passes[0].step.job.percent, percents + first, wanted * sizeof *percents);
-        TRY(examine(context, &quantiles_step, passes, gpu));
+        TRY(examine(context, &quantiles_step, passes, options));
         for (size_t c = 0; c < (size_t)image->channels; c++)
             for (size_t q = 0; q < wanted; q++)
                 IN_DEFAULT_FLOAT_MODE(values[c * count + first + q] = found[c][q]);
@@ -166,11 +170,12 @@ pxw_status pxw_quantiles(pxw_context *context, const pxw_image *image, const dou
         return PXW_ERROR_ARGUMENT;
     if (count > 0 && (!percents || !values))
         return REFUSE(fault_of(context), "%s is NULL", percents ? "values" : "percents");
-    int gpu = -1;
-    TRY(check_source(context, "image", image, &gpu));
+    plan_options options = {.resident_gpu = -1};
+    TRY(check_source(context, "image", image, &options.resident_gpu));
+    options.parts = (size_t)view_count(image) * divide_up(count, QUANTILES_AT_ONCE);
     for (int32_t index = 0; index < view_count(image) && count > 0; index++) {
         pxw_image one = view_image(image, index);
-        TRY(quantiles_of(context, &one, gpu, percents, count, values));
+        TRY(quantiles_of(context, &one, &options, percents, count, values));
         values += (size_t)image->channels * count;
     }
     return PXW_OK;

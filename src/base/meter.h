@@ -3,6 +3,7 @@
 #define PIXWEFT_BASE_METER_H
 
 #include "base/fault.h"
+#include <math.h>
 
 typedef struct meter {
     pxw_progress *callback; /* NULL if nobody asks. */
@@ -12,16 +13,16 @@ typedef struct meter {
     bool cancelled;
 } meter;
 
-static inline void meter_restart(meter *meter)
+static inline void meter_start_at(meter *meter, double done)
 {
-    *meter = (struct meter){.callback = meter->callback, .user = meter->user, .goal = 1};
+    *meter = (struct meter){meter->callback, meter->user, .done = done, .goal = 1, .told = done};
 }
 
 /* Returns whether to go on. Estimates may waver, but what is told never falls. */
 static inline bool meter_tell(meter *meter, double share)
 {
     if (meter->callback && !meter->cancelled) {
-        meter->told = share > 1 ? 1 : share > meter->told ? share : meter->told;
+        meter->told = fmax(meter->told, fmin(share, fmin(meter->goal, 1)));
         meter->cancelled = !meter->callback(meter->user, meter->told);
     }
     return !meter->cancelled;

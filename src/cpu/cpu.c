@@ -133,8 +133,6 @@ static pxw_status run_exactly(backend *self, const backend_job *job, const job_m
 
 void cpu_watch(backend *cpu, meter *meter)
 {
-    if (meter)
-        meter_restart(meter);
     pool_watch(machine_of(cpu)->pool, meter);
 }
 

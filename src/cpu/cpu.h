@@ -13,7 +13,7 @@ pxw_status cpu_set_threads(backend *cpu, int threads);
 
 int cpu_threads(const backend *cpu);
 
-/* Restarts the meter, and has later jobs report to it until this is called with NULL. */
+/* Has later jobs report to the meter, until this is called with NULL. */
 void cpu_watch(backend *cpu, meter *meter);
 
 /* Scratch sizes do not depend on the instruction set. */

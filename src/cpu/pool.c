@@ -26,6 +26,7 @@ typedef struct watch {
     meter *meter;
     pthread_t caller;
     jmp_buf job_start;
+    double part_end;
     size_t runs_left;
     double task_share;      /* Of the call, for each task of the present run. */
     atomic_size_t finished; /* Of those tasks. */
@@ -175,10 +176,18 @@ void pool_watch(pool *pool, meter *meter)
 
 bool pool_do_job(pool *pool, void (*job)(void *argument), void *argument)
 {
-    pool->watch.runs_left = 1;
+    pool_begin_part(pool, 1);
     if (setjmp(pool->watch.job_start) == 0)
         job(argument);
     return !pool->watch.cancelled;
+}
+
+void pool_begin_part(pool *pool, size_t parts_left)
+{
+    const meter *meter = pool->watch.meter;
+    if (meter)
+        pool->watch.part_end = meter->done + (meter->goal - meter->done) / (double)parts_left;
+    pool->watch.runs_left = 1;
 }
 
 void pool_expect(pool *pool, size_t runs)
@@ -191,8 +200,7 @@ static void begin_run(watch *watch, size_t tasks)
     if (watch->cancelled)
         longjmp(watch->job_start, 1);
     double runs = watch->runs_left > 1 ? (double)watch->runs_left-- : 1;
-    watch->task_share =
-        tasks ? (watch->meter->goal - watch->meter->done) / runs / (double)tasks : 0;
+    watch->task_share = tasks ? (watch->part_end - watch->meter->done) / runs / (double)tasks : 0;
     watch->finished = 0;
 }
 

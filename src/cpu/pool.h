@@ -28,7 +28,10 @@ void pool_watch(pool *pool, meter *meter);
  * job, which would meet half-made data, but jumps back here. So a job must own nothing. */
 bool pool_do_job(pool *pool, void (*job)(void *argument), void *argument);
 
-/* For the meter: the rest of the job takes about so many runs, rather than one. */
+/* For the meter: the rest of the job has so many parts, of which one starts now. */
+void pool_begin_part(pool *pool, size_t parts_left);
+
+/* For the meter: that part, or else the job, takes about so many runs, rather than one. */
 void pool_expect(pool *pool, size_t runs);
 
 /* For a long task, of which `share` is done. If this gives true, the task may return unfinished. */

@@ -19,7 +19,7 @@ static inline size_t samples_in_rows(const pxw_image *shape, int32_t rows)
 
 static inline void tally_restart(tally *tally, const pxw_image *shape)
 {
-    meter_restart(&tally->meter);
+    meter_start_at(&tally->meter, 0);
     tally->count = 0;
     tally->total = samples_in_rows(shape, shape->height);
 }

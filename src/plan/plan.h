@@ -10,6 +10,7 @@ typedef struct plan_options {
     int resident_gpu; /* That some of the images are on, or -1. */
     bool stays;       /* Host images are worked on by the CPU, whatever the context wants. */
     bool general_path;
+    size_t part, parts; /* For progress, where a call runs several plans. Else 0. */
     enum {
         SCRATCH_OWN,
         SCRATCH_BORROWED,

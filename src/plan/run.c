@@ -55,7 +55,10 @@ static pxw_status hand_over(run *run, const pass *pass, backend_job *job)
 /* For lists, which a back end takes whole only in a map. */
 static pxw_status hand_over_each(run *run, const pass *pass, const backend_job *job)
 {
+    meter *meter = &run->plan->devices->meter;
+    double start = meter->done, length = meter->goal - start;
     for (int32_t index = 0; index < view_count(&job->source); index++) {
+        meter->goal = start + length * (index + 1) / view_count(&job->source);
         backend_job one = *job;
         one.source = view_image(&job->source, index);
         one.destination = view_image(&job->destination, index);
@@ -117,18 +120,23 @@ static double cost_of_passes(const schedule *schedule, int count)
     return cost;
 }
 
+static double share_of_call(const plan *plan, double share_of_run)
+{
+    return ((double)plan->options.part + share_of_run) / (double)larger(plan->options.parts, 1);
+}
+
 static pxw_status run_passes(run *run, const pxw_image *source, const pxw_image *destination)
 {
     const schedule *schedule = &run->plan->schedule;
+    meter *meter = &run->plan->devices->meter;
     pxw_image input = *source;
     for (int i = 0; i < schedule->count; i++) {
         const pass *pass = &schedule->pass[i];
         if (pass->absorbed)
             continue;
-        meter *meter = &run->plan->devices->meter;
         if (meter->callback)
-            meter->goal =
-                cost_of_passes(schedule, i + 1) / cost_of_passes(schedule, schedule->count);
+            meter->goal = share_of_call(run->plan, cost_of_passes(schedule, i + 1) /
+                                                       cost_of_passes(schedule, schedule->count));
         backend_job job = pass_job(schedule, i);
         job.source = input;
         job.destination = input =
@@ -211,6 +219,7 @@ pxw_status plan_run(const plan *plan, const pxw_image *source, const pxw_image *
     run.spare[1] = arena_take(&run.mirrors, plan->spare_size[1]);
     run.method_scratch = arena_take(&run.mirrors, plan->method_scratch_size);
     if (!plan->transfers) {
+        meter_start_at(&plan->devices->meter, share_of_call(plan, 0));
         cpu_watch(plan->devices->cpu, &plan->devices->meter);
         pxw_status status = run_passes(&run, source, destination);
         cpu_watch(plan->devices->cpu, NULL);

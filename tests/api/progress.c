@@ -15,6 +15,9 @@ typedef enum call {
     CHAIN,
     UNIQUE,
     ARRAYS,
+    PERMUTATION,
+    LEVELS,
+    QUANTILES,
     MEASURE
 } call;
 
@@ -41,10 +44,13 @@ static const work works[] = {
     {"chain", CHAIN, 1024, PXW_RGB, PXW_U8, PXW_ALONG_COLUMNS, false},
     {"unique", UNIQUE, 1024, PXW_RGB, PXW_U8, PXW_ALONG_IMAGE, false},
     {"arrays", ARRAYS, 1024, PXW_GRAY, PXW_F32, PXW_ALONG_IMAGE, false},
+    {"permutation", PERMUTATION, 1024, PXW_RGB, PXW_U8, PXW_ALONG_IMAGE, true},
+    {"levels", LEVELS, 1024, PXW_GRAY, PXW_F32, PXW_ALONG_IMAGE, false},
+    {"quantiles", QUANTILES, 1024, PXW_GRAY, PXW_F32, PXW_ALONG_IMAGE, false},
     {"measure", MEASURE, 1024, PXW_RGB, PXW_U8, PXW_ALONG_IMAGE, false},
 };
 
-static uint32_t noise[PIXELS], result[PIXELS], wanted[PIXELS];
+static uint32_t noise[PIXELS], result[PIXELS], wanted[PIXELS], indices[PIXELS];
 
 static pxw_status run_chain(pxw_context *context, const pxw_image *from, const pxw_image *to,
                             const pxw_sort_params *sort)
@@ -77,6 +83,9 @@ static pxw_status run(pxw_context *context, const work *work, watcher *watcher)
     sort.threshold = work->threshold;
     sort.low = work->threshold ? 0.01 : sort.low;
     sort.high = work->threshold ? 1 : sort.high;
+    pxw_scale_params levels;
+    pxw_scale_params_init(&levels, sizeof levels);
+    levels.levels = true;
     memcpy(result, noise, BYTES);
     pxw_set_progress(context, watcher ? watch : NULL, watcher);
     switch (work->call) {
@@ -88,6 +97,13 @@ static pxw_status run(pxw_context *context, const work *work, watcher *watcher)
         return pxw_unique(context, &from, &row, NULL, &kept, NULL);
     case ARRAYS:
         return pxw_sort_arrays(context, result, PXW_KEYS_F32, PIXELS, NULL);
+    case PERMUTATION:
+        sort.permutation = indices;
+        return pxw_sort(context, &from, &to, &sort);
+    case LEVELS:
+        return pxw_scale(context, &from, &to, &levels);
+    case QUANTILES:
+        return pxw_quantiles(context, &from, (double[]){1, 25, 50, 75, 99}, 5, (double[5]){0});
     case MEASURE:
         break;
     }

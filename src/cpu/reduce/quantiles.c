@@ -68,6 +68,7 @@ void find_quantiles(const machine *machine, const backend_job *job, void *scratc
     const pxw_image *image = &job->source;
     counting work = {accessor_for_reading(&machine->kernels, image, 0), .of_worker = scratch};
     int workers = machine_workers(machine, view_pixels(image), COUNTED_PIXELS_A_WORKER);
+    pool_expect(machine->pool, (size_t)type_size(image->type));
     for (; work.pass < type_size(image->type); work.pass++) {
         memset(scratch, 0, (size_t)workers * sizeof(histograms));
         pool_run(machine->pool, workers, divide_up(view_pixels(image), COUNTED_PIXELS_A_WORKER),
@@ -90,11 +91,14 @@ void stretch_levels(const machine *machine, const backend_job *job, void *scratc
         one.source = view_image(&job->source, index);
         one.destination = view_image(&job->destination, index);
         one.quantiles = levels;
+        size_t parts_left = 2 * (size_t)(view_count(&job->source) - index);
+        pool_begin_part(machine->pool, parts_left);
         find_quantiles(machine, &one, scratch);
         for (int c = 0; c < format_colours(view_format(&one.source)); c++) {
             stage_stretch(one.chain.stage, c, one.source.type, levels[c][0], levels[c][1]);
             one.chain.copied[c] = stage_copies(one.chain.stage, c, one.source.type);
         }
+        pool_begin_part(machine->pool, parts_left - 1);
         map_pixels(machine, &one);
     }
 }

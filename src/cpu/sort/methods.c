@@ -137,7 +137,9 @@ void run_sort(const machine *machine, const backend_job *job, const job_method *
         backend_job indices = job_of_indices(job);
         job_method its_method = method_of_indices(method);
         number_pixels(&job->permutation);
+        pool_begin_part(machine->pool, 2);
         run_one(machine, &indices, &its_method, scratch);
+        pool_begin_part(machine->pool, 1);
     }
     run_one(machine, job, method, scratch);
 }
