@@ -37,12 +37,12 @@ struct option {
     value_reader *read;
     enum option_group group;
     char letter;              /* Of its short form. */
+    bool of_video;            /* `help video` shows it, in place of `help options`. */
     size_t offset;            /* Of its field. */
     const char *const *names; /* An enumeration's, by value; "" where a value has none. */
     double low, high;         /* A number's range. */
     const char *needs;        /* One of these options, as in "--a or --b". */
     const char *excludes;     /* Each of these. */
-    bool of_video; /* A general option that `help video` shows, in place of `help options`. */
 };
 
 /* These end with a NULL name. */

@@ -150,8 +150,8 @@ bool output_replaces(const output *output, const char *input)
 {
     struct stat read, written;
     return (is_standard_stream(input) ? fstat(STDIN_FILENO, &read) : stat(input, &read)) == 0 &&
-           S_ISREG(read.st_mode) && !is_standard_stream(output->path) &&
-           stat(output->path, &written) == 0 && written.st_dev == read.st_dev &&
+           S_ISREG(read.st_mode) && stat(output->path, &written) == 0 &&
+           !is_standard_stream(output->path) && written.st_dev == read.st_dev &&
            written.st_ino == read.st_ino;
 }
 
