@@ -55,11 +55,11 @@ static enum exit_status run(command *command)
         return status;
 
     static pool pool;
-    bool done = pool_start(&pool, command) && run_with(&pool, command);
+    bool done = workers_start(&pool, command) && run_with(&pool, command);
     hangup_ignore();
     for (size_t i = 0; i < command->guide_count; i++)
         pxw_image_free(pool.worker->own.context, &command->guides[i].image);
-    pool_stop(&pool);
+    workers_stop(&pool);
     return done ? DONE : FAILED;
 }
 

@@ -95,7 +95,7 @@ bool run_files(pool *pool)
         progress_begin(count, "files");
     bool ran = true;
     for (size_t workers; ran && (workers = workers_for_next_round(&batch)); batch.taken = 0)
-        ran = pool_run(pool, workers, do_files, &batch);
+        ran = workers_run(pool, workers, do_files, &batch);
     progress_end();
     free(batch.most_workers);
     if (count > 1 && batch.failed > 0)

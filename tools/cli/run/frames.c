@@ -75,7 +75,7 @@ static bool write_in_turn(worker *worker, video *video, size_t index, bool ready
         pthread_cond_wait(&video->moved_on, &video->writing);
     bool done = ready && (!video->stream || append(worker, video));
     if (!done && video->pool)
-        pool_abort(video->pool);
+        workers_abort(video->pool);
     video->failed |= !done;
     video->written++;
     pthread_cond_broadcast(&video->moved_on);
@@ -120,8 +120,8 @@ static bool share_the_rest(pool *pool, video *video)
     if (!pool->command->quiet)
         progress_begin(0, "frames");
     progress_step();
-    bool ran = pool_run(pool, (size_t)workers_that_fit(pool->memory, MOST_WORKERS, pool->worker),
-                        do_frames, video);
+    bool ran = workers_run(pool, (size_t)workers_that_fit(pool->memory, MOST_WORKERS, pool->worker),
+                           do_frames, video);
     progress_end();
     return ran;
 }

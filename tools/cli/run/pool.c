@@ -22,7 +22,7 @@ static void abandon_files(pool *pool)
         pxw_abandon_files(pool->worker[i].io);
 }
 
-void pool_abort(pool *pool)
+void workers_abort(pool *pool)
 {
     abandon_files(pool);
     _exit(FAILED);
@@ -100,7 +100,7 @@ static bool share_threads(pool *pool, int workers)
     return true;
 }
 
-bool pool_start(pool *pool, const command *command)
+bool workers_start(pool *pool, const command *command)
 {
     pool->command = command;
     pool->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
@@ -111,7 +111,7 @@ bool pool_start(pool *pool, const command *command)
     return share_threads(pool, 1);
 }
 
-void pool_stop(pool *pool)
+void workers_stop(pool *pool)
 {
     for (int i = 0; i < MAX_WORKERS && pool->worker[i].io; i++) {
         worker *worker = &pool->worker[i];
@@ -134,7 +134,7 @@ static void *work_as_next(void *argument)
     return NULL;
 }
 
-bool pool_run(pool *pool, size_t most, void (*work)(worker *worker, void *shared), void *shared)
+bool workers_run(pool *pool, size_t most, void (*work)(worker *worker, void *shared), void *shared)
 {
     int count = pool->threads < MAX_WORKERS ? pool->threads : MAX_WORKERS;
     if (!share_threads(pool, most < (size_t)count ? (int)most : count))

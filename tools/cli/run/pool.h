@@ -22,16 +22,16 @@ typedef struct pool {
 } pool;
 
 /* Starts one worker, with all threads. Call it before any other thread exists, on a zeroed pool
- * that lasts as long as the program. Either way, pool_stop() cleans up. */
-bool pool_start(pool *pool, const command *command);
-void pool_stop(pool *pool);
+ * that lasts as long as the program. Either way, workers_stop() cleans up. */
+bool workers_start(pool *pool, const command *command);
+void workers_stop(pool *pool);
 
 /* Shares the threads among up to `most` workers, and runs `work` for each beside the others. They
  * must take their pictures from one queue, since one whose thread cannot start does nothing. */
-bool pool_run(pool *pool, size_t most, void (*work)(worker *worker, void *shared), void *shared);
+bool workers_run(pool *pool, size_t most, void (*work)(worker *worker, void *shared), void *shared);
 
 /* Removes unfinished files and exits, with no wait for workers that are blocked on their input. */
-_Noreturn void pool_abort(pool *pool);
+_Noreturn void workers_abort(pool *pool);
 
 /* The kinds of run: a batch, standard input with its frames, and `info`. */
 bool run_files(pool *pool);
