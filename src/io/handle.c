@@ -26,6 +26,12 @@ void pxw_io_destroy(pxw_io *io)
     free(io);
 }
 
+void pxw_io_set_progress(pxw_io *io, pxw_progress *callback, void *user)
+{
+    if (io)
+        io->tally.meter = (meter){.callback = callback, .user = user};
+}
+
 const char *pxw_io_error(const pxw_io *io)
 {
     return io ? io->fault.message : "io is NULL";
@@ -53,8 +59,10 @@ pxw_status io_host_view(pxw_io *io, view_use use, const pxw_image *given, pxw_im
         return REFUSE(&io->fault, "%s is NULL", name);
     if (given->memory != PXW_HOST && given->memory != PXW_PINNED)
         return REFUSE(&io->fault, "%s must be in host or pinned memory", name);
-    if (given->count > 1)
+    if (given->count > 1 || given->images)
         return REFUSE(&io->fault, "%s is a batch, not one image", name);
+    if (given->yuv.matrix)
+        return REFUSE(&io->fault, "%s is a YUV view; go through RGB with pxw_convert()", name);
     *view = *given;
     view->memory = PXW_HOST;
     view->gpu = 0;

@@ -37,6 +37,7 @@ struct option {
     value_reader *read;
     enum option_group group;
     char letter;              /* Of its short form. */
+    bool of_video;            /* `help video` shows it, in place of `help options`. */
     size_t offset;            /* Of its field. */
     const char *const *names; /* An enumeration's, by value; "" where a value has none. */
     double low, high;         /* A number's range. */
@@ -58,6 +59,7 @@ void print_help(FILE *out, const command *command);
 enum exit_status print_version(void);
 
 value_reader read_flag, read_path, read_guide, read_name, read_real, read_int32, read_int64,
-    read_list, read_threshold, read_along, read_format, read_device, read_shard;
+    read_list, read_finite, read_levels, read_quantiles, read_matrix, read_threshold, read_along,
+    read_format, read_device, read_shard;
 
 #endif
