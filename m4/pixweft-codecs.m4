@@ -1,3 +1,36 @@
+# PIXWEFT_OPTIONAL_CODEC(NAME, option, formats, requirement, check)
+# Adds --without-option, and HAVE_NAME for make and C. The check sets have_option=yes if it finds the
+# library, and NAME_CFLAGS.
+AC_DEFUN([PIXWEFT_OPTIONAL_CODEC], [
+AC_ARG_WITH([$2], [AS_HELP_STRING([--without-$2], [leave out $3 files (default: use it if found)])])
+have_$2=no
+AS_IF([test "$with_$2" != no], [$5])
+AM_CONDITIONAL([HAVE_$1], [test "$have_$2" = yes])
+AS_IF([test "$have_$2" = yes], [
+  AC_DEFINE([HAVE_$1], [1], [Define for $3 files.])
+  codecs_summary="$codecs_summary, $3"
+  CODECS_CFLAGS="$CODECS_CFLAGS $$1_CFLAGS"
+], [test "$with_$2" = yes], [AC_MSG_ERROR([$4 was not found])],
+  [codecs_missing="$codecs_missing; no $3"])
+])
+
+# PIXWEFT_LATE_LIBRARY(NAME, option, modules, function)
+# A check for the above, of a library that is loaded at run time. Defines NAME_SONAME.
+AC_DEFUN([PIXWEFT_LATE_LIBRARY], [
+PKG_CHECK_MODULES([$1], [$3], [
+  AC_MSG_CHECKING([for the soname of $2])
+  late_saved_LIBS=$LIBS late_soname=
+  LIBS="$$1_LIBS $LIBS"
+  AC_LINK_IFELSE([AC_LANG_CALL([], [$4])],
+    [late_soname=`$OBJDUMP -p conftest$EXEEXT | sed -n 's/^ *NEEDED *\($2\.\)/\1/p'`])
+  LIBS=$late_saved_LIBS
+  AC_MSG_RESULT([${late_soname:-none}])
+  AS_IF([test -n "$late_soname"], [
+    have_$2=yes
+    AC_DEFINE_UNQUOTED([$1_SONAME], ["$late_soname"], [The name that $2 is loaded by.])])
+], [:])
+])
+
 # Finds the libraries behind libpixweft-io. Sets CODECS_CFLAGS and CODECS_LIBS.
 AC_DEFUN([PIXWEFT_CODECS], [
 PKG_CHECK_MODULES([CODECS], [libpng >= 1.6 libjpeg zlib])
@@ -17,23 +50,27 @@ PKG_CHECK_MODULES([STB], [stb], [], [
   AS_IF([test $stb_found = no],
     [AC_MSG_ERROR([stb_image.h and stb_image_write.h were not found; set STB_CFLAGS=-IFOLDER])])])
 codecs_summary="PNG, JPEG, .npy, Netpbm, PFM, BMP, TGA, HDR"
+codecs_missing=
 
-AC_ARG_WITH([openexr],
-  [AS_HELP_STRING([--without-openexr], [leave out OpenEXR files (default: use it if found)])])
-have_openexr=no
-AS_IF([test "$with_openexr" != no],
-  [PKG_CHECK_MODULES([OPENEXR], [OpenEXR >= 3.1.5], [have_openexr=yes],
-    [AS_IF([test "$with_openexr" = yes], [AC_MSG_ERROR([OpenEXR 3.1.5 or later was not found])])])])
-AM_CONDITIONAL([HAVE_OPENEXR], [test "$have_openexr" = yes])
-AS_IF([test "$have_openexr" = yes], [
-  AC_DEFINE([HAVE_OPENEXR], [1], [Define to read and write OpenEXR.])
-  codecs_summary="$codecs_summary, OpenEXR"
-  CODECS_CFLAGS="$CODECS_CFLAGS $OPENEXR_CFLAGS"
-  # Only its C library: loading the C++ ones would slow every start.
-  for flag in $OPENEXR_LIBS; do
-    AS_CASE([$flag], [-L*|-lOpenEXRCore*], [CODECS_LIBS="$CODECS_LIBS $flag"])
-  done
-], [codecs_summary="$codecs_summary; no OpenEXR"])
+PIXWEFT_OPTIONAL_CODEC([OPENEXR], [openexr], [OpenEXR], [OpenEXR 3.1.5 or later],
+  [PKG_CHECK_MODULES([OPENEXR], [OpenEXR >= 3.1.5], [have_openexr=yes
+    # Only its C library: loading the C++ ones would slow every start.
+    for flag in $OPENEXR_LIBS; do
+      AS_CASE([$flag], [-L*|-lOpenEXRCore*], [CODECS_LIBS="$CODECS_LIBS $flag"])
+    done], [:])])
+PIXWEFT_OPTIONAL_CODEC([LIBTIFF], [libtiff], [TIFF], [libtiff 4.5 or later],
+  [PIXWEFT_LATE_LIBRARY([LIBTIFF], [libtiff], [libtiff-4 >= 4.5], [TIFFClientOpenExt])])
+PIXWEFT_OPTIONAL_CODEC([LIBWEBP], [libwebp], [WebP], [libwebp 1.2 or later],
+  [PKG_CHECK_MODULES([LIBWEBP], [libwebpdemux libwebpmux libwebp >= 1.2],
+    [have_libwebp=yes CODECS_LIBS="$CODECS_LIBS $LIBWEBP_LIBS"], [:])])
+# giflib has no pkg-config file of its own.
+PIXWEFT_OPTIONAL_CODEC([GIFLIB], [giflib], [GIF], [giflib 5.2 or later],
+  [AC_CHECK_HEADER([gif_lib.h], [AC_CHECK_LIB([gif], [DGifGetImageHeader],
+    [have_giflib=yes CODECS_LIBS="$CODECS_LIBS -lgif"])])])
+PIXWEFT_OPTIONAL_CODEC([LIBHEIF], [libheif], [HEIC and AVIF], [libheif 1.15 or later],
+  [PIXWEFT_LATE_LIBRARY([LIBHEIF], [libheif], [libheif >= 1.15], [heif_init])])
+codecs_summary=$codecs_summary$codecs_missing
+AC_CHECK_FUNC([dlopen], [], [CODECS_LIBS="$CODECS_LIBS -ldl"])
 
 # Warnings in these headers are not ours to mend.
 CODECS_CFLAGS=`echo " $CODECS_CFLAGS $STB_CFLAGS" | sed 's/ -I/ -isystem /g'`

@@ -28,8 +28,20 @@ typedef enum pxw_format {
     PXW_FORMAT_EXR = 10,
     PXW_FORMAT_BMP = 11,
     PXW_FORMAT_TGA = 12,
-    PXW_FORMAT_HDR = 13
+    PXW_FORMAT_HDR = 13,
+    /* These are read only if pxw_load_params.formats allows them. */
+    PXW_FORMAT_TIFF = 14,
+    PXW_FORMAT_WEBP = 15,
+    PXW_FORMAT_GIF = 16,  /* Not written. */
+    PXW_FORMAT_AVIF = 17, /* Not written. */
+    PXW_FORMAT_HEIC = 18  /* Not written. */
 } pxw_format;
+
+/* Sets of formats. The default one, PNG to HDR, never grows; "all" includes those of later
+ * versions. */
+#define PXW_FORMAT_BIT(format) ((uint64_t)1 << (format))
+#define PXW_FORMATS_DEFAULT (PXW_FORMAT_BIT(PXW_FORMAT_HDR + 1) - PXW_FORMAT_BIT(PXW_FORMAT_PNG))
+#define PXW_FORMATS_ALL UINT64_MAX
 
 /* The order of a NumPy array's axes. */
 typedef enum pxw_axes {
@@ -44,7 +56,8 @@ PXW_API const char *pxw_format_name(pxw_format format);
 /* The format of an extension without its dot, in any letter case; else PXW_FORMAT_AUTO. */
 PXW_API pxw_format pxw_format_from_name(const char *name);
 
-/* False for PBM, and for EXR in a build without OpenEXR, which cannot read it either. */
+/* Both are false in a build without the format's library. */
+PXW_API bool pxw_format_readable(pxw_format format);
 PXW_API bool pxw_format_writable(pxw_format format);
 
 /* Returns NULL if memory runs out. */
@@ -70,6 +83,10 @@ typedef struct pxw_load_params {
     pxw_axes input_axes; /* Of three-dimensional .npy arrays. */
     bool no_orient;      /* Ignore the EXIF orientation. */
     uint8_t unused[3];
+    /* A PXW_FORMAT_BIT() for each that may be read, as pxw_input_format() would name it. Any other
+     * fails with PXW_ERROR_UNSUPPORTED before its decoder sees a byte. Default 0, which stands for
+     * PXW_FORMATS_DEFAULT. */
+    uint64_t formats;
 } pxw_load_params;
 
 PXW_API void pxw_load_params_init(pxw_load_params *params, size_t size);
@@ -119,14 +136,14 @@ PXW_API const char *pxw_input_unread(const pxw_io *io);
 
 typedef struct pxw_save_params {
     size_t size;
-    /* An ICC profile, which PNG and JPEG carry if it fits the channels. Default: that of
-     * `metadata`, or none. */
+    /* An ICC profile, which PNG, JPEG, TIFF and WebP carry if it fits the channels. Default: that
+     * of `metadata`, or none. */
     const void *profile;
     size_t profile_size;
     pxw_format format; /* Default: the path's extension. Streams and memory need one. */
     pxw_axes axes;     /* Of .npy. */
-    int32_t quality;   /* Of JPEG, 1 to 100. Default 90. */
-    int32_t threads;   /* That compress PNG and JPEG, as in pxw_set_threads(). Default 1. */
+    int32_t quality;   /* Of JPEG and lossy WebP, 1 to 100. Default 90. */
+    int32_t threads;   /* That compress, as in pxw_set_threads(). Default 1. */
 
     /* These two apply to pxw_save(), and to a stream from pxw_begin_file() on the same handle. */
     bool durable; /* The file reaches the disk before it takes its name. */
@@ -139,6 +156,9 @@ typedef struct pxw_save_params {
      * profile, gamma, chromaticities and resolution. A warning tells if partly transparent pixels
      * pass between formats that differ on multiplying colours by alpha. Default: none. */
     const pxw_metadata *metadata;
+
+    bool lossy; /* WebP is written at `quality`. By default it is exactly lossless. */
+    uint8_t unused[7];
 } pxw_save_params;
 
 PXW_API void pxw_save_params_init(pxw_save_params *params, size_t size);

@@ -6,22 +6,53 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
+#define SIGNATURE_SIZE 32
+
+/* The codecs of an optional library, or NULLs. */
 #ifdef HAVE_OPENEXR
-#define IF_OPENEXR(decoder, encoder) decoder, encoder
+#define EXR_CODEC &exr_decoder, &exr_encoder
 #else
-#define IF_OPENEXR(decoder, encoder) NULL, NULL
+#define EXR_CODEC NULL, NULL
+#endif
+#ifdef HAVE_LIBTIFF
+#define TIFF_CODEC &tiff_decoder, &tiff_encoder
+#else
+#define TIFF_CODEC NULL, NULL
+#endif
+#ifdef HAVE_LIBWEBP
+#define WEBP_CODEC &webp_decoder, &webp_encoder
+#else
+#define WEBP_CODEC NULL, NULL
+#endif
+#ifdef HAVE_GIFLIB
+#define GIF_CODEC &gif_decoder, NULL
+#else
+#define GIF_CODEC NULL, NULL
+#endif
+#ifdef HAVE_LIBHEIF
+#define HEIF_CODEC &heif_decoder, NULL
+#else
+#define HEIF_CODEC NULL, NULL
 #endif
 
+/* A file whose first brand is the general "mif1" names its codec among the next. */
+#define AVIF_BRANDS                                                                                \
+    "____ftypavi", "____ftypmif1____avif", "____ftypmif1________avif",                             \
+        "____ftypmif1____________avif"
+#define HEIC_BRANDS "____ftyphe", "____ftypmif1", "____ftypmsf1"
+
 extern const decoder png_decoder, jpeg_decoder, npy_decoder, netpbm_decoder, pfm_decoder,
-    exr_decoder, bmp_decoder, tga_decoder, hdr_decoder;
+    exr_decoder, bmp_decoder, tga_decoder, hdr_decoder, tiff_decoder, webp_decoder, gif_decoder,
+    heif_decoder;
 extern const encoder png_encoder, jpeg_encoder, npy_encoder, pgm_encoder, ppm_encoder, pnm_encoder,
-    pam_encoder, pfm_encoder, exr_encoder, bmp_encoder, tga_encoder, hdr_encoder;
+    pam_encoder, pfm_encoder, exr_encoder, bmp_encoder, tga_encoder, hdr_encoder, tiff_encoder,
+    webp_encoder;
 
 static const struct codec {
     const char *name, *other_name;
     const decoder *decoder; /* NULL, as the encoder is, in a build without `library`. */
     const encoder *encoder;
-    const char *signature[2]; /* A file starts with either; '_' stands for any byte. */
+    const char *signature[4]; /* A file starts with one; '_' stands for any byte. */
     const char *library;      /* Of an optional format. */
 } codecs[] = {
     [PXW_FORMAT_PNG] = {"png", NULL, &png_decoder, &png_encoder, {"\x89PNG"}, NULL},
@@ -33,24 +64,30 @@ static const struct codec {
     [PXW_FORMAT_PNM] = {"pnm", NULL, NULL, &pnm_encoder, {NULL}, NULL},
     [PXW_FORMAT_PAM] = {"pam", NULL, &netpbm_decoder, &pam_encoder, {"P7"}, NULL},
     [PXW_FORMAT_PFM] = {"pfm", NULL, &pfm_decoder, &pfm_encoder, {"PF", "Pf"}, NULL},
-    [PXW_FORMAT_EXR] = {"exr", NULL, IF_OPENEXR(&exr_decoder, &exr_encoder), {"v/1\1"}, "OpenEXR"},
+    [PXW_FORMAT_EXR] = {"exr", NULL, EXR_CODEC, {"v/1\1"}, "OpenEXR"},
     [PXW_FORMAT_BMP] = {"bmp", NULL, &bmp_decoder, &bmp_encoder, {"BM"}, NULL},
     [PXW_FORMAT_TGA] = {"tga", NULL, &tga_decoder, &tga_encoder, {NULL}, NULL},
     [PXW_FORMAT_HDR] = {"hdr", NULL, &hdr_decoder, &hdr_encoder, {"#?"}, NULL},
+    [PXW_FORMAT_TIFF] = {"tiff", "tif", TIFF_CODEC, {"II*", "II+", "MM_*", "MM_+"}, "libtiff"},
+    [PXW_FORMAT_WEBP] = {"webp", NULL, WEBP_CODEC, {"RIFF____WEBP"}, "libwebp"},
+    [PXW_FORMAT_GIF] = {"gif", NULL, GIF_CODEC, {"GIF8"}, "giflib"},
+    [PXW_FORMAT_AVIF] = {"avif", NULL, HEIF_CODEC, {AVIF_BRANDS}, "libheif"},
+    [PXW_FORMAT_HEIC] = {"heic", "heif", HEIF_CODEC, {HEIC_BRANDS}, "libheif"},
 };
+
+/* It has the signature of a TIFF, whose first page is only a preview. */
+#define CANON_RAW "II*_____CR\2"
 
 /* Files that people try, to be named in the refusal. */
 static const struct unsupported_format {
     const char *name, *signature;
 } unsupported_formats[] = {
-    {"GIF", "GIF8"},
-    {"WebP", "________WEBP"},
-    {"TIFF", "II*"},
-    {"TIFF", "II+"},
-    {"TIFF", "MM"},
-    {"AVIF", "____ftypavi"},
-    {"HEIC", "____ftyphe"},
-    {"HEIF (HEIC or AVIF)", "____ftypmif1"},
+    {"camera raw (CR2)", CANON_RAW},
+    {"camera raw (CR3)", "____ftypcrx "},
+    {"camera raw (ORF)", "IIR"},
+    {"camera raw (ORF)", "MMOR"},
+    {"camera raw (RAF)", "FUJIFILM"},
+    {"camera raw (RW2)", "IIU"},
     {"JPEG XL", "\xFF\x0A"},
     {"JPEG XL", "____JXL "},
     {"JPEG 2000", "____jP  "},
@@ -98,6 +135,11 @@ const encoder *codec_encoder(pxw_format format)
     return codec_of(format)->encoder;
 }
 
+bool pxw_format_readable(pxw_format format)
+{
+    return codec_of(format)->decoder || format == PXW_FORMAT_PNM;
+}
+
 bool pxw_format_writable(pxw_format format)
 {
     return codec_encoder(format);
@@ -113,9 +155,9 @@ static bool starts_with(const uint8_t *bytes, const char *signature)
 static pxw_format format_by_signature(const uint8_t *start)
 {
     for (pxw_format format = PXW_FORMAT_PNG; format < COUNT(codecs); format++)
-        if (starts_with(start, codecs[format].signature[0]) ||
-            starts_with(start, codecs[format].signature[1]))
-            return format;
+        for (size_t i = 0; i < COUNT(codecs[format].signature); i++)
+            if (starts_with(start, codecs[format].signature[i]))
+                return starts_with(start, CANON_RAW) ? PXW_FORMAT_AUTO : format;
     return PXW_FORMAT_AUTO;
 }
 
@@ -135,7 +177,7 @@ static pxw_status refuse(reader *reader, const uint8_t *start, size_t size)
 pxw_status codec_recognise(reader *reader, const decoder **decoder)
 {
     /* Two bytes first: in a pipe, more could belong to the next Netpbm frame. */
-    uint8_t start[SNIFF_SIZE] = {0};
+    uint8_t start[SIGNATURE_SIZE] = {0};
     size_t size = input_peek(&reader->input, start, 2);
     if (!format_by_signature(start))
         size = input_peek(&reader->input, start, sizeof start);
@@ -145,14 +187,20 @@ pxw_status codec_recognise(reader *reader, const decoder **decoder)
     reader->format = format_by_signature(start + mark);
     for (pxw_format format = 0; !reader->format && format < COUNT(codecs); format++) {
         const struct decoder *candidate = codecs[format].decoder;
-        if (size == SNIFF_SIZE && candidate && candidate->is_plausible &&
+        if (size >= SNIFF_SIZE && candidate && candidate->is_plausible &&
             candidate->is_plausible(start))
             reader->format = format;
     }
     if (!reader->format)
         return refuse(reader, start, size);
-    *decoder = codecs[reader->format].decoder;
+    const struct codec *codec = &codecs[reader->format];
+    uint64_t allowed = reader->params.formats ? reader->params.formats : PXW_FORMATS_DEFAULT;
+    if (!(allowed & PXW_FORMAT_BIT(reader->format)))
+        return UNSUPPORTED(reader,
+                           "this is %s, which is not among the formats that this program allows",
+                           codec->name);
+    *decoder = codec->decoder;
     return *decoder ? PXW_OK
-                    : UNSUPPORTED(reader, "this build of pixweft has no %s",
-                                  codecs[reader->format].library);
+                    : UNSUPPORTED(reader, "this is %s, and this build of pixweft has no %s",
+                                  codec->name, codec->library);
 }

@@ -28,6 +28,7 @@ enum field {
 };
 
 enum type {
+    ASCII = 2,
     SHORT = 3,
     LONG = 4,
     RATIONAL = 5
@@ -95,6 +96,21 @@ static uint32_t integer_of(blob exif, uint64_t entry, bool last)
 static uint32_t find_integer(blob exif, uint64_t directory, enum tag tag)
 {
     return integer_of(exif, find_entry(exif, directory, tag), false);
+}
+
+uint32_t exif_integer(blob exif, uint32_t tag)
+{
+    return find_integer(exif, number_at(exif, 4, 4), tag);
+}
+
+const char *exif_text(blob exif, uint32_t tag)
+{
+    uint64_t entry = find_entry(exif, number_at(exif, 4, 4), tag);
+    uint64_t size = number_at(exif, entry + COUNT, 4);
+    uint64_t at = size > 4 ? number_at(exif, entry + VALUE, 4) : entry + VALUE;
+    bool is_text = entry && number_at(exif, entry + TYPE, 2) == ASCII && at + size <= exif.size &&
+                   memchr(exif.bytes + at, '\0', size);
+    return is_text ? (const char *)exif.bytes + at : NULL;
 }
 
 static double find_fraction(blob exif, uint64_t directory, enum tag tag)

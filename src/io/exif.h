@@ -10,4 +10,8 @@
  * leaves the metadata describing the upright picture. */
 orientation exif_apply(pxw_metadata *metadata, bool orient);
 
+/* A value in the first directory; 0 or NULL if it is missing or of another type. */
+uint32_t exif_integer(blob exif, uint32_t tag);
+const char *exif_text(blob exif, uint32_t tag);
+
 #endif

@@ -147,6 +147,13 @@ bool input_has(input *input, int64_t size)
     return !input->buffering || (uint64_t)end <= input->byte_count;
 }
 
+pxw_status input_measure(input *input, uint64_t *size, fault *fault)
+{
+    buffer_until(input, UINT64_MAX);
+    *size = input->size >= 0 ? (uint64_t)input->size : input->byte_count;
+    return input->error ? input_ended(input, fault) : PXW_OK;
+}
+
 pxw_status input_ended(const input *input, fault *fault)
 {
     if (input->error)

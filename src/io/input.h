@@ -46,6 +46,9 @@ void input_stop_buffering(input *input);
 /* Whether there are `size` more bytes. True for a pipe that is no longer buffered. */
 bool input_has(input *input, int64_t size);
 
+/* The size of the whole, for which a pipe is read to its end. */
+pxw_status input_measure(input *input, uint64_t *size, fault *fault);
+
 /* Fails with the reason why a read came short. */
 pxw_status input_ended(const input *input, fault *fault);
 

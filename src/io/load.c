@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-ASSERT_ENDS_WITH(pxw_load_params, unused);
+ASSERT_ENDS_WITH(pxw_load_params, formats);
 
 void pxw_load_params_init(pxw_load_params *params, size_t size)
 {

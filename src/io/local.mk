@@ -7,6 +7,7 @@ libpixweft_io_la_SOURCES = \
 	src/io/exif.c src/io/exif.h \
 	src/io/handle.c src/io/handle.h \
 	src/io/input.c src/io/input.h \
+	src/io/late_library.c src/io/late_library.h \
 	src/io/load.c \
 	src/io/metadata.c src/io/metadata.h \
 	src/io/reader.c src/io/reader.h \
@@ -15,6 +16,7 @@ libpixweft_io_la_SOURCES = \
 	src/io/row_source.c src/io/row_source.h \
 	src/io/rows.c src/io/rows.h \
 	src/io/save.c \
+	src/io/seekable_output.c src/io/seekable_output.h \
 	src/io/warnings.c src/io/warnings.h \
 	src/io/writer.c src/io/writer.h \
 	src/io/formats/jpeg/errors.h \
@@ -42,6 +44,25 @@ libpixweft_io_la_SOURCES = \
 if HAVE_OPENEXR
 libpixweft_io_la_SOURCES += \
 	src/io/formats/exr/channels.c src/io/formats/exr/channels.h src/io/formats/exr/read.c src/io/formats/exr/settings.h src/io/formats/exr/write.c
+endif
+if HAVE_LIBTIFF
+libpixweft_io_la_SOURCES += \
+	src/io/formats/tiff/library.c src/io/formats/tiff/library.h \
+	src/io/formats/tiff/read.c \
+	src/io/formats/tiff/samples.c src/io/formats/tiff/samples.h \
+	src/io/formats/tiff/survey.c src/io/formats/tiff/survey.h \
+	src/io/formats/tiff/write.c
+endif
+if HAVE_LIBWEBP
+libpixweft_io_la_SOURCES += src/io/formats/webp/read.c src/io/formats/webp/write.c
+endif
+if HAVE_GIFLIB
+libpixweft_io_la_SOURCES += src/io/formats/gif/read.c
+endif
+if HAVE_LIBHEIF
+libpixweft_io_la_SOURCES += \
+	src/io/formats/heif/library.c src/io/formats/heif/library.h \
+	src/io/formats/heif/read.c
 endif
 libpixweft_io_la_CPPFLAGS = $(AM_CPPFLAGS) $(CODECS_CFLAGS)
 libpixweft_io_la_CFLAGS = $(AM_CFLAGS) -ftree-vectorize

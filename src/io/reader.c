@@ -52,6 +52,25 @@ void reader_warn_of_end_marker(reader *reader)
                  "its end marker is missing or damaged, but every pixel is there");
 }
 
+void reader_warn_of_animation(reader *reader)
+{
+    warnings_add(reader->warnings, "only the first frame of the animation was read");
+    reader->unread = "later frames";
+}
+
+void reader_warn_of_cmyk(reader *reader)
+{
+    warnings_add(reader->warnings,
+                 "CMYK was turned into RGB by plain arithmetic, without a profile");
+    reader->unread = "CMYK inks";
+}
+
+void reader_warn_of_float64(reader *reader)
+{
+    warnings_add(reader->warnings, "float64 was narrowed to f32");
+    reader->unread = "float64 samples";
+}
+
 void reader_close(reader *reader)
 {
     if (reader->decoder && reader->decoder->close)

@@ -7,10 +7,10 @@
 #include "io/row_sink.h"
 #include "io/warnings.h"
 
-#define SNIFF_SIZE 18 /* Bytes that a format is told from. */
+#define SNIFF_SIZE 18 /* Bytes that a format with no signature is told from. */
 #define DATA_AFTER_END "data after its end"
 #define MAX_TEXT_HEADER ((int64_t)1 << 20) /* Bytes, in .npy, Netpbm, PFM and HDR. */
-#define MAX_METADATA ((int64_t)32 << 20)   /* Bytes, in PNG, JPEG and OpenEXR. */
+#define MAX_METADATA ((int64_t)32 << 20)   /* Bytes, in the other formats. */
 
 typedef struct reader {
     pxw_context *context;
@@ -55,6 +55,11 @@ pxw_status reader_refuse_header(reader *reader, int64_t limit);
 
 /* For one that is missing or damaged, after whole pixels. */
 void reader_warn_of_end_marker(reader *reader);
+
+/* These also note what goes unread. */
+void reader_warn_of_animation(reader *reader);
+void reader_warn_of_cmyk(reader *reader);
+void reader_warn_of_float64(reader *reader);
 
 void reader_close(reader *reader);
 

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-ASSERT_ENDS_WITH(pxw_save_params, metadata); // NOLINT(bugprone-sizeof-expression)
+ASSERT_ENDS_WITH(pxw_save_params, unused);
 
 void pxw_save_params_init(pxw_save_params *params, size_t size)
 {
@@ -53,7 +53,8 @@ static void warn_of_metadata(writer *writer, const encoder *encoder)
         warnings_add(writer->warnings, "EXIF and XMP were dropped, since %s holds neither", name);
     else if (metadata->has_extended_xmp)
         warnings_add(writer->warnings, "the XMP past a JPEG's first segment of it was dropped");
-    if (writer->params.metadata && metadata->premultiplied != encoder->premultiplied &&
+    if (writer->params.metadata && !encoder->holds_either_alpha &&
+        metadata->premultiplied != encoder->premultiplied &&
         rows_partly_transparent(&writer->source.image))
         warnings_add(writer->warnings,
                      "partly transparent pixels will look different: colours are multiplied by "

@@ -19,10 +19,11 @@ typedef struct writer {
 #define HOLDS(type) (1U << (type))
 
 typedef struct encoder {
-    unsigned types;      /* A HOLDS() for each. */
-    int32_t channels[4]; /* What an image of 1 to 4 channels is written with. */
-    int32_t max_side;    /* 0 for any. */
-    bool premultiplied;  /* Readers take its colours as multiplied by alpha. */
+    unsigned types;          /* A HOLDS() for each. */
+    int32_t channels[4];     /* What an image of 1 to 4 channels is written with. */
+    int32_t max_side;        /* 0 for any. */
+    bool premultiplied;      /* Readers take its colours as multiplied by alpha. */
+    bool holds_either_alpha; /* The file says whether they are. */
     bool holds_exif_and_xmp;
     pxw_status (*write)(writer *writer);
 } encoder;

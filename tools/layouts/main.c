@@ -71,6 +71,7 @@ static pxw_image get_picture(const device *cpu, pxw_io *io, const char *input)
     pxw_image shape = {.width = SCENE_WIDTH, .height = SCENE_HEIGHT, .channels = 3};
     pxw_load_params load;
     pxw_load_params_init(&load, sizeof load);
+    load.formats = PXW_FORMATS_ALL;
     load.channels = shape.channels;
     if (input)
         check_file(io, input, pxw_open(io, input, &load, &shape));

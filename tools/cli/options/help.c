@@ -67,9 +67,9 @@ enum exit_status print_version(void)
     pxw_context *context = pxw_context_create();
     if (!context)
         return report_out_of_memory();
-    printf("pixweft %s\nback ends: cpu (%s)%s\nformats: %s; pbm is only read\n", pxw_version(),
+    printf("pixweft %s\nback ends: cpu (%s)%s\nformats: %s; only read: %s\n", pxw_version(),
            best_instruction_set(context), pxw_built_with_cuda() ? ", cuda" : "",
-           writable_formats().text);
+           writable_formats().text, read_only_formats().text);
     const char *name;
     if (pxw_gpu_name(context, &name) == PXW_OK)
         printf("GPU: %s\n", name);

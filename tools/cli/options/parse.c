@@ -107,6 +107,7 @@ enum exit_status command_parse(command *command, int count, char **arguments)
     if (!command->steps || !command->guides || !command->inputs)
         return report_out_of_memory();
     pxw_load_params_init(&command->load, sizeof command->load);
+    command->load.formats = PXW_FORMATS_ALL;
     pxw_save_params_init(&command->save, sizeof command->save);
     command->version = strcmp(arguments[0], "--version") == 0;
     command->help = strcmp(arguments[0], "--help") == 0 || strcmp(arguments[0], "-h") == 0 ||

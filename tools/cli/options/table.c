@@ -61,7 +61,7 @@ const option options[] = {
      .excludes = "--output --format --skip-existing"},
     {"--format", "NAME", "of the output, by its extension", read_format, WRITING,
      COMMAND(save.format)},
-    {"--quality", "N", "of JPEG output, 1 to 100 (default 90)", read_int32, WRITING,
+    {"--quality", "N", "1 to 100: of JPEG (default 90); makes WebP lossy", read_int32, WRITING,
      COMMAND(save.quality), .low = 1, .high = 100},
     {"--axes", "ORDER", "of .npy output: hwc (default) or chw", read_name, WRITING,
      COMMAND(save.axes), .names = axes_names},

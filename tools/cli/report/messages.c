@@ -154,3 +154,12 @@ name_list writable_formats(void)
         name_list_add(&names, pxw_format_writable(format) ? pxw_format_name(format) : "");
     return names;
 }
+
+name_list read_only_formats(void)
+{
+    name_list names = {0};
+    for (pxw_format format = PXW_FORMAT_PNG; pxw_format_name(format); format++)
+        if (pxw_format_readable(format) && !pxw_format_writable(format))
+            name_list_add(&names, pxw_format_name(format));
+    return names;
+}

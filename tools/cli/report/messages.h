@@ -45,5 +45,6 @@ typedef struct name_list {
 void name_list_add(name_list *names, const char *word);
 
 name_list writable_formats(void);
+name_list read_only_formats(void);
 
 #endif

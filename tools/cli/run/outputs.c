@@ -131,9 +131,9 @@ static bool is_stream(const char *path)
 }
 
 static void warn_if_idle(const command *command, const char *option, pxw_format format,
-                         pxw_format needed)
+                         uint64_t users)
 {
-    if (format && format != needed && first_given(command->given, option))
+    if (format && !(users & PXW_FORMAT_BIT(format)) && first_given(command->given, option))
         report_warning(NULL, "%s has no effect on %s", option, pxw_format_name(format));
 }
 
@@ -165,6 +165,11 @@ enum exit_status check_outputs(const command *command)
     output output;
     if (!given || !output_for(command, "", &output))
         return DONE;
+    if (output.format && !pxw_format_readable(output.format)) {
+        report_error(given, "this build of pixweft has no %s; it writes %s",
+                     pxw_format_name(output.format), writable_formats().text);
+        return MISUSED;
+    }
     if (!pxw_format_writable(output.format) &&
         (output.format || !(is_folder(given) || is_stream(given)))) {
         report_error(
@@ -181,8 +186,9 @@ enum exit_status check_outputs(const command *command)
         return MISUSED;
     }
     warn_if_misnamed(command, output.format);
-    warn_if_idle(command, "--quality", output.format, PXW_FORMAT_JPEG);
-    warn_if_idle(command, "--axes", output.format, PXW_FORMAT_NPY);
+    warn_if_idle(command, "--quality", output.format,
+                 PXW_FORMAT_BIT(PXW_FORMAT_JPEG) | PXW_FORMAT_BIT(PXW_FORMAT_WEBP));
+    warn_if_idle(command, "--axes", output.format, PXW_FORMAT_BIT(PXW_FORMAT_NPY));
     return DONE;
 }
 

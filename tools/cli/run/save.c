@@ -1,4 +1,5 @@
 /* Saves a worker's result with its input's metadata, and with care if it replaces that input. */
+#include "tools/cli/options/options.h"
 #include "tools/cli/run/remainder.h"
 #include "tools/cli/run/worker.h"
 #include <sys/stat.h>
@@ -26,6 +27,7 @@ bool worker_save(worker *worker, const output *output, FILE *stream)
     pxw_save_params params = worker->command->save;
     params.format = output->format ? output->format : pxw_input_format(io);
     params.metadata = pxw_input_metadata(io);
+    params.lossy = first_given(worker->command->given, "--quality");
     params.threads = worker->own.threads;
     if (!pxw_format_writable(params.format))
         return report_error(worker->name,

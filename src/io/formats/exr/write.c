@@ -1,12 +1,8 @@
-/* Writes OpenEXR scan lines with ZIP compression. The table of chunks near the start is known only
- * at the end, so for a stream that cannot seek, the file is put together in memory. */
+/* Writes OpenEXR scan lines with ZIP compression. */
 #include "io/formats/exr/settings.h"
-#include "io/writer.h"
-#include <errno.h>
-#include <fcntl.h>
+#include "io/seekable_output.h"
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define ZIP_ROWS 16
 #define MAX_ASPECT 1e5 /* Of a pixel; the library refuses more extreme ones. */
@@ -17,48 +13,15 @@ typedef struct exr_file {
     exr_context_t file;
     exr_encode_pipeline_t pipeline;
     uint8_t *rows; /* A chunk's, interleaved. */
-    off_t origin;  /* Where the file starts in the stream; -1 if it is put together in `bytes`. */
-    uint8_t *bytes;
-    size_t size, capacity;
+    seekable_output output;
 } exr_file;
-
-static off_t origin_in(FILE *stream)
-{
-    struct stat status;
-    bool seeks = fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode) &&
-                 !(fcntl(fileno(stream), F_GETFL) & O_APPEND);
-    return seeks ? ftello(stream) : -1;
-}
-
-static void seek(const exr_file *file, size_t offset)
-{
-    if (!file->writer->error &&
-        fseeko(file->writer->stream, file->origin + (off_t)offset, SEEK_SET) != 0)
-        file->writer->error = errno;
-}
 
 static int64_t write_at(exr_const_context_t context, void *user, const void *bytes, uint64_t size,
                         uint64_t offset, exr_stream_error_func_ptr_t on_error)
 {
     (void)context, (void)on_error;
     exr_file *file = user;
-    size_t end = offset + size;
-    file->size = end > file->size ? end : file->size;
-    if (file->origin >= 0) {
-        seek(file, offset);
-        writer_put(file->writer, bytes, size);
-        return (int64_t)size;
-    }
-    if (end > file->capacity) {
-        uint8_t *larger = realloc(file->bytes, end + end / 2);
-        if (!larger)
-            return -1;
-        file->bytes = larger;
-        file->capacity = end + end / 2;
-    }
-    if (size > 0)
-        memcpy(file->bytes + offset, bytes, size);
-    return (int64_t)size;
+    return seekable_output_put(&file->output, offset, bytes, size) ? (int64_t)size : -1;
 }
 
 /* With valid arguments and write errors kept from it, only memory can run out, whatever the library
@@ -156,7 +119,7 @@ static pxw_status write_exr(writer *writer)
     if (chunk_size > INT32_MAX)
         return FAIL(writer->fault, PXW_ERROR_LIMIT, "16 rows are past exr's limit of 2 GiB");
     exr_file file = {
-        .writer = writer, .rows = malloc(chunk_size), .origin = origin_in(writer->stream)};
+        .writer = writer, .rows = malloc(chunk_size), .output = seekable_output_of(writer)};
     pxw_status status = file.rows ? write_header(&file, shape) : OUT_OF_MEMORY(writer->fault);
     for (int64_t top = 0; top < shape->height && status == PXW_OK && !writer->error;
          top += ZIP_ROWS)
@@ -166,12 +129,10 @@ static pxw_status write_exr(writer *writer)
     exr_result_t ending = file.file ? exr_finish(&file.file) : EXR_ERR_SUCCESS;
     if (status == PXW_OK)
         status = writer->error ? writer_check(writer) : check(&file, ending);
-    if (status == PXW_OK && file.origin >= 0)
-        seek(&file, file.size);
-    else if (status == PXW_OK)
-        writer_put(writer, file.bytes, file.size);
+    if (status == PXW_OK)
+        seekable_output_finish(&file.output);
     free(file.rows);
-    free(file.bytes);
+    free(file.output.bytes);
     return status;
 }
 

@@ -78,11 +78,8 @@ static pxw_status read_header(reader *reader)
                            jpeg->num_components);
     reader->stored.channels = jpeg->out_color_space == JCS_GRAYSCALE ? 1 : 3;
     reader->stored.type = PXW_U8;
-    if (jpeg->out_color_space == JCS_CMYK) {
-        warnings_add(reader->warnings,
-                     "CMYK was turned into RGB by plain arithmetic, without a profile");
-        reader->unread = "CMYK inks";
-    }
+    if (jpeg->out_color_space == JCS_CMYK)
+        reader_warn_of_cmyk(reader);
     return jpeg_metadata_read(reader, jpeg);
 }
 

@@ -34,10 +34,8 @@ static pxw_status find_element(reader *reader, const char *descr)
                            "the dtype '%s' is not supported; save the array as uint8, uint16, "
                            "float16, float32, float64 or bool",
                            descr);
-    if (state->element->size == sizeof(double)) {
-        warnings_add(reader->warnings, "float64 was narrowed to f32");
-        reader->unread = "float64 samples";
-    }
+    if (state->element->size == sizeof(double))
+        reader_warn_of_float64(reader);
     reader->stored.type = state->element->type;
     return PXW_OK;
 }

@@ -1,0 +1,183 @@
+#include "io/formats/tiff/samples.h"
+
+#include <string.h>
+
+static pxw_status choose_type(reader *reader, TIFF *tiff, int bits)
+{
+    uint16_t format;
+    libtiff.TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &format);
+    bool is_float = format == SAMPLEFORMAT_IEEEFP;
+    bool is_unsigned = format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID;
+    if (is_float ? bits != 16 && bits != 32 && bits != 64 : !is_unsigned || bits < 1 || bits > 16)
+        return UNSUPPORTED(reader, "TIFF with %d-bit %s is not supported", bits,
+                           is_float                     ? "floats"
+                           : is_unsigned                ? "integers"
+                           : format == SAMPLEFORMAT_INT ? "signed integers"
+                                                        : "complex numbers");
+    reader->stored.type = is_float ? (bits == 16 ? PXW_F16 : PXW_F32) : bits > 8 ? PXW_U16 : PXW_U8;
+    if (bits == 64)
+        reader_warn_of_float64(reader);
+    return PXW_OK;
+}
+
+static pxw_status use_palette(reader *reader, TIFF *tiff, tiff_samples *samples)
+{
+    uint16_t **palette = samples->palette;
+    if (!libtiff.TIFFGetField(tiff, TIFFTAG_COLORMAP, &palette[0], &palette[1], &palette[2]))
+        return DAMAGED(reader, "damaged TIFF: its palette is missing");
+    /* Old programs wrote 8 bits where 16 belong. */
+    for (int i = 0; i < 1 << samples->bits; i++)
+        if ((palette[0][i] | palette[1][i] | palette[2][i]) > UINT8_MAX)
+            samples->palette_shift = 8;
+    reader->stored.channels = samples->count + 2;
+    reader->stored.type = PXW_U8;
+    return PXW_OK;
+}
+
+static pxw_status use_inks(reader *reader, TIFF *tiff)
+{
+    uint16_t inks = INKSET_CMYK;
+    libtiff.TIFFGetField(tiff, TIFFTAG_INKSET, &inks);
+    if (inks != INKSET_CMYK)
+        return UNSUPPORTED(reader, "TIFF with inks other than CMYK is not supported");
+    reader_warn_of_cmyk(reader);
+    reader->stored.channels = 3;
+    return PXW_OK;
+}
+
+static void use_ycbcr(TIFF *tiff, tiff_samples *samples)
+{
+    uint16_t compression;
+    libtiff.TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &compression);
+    samples->through_rgba = compression != COMPRESSION_JPEG || samples->planes > 1;
+    if (!samples->through_rgba)
+        libtiff.TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+    samples->photometric = PHOTOMETRIC_RGB;
+}
+
+static pxw_status choose_channels(reader *reader, TIFF *tiff, tiff_samples *samples)
+{
+    int photometric = samples->photometric, count = samples->count;
+    bool whole = !type_is_float(reader->stored.type);
+    reader->stored.channels = count;
+    if (photometric == PHOTOMETRIC_MINISBLACK || (photometric == PHOTOMETRIC_RGB && count >= 3) ||
+        (photometric == PHOTOMETRIC_MINISWHITE && count <= 2))
+        return PXW_OK;
+    if (photometric == PHOTOMETRIC_PALETTE && whole && count <= 2)
+        return use_palette(reader, tiff, samples);
+    if (photometric == PHOTOMETRIC_SEPARATED && whole && count == 4)
+        return use_inks(reader, tiff);
+    if (photometric == PHOTOMETRIC_YCBCR && samples->bits == 8 && count == 3) {
+        use_ycbcr(tiff, samples);
+        return PXW_OK;
+    }
+    return UNSUPPORTED(reader,
+                       "TIFF of photometric kind %d with %d samples of %d bits is not supported",
+                       photometric, count, samples->bits);
+}
+
+pxw_status tiff_samples_describe(reader *reader, TIFF *tiff, tiff_samples *samples)
+{
+    uint16_t arrangement;
+    libtiff.TIFFGetFieldDefaulted(tiff, TIFFTAG_BITSPERSAMPLE, &samples->bits);
+    libtiff.TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &samples->count);
+    libtiff.TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &arrangement);
+    if (!libtiff.TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &samples->photometric))
+        samples->photometric = samples->count < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
+    samples->planes = arrangement == PLANARCONFIG_SEPARATE ? samples->count : 1;
+    if (samples->photometric >= PHOTOMETRIC_CIELAB && samples->photometric <= PHOTOMETRIC_ITULAB)
+        return UNSUPPORTED(reader, "TIFF in Lab is not supported");
+    if (samples->photometric == PHOTOMETRIC_LOGL || samples->photometric == PHOTOMETRIC_LOGLUV)
+        return UNSUPPORTED(reader, "TIFF in LogLuv is not supported");
+    if (samples->count < 1 || samples->count > 4)
+        return UNSUPPORTED(reader,
+                           "TIFF with %d samples a pixel is not supported; four is the most",
+                           samples->count);
+    TRY(choose_type(reader, tiff, samples->bits));
+    TRY(choose_channels(reader, tiff, samples));
+    samples->as_they_are =
+        samples->bits == 8 * type_size(reader->stored.type) &&
+        (samples->photometric == PHOTOMETRIC_MINISBLACK || samples->photometric == PHOTOMETRIC_RGB);
+    return PXW_OK;
+}
+
+/* Whole bytes are in the host's order by now; others are packed from the highest bit down. */
+static inline uint32_t sample_at(const uint8_t *row, size_t index, size_t bits)
+{
+    if (bits == 8)
+        return row[index];
+    if (bits == 64) {
+        double wide;
+        memcpy(&wide, row + 8 * index, sizeof wide);
+        return sample_narrow((float)wide, PXW_F32);
+    }
+    if (bits % 8 == 0)
+        return little_endian(row + index * bits / 8, (int)bits / 8);
+    size_t first = index * bits, end = first + bits;
+    uint32_t around = 0;
+    for (size_t at = first / 8; at < (end + 7) / 8; at++)
+        around = around << 8 | row[at];
+    return around >> (-end % 8) & ((1U << bits) - 1);
+}
+
+static inline uint32_t stretched(uint32_t value, uint32_t from, uint32_t to)
+{
+    return from == to ? value : (value * to + from / 2) / from;
+}
+
+static inline void convert_pixel(const tiff_samples *samples, pxw_type type, uint32_t *value)
+{
+    bool inverted = samples->photometric == PHOTOMETRIC_MINISWHITE;
+    if (type_is_float(type)) {
+        value[0] = inverted ? sample_narrow(1 - sample_widen(value[0], type), type) : value[0];
+        return;
+    }
+    uint32_t index = value[0], full = type == PXW_U8 ? UINT8_MAX : UINT16_MAX;
+    for (int c = 0; c < samples->count; c++)
+        value[c] = stretched(value[c], (1U << samples->bits) - 1, full);
+    if (inverted) {
+        value[0] = full - value[0];
+    } else if (samples->photometric == PHOTOMETRIC_PALETTE) {
+        value[3] = value[1];
+        for (int c = 0; c < 3; c++)
+            value[c] = (uint32_t)samples->palette[c][index] >> samples->palette_shift;
+    } else if (samples->photometric == PHOTOMETRIC_SEPARATED) {
+        for (int c = 0; c < 3; c++)
+            value[c] = ((full - value[c]) * (full - value[3]) + full / 2) / full;
+    }
+}
+
+/* A scanned page: one sample of a few bits, whose every value can be looked up. */
+static void convert_by_table(const tiff_samples *samples, const uint8_t *row, size_t width,
+                             uint8_t *out)
+{
+    uint8_t table[1 << 4];
+    size_t bits = samples->bits, values = (size_t)1 << bits;
+    for (size_t i = 0; i < values; i++) {
+        uint32_t value[4] = {(uint32_t)i};
+        convert_pixel(samples, PXW_U8, value);
+        table[i] = (uint8_t)value[0];
+    }
+    for (size_t x = 0; x < width; x++)
+        out[x] = table[row[x * bits / 8] >> (8 - bits - x * bits % 8) & (values - 1)];
+}
+
+void tiff_samples_convert(const tiff_samples *samples, const uint8_t *row, size_t plane_size,
+                          const pxw_image *shape, uint8_t *out)
+{
+    size_t size = pxw_type_size(shape->type), count = samples->count;
+    if (shape->channels == 1 && 4 % samples->bits == 0) {
+        convert_by_table(samples, row, (size_t)shape->width, out);
+        return;
+    }
+    for (size_t x = 0; x < (size_t)shape->width; x++) {
+        uint32_t value[4] = {0};
+        for (size_t c = 0; c < count; c++)
+            value[c] = samples->planes > 1 ? sample_at(row + c * plane_size, x, samples->bits)
+                                           : sample_at(row, x * count + c, samples->bits);
+        convert_pixel(samples, shape->type, value);
+        for (int c = 0; c < shape->channels; c++)
+            for (size_t byte = 0; byte < size; byte++)
+                *out++ = (uint8_t)(value[c] >> 8 * byte);
+    }
+}

@@ -1,0 +1,89 @@
+/* Writes WebP, lossless unless asked otherwise. libwebp needs the whole picture, as ARGB words. */
+#include "io/writer.h"
+#include <webp/encode.h>
+#include <webp/mux.h>
+
+static pxw_status fill_picture(row_source *source, WebPPicture *picture)
+{
+    int channels = source->stored.channels;
+    picture->use_argb = 1;
+    picture->width = source->stored.width;
+    picture->height = source->stored.height;
+    if (!WebPPictureAlloc(picture))
+        return OUT_OF_MEMORY(source->fault);
+    for (int32_t y = 0; y < picture->height; y++) {
+        const uint8_t *from;
+        TRY(row_source_get(source, y, &from));
+        uint32_t *to = picture->argb + (ptrdiff_t)y * picture->argb_stride;
+        for (int32_t x = 0; x < picture->width; x++, from += channels)
+            to[x] = (uint32_t)(channels == 4 ? from[3] : UINT8_MAX) << 24 |
+                    (uint32_t)(from[0] << 16 | from[1] << 8 | from[2]);
+    }
+    return PXW_OK;
+}
+
+static pxw_status compress(writer *writer, WebPPicture *picture, WebPMemoryWriter *image)
+{
+    WebPConfig config;
+    if (!WebPConfigInit(&config) || !WebPPictureInit(picture))
+        return FAIL(writer->fault, PXW_ERROR_UNSUPPORTED,
+                    "this libwebp is not the one that pixweft was built for");
+    if (writer->params.lossy) {
+        config.quality = (float)writer->params.quality;
+        config.thread_level = writer->params.threads != 1;
+    } else {
+        config.lossless = 1;
+        config.exact = 1; /* Or it would change the colours under transparent pixels. */
+    }
+    TRY(fill_picture(&writer->source, picture));
+    picture->writer = WebPMemoryWrite;
+    picture->custom_ptr = image;
+    if (WebPEncode(&config, picture))
+        return PXW_OK;
+    if (picture->error_code == VP8_ENC_ERROR_PARTITION0_OVERFLOW ||
+        picture->error_code == VP8_ENC_ERROR_PARTITION_OVERFLOW)
+        return FAIL(writer->fault, PXW_ERROR_LIMIT,
+                    "the image has more detail than lossy webp can hold; lower the quality");
+    return OUT_OF_MEMORY(writer->fault); /* With valid settings, nothing else can fail. */
+}
+
+static bool add_chunk(WebPMux *chunks, const char *name, blob block)
+{
+    return block.size == 0 ||
+           WebPMuxSetChunk(chunks, name, &(WebPData){block.bytes, block.size}, 0) == WEBP_MUX_OK;
+}
+
+static pxw_status put_with_metadata(writer *writer, const WebPMemoryWriter *image)
+{
+    const pxw_metadata *metadata = &writer->metadata;
+    WebPData file = {0};
+    WebPMux *chunks = WebPMuxCreate(&(WebPData){image->mem, image->size}, 0);
+    bool made = chunks && add_chunk(chunks, "ICCP", metadata->profile) &&
+                add_chunk(chunks, "EXIF", metadata->exif) &&
+                add_chunk(chunks, "XMP ", metadata->xmp) &&
+                WebPMuxAssemble(chunks, &file) == WEBP_MUX_OK;
+    if (made)
+        writer_put(writer, file.bytes, file.size);
+    WebPDataClear(&file);
+    WebPMuxDelete(chunks);
+    return made ? PXW_OK : OUT_OF_MEMORY(writer->fault);
+}
+
+static pxw_status write_webp(writer *writer)
+{
+    WebPPicture picture = {0};
+    WebPMemoryWriter image;
+    WebPMemoryWriterInit(&image);
+    pxw_status status = compress(writer, &picture, &image);
+    WebPPictureFree(&picture);
+    if (status == PXW_OK)
+        status = put_with_metadata(writer, &image);
+    WebPMemoryWriterClear(&image);
+    return status;
+}
+
+const encoder webp_encoder = {.types = HOLDS(PXW_U8),
+                              .channels = {3, 4, 3, 4},
+                              .max_side = WEBP_MAX_DIMENSION,
+                              .holds_exif_and_xmp = true,
+                              .write = write_webp};
