@@ -42,10 +42,11 @@ static bool finish(pxw_io *io, pxw_status status, pxw_image *image, pxw_layout l
     return status == PXW_OK;
 }
 
-void fuzz_load(const uint8_t *data, size_t size)
+void fuzz_load_only(uint64_t formats, const uint8_t *data, size_t size)
 {
     pxw_load_params params;
     pxw_load_params_init(&params, sizeof params);
+    params.formats = formats;
     params.max_pixels = MAX_PIXELS;
     params.channels = (int32_t)(size % 5);
     params.input_axes = (pxw_axes)(size % 3);
@@ -64,4 +65,9 @@ void fuzz_load(const uint8_t *data, size_t size)
     pxw_image_free(context(), &first);
     pxw_image_free(context(), &second);
     pxw_io_destroy(io);
+}
+
+void fuzz_load(const uint8_t *data, size_t size)
+{
+    fuzz_load_only(PXW_FORMATS_DEFAULT, data, size);
 }

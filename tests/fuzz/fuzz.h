@@ -7,6 +7,9 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* Loads from memory and as a pipe, in two layouts, and aborts if they give different pictures. */
+void fuzz_load_only(uint64_t formats, const uint8_t *data, size_t size);
+
+/* The same for the formats that are allowed by default. */
 void fuzz_load(const uint8_t *data, size_t size);
 
 /* Gives `image` dense pixels, or aborts. */

@@ -5,12 +5,13 @@
 /* The types, as letters from u8 to f32, and the channel counts that come back exactly. */
 static const struct {
     const char *types, *channels;
-} lossless[PXW_FORMAT_HDR + 1] = {
-    [PXW_FORMAT_PNG] = {"12", "1234"}, [PXW_FORMAT_NPY] = {"1234", "1234"},
-    [PXW_FORMAT_PGM] = {"12", "1"},    [PXW_FORMAT_PPM] = {"12", "3"},
-    [PXW_FORMAT_PNM] = {"12", "13"},   [PXW_FORMAT_PAM] = {"12", "1234"},
-    [PXW_FORMAT_PFM] = {"4", "13"},    [PXW_FORMAT_EXR] = {"34", "1234"},
-    [PXW_FORMAT_BMP] = {"1", "34"},    [PXW_FORMAT_TGA] = {"1", "1234"},
+} lossless[PXW_FORMAT_WEBP + 1] = {
+    [PXW_FORMAT_PNG] = {"12", "1234"},    [PXW_FORMAT_NPY] = {"1234", "1234"},
+    [PXW_FORMAT_PGM] = {"12", "1"},       [PXW_FORMAT_PPM] = {"12", "3"},
+    [PXW_FORMAT_PNM] = {"12", "13"},      [PXW_FORMAT_PAM] = {"12", "1234"},
+    [PXW_FORMAT_PFM] = {"4", "13"},       [PXW_FORMAT_EXR] = {"34", "1234"},
+    [PXW_FORMAT_BMP] = {"1", "34"},       [PXW_FORMAT_TGA] = {"1", "1234"},
+    [PXW_FORMAT_TIFF] = {"1234", "1234"}, [PXW_FORMAT_WEBP] = {"1", "34"},
 };
 
 Test(formats, give_back_what_they_hold)
@@ -50,7 +51,7 @@ Test(formats, write_the_same_bytes_for_any_layout_and_threads)
 Test(formats, cut_before_their_end_marker_are_an_error)
 {
     pxw_image image = pattern(12, 5, 3, PXW_U8), got;
-    bytes files[PXW_FORMAT_HDR + 1] = {make_jpeg(&image, PROGRESSIVE)};
+    bytes files[COUNT(lossless)] = {make_jpeg(&image, PROGRESSIVE)};
     files[PXW_FORMAT_PBM] = TEXT("P4 9 2\nabcd");
     FOR_EACH_WRITABLE(format)
     files[format] = save(&image, save_as(format));
@@ -71,15 +72,56 @@ Test(formats, cut_before_their_end_marker_are_an_error)
 
 Test(formats, that_are_not_read_are_named)
 {
-    refuses(TEXT("GIF89a"), PXW_ERROR_UNSUPPORTED, "GIF");
-    refuses(TEXT("RIFF\0\0\0\0WEBPVP8 "), PXW_ERROR_UNSUPPORTED, "WebP");
-    refuses(TEXT("II*\0"), PXW_ERROR_UNSUPPORTED, "TIFF");
-    refuses(TEXT("MM\0*"), PXW_ERROR_UNSUPPORTED, "TIFF");
-    refuses(TEXT("\0\0\0\30ftypheic"), PXW_ERROR_UNSUPPORTED, "HEIC");
-    refuses(TEXT("\0\0\0\30ftypavif"), PXW_ERROR_UNSUPPORTED, "AVIF");
+    refuses(TEXT("II*\0\20\0\0\0CR\2\0"), PXW_ERROR_UNSUPPORTED, "camera raw (CR2)");
+    refuses(TEXT("\0\0\0\30ftypcrx "), PXW_ERROR_UNSUPPORTED, "camera raw (CR3)");
+    refuses(TEXT("\0\0\0\30ftypisom"), PXW_ERROR_UNSUPPORTED, "MP4");
     refuses(TEXT("<!DOCTYPE html>"), PXW_ERROR_UNSUPPORTED, "HTML");
     refuses(TEXT("just some words, and no picture"), PXW_ERROR_UNSUPPORTED, "not an image");
     refuses(TEXT(""), PXW_ERROR_DAMAGED, "empty");
+}
+
+static bool open_says(bytes file, const pxw_load_params *params, const char *words)
+{
+    pxw_image shape;
+    return pxw_open_memory(test_io(), file.data, file.size, params, &shape) ==
+               PXW_ERROR_UNSUPPORTED &&
+           strstr(pxw_io_error(test_io()), words);
+}
+
+Test(formats, outside_the_default_set_must_be_asked_for)
+{
+    const struct {
+        pxw_format format;
+        bytes start;
+        const char *library;
+    } cases[] = {{PXW_FORMAT_TIFF, TEXT("II*\0"), "libtiff"},
+                 {PXW_FORMAT_TIFF, TEXT("MM\0*"), "libtiff"},
+                 {PXW_FORMAT_WEBP, TEXT("RIFF\0\0\0\0WEBPVP8 "), "libwebp"},
+                 {PXW_FORMAT_GIF, TEXT("GIF89a"), "giflib"},
+                 {PXW_FORMAT_AVIF, TEXT("\0\0\0\30ftypavif"), "libheif"},
+                 {PXW_FORMAT_HEIC, TEXT("\0\0\0\30ftypheic"), "libheif"}};
+    pxw_load_params older = load_defaults();
+    older.size = offsetof(pxw_load_params, formats);
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        cr_expect(open_says(cases[i].start, NULL, pxw_format_name(cases[i].format)));
+        cr_expect(open_says(cases[i].start, NULL, "allows") &&
+                  open_says(cases[i].start, &older, "allows"));
+        if (pxw_format_readable(cases[i].format))
+            refuses(cases[i].start, PXW_ERROR_DAMAGED, "");
+        else
+            refuses(cases[i].start, PXW_ERROR_UNSUPPORTED, cases[i].library);
+    }
+}
+
+Test(formats, can_be_allowed_one_by_one)
+{
+    pxw_image image = pattern(9, 9, 3, PXW_U8);
+    pxw_load_params params = load_defaults();
+    params.formats = PXW_FORMAT_BIT(PXW_FORMAT_PNG);
+    cr_expect_eq(load(save(&image, save_as(PXW_FORMAT_PNG)), &params).width, 9);
+    FOR_EACH_WRITABLE(format)
+    cr_expect(format == PXW_FORMAT_PNG ||
+              open_says(save(&image, save_as(format)), &params, "allows"));
 }
 
 Test(formats, are_named_in_any_letter_case)

@@ -18,6 +18,19 @@ tests_io_formats_SOURCES = \
 if HAVE_OPENEXR
 tests_io_formats_SOURCES += tests/io/exr.c
 endif
+if HAVE_LIBTIFF
+tests_io_formats_SOURCES += tests/io/tiff.c
+endif
+if HAVE_LIBWEBP
+tests_io_formats_SOURCES += tests/io/webp.c
+endif
+if HAVE_GIFLIB
+tests_io_formats_SOURCES += tests/io/gif.c
+endif
+if HAVE_LIBHEIF
+tests_io_formats_SOURCES += tests/io/heif.c
+endif
 tests_io_formats_CPPFLAGS = $(AM_CPPFLAGS) $(CODECS_CFLAGS)
-tests_io_formats_LDADD = libpixweft-io.la libpixweft.la $(CRITERION_LIBS) $(CODECS_LIBS) -lm
+tests_io_formats_LDADD = libpixweft-io.la libpixweft.la $(CRITERION_LIBS) $(CODECS_LIBS) \
+	$(LIBTIFF_LIBS) $(LIBHEIF_LIBS) -lm
 EXTRA_DIST += tests/io/read_back.py

@@ -81,6 +81,7 @@ pxw_load_params load_defaults(void)
 {
     pxw_load_params params;
     pxw_load_params_init(&params, sizeof params);
+    params.formats = PXW_FORMATS_ALL;
     return params;
 }
 
@@ -192,6 +193,8 @@ static ssize_t read_pipe(void *rest, char *buffer, size_t size)
 pxw_status try_load(bytes file, bool as_pipe, const pxw_load_params *params, pxw_layout layout,
                     pxw_image *image)
 {
+    pxw_load_params defaults = load_defaults();
+    params = params ? params : &defaults;
     FILE *pipe =
         as_pipe ? fopencookie(&file, "r", (cookie_io_functions_t){.read = read_pipe}) : NULL;
     pxw_status status = pipe ? pxw_open_stream(test_io(), pipe, params, image)

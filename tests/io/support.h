@@ -42,7 +42,7 @@ bytes then(bytes first, bytes second);
 bool contains(bytes file, bytes part);
 
 pxw_io *test_io(void);
-pxw_load_params load_defaults(void);
+pxw_load_params load_defaults(void); /* But all formats are allowed. */
 pxw_save_params save_as(pxw_format format);
 bool warned(const char *words);
 

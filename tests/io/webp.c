@@ -1,0 +1,98 @@
+#include "tests/io/makers.h"
+#include <webp/mux.h>
+
+static bytes assembled(WebPMux *chunks)
+{
+    WebPData data = {0};
+    cr_assert_eq(WebPMuxAssemble(chunks, &data), WEBP_MUX_OK);
+    bytes file = bytes_of(data.bytes, data.size);
+    WebPDataClear(&data);
+    WebPMuxDelete(chunks);
+    return file;
+}
+
+static bytes with_chunk(bytes file, const char *name, bytes data)
+{
+    WebPMux *chunks = WebPMuxCreate(&(WebPData){file.data, file.size}, 0);
+    WebPMuxSetChunk(chunks, name, &(WebPData){data.data, data.size}, 0);
+    return assembled(chunks);
+}
+
+static bytes two_pixels(void)
+{
+    pxw_image image = image_of(2, 1, 3, PXW_U8, "abcdef");
+    return save(&image, save_as(PXW_FORMAT_WEBP));
+}
+
+Test(webp, keeps_the_colours_under_transparent_pixels)
+{
+    pxw_image image = image_of(2, 1, 4, PXW_U8, "abc\0def\1");
+    EXPECT_U8(load(save(&image, save_as(PXW_FORMAT_WEBP)), NULL), 2, 1, 4, 'a', 'b', 'c', 0, 'd',
+              'e', 'f', 1);
+}
+
+Test(webp, is_lossy_only_when_asked)
+{
+    pxw_image image = pattern(90, 60, 4, PXW_U8);
+    pxw_save_params params = save_as(PXW_FORMAT_WEBP);
+    params.quality = 20;
+    bytes exact = save(&image, params);
+    params.lossy = true;
+    bytes rough = save(&image, params);
+    params.quality = 95;
+    cr_expect(contains(exact, TEXT("VP8L")) && contains(rough, TEXT("VP8 ")));
+    cr_expect_lt(rough.size, save(&image, params).size);
+    params.quality = 20;
+    params.threads = 3;
+    cr_expect(contains(save(&image, params), rough), "threads change the bytes");
+    pxw_image got = load(rough, NULL), alpha = pxw_view_channel(&got, 3),
+              wanted = pxw_view_channel(&image, 3);
+    cr_expect(same_image(&alpha, &wanted));
+}
+
+Test(webp, an_animation_gives_its_first_frame_on_the_canvas)
+{
+    bytes frame = two_pixels();
+    WebPMux *chunks = WebPMuxNew();
+    for (int x = 2; x >= 0; x -= 2)
+        WebPMuxPushFrame(
+            chunks,
+            &(WebPMuxFrameInfo){{frame.data, frame.size}, .x_offset = x, .id = WEBP_CHUNK_ANMF}, 0);
+    WebPMuxSetAnimationParams(chunks, &(WebPMuxAnimParams){0});
+    EXPECT_U8(load(assembled(chunks), NULL), 4, 1, 4, 0, 0, 0, 0, 0, 0, 0, 0, 'a', 'b', 'c', 255,
+              'd', 'e', 'f', 255);
+    cr_expect(warned("first frame"));
+    cr_expect_str_eq(pxw_input_unread(test_io()), "later frames");
+}
+
+Test(webp, metadata_is_carried_and_the_orientation_applied_once)
+{
+    bytes profile = make_profile("RGB ", 540);
+    bytes file = with_chunk(with_chunk(two_pixels(), "EXIF", make_exif(6, true)), "ICCP", profile);
+    pxw_image image = load(with_chunk(file, "XMP ", TEXT("<x:notes>")), NULL);
+    pxw_save_params params = save_as(PXW_FORMAT_WEBP);
+    params.metadata = pxw_input_metadata(test_io());
+    bytes plain = save(&image, params);
+    cr_expect(contains(plain, profile) && !contains(plain, TEXT("<x:notes>")));
+    params.keep_exif_and_xmp = true;
+    bytes kept = save(&image, params);
+    cr_expect(contains(kept, make_exif(1, true)) && contains(kept, TEXT("<x:notes>")));
+    EXPECT_U8(load(kept, NULL), 1, 2, 3, 'a', 'b', 'c', 'd', 'e', 'f');
+}
+
+Test(webp, limits_and_damage)
+{
+    /* A canvas of 65536x32768, in a file that is not all there. */
+    refuses(TEXT("RIFF\0\0\0\1WEBPVP8X\12\0\0\0\2\0\0\0\xFF\xFF\0\xFF\x7F\0"), PXW_ERROR_LIMIT,
+            "max_pixels");
+    refuses(with_chunk(two_pixels(), "XMP ", bytes_of(NULL, 33 << 20)), PXW_ERROR_LIMIT, "32 MiB");
+    bytes file = two_pixels();
+    load(then(file, TEXT("more")), NULL);
+    cr_expect_str_eq(pxw_input_unread(test_io()), "data after its end");
+    memset(file.data + 25, 0xFF, file.size - 25);
+    refuses(file, PXW_ERROR_DAMAGED, "damaged WebP");
+    pxw_image wide = image_of(16384, 1, 3, PXW_U8, NULL);
+    pxw_save_params params = save_as(PXW_FORMAT_WEBP);
+    cr_expect_eq(pxw_save_memory(test_io(), &(void *){0}, &(size_t){0}, &wide, &params),
+                 PXW_ERROR_LIMIT);
+}
