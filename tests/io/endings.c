@@ -129,13 +129,14 @@ static FILE *stream_of(bytes content, bool seekable)
 Test(endings, no_image_in_a_stream_is_lost_unsaid)
 {
     pxw_image image = pattern(300, 200, 3, PXW_U8), shape;
+    pxw_load_params params = load_defaults();
     FOR_EACH_WRITABLE(format)
     for (int seekable = 0; seekable < 2; seekable++) {
         bytes file = save(&image, save_as(format));
         FILE *stream = stream_of(then(file, then(file, file)), seekable);
         int count = 0;
         do {
-            cr_assert_eq(pxw_open_stream(test_io(), stream, NULL, &shape), PXW_OK, "%s",
+            cr_assert_eq(pxw_open_stream(test_io(), stream, &params, &shape), PXW_OK, "%s",
                          pxw_format_name(format));
             pxw_image got = image_of(300, 200, shape.channels, shape.type, NULL);
             cr_assert_eq(pxw_read_pixels(test_io(), &got), PXW_OK);

@@ -22,21 +22,29 @@ static struct heif_error write_bytes(struct heif_context *context, const void *d
     return (struct heif_error){.message = ""};
 }
 
+static void add_plane(struct heif_image *image, enum heif_channel channel, int bits)
+{
+    bool chroma = channel == heif_channel_Cb || channel == heif_channel_Cr;
+    int width = WIDTH >> chroma, height = HEIGHT >> chroma, size = bits > 8 ? 2 : 1, stride;
+    SUCCEEDS(heif_image_add_plane(image, channel, width, height, bits));
+    uint8_t *row = heif_image_get_plane(image, channel, &stride);
+    for (int y = 0; y < height; y++, row += stride) {
+        for (int x = 0; x < width; x++) {
+            int value = chroma ? 1 << (bits - 1) : x < width / 2 ? (1 << bits) - 1 : 0;
+            memcpy(row + x * size, &value, (size_t)size);
+        }
+    }
+}
+
 /* White on the left and black on the right; alpha is the same. */
 static struct heif_image *make_picture(const heif_recipe *recipe)
 {
+    static const enum heif_channel channels[] = {heif_channel_Y, heif_channel_Cb, heif_channel_Cr,
+                                                 heif_channel_Alpha};
     struct heif_image *image;
-    SUCCEEDS(heif_image_create(WIDTH, HEIGHT, heif_colorspace_RGB, heif_chroma_444, &image));
-    for (int c = 0; c < 3 + recipe->alpha; c++) {
-        enum heif_channel channel = (enum heif_channel)(heif_channel_R + c);
-        SUCCEEDS(heif_image_add_plane(image, channel, WIDTH, HEIGHT, recipe->bits));
-        int stride;
-        uint8_t *row = heif_image_get_plane(image, channel, &stride);
-        size_t size = recipe->bits > 8 ? 2 : 1;
-        for (int y = 0; y < HEIGHT; y++, row += stride)
-            for (size_t x = 0; x < WIDTH; x++)
-                memcpy(row + x * size, &(int){x < WIDTH / 2 ? (1 << recipe->bits) - 1 : 0}, size);
-    }
+    SUCCEEDS(heif_image_create(WIDTH, HEIGHT, heif_colorspace_YCbCr, heif_chroma_420, &image));
+    for (int c = 0; c < 3 + recipe->alpha; c++)
+        add_plane(image, channels[c], recipe->bits);
     if (recipe->profile.size)
         SUCCEEDS(heif_image_set_raw_color_profile(image, "prof", recipe->profile.data,
                                                   recipe->profile.size));
@@ -89,8 +97,9 @@ static bool is_about(const pxw_image *image, int32_t x, int32_t y, int channel, 
 Test(heif, both_codecs_are_read_at_any_depth)
 {
     for (int kind = 0; kind < 8; kind++) {
+        int deep = kind & 1 ? 12 : 10;
         heif_recipe recipe = {.codec = kind & 1 ? heif_compression_AV1 : heif_compression_HEVC,
-                              .bits = kind & 2 ? 10 : 8,
+                              .bits = kind & 2 ? deep : 8,
                               .alpha = kind & 4};
         pxw_image got = load(make_heif(recipe), NULL);
         cr_expect_eq(pxw_input_format(test_io()), kind & 1 ? PXW_FORMAT_AVIF : PXW_FORMAT_HEIC);

@@ -150,7 +150,8 @@ Test(arguments, of_saving)
     pxw_io *io = test_io();
     pxw_image image = pattern(2, 2, 3, PXW_U8);
     pxw_save_params params = save_as(PXW_FORMAT_JPEG);
-    expect_named(pxw_save(io, "x.gif", &image, NULL), "format");
+    expect_named(pxw_save(io, "x.jxl", &image, NULL), "format");
+    cr_expect_eq(pxw_save(io, "x.gif", &image, NULL), PXW_ERROR_UNSUPPORTED);
     expect_named(pxw_save(io, "x.png", NULL, NULL), "image");
     expect_named(pxw_end_file(io, true), "no file");
     params.quality = 0;
@@ -179,8 +180,9 @@ Test(arguments, of_a_caller_built_against_1_0)
     memset(&saving, 0xFF, sizeof saving);
     pxw_save_params_init(&saving, 40);
     saving.format = PXW_FORMAT_PNG;
-    pxw_load_params loading = load_defaults();
-    cr_expect(offsetof(pxw_save_params, durable) == 40 && sizeof loading == 32);
+    pxw_load_params loading = {.formats = PXW_FORMAT_BIT(PXW_FORMAT_JPEG)}; /* Past its size. */
+    pxw_load_params_init(&loading, 32);
+    cr_expect(offsetof(pxw_save_params, durable) == 40 && offsetof(pxw_load_params, formats) == 32);
     memset(loading.unused, 0xFF, sizeof loading.unused);
     EXPECT_U8(load(save(&image, saving), &loading), 1, 1, 1, 'a');
 }

@@ -155,7 +155,7 @@ Test(tiff, ycbcr_becomes_rgb)
 {
     tiff_recipe recipe = pair(3, 8, PHOTOMETRIC_YCBCR, "\x10\x80\x80\x4C\x55\xFF");
     recipe.add_tags = keep_all_chroma;
-    for (recipe.tile = 0; recipe.tile <= 16; recipe.tile += 16)
+    for (recipe.tile = 0; recipe.tile <= 32; recipe.tile += 32)
         EXPECT_U8(load(make_tiff(recipe), NULL), 2, 1, 3, 254, 0, 0, 16, 16, 16);
     recipe = pair(3, 8, PHOTOMETRIC_YCBCR, "\xC8\x32\x14\xC8\x32\x14");
     recipe.compression = COMPRESSION_JPEG;

@@ -44,7 +44,8 @@ Test(webp, is_lossy_only_when_asked)
     cr_expect_lt(rough.size, save(&image, params).size);
     params.quality = 20;
     params.threads = 3;
-    cr_expect(contains(save(&image, params), rough), "threads change the bytes");
+    pxw_image planar = in_layout(&image, PXW_PLANAR);
+    cr_expect(contains(save(&planar, params), rough), "threads or the layout change the bytes");
     pxw_image got = load(rough, NULL), alpha = pxw_view_channel(&got, 3),
               wanted = pxw_view_channel(&image, 3);
     cr_expect(same_image(&alpha, &wanted));

@@ -96,7 +96,8 @@ def seconds(command: str, runs: int) -> float:
     """The fastest of so many runs. Each run makes a new file, as a first run would."""
     output = "ours" if command.startswith("pixweft") else "theirs"
     options = ["-N", "--style", "none", "-r", str(runs), "--export-json", "times.json"]
-    prepare = ["--prepare", f"rm -f {output}.jpg {output}.png"]
+    names = " ".join(f"{output}.{kind}" for kind in ("jpg", "png", "ppm", "tif", "webp"))
+    prepare = ["--prepare", f"rm -f {names}"]
     subprocess.run(["hyperfine", *options, *prepare, command], check=True)
     return float(json.loads(Path("times.json").read_text())["results"][0]["min"])
 
@@ -175,6 +176,56 @@ def pictures() -> None:
     )
 
 
+def formats() -> None:
+    """Both sides use the same libraries and settings. PPM stands at the other end, as it is cheap."""
+    deflate = "compression=deflate,predictor=horizontal,strip"
+    # vips's name for each file, and our options for writing it, if we do.
+    files = {
+        "TIFF": ("tif", deflate, ""),
+        "TIFF, tiled LZW": ("tif", "compression=lzw,tile,strip", None),
+        "WebP, lossless": ("webp", "lossless,strip", ""),
+        "WebP, quality 80": ("webp", "Q=80,strip", "--quality 80"),
+        "GIF": ("gif", "effort=1", None),
+        "HEIC": ("heic", "bitdepth=8,strip", None),
+        "AVIF": ("avif", "bitdepth=8,effort=0,strip", None),
+    }
+    table(
+        "3840x2160",
+        "pixweft, ms",
+        "vips, ms",
+        "Our file, bytes",
+        "Its file, bytes",
+        "Our peak, MiB",
+        "Its peak, MiB",
+    )
+    shell("vips copy in.v 'in.ppm[strip]'")
+    for name, (kind, settings, options) in files.items():
+        shell(f"vips copy in.ppm 'in.{kind}[{settings}]'")
+        beside_vips(f"read {name}", f"in.{kind} -o ours.ppm", f"in.{kind} theirs.ppm")
+        if options is not None:
+            ours = f"in.ppm {options} -o ours.{kind}"
+            beside_vips(f"write {name}", ours, f"in.ppm theirs.{kind}[{settings}]")
+
+
+def beside_vips(name: str, our_arguments: str, their_arguments: str) -> None:
+    commands = f"pixweft convert {our_arguments}", f"vips copy {their_arguments}"
+    turns = [[seconds(command, 1) for command in commands] for _ in range(TURNS)]
+    ours, theirs = map(min, zip(*turns, strict=True))
+    peak, their_peak = map(peak_mib, commands)
+    size, limit = (next(Path().glob(f"{stem}.*")).stat().st_size for stem in ("ours", "theirs"))
+    writes = name.startswith("write")
+    row(
+        name,
+        judged(f"{ours * 1e3:.0f}", ours <= theirs),
+        f"{theirs * 1e3:.0f}",
+        judged(f"{size:,}", size <= limit) if writes else "",
+        f"{limit:,}" if writes else "",
+        # Past the bound, what the codec itself needs shows in the peer's peak.
+        judged(f"{peak:.0f}", peak <= max(2 * IMAGE_MIB + 32, their_peak)),
+        f"{their_peak:.0f}",
+    )
+
+
 def video() -> None:
     """A pan across the photograph, through H.264, so that frames differ and look like a clip's."""
     shell(
@@ -227,7 +278,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", type=Path, help="an installed pixweft, not libtool's wrapper")
     parser.add_argument("photo", type=Path, help="a photograph, brought to 3840x2160")
-    tables = {"pictures": pictures, "video": video, "batches": batches}
+    tables = {"pictures": pictures, "formats": formats, "video": video, "batches": batches}
     parser.add_argument("--table", action="append", choices=tables, help="may be repeated")
     arguments = parser.parse_args()
     photo = arguments.photo.resolve()

@@ -10,7 +10,6 @@
     X(heif_context_alloc) X(heif_context_free) X(heif_context_get_number_of_top_level_images) \
     X(heif_context_get_primary_image_handle) X(heif_context_read_from_reader) \
     X(heif_context_set_maximum_image_size_limit) X(heif_decode_image) \
-    X(heif_decoding_options_alloc) X(heif_decoding_options_free) \
     X(heif_image_get_bits_per_pixel_range) X(heif_image_get_height) \
     X(heif_image_get_plane_readonly) X(heif_image_get_width) X(heif_image_handle_get_height) \
     X(heif_image_handle_get_ispe_height) X(heif_image_handle_get_ispe_width) \

@@ -3,6 +3,7 @@
 #include "io/input.h"
 #include "io/seekable_output.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 
 struct libtiff libtiff;
@@ -105,11 +106,10 @@ pxw_status tiff_open(tiff_file *file, const char *mode)
 
 void tiff_close(tiff_file *file)
 {
-    /* It would write an unfinished directory, and complain over the message that stands. */
-    file->output = NULL;
-    file->status = PXW_ERROR_ARGUMENT;
-    if (file->tiff)
-        libtiff.TIFFCleanup(file->tiff);
+    if (!file->tiff)
+        return;
+    libtiff.TIFFSetMode(file->tiff, O_RDONLY); /* Or it would write an unfinished directory. */
+    libtiff.TIFFCleanup(file->tiff);
 }
 
 pxw_status tiff_append(tiff_file *file, const void *bytes, size_t size)

@@ -13,7 +13,7 @@
     X(TIFFOpenOptionsAlloc) X(TIFFOpenOptionsFree) X(TIFFOpenOptionsSetErrorHandlerExtR) \
     X(TIFFOpenOptionsSetWarningHandlerExtR) X(TIFFRGBAImageBegin) X(TIFFRGBAImageEnd) \
     X(TIFFRGBAImageGet) X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) X(TIFFSetField) \
-    X(TIFFWriteDirectory) X(TIFFWriteEncodedStrip) X(TIFFWriteRawStrip)
+    X(TIFFSetMode) X(TIFFWriteDirectory) X(TIFFWriteEncodedStrip) X(TIFFWriteRawStrip)
 // clang-format on
 
 extern struct libtiff {

@@ -212,6 +212,7 @@ static pxw_status read_block_as_rgba(tiff_state *state, row_sink *sink, uint32_t
     TRY(tiff_check(&state->file, done));
     pxw_image view = pxw_view_interleaved(state->block, shape.width, shape.height, 0, PXW_RGBX,
                                           PXW_U8, PXW_HOST);
+    view.padding = PXW_PADDING_NONE; /* The sink may turn the view. */
     return row_sink_put(sink, &view, (int32_t)x, (int32_t)y);
 }
 

@@ -1,14 +1,12 @@
-/* Writes WebP, lossless unless asked otherwise. libwebp needs the whole picture, as ARGB words. */
+/* Writes WebP, lossless unless asked otherwise. libwebp needs the whole picture at once. */
 #include "io/writer.h"
 #include <webp/encode.h>
 #include <webp/mux.h>
 
-static pxw_status fill_picture(row_source *source, WebPPicture *picture)
+static pxw_status fill_with_argb(row_source *source, WebPPicture *picture)
 {
     int channels = source->stored.channels;
     picture->use_argb = 1;
-    picture->width = source->stored.width;
-    picture->height = source->stored.height;
     if (!WebPPictureAlloc(picture))
         return OUT_OF_MEMORY(source->fault);
     for (int32_t y = 0; y < picture->height; y++) {
@@ -20,6 +18,21 @@ static pxw_status fill_picture(row_source *source, WebPPicture *picture)
                     (uint32_t)(from[0] << 16 | from[1] << 8 | from[2]);
     }
     return PXW_OK;
+}
+
+/* Lossy coding works on YUV. Rows that libwebp can read where they lie give it the same YUV as ARGB
+ * words would, and spare those. */
+static pxw_status fill_picture(row_source *source, bool lossy, WebPPicture *picture)
+{
+    const pxw_channel *rows = &source->image.channel[0];
+    picture->width = source->stored.width;
+    picture->height = source->stored.height;
+    if (!lossy || source->band_rows || rows->row_stride > INT32_MAX / WEBP_MAX_DIMENSION ||
+        rows->row_stride < (ptrdiff_t)rows_row_size(&source->stored))
+        return fill_with_argb(source, picture);
+    bool imported = (source->stored.channels == 4 ? WebPPictureImportRGBA : WebPPictureImportRGB)(
+        picture, rows->data, (int)rows->row_stride);
+    return imported ? PXW_OK : OUT_OF_MEMORY(source->fault);
 }
 
 static pxw_status compress(writer *writer, WebPPicture *picture, WebPMemoryWriter *image)
@@ -35,7 +48,7 @@ static pxw_status compress(writer *writer, WebPPicture *picture, WebPMemoryWrite
         config.lossless = 1;
         config.exact = 1; /* Or it would change the colours under transparent pixels. */
     }
-    TRY(fill_picture(&writer->source, picture));
+    TRY(fill_picture(&writer->source, writer->params.lossy, picture));
     picture->writer = WebPMemoryWrite;
     picture->custom_ptr = image;
     if (WebPEncode(&config, picture))
