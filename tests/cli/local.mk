@@ -2,6 +2,7 @@ check_PROGRAMS += tests/cli-command
 TESTS += tests/cli-command
 tests_cli_command_SOURCES = \
 	tests/cli/batches.c \
+	tests/cli/formats.c \
 	tests/cli/layouts.c \
 	tests/cli/limits.c \
 	tests/cli/replacing.c \

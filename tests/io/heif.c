@@ -2,8 +2,8 @@
 #include <libheif/heif.h>
 #include <stdlib.h>
 
-#define WIDTH 96
-#define HEIGHT 64
+#define WIDTH 98 /* No multiple of a codec's blocks. */
+#define HEIGHT 66
 
 typedef struct heif_recipe {
     enum heif_compression_format codec;

@@ -81,7 +81,7 @@ int main(int count, char **arguments)
     report_begin();
     command command = {0};
     if (count < 2) {
-        print_help(stderr, &command);
+        print_help(report_stream, &command);
         return MISUSED;
     }
     enum exit_status status = command_parse(&command, count - 1, arguments + 1);

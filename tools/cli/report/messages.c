@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+FILE *report_stream;
 static bool quiet;
 
 /* The libraries name their parameters; a user knows them as options. */
@@ -16,9 +17,15 @@ static const struct {
 
 void report_begin(void)
 {
+    report_stream = stderr;
+#ifdef __GLIBC__
+    /* libheif's decoders print their own complaints, and offer no way to stop that. */
+    FILE *nowhere = fopencookie(NULL, "w", (cookie_io_functions_t){0});
+    stderr = nowhere ? nowhere : stderr;
+#endif
     /* Whole lines, so that jobs which share a log do not cut into each other's. */
     static char buffer[BUFSIZ];
-    (void)setvbuf(stderr, buffer, _IOLBF, sizeof buffer);
+    (void)setvbuf(report_stream, buffer, _IOLBF, sizeof buffer);
 }
 
 void report_quietly(void)
@@ -29,10 +36,10 @@ void report_quietly(void)
 static void put_start(const char *kind, const char *file)
 {
     progress_clear();
-    (void)fprintf(stderr, "pixweft: %s", kind);
+    (void)fprintf(report_stream, "pixweft: %s", kind);
     if (file) {
-        put_for_terminal(stderr, file);
-        (void)fputs(": ", stderr);
+        put_for_terminal(report_stream, file);
+        (void)fputs(": ", report_stream);
     }
 }
 
@@ -41,11 +48,11 @@ __attribute__((format(printf, 3, 0))) static void put_message(const char *kind, 
 {
     char text[BUFSIZ];
     (void)vsnprintf(text, sizeof text, format, arguments);
-    flockfile(stderr);
+    flockfile(report_stream);
     put_start(kind, file);
-    put_for_terminal(stderr, text);
-    (void)fputc('\n', stderr);
-    funlockfile(stderr);
+    put_for_terminal(report_stream, text);
+    (void)fputc('\n', report_stream);
+    funlockfile(report_stream);
 }
 
 bool report_error(const char *file, const char *format, ...)
@@ -74,12 +81,12 @@ static bool is_new(const char *text)
     for (; *text; text++)
         hash = isdigit((unsigned char)*text) ? hash : hash * 131 + (unsigned char)*text;
     size_t at = 0;
-    flockfile(stderr);
+    flockfile(report_stream);
     while (at + 1 < sizeof seen / sizeof *seen && seen[at] && seen[at] != hash)
         at++;
     bool known = seen[at] == hash;
     seen[at] = hash;
-    funlockfile(stderr);
+    funlockfile(report_stream);
     return !known;
 }
 
@@ -133,10 +140,10 @@ bool flush_standard_output(void)
 
 void report_plan(const char *file, const char *explanation)
 {
-    flockfile(stderr);
+    flockfile(report_stream);
     put_start("", file);
-    (void)fputs(explanation, stderr);
-    funlockfile(stderr);
+    (void)fputs(explanation, report_stream);
+    funlockfile(report_stream);
 }
 
 void name_list_add(name_list *names, const char *word)

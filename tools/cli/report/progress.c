@@ -1,6 +1,7 @@
 #include "tools/cli/report/progress.h"
 
 #include "base/clock.h"
+#include "tools/cli/report/messages.h"
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +12,7 @@
 #define REDRAW_SECONDS 0.1
 #define BAR_WIDTH 24
 
-/* Guarded by the lock of stderr. */
+/* Guarded by the lock of report_stream. */
 static struct {
     bool active, on_screen;
     size_t done, total;
@@ -22,19 +23,19 @@ static struct {
 void progress_clear(void)
 {
     if (progress.on_screen)
-        (void)fputs("\r\033[K", stderr);
+        (void)fputs("\r\033[K", report_stream);
     progress.on_screen = false;
 }
 
 void progress_begin(size_t total, const char *unit)
 {
     const char *terminal = getenv("TERM");
-    flockfile(stderr);
+    flockfile(report_stream);
     progress.active = isatty(STDERR_FILENO) && !(terminal && !strcmp(terminal, "dumb"));
     progress.total = total;
     progress.unit = unit;
     progress.start = progress.drawn = seconds_now();
-    funlockfile(stderr);
+    funlockfile(report_stream);
 }
 
 static void draw_bar(double seconds)
@@ -53,14 +54,14 @@ static void draw_bar(double seconds)
     /* A line that wraps could not be drawn over. */
     struct winsize window = {0};
     (void)ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    (void)fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
-    (void)fflush(stderr);
+    (void)fprintf(report_stream, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
+    (void)fflush(report_stream);
     progress.on_screen = true;
 }
 
 void progress_step(void)
 {
-    flockfile(stderr);
+    flockfile(report_stream);
     progress.done++;
     double time = seconds_now();
     /* A job in the background leaves the prompt alone. */
@@ -70,16 +71,16 @@ void progress_step(void)
         if (foreground <= 0 || foreground == getpgrp())
             draw_bar(time - progress.start);
     }
-    funlockfile(stderr);
+    funlockfile(report_stream);
 }
 
 void progress_end(void)
 {
     /* Not waiting lets a signal end the program even while standard error is blocked. */
-    if (ftrylockfile(stderr) != 0)
+    if (ftrylockfile(report_stream) != 0)
         return;
     progress_clear();
-    (void)fflush(stderr);
+    (void)fflush(report_stream);
     progress.active = false;
-    funlockfile(stderr);
+    funlockfile(report_stream);
 }

@@ -9,7 +9,7 @@ void progress_begin(size_t total, const char *unit);
 void progress_step(void);
 void progress_end(void);
 
-/* Makes way for a message. The caller holds the lock of stderr. */
+/* Makes way for a message. The caller holds the lock of report_stream. */
 void progress_clear(void);
 
 #endif

@@ -7,6 +7,9 @@
 
 #define BOX_HEADER_SIZE 8
 #define MAX_METADATA_BLOCKS 16
+#define CODED_MARGIN                                                                               \
+    1024              /* Pixels by which a codec's blocks or tiles may pass the image's side.      \
+                       */
 #define UNSPECIFIED 2 /* As a code point of ITU-T H.273. */
 
 typedef struct heif_state {
@@ -153,8 +156,9 @@ static pxw_status read_shape(reader *reader, const heif_state *state)
     int width = libheif.heif_image_handle_get_ispe_width(handle);
     int height = libheif.heif_image_handle_get_ispe_height(handle);
     TRY(reader_set_size(reader, width, height));
-    libheif.heif_context_set_maximum_image_size_limit(state->file,
-                                                      (width > height ? width : height) + 1);
+    int side = width > height ? width : height;
+    if (side < INT32_MAX - CODED_MARGIN)
+        libheif.heif_context_set_maximum_image_size_limit(state->file, side + CODED_MARGIN);
     TRY(reader_set_size(reader, libheif.heif_image_handle_get_width(handle),
                         libheif.heif_image_handle_get_height(handle)));
     reader->stored.channels = libheif.heif_image_handle_has_alpha_channel(handle) ? 4 : 3;

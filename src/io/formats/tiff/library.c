@@ -86,6 +86,11 @@ pxw_status tiff_check(tiff_file *file, bool succeeded)
                : FAIL(file->fault, PXW_ERROR_DAMAGED, "libtiff failed without a reason");
 }
 
+pxw_status tiff_check_tags(tiff_file *file, bool succeeded)
+{
+    return tiff_check(file, succeeded && errno != ENOMEM);
+}
+
 pxw_status tiff_open(tiff_file *file, const char *mode)
 {
     TRY(late_library_load(&library, file->fault));
@@ -101,7 +106,7 @@ pxw_status tiff_open(tiff_file *file, const char *mode)
     /* A tag with a bad value is an error that libtiff gets over. */
     if (file->tiff && file->status == PXW_ERROR_DAMAGED)
         file->status = PXW_OK;
-    return tiff_check(file, file->tiff);
+    return tiff_check_tags(file, file->tiff);
 }
 
 void tiff_close(tiff_file *file)

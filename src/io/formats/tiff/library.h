@@ -37,6 +37,9 @@ void tiff_close(tiff_file *file);
 /* Fails if libtiff has complained, or if the call before did not succeed. */
 pxw_status tiff_check(tiff_file *file, bool succeeded);
 
+/* The same after a call that stores tags, which libtiff drops unsaid if memory runs out. */
+pxw_status tiff_check_tags(tiff_file *file, bool succeeded);
+
 /* Adds to an output behind libtiff's back, which goes on after these bytes. */
 pxw_status tiff_append(tiff_file *file, const void *bytes, size_t size);
 

@@ -25,7 +25,7 @@ typedef struct tiff_band {
     seekable_output strip;
 } tiff_band;
 
-#define SET(file, ...) TRY(tiff_check(file, libtiff.TIFFSetField((file)->tiff, __VA_ARGS__)))
+#define SET(file, ...) TRY(tiff_check_tags(file, libtiff.TIFFSetField((file)->tiff, __VA_ARGS__)))
 
 static int32_t strip_rows(const pxw_image *shape)
 {
