@@ -27,7 +27,7 @@ static int64_t get_position(void *user)
 
 static int read_bytes(void *bytes, size_t size, void *user)
 {
-    return input_read(((heif_state *)user)->input, bytes, size) != size;
+    return size > 0 && input_read(((heif_state *)user)->input, bytes, size) != size;
 }
 
 static int seek(int64_t position, void *user)

@@ -5,6 +5,7 @@
 #include "io/formats/tiff/survey.h"
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define HARMLESS_TILE ((size_t)2048 * 2048) /* Pixels; such a tile may hold any image. */
 
@@ -123,6 +124,8 @@ static pxw_status decode_plane(tiff_state *state, uint32_t x, uint32_t y, uint16
 {
     TIFF *tiff = state->file.tiff;
     tmsize_t size = (tmsize_t)(state->tiled ? state->plane_size : state->row_size * (size_t)rows);
+    /* libtiff can leave a few bytes unset without a word, if a block holds more than it should. */
+    memset(to, 0, (size_t)size);
     tmsize_t got = state->tiled ? libtiff.TIFFReadEncodedTile(
                                       tiff, libtiff.TIFFComputeTile(tiff, x, y, 0, plane), to, size)
                                 : libtiff.TIFFReadEncodedStrip(

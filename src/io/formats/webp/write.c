@@ -1,5 +1,6 @@
 /* Writes WebP, lossless unless asked otherwise. libwebp needs the whole picture at once. */
 #include "io/writer.h"
+#include <errno.h>
 #include <webp/encode.h>
 #include <webp/mux.h>
 
@@ -51,7 +52,9 @@ static pxw_status compress(writer *writer, WebPPicture *picture, WebPMemoryWrite
     TRY(fill_picture(&writer->source, writer->params.lossy, picture));
     picture->writer = WebPMemoryWrite;
     picture->custom_ptr = image;
-    if (WebPEncode(&config, picture))
+    /* It gets over some failed allocations, with other bytes as the result. */
+    errno = 0;
+    if (WebPEncode(&config, picture) && errno != ENOMEM)
         return PXW_OK;
     if (picture->error_code == VP8_ENC_ERROR_PARTITION0_OVERFLOW ||
         picture->error_code == VP8_ENC_ERROR_PARTITION_OVERFLOW)
