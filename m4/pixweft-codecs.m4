@@ -1,6 +1,6 @@
 # PIXWEFT_OPTIONAL_CODEC(NAME, option, formats, requirement, check)
-# Adds --without-option, and HAVE_NAME for make and C. The check sets have_option=yes if it finds the
-# library, and NAME_CFLAGS.
+# Adds --without-option, and HAVE_NAME for make and C. The check sets have_option=yes if it finds
+# the library, and NAME_CFLAGS.
 AC_DEFUN([PIXWEFT_OPTIONAL_CODEC], [
 AC_ARG_WITH([$2], [AS_HELP_STRING([--without-$2], [leave out $3 files (default: use it if found)])])
 have_$2=no

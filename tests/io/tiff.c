@@ -19,7 +19,8 @@ static void write_blocks(TIFF *tiff, const tiff_recipe *recipe)
 {
     size_t row_size = (size_t)TIFFScanlineSize(tiff), pixel = row_size / recipe->width;
     const uint8_t *row = recipe->data;
-    for (uint16_t plane = 0; plane < (recipe->planar ? recipe->samples : 1); plane++) {
+    uint16_t planes = recipe->planar ? (uint16_t)recipe->samples : 1;
+    for (uint16_t plane = 0; plane < planes; plane++) {
         uint8_t *tile = recipe->tile ? lasting((size_t)TIFFTileSize(tiff)) : NULL;
         for (uint32_t y = 0; !tile && y < recipe->height; y++)
             cr_assert_eq(

@@ -177,7 +177,7 @@ def pictures() -> None:
 
 
 def formats() -> None:
-    """Both sides use the same libraries and settings. PPM stands at the other end, as it is cheap."""
+    """The same libraries and settings on both sides, from or to PPM, which costs little."""
     deflate = "compression=deflate,predictor=horizontal,strip"
     # vips's name for each file, and our options for writing it, if we do.
     files = {

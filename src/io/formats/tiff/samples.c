@@ -128,7 +128,7 @@ static inline uint32_t stretched(uint32_t value, uint32_t from, uint32_t to)
 static inline void convert_pixel(const tiff_samples *samples, pxw_type type, uint32_t *value)
 {
     bool inverted = samples->photometric == PHOTOMETRIC_MINISWHITE;
-    if (type_is_float(type)) {
+    if (type_is_float(type) || samples->bits > 16) {
         value[0] = inverted ? sample_narrow(1 - sample_widen(value[0], type), type) : value[0];
         return;
     }
