@@ -53,6 +53,24 @@ EXPORTED void *realloc(void *ptr, size_t size)
                : (asan_realloc ? asan_realloc : libc_realloc)(ptr, size);
 }
 
+EXPORTED void lsan_disable(void) __asm__("__lsan_disable") __attribute__((weak));
+EXPORTED void lsan_enable(void) __asm__("__lsan_enable") __attribute__((weak));
+
+/* Behind our malloc(), LeakSanitizer cannot tell the loader's own memory from a leak. */
+__attribute__((constructor)) static void open_late_libraries(void)
+{
+    if (!lsan_disable)
+        return;
+    lsan_disable();
+#ifdef HAVE_LIBTIFF
+    dlopen(LIBTIFF_SONAME, RTLD_LAZY);
+#endif
+#ifdef HAVE_LIBHEIF
+    dlopen(LIBHEIF_SONAME, RTLD_LAZY);
+#endif
+    lsan_enable();
+}
+
 static void load_with_failures(bytes file, int32_t channels)
 {
     pxw_load_params params = load_defaults();

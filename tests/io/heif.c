@@ -14,6 +14,15 @@ typedef struct heif_recipe {
 
 #define SUCCEEDS(call) cr_assert_eq((call).code, heif_error_Ok, #call)
 
+/* The encoder that makes the HEIC files leaks. */
+__attribute__((visibility("default"))) const char *
+known_leaks(void) __asm__("__lsan_default_suppressions");
+
+const char *known_leaks(void)
+{
+    return "leak:libx265.so";
+}
+
 static struct heif_error write_bytes(struct heif_context *context, const void *data, size_t size,
                                      void *file)
 {
