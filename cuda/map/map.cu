@@ -9,8 +9,7 @@ namespace
 {
 
 /* For a warp's buffers, roughly. The longer kernel has more to do for a tile whatever its size. */
-constexpr int PLAIN_TILE_BYTES = 6144;
-const int TILE_BYTES = atoi(getenv("TB") ? getenv("TB") : "12000");
+constexpr int PLAIN_TILE_BYTES = 6144, TILE_BYTES = 12000;
 
 map_side side_of(const pxw_image &view, const view_access &access, bool general_path)
 {

@@ -3,6 +3,7 @@ TESTS += tests/cli-command
 tests_cli_command_SOURCES = \
 	tests/cli/batches.c \
 	tests/cli/clips.c \
+	tests/cli/formats.c \
 	tests/cli/layouts.c \
 	tests/cli/levels.c \
 	tests/cli/limits.c \

@@ -6,6 +6,9 @@
 
 #define PRINTF_LIKE __attribute__((format(printf, 2, 3)))
 
+/* Standard error. Use it in place of `stderr`, which leads nowhere after report_begin(). */
+extern FILE *report_stream;
+
 void report_begin(void);
 
 /* Hides warnings. */
@@ -45,5 +48,6 @@ typedef struct name_list {
 void name_list_add(name_list *names, const char *word);
 
 name_list writable_formats(void);
+name_list read_only_formats(void);
 
 #endif

@@ -1,6 +1,7 @@
 #include "tools/cli/report/progress.h"
 
 #include "base/clock.h"
+#include "tools/cli/report/messages.h"
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@
 #define FULL_BAR "########################"
 #define BAR_WIDTH ((int)sizeof FULL_BAR - 1)
 
-/* Guarded by the lock of stderr. */
+/* Guarded by the lock of report_stream. */
 static struct {
     bool active, on_screen;
     size_t done, total;
@@ -23,20 +24,20 @@ static struct {
 void progress_clear(void)
 {
     if (progress.on_screen)
-        (void)fputs("\r\033[K", stderr);
+        (void)fputs("\r\033[K", report_stream);
     progress.on_screen = false;
 }
 
 void progress_begin(size_t total, const char *unit)
 {
     const char *terminal = getenv("TERM");
-    flockfile(stderr);
+    flockfile(report_stream);
     progress.active = isatty(STDERR_FILENO) && !(terminal && !strcmp(terminal, "dumb"));
     progress.done = 0;
     progress.total = total;
     progress.unit = unit;
     progress.start = progress.drawn = seconds_now();
-    funlockfile(stderr);
+    funlockfile(report_stream);
 }
 
 static void draw(const char *line)
@@ -44,8 +45,8 @@ static void draw(const char *line)
     /* A line that wraps could not be drawn over. */
     struct winsize window = {0};
     (void)ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    (void)fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
-    (void)fflush(stderr);
+    (void)fprintf(report_stream, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
+    (void)fflush(report_stream);
     progress.on_screen = true;
 }
 
@@ -78,33 +79,33 @@ static bool drawing_is_due(void)
 
 void progress_step(void)
 {
-    flockfile(stderr);
+    flockfile(report_stream);
     progress.done++;
     if (progress.unit && drawing_is_due())
         draw_count(progress.drawn - progress.start);
-    funlockfile(stderr);
+    funlockfile(report_stream);
 }
 
 bool progress_share(void *doing, double done)
 {
-    flockfile(stderr);
+    flockfile(report_stream);
     if (drawing_is_due()) {
         char line[160];
         (void)snprintf(line, sizeof line, "%s %3d%%  [%-*.*s]", (const char *)doing,
                        (int)(100 * done), BAR_WIDTH, (int)(BAR_WIDTH * done), FULL_BAR);
         draw(line);
     }
-    funlockfile(stderr);
+    funlockfile(report_stream);
     return true;
 }
 
 void progress_end(void)
 {
     /* Not waiting lets a signal end the program even while standard error is blocked. */
-    if (ftrylockfile(stderr) != 0)
+    if (ftrylockfile(report_stream) != 0)
         return;
     progress_clear();
-    (void)fflush(stderr);
+    (void)fflush(report_stream);
     progress.active = false;
-    funlockfile(stderr);
+    funlockfile(report_stream);
 }

@@ -16,6 +16,7 @@ bool worker_save(worker *worker, const output *output, FILE *stream)
     pxw_save_params params = worker->command->save;
     params.format = output->format ? output->format : pxw_input_format(io);
     params.metadata = pxw_input_metadata(io);
+    params.lossy = first_given(worker->command->given, "--quality");
     params.threads = worker->own.threads;
     params.yuv_matrix = worker->command->load.yuv_matrix;
     params.later_frame = stream && !worker->input;
