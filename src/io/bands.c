@@ -61,7 +61,7 @@ static void write_in_order(band_queue *queue, const band *band, pxw_status statu
     }
     /* Only the caller's thread may run its callback. */
     if (queue->status == PXW_OK && pthread_equal(pthread_self(), queue->caller) &&
-        !meter_tell(&writer->source.tally->meter, (band->index + 1.0) / queue->count))
+        !meter_tell(&writer->source.counted->meter, (band->index + 1.0) / queue->count))
         queue->status = CANCELLED(writer->fault);
     queue->written++;
     pthread_cond_broadcast(&queue->moved_on);

@@ -29,7 +29,7 @@ void pxw_io_destroy(pxw_io *io)
 void pxw_io_set_progress(pxw_io *io, pxw_progress *callback, void *user)
 {
     if (io)
-        io->tally.meter = (meter){.callback = callback, .user = user};
+        io->counted.meter = (meter){.callback = callback, .user = user};
 }
 
 const char *pxw_io_error(const pxw_io *io)

@@ -9,7 +9,7 @@ struct pxw_io {
     pxw_context *context; /* On the CPU, for changing the layout and type of rows. */
     fault fault;
     warnings warnings;
-    tally tally;
+    sample_count counted;
     reader reader;
     replacement output;
 };

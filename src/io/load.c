@@ -121,9 +121,9 @@ static pxw_status decode(pxw_io *io, const pxw_image *destination)
             view.width, view.height, view.channels, shape.width, shape.height, shape.channels);
     row_sink sink =
         row_sink_make(io->context, &io->fault, &view, &reader->stored, reader->orientation);
-    tally_restart(&io->tally, &reader->stored);
-    sink.tally = &io->tally;
-    reader->input.meter = io->tally.meter.callback ? &io->tally.meter : NULL;
+    sample_count_restart(&io->counted, &reader->stored);
+    sink.counted = &io->counted;
+    reader->input.meter = io->counted.meter.callback ? &io->counted.meter : NULL;
     pxw_status status = reader->decoder->read_pixels(reader, &sink);
     if (status == PXW_OK)
         status = row_sink_flush(&sink);
@@ -131,7 +131,7 @@ static pxw_status decode(pxw_io *io, const pxw_image *destination)
         reader_check_rest(reader);
     row_sink_free(&sink);
     /* To a decoder, a cancelled read looks like a file that ends early. */
-    return io->tally.meter.cancelled ? CANCELLED(&io->fault) : status;
+    return io->counted.meter.cancelled ? CANCELLED(&io->fault) : status;
 }
 
 pxw_status pxw_read_pixels(pxw_io *io, const pxw_image *destination)

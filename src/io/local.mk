@@ -17,7 +17,7 @@ libpixweft_io_la_SOURCES = \
 	src/io/rows.c src/io/rows.h \
 	src/io/save.c \
 	src/io/seekable_output.c src/io/seekable_output.h \
-	src/io/tally.h \
+	src/io/sample_count.h \
 	src/io/warnings.c src/io/warnings.h \
 	src/io/writer.c src/io/writer.h \
 	src/io/formats/jpeg/errors.h \
@@ -54,7 +54,7 @@ libpixweft_io_la_SOURCES += \
 	src/io/formats/tiff/library.c src/io/formats/tiff/library.h \
 	src/io/formats/tiff/read.c \
 	src/io/formats/tiff/samples.c src/io/formats/tiff/samples.h \
-	src/io/formats/tiff/survey.c src/io/formats/tiff/survey.h \
+	src/io/formats/tiff/directory.c src/io/formats/tiff/directory.h \
 	src/io/formats/tiff/write.c
 endif
 if HAVE_LIBWEBP

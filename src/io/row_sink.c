@@ -107,7 +107,7 @@ static pxw_status put_rectangle(row_sink *sink, const pxw_image *pixels, int32_t
 
 pxw_status row_sink_put(row_sink *sink, const pxw_image *pixels, int32_t x, int32_t y)
 {
-    TRY(tally_add(sink->tally, samples_in_rows(pixels, pixels->height), sink->fault));
+    TRY(sample_count_add(sink->counted, samples_in_rows(pixels, pixels->height), sink->fault));
     return put_rectangle(sink, pixels, x, y);
 }
 
@@ -125,7 +125,7 @@ pxw_status row_sink_flush(row_sink *sink)
 
 pxw_status row_sink_get(row_sink *sink, int32_t y, uint8_t **row)
 {
-    TRY(tally_add(sink->tally, samples_in_rows(&sink->stored, 1), sink->fault));
+    TRY(sample_count_add(sink->counted, samples_in_rows(&sink->stored, 1), sink->fault));
     if (sink->band_rows == 0) {
         *row = rows_at(&sink->target, 0, y);
         return PXW_OK;

@@ -4,7 +4,7 @@
 #define PIXWEFT_IO_ROW_SINK_H
 
 #include "io/rows.h"
-#include "io/tally.h"
+#include "io/sample_count.h"
 
 /* From the stored rows to the upright picture: first the flips, then the exchange of the axes. */
 typedef struct orientation {
@@ -14,10 +14,10 @@ typedef struct orientation {
 typedef struct row_sink {
     pxw_context *context;
     fault *fault;
-    tally *tally;     /* Or NULL. */
-    pxw_image whole;  /* The caller's view, addressed by stored column and row. */
-    pxw_image target; /* The part of it that is being filled. */
-    pxw_image stored; /* That part's shape, with the file's channels and type. */
+    sample_count *counted; /* Or NULL. */
+    pxw_image whole;       /* The caller's view, addressed by stored column and row. */
+    pxw_image target;      /* The part of it that is being filled. */
+    pxw_image stored;      /* That part's shape, with the file's channels and type. */
     bool transposed;
     uint8_t *band;     /* Holds rows that cannot be decoded in place. */
     int32_t band_rows; /* 0 if they can. */
@@ -39,6 +39,12 @@ pxw_status row_sink_flush(row_sink *sink);
 
 /* Delivers a rectangle that the decoder holds, with the file's channels and type. */
 pxw_status row_sink_put(row_sink *sink, const pxw_image *pixels, int32_t x, int32_t y);
+
+/* Counts rows that the decoder has written to the target itself. */
+static inline pxw_status row_sink_count(row_sink *sink, int32_t rows)
+{
+    return sample_count_add(sink->counted, samples_in_rows(&sink->stored, rows), sink->fault);
+}
 
 /* Makes later rows fill only every so many columns and rows, as an interlaced pass does. */
 pxw_status row_sink_interlace(row_sink *sink, int32_t x, int32_t y, int32_t x_step, int32_t y_step);

@@ -51,7 +51,7 @@ static pxw_status fill_band(row_source *source, int32_t top)
 
 pxw_status row_source_get(row_source *source, int32_t y, const uint8_t **row)
 {
-    TRY(tally_add(source->tally, samples_in_rows(&source->stored, 1), source->fault));
+    TRY(sample_count_add(source->counted, samples_in_rows(&source->stored, 1), source->fault));
     if (source->band_rows == 0) {
         *row = rows_at(&source->image, 0, y);
         return PXW_OK;

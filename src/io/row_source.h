@@ -3,12 +3,12 @@
 #define PIXWEFT_IO_ROW_SOURCE_H
 
 #include "io/rows.h"
-#include "io/tally.h"
+#include "io/sample_count.h"
 
 typedef struct row_source {
     pxw_context *context;
     fault *fault;
-    tally *tally; /* Or NULL. */
+    sample_count *counted; /* Or NULL. */
     pxw_image image;
     pxw_image stored;  /* A shape. */
     int32_t band_rows; /* 0 if the view's own rows will do. */

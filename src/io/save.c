@@ -111,8 +111,8 @@ static pxw_status prepare(pxw_io *io, const char *path, const pxw_image *image,
         encoder->fit(&writer->params, &stored);
     writer->metadata = metadata_to_save(&writer->params, stored.channels);
     writer->source = row_source_make(io->context, &io->fault, &view, &stored);
-    tally_restart(&io->tally, &stored);
-    writer->source.tally = &io->tally;
+    sample_count_restart(&io->counted, &stored);
+    writer->source.counted = &io->counted;
     warn_of_metadata(writer, encoder);
     return warn_of_lost_values(io, &writer->source);
 }

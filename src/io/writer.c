@@ -40,7 +40,8 @@ pxw_status writer_put_rows(writer *writer, row_source *source, row_order order)
         const uint8_t *row;
         status = row_source_get(source, order == BOTTOM_UP ? shape->height - 1 - y : y, &row);
         if (status == PXW_OK)
-            status = tally_add(source->tally, samples_in_rows(shape, rows - 1), writer->fault);
+            status =
+                sample_count_add(source->counted, samples_in_rows(shape, rows - 1), writer->fault);
         if (status == PXW_OK && swap)
             rows_swap_bytes(swapped, row, size / sample, sample);
         if (status == PXW_OK)

@@ -13,7 +13,8 @@ static pxw_status read_watched(bytes file, const pxw_image *into, watcher *watch
 {
     pxw_image shape;
     pxw_io_set_progress(test_io(), watch, watcher);
-    cr_assert_eq(pxw_open_memory(test_io(), file.data, file.size, NULL, &shape), PXW_OK);
+    pxw_load_params params = load_defaults();
+    cr_assert_eq(pxw_open_memory(test_io(), file.data, file.size, &params, &shape), PXW_OK);
     pxw_status status = pxw_read_pixels(test_io(), into);
     pxw_io_set_progress(test_io(), NULL, NULL);
     return status;

@@ -157,7 +157,7 @@ void name_list_add(name_list *names, const char *word)
 name_list writable_formats(void)
 {
     name_list names = {0};
-    for (pxw_format format = PXW_FORMAT_PNG; format <= PXW_FORMAT_Y4M; format++)
+    for (pxw_format format = PXW_FORMAT_PNG; pxw_format_name(format); format++)
         name_list_add(&names, pxw_format_writable(format) ? pxw_format_name(format) : "");
     return names;
 }

@@ -195,7 +195,7 @@ static pxw_status write_npy(writer *writer)
         pxw_image plane = pxw_view_channel(image, c), stored = plane;
         stored.type = writer->source.stored.type;
         row_source source = row_source_make(writer->source.context, writer->fault, &plane, &stored);
-        source.tally = writer->source.tally;
+        source.counted = writer->source.counted;
         pxw_status status = writer_put_rows(writer, &source, AS_IN_MEMORY);
         row_source_free(&source);
         TRY(status);

@@ -1,8 +1,8 @@
 /* Reads the first page of a TIFF, a block at a time: a strip or a tile, with all its planes. */
 #include "base/sizes.h"
 #include "io/exif.h"
+#include "io/formats/tiff/directory.h"
 #include "io/formats/tiff/samples.h"
-#include "io/formats/tiff/survey.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,7 +99,7 @@ static pxw_status read_header(reader *reader)
     tiff_state *state = reader->state;
     state->file = (tiff_file){.input = &reader->input, .fault = reader->fault};
     TRY(input_measure(&reader->input, &state->file.size, reader->fault));
-    TRY(tiff_survey(reader, state->file.size, &state->end));
+    TRY(tiff_walk_directory(reader, state->file.size, &state->end));
     TRY(tiff_open(&state->file, "rm"));
     TIFF *tiff = state->file.tiff;
     uint32_t width = 0, height = 0, depth;
@@ -195,7 +195,8 @@ static pxw_status read_block(tiff_state *state, row_sink *sink, uint32_t x, uint
         TRY(decode_plane(state, x, y, plane, shape.height,
                          state->block ? state->block + plane * state->plane_size
                                       : rows_at(&sink->target, plane, y)));
-    return state->block ? deliver(state, sink, shape, (int32_t)x, (int32_t)y) : PXW_OK;
+    return state->block ? deliver(state, sink, shape, (int32_t)x, (int32_t)y)
+                        : row_sink_count(sink, shape.height);
 }
 
 static pxw_status read_block_as_rgba(tiff_state *state, row_sink *sink, uint32_t x, uint32_t y)

@@ -3,8 +3,8 @@
 #include "base/sizes.h"
 #include "io/bands.h"
 #include "io/exif.h"
+#include "io/formats/tiff/directory.h"
 #include "io/formats/tiff/library.h"
-#include "io/formats/tiff/survey.h"
 #include "io/seekable_output.h"
 #include <stdlib.h>
 #include <string.h>

@@ -106,8 +106,10 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
     webp_state *state = reader->state;
     ptrdiff_t stride = sink->target.channel[0].row_stride;
     if (sink->band_rows == 0 && stride >= (ptrdiff_t)rows_row_size(&reader->stored) &&
-        stride <= INT32_MAX && fills_canvas(&state->frame, &reader->stored))
-        return decode(reader, &state->frame, &sink->target);
+        stride <= INT32_MAX && fills_canvas(&state->frame, &reader->stored)) {
+        TRY(decode(reader, &state->frame, &sink->target));
+        return row_sink_count(sink, reader->stored.height);
+    }
     state->pixels = calloc(rows_row_size(&reader->stored), (size_t)reader->stored.height);
     if (!state->pixels)
         return OUT_OF_MEMORY(reader->fault);
