@@ -1,5 +1,9 @@
 /* Kernels that mix channels: RGB to gray, and between RGB and YUV. */
-#include "cpu/kernels/target.h"
+#include "cpu/kernels/vector.h"
+
+#if defined(TARGET_AVX2) || defined(TARGET_AVX512)
+#include "cpu/kernels/avx_samples.h"
+#endif
 
 /* Calls a template with the two constants that YUV views differ by. */
 #define FOR_YUV(half_width, type, function, ...)                                                   \
@@ -30,24 +34,67 @@ TEMPLATE float value_at(const char *samples, size_t index, pxw_type type)
     return sample_widen(load_sample(samples, index, type_size(type)), type);
 }
 
-TEMPLATE void make_addends_of(scale_pattern pattern[3], const char *u, const char *v, size_t count,
-                              yuv_decoding rule, bool half_width, pxw_type type)
+typedef float chunk_addends[3][CHUNK];
+
+#ifdef AVX
+#define FIRST_HALF_TWICE(i) ((i) / 2)
+#define SECOND_HALF_TWICE(i) (((i) + LANES) / 2)
+
+/* Returns how many pixels it has done, which is those that fill vectors. */
+TEMPLATE size_t add_luma_by_avx(void *const rgb[3], const char *luma, chunk_addends addends,
+                                size_t count, float factor, bool half_width, pxw_type type)
 {
-    size_t covered = half_width ? 2 : 1, samples = divide_up(count, covered);
+    size_t size = (size_t)type_size(type), vectors = sizeof(float) / size, done = 0;
+    for (; done + vectors * LANES <= count; done += vectors * LANES) {
+        floats y[4], colour[4];
+        UNROLLED
+        for (size_t i = 0; i < vectors; i++)
+            y[i] = widen_lanes(luma + (done + i * LANES) * size, type) * factor;
+        UNROLLED
+        for (int c = 0; c < 3; c++) {
+            const vector *addend = (const vector *)(addends[c] + (done >> half_width));
+            UNROLLED
+            for (size_t i = 0; i < vectors; i++) {
+                vector both = addend[i >> half_width];
+                colour[i] = y[i] + (floats)(!half_width ? both
+                                            : i % 2     ? SHUFFLE(both, both, SECOND_HALF_TWICE)
+                                                        : SHUFFLE(both, both, FIRST_HALF_TWICE));
+            }
+            *(loose_vector *)((char *)rgb[c] + done * size) = narrow_lanes(colour, type);
+        }
+    }
+    return done;
+}
+#endif
+
+TEMPLATE void decode_yuv_of(void *const rgb[3], void *const yuv[3], size_t count, yuv_decoding rule,
+                            bool half_width, pxw_type type)
+{
+    alignas(CACHE_LINE) chunk_addends addends;
+    const char *luma = yuv[0], *u = yuv[1], *v = yuv[2];
+    size_t samples = (count + half_width) >> half_width, done = 0;
     INDEPENDENT
     for (size_t i = 0; i < samples; i++) {
         float addend[3];
         yuv_addends(&rule, value_at(u, i, type), value_at(v, i, type), addend);
-        for (int c = 0; c < 3; c++)
-            for (size_t x = 0; x < covered; x++)
-                pattern[c].addend[covered * i + x] = addend[c];
+        addends[0][i] = addend[0], addends[1][i] = addend[1], addends[2][i] = addend[2];
+    }
+#ifdef AVX
+    done = add_luma_by_avx(rgb, luma, addends, count, rule.luma_factor, half_width, type);
+#endif
+    for (int c = 0; c < 3; c++) {
+        for (size_t i = done; i < count; i++) {
+            float colour =
+                scale_value(value_at(luma, i, type), rule.luma_factor, addends[c][i >> half_width]);
+            store_sample(rgb[c], i, type_size(type), sample_narrow(colour, type));
+        }
     }
 }
 
-static void make_addends(scale_pattern pattern[3], const char *u, const char *v, size_t count,
-                         const yuv_decoding *rule, bool half_width, pxw_type type)
+static void decode_yuv(void *const rgb[3], void *const yuv[3], size_t count,
+                       const yuv_decoding *rule, bool half_width, pxw_type type)
 {
-    FOR_YUV(half_width, type, make_addends_of, pattern, u, v, count, *rule);
+    FOR_YUV(half_width, type, decode_yuv_of, rgb, yuv, count, *rule);
 }
 
 TEMPLATE void add_to_sums_of(float *sums, void *const rgb[3], size_t count, yuv_encoding rule,
@@ -93,7 +140,7 @@ static void store_sums(char *samples, const float *sums, size_t count, const yuv
 void TARGETED(add_colour_kernels)(kernels *table)
 {
     table->make_gray = make_gray;
-    table->make_addends = make_addends;
+    table->decode_yuv = decode_yuv;
     table->add_to_sums = add_to_sums;
     table->store_sums = store_sums;
 }

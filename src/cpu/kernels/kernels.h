@@ -77,9 +77,9 @@ typedef struct kernels {
                       pxw_type type);
 
     void (*make_gray)(char *gray, void *const rgb[3], size_t count, pxw_type type);
-    /* Sets the addends of three patterns for `count` pixels, and for one more if it has no pair. */
-    void (*make_addends)(scale_pattern pattern[3], const char *u, const char *v, size_t count,
-                         const yuv_decoding *rule, bool half_width, pxw_type type);
+    /* For at most CHUNK pixels. */
+    void (*decode_yuv)(void *const rgb[3], void *const yuv[3], size_t count,
+                       const yuv_decoding *rule, bool half_width, pxw_type type);
     /* Adds a row of colours to the sums of Y, U or V. Chroma takes pixels in twos, or each twice.
      */
     void (*add_to_sums)(float *sums, void *const rgb[3], size_t count, const yuv_encoding *rule,

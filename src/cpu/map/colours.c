@@ -22,43 +22,32 @@ void colour_reader_begin(colour_reader *reader, const kernels *kernels, const ba
 {
     reach_parts(&reader->image, kernels, &job->source, index, accessor_for_reading);
     reader->channels = job->destination.channels;
-    if (!view_is_yuv(&job->source))
-        return;
-    reader->rule = yuv_decoding_of(&job->source);
-    for (scale_pattern *pattern = reader->pattern; pattern < reader->pattern + 3; pattern++) {
-        *pattern = (scale_pattern){.from = job->source.type, .to = job->source.type};
-        for (int i = 0; i < PATTERN_LENGTH; i++) {
-            pattern->factor[i] = reader->rule.luma_factor;
-            pattern->addend[i] = reader->rule.black;
-        }
-    }
+    if (view_is_yuv(&job->source))
+        reader->rule = yuv_decoding_of(&job->source);
 }
 
-/* Each colour is Y scaled, with addends that the chroma gives. */
+static void reach_run(const accessor *part, run run, void *plane[4])
+{
+    chunk chunk;
+    chunk_of_run(&chunk, run);
+    if (!chunk_lend_planes(part, &chunk, plane))
+        chunk_read(part, &chunk, plane, false);
+}
+
 static void read_yuv(colour_reader *reader, run run, void *const rgb[4])
 {
     const pxw_image *view = reader->image.view;
     const accessor *part = reader->image.part;
-    void *stored[4] = PLANES_OF(reader->stored), *chroma[4] = {stored[1], stored[2]};
-    size_t size = (size_t)part->sample_size;
-    chunk chunk;
-    chunk_of_run(&chunk, run);
-    if (!chunk_lend_planes(&part[0], &chunk, stored))
-        chunk_read(&part[0], &chunk, stored, false);
-    chunk_of_run(&chunk, chroma_under(run, &view->yuv));
-    if (view->channels > 1 && !chunk_lend_planes(&part[1], &chunk, chroma))
-        chunk_read(&part[1], &chunk, chroma, false);
-    for (size_t done = 0; done < run.length; done += PATTERN_LENGTH) {
-        size_t count = smaller(run.length - done, PATTERN_LENGTH);
-        size_t passed = (done >> view->yuv.half_width) * size;
-        if (view->channels > 1)
-            part->kernels->make_addends(reader->pattern, (char *)chroma[0] + passed,
-                                        (char *)chroma[1] + passed, count, &reader->rule,
-                                        view->yuv.half_width, view->type);
-        for (int c = 0; c < view->channels; c++)
-            part->kernels->scale((char *)rgb[c] + done * size, (char *)stored[0] + done * size,
-                                 count, &reader->pattern[c], false);
+    const yuv_decoding *rule = &reader->rule;
+    void *yuv[5] = PLANES_OF(reader->stored);
+    reach_run(&part[0], run, yuv);
+    if (view->channels == 1) {
+        shaping gray = {1, rule->luma_factor, rule->black, .from_shares = 1};
+        part->kernels->shape(rgb[0], view->type, yuv[0], view->type, run.length, gray);
+        return;
     }
+    reach_run(&part[1], chroma_under(run, &view->yuv), yuv + 1);
+    part->kernels->decode_yuv(rgb, yuv, run.length, rule, view->yuv.half_width, view->type);
 }
 
 static void *opaque_plane(void *plane, size_t count, pxw_type type)

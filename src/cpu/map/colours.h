@@ -15,7 +15,6 @@ typedef struct colour_reader {
     parted_image image;
     int channels; /* That it gives. */
     yuv_decoding rule;
-    scale_pattern pattern[3];
     chunk_planes stored, colours;
 } colour_reader;
 
