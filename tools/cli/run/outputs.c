@@ -234,7 +234,7 @@ bool output_make_folders(const output *output)
     bool wanted = output->derived || output->frame;
     for (char *slash = path; wanted && (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
-        if (access(path, F_OK) != 0 && mkdir(path, ACCESSPERMS) != 0 && errno != EEXIST)
+        if (access(path, F_OK) != 0 && mkdir(path, 0777) != 0 && errno != EEXIST)
             return report_error(path, "cannot make the folder: %s", strerror(errno));
     }
     return true;
