@@ -18,9 +18,13 @@ typedef struct pxw_statistics {
     uint64_t reserved[8];
 } pxw_statistics;
 
-/* Measures an image where it lies, or each of a batch into an array. Waits for the stream. */
+/* Measures one image where it lies. Waits for the stream. */
 PXW_API pxw_status pxw_measure(pxw_context *context, const pxw_image *image,
                                pxw_statistics *statistics);
+
+/* The same for each image of a batch, with room for `count` statistics. */
+PXW_API pxw_status pxw_measure_batch(pxw_context *context, const pxw_image *image,
+                                     pxw_statistics *statistics, int32_t count);
 
 /* Percentiles, from 0 to 100, of each channel's finite samples, as values[image][channel][count].
  * Of n in order, that is number floor(percent * (n - 1) / 100), in stored units and with -0 as 0;

@@ -124,7 +124,8 @@ static pxw_status examine(pxw_context *context, const step_type *type, pass pass
     return PXW_OK;
 }
 
-pxw_status pxw_measure(pxw_context *context, const pxw_image *image, pxw_statistics *statistics)
+pxw_status pxw_measure_batch(pxw_context *context, const pxw_image *image,
+                             pxw_statistics *statistics, int32_t count)
 {
     if (!context)
         return PXW_ERROR_ARGUMENT;
@@ -132,6 +133,11 @@ pxw_status pxw_measure(pxw_context *context, const pxw_image *image, pxw_statist
         return REFUSE(fault_of(context), "statistics is NULL");
     plan_options options = {.resident_gpu = -1};
     TRY(check_source(context, "image", image, &options.resident_gpu));
+    if (view_count(image) > count)
+        return REFUSE(fault_of(context),
+                      "image is a batch with a count of %d, but statistics has "
+                      "room for %d",
+                      view_count(image), count);
     options.parts = (size_t)view_count(image);
     for (int32_t index = 0; index < view_count(image); index++) {
         pxw_image one = view_image(image, index);
@@ -143,6 +149,11 @@ pxw_status pxw_measure(pxw_context *context, const pxw_image *image, pxw_statist
         IN_DEFAULT_FLOAT_MODE(report(&totals, &one, statistics + index));
     }
     return PXW_OK;
+}
+
+pxw_status pxw_measure(pxw_context *context, const pxw_image *image, pxw_statistics *statistics)
+{
+    return pxw_measure_batch(context, image, statistics, 1);
 }
 
 static pxw_status quantiles_of(pxw_context *context, const pxw_image *image, plan_options *options,

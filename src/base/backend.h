@@ -64,9 +64,10 @@ typedef struct backend_job {
     union { /* A second result, which is dense and overlaps nothing, or has no channels. */
         pxw_image by_product, permutation;
     };
-    scale_chain chain; /* Empty outside a map, unless the method `takes_scale`. */
-    bool general_path; /* A map treats both views as ACCESS_STRIDED. */
-    bool staged;       /* The CPU copies to or from a staging buffer. */
+    scale_chain chain;     /* Empty outside a map, unless the method `takes_scale`. */
+    int32_t planned_count; /* The images that its method is for; a run may have fewer. */
+    bool general_path;     /* A map treats both views as ACCESS_STRIDED. */
+    bool staged;           /* The CPU copies to or from a staging buffer. */
 
     key_rule key;
     line_set lines;

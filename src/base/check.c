@@ -184,7 +184,13 @@ pxw_status check_view(fault *fault, const char *name, const pxw_image *view)
 pxw_status check_overlap(fault *fault, const char *name, const pxw_image *view,
                          const pxw_image *destination)
 {
-    if (views_overlap(view, destination) == OVERLAP_OTHER)
+    overlap found = views_overlap(view, destination);
+    /* Y is copied apart from chroma, so the two cannot change places. */
+    if (found == OVERLAP_SAME_PIXELS && view_is_yuv(view) && view_is_yuv(destination)) {
+        pxw_image from = view_image(view, 0), to = view_image(destination, 0);
+        found = views_share_channel(&from, &to, 0) ? found : OVERLAP_OTHER;
+    }
+    if (found == OVERLAP_OTHER)
         return REFUSE(fault, "%s and destination overlap without being the same pixels", name);
     return PXW_OK;
 }

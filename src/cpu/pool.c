@@ -204,9 +204,11 @@ static void begin_run(watch *watch, size_t tasks)
     watch->finished = 0;
 }
 
-static void end_run(watch *watch)
+/* The other threads may have left the caller no task after which to ask. */
+static void end_run(pool *pool)
 {
-    if (watch->cancelled)
+    watch *watch = &pool->watch;
+    if (pool_is_cancelled(pool, 0))
         longjmp(watch->job_start, 1);
     watch->meter->done += watch->task_share * (double)watch->finished;
     watch->task_share = 0;
@@ -225,5 +227,5 @@ void pool_run(pool *pool, int workers, size_t tasks, task_function *function, vo
     if (helped)
         dismiss(pool);
     if (pool->watch.meter)
-        end_run(&pool->watch);
+        end_run(pool);
 }

@@ -53,6 +53,7 @@ pxw_status probe_cpu(devices *devices)
             height = rows_for(cpu, COPIED_ROWS_A_THREAD);
     pxw_image shape = {.width = PROBE_WIDTH, .height = height, .channels = 3, .type = PXW_U8};
     backend_job sort = {.kind = JOB_SORT,
+                        .planned_count = 1,
                         .key =
                             key_rule_make(PXW_KEY_LUMINANCE, view_format(&shape), (key_order){0}),
                         .lines = {.width = PROBE_WIDTH, .height = rows}};

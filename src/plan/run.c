@@ -34,7 +34,7 @@ static pxw_image spare_view(const run *run, const pass *pass, const pxw_image *i
 /* Between YUV views that are coded alike, the way through RGB would only lose. */
 static bool copies_yuv(const backend_job *job)
 {
-    return job->kind == JOB_MAP && view_is_yuv(&job->source) &&
+    return job->kind == JOB_MAP && view_is_yuv(&job->source) && job->chain.stage_count <= 1 &&
            views_coded_alike(&job->source, &job->destination) && chain_copies_all(&job->chain);
 }
 

@@ -13,6 +13,7 @@ void step_reset(step *step, const pxw_image *source)
 {
     *step = (struct step){.type = &scale_step};
     step->job.source = *source;
+    step->job.planned_count = view_count(source);
     step->job.destination = view_shape(source);
     for (int c = 0; c < 4; c++)
         step->job.chain.copied[c] = true;

@@ -119,7 +119,7 @@ Test(conversions, quantiles_and_statistics_of_a_batch)
         pxw_statistics statistics[3];
         case_begins();
         bool ran = case_succeeds(pxw_quantiles(case_context(), &image.view, percents, 5, values)) &&
-                   case_succeeds(pxw_measure(case_context(), &image.view, statistics));
+                   case_succeeds(pxw_measure_batch(case_context(), &image.view, statistics, 3));
         for (int32_t index = 0; ran && index < shape.count; index++) {
             picture one = picture_of_batch(&drawn, index);
             for (int c = 0; c < shape.channels; c++, got += 5) {

@@ -154,6 +154,18 @@ Test(lists, a_plan_runs_on_a_short_last_batch)
     }
 }
 
+Test(lists, fewer_images_keep_within_the_planned_scratch)
+{
+    FOR_EACH_CASE (n, 3, 3) {
+        case_succeeds(pxw_set_threads(case_context(), 8));
+        trial trial = draw_trial((shape){64, 640, 3, 1 + n, PXW_U8});
+        trial.planned_for_others = trial.callers_scratch = true;
+        trial.more_planned = 3 - n;
+        add_sort(&trial, PXW_ALONG_COLUMNS);
+        run_trial(&trial);
+    }
+}
+
 Test(lists, wrong_ones_are_named)
 {
     static uint8_t bytes[4][16];
@@ -171,6 +183,7 @@ Test(lists, wrong_ones_are_named)
     expect_named(context, pxw_convert(context, &first, &shifted), "overlap");
     expect_named(context, pxw_convert(context, &empty, &last), "source is a batch");
     expect_named(context, pxw_convert(context, &channel, &last), "channel of a list");
+    expect_named(context, pxw_measure(context, &first, &(pxw_statistics){0}), "room for 1");
     image[3] = image[2];
     expect_named(context, pxw_convert(context, &first, &last), "destination: some of its images");
     image[1].height = 3;

@@ -261,6 +261,29 @@ Test(yuv, is_scaled_in_place_and_copied_exactly)
     }
 }
 
+Test(yuv, two_conversions_in_a_plan_go_through_rgb)
+{
+    FOR_EACH_CASE (n, 4, 20) {
+        frame frame = draw_frame(n, 3000);
+        pxw_image view = hold(&frame, target_memory);
+        pxw_plan_params params;
+        pxw_plan_params_init(&params, sizeof params);
+        params.steps = (pxw_step[]){{PXW_STEP_SCALE, NULL}, {PXW_STEP_SCALE, NULL}};
+        params.step_count = 2;
+        pxw_plan *plan;
+        case_begins();
+        case_succeeds(pxw_plan_create(case_context(), &view, &view, &params, &plan));
+        case_succeeds(pxw_plan_run(plan, &view, &view));
+        case_succeeds(pxw_synchronize(case_context()));
+        pxw_plan_destroy(plan);
+        picture rgb = picture_make(frame.shape);
+        scale_on_plain_cpu(plain_view(&frame), picture_view(&rgb), NULL);
+        scale_on_plain_cpu(picture_view(&rgb), plain_view(&frame), NULL);
+        check_and_free(&frame);
+        picture_free(&rgb);
+    }
+}
+
 Test(yuv, layouts_lie_as_ffmpeg_has_them)
 {
     static uint8_t bytes[256];
@@ -304,6 +327,11 @@ Test(yuv, wrong_views_are_named)
     };
     for (int i = 0; i < COUNT_OF(wrong); i++)
         expect_named(context, pxw_convert(context, &wrong[i].view, &rgb), wrong[i].naming);
+    pxw_image i444 = pxw_view_yuv(planes, NULL, 4, 4, PXW_I444, 0, PXW_BT709, PXW_HOST),
+              swapped = i444;
+    swapped.channel[0] = i444.channel[1];
+    swapped.channel[1] = i444.channel[0];
+    expect_named(context, pxw_convert(context, &i444, &swapped), "overlap");
     pxw_sort_params masked;
     pxw_sort_params_init(&masked, sizeof masked);
     masked.mask = &nv12;

@@ -127,9 +127,10 @@ static void sort_bundles(void *argument, size_t task, int worker)
     }
 }
 
+/* As planned, since fewer images would be shared out in another way, perhaps with more scratch. */
 static size_t batch_pixels(const backend_job *job)
 {
-    return view_pixels(&job->source) * (size_t)view_count(&job->source);
+    return view_pixels(&job->source) * (size_t)job->planned_count;
 }
 
 static void choose_bundles(line_sort *shared, const pixel_sort *sort, int workers)
