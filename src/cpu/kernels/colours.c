@@ -84,8 +84,9 @@ TEMPLATE void decode_yuv_of(void *const rgb[3], void *const yuv[3], size_t count
 #endif
     for (int c = 0; c < 3; c++) {
         for (size_t i = done; i < count; i++) {
-            float colour =
-                scale_value(value_at(luma, i, type), rule.luma_factor, addends[c][i >> half_width]);
+            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): each pixel has its chroma.
+            float addend = addends[c][i >> half_width];
+            float colour = scale_value(value_at(luma, i, type), rule.luma_factor, addend);
             store_sample(rgb[c], i, type_size(type), sample_narrow(colour, type));
         }
     }
