@@ -49,9 +49,15 @@ DEVICE_FUNCTION void count_batch(const quantile_job &job, const pixel_batch<Batc
     }
 }
 
+/* Turing has room for only one such block. */
+#if __CUDA_ARCH__ >= 800
+#define COUNT_KERNEL __global__ __launch_bounds__(COUNT_THREADS, COUNT_BLOCKS_EACH)
+#else
+#define COUNT_KERNEL __global__ __launch_bounds__(COUNT_THREADS)
+#endif
+
 template <class Format>
-__global__ void __launch_bounds__(COUNT_THREADS, COUNT_BLOCKS_EACH)
-    count_bins(const __grid_constant__ quantile_job job)
+COUNT_KERNEL void count_bins(const __grid_constant__ quantile_job job)
 {
     constexpr int BATCH = 8 / Format::MOST_WORDS;
     Format format(job.image.format);
