@@ -50,9 +50,8 @@ quota quota_read(const char *listing, const char *mounts)
         if (!path ||
             (*controllers && !strstr(controllers, "cpu") && !strstr(controllers, "memory")))
             continue;
-        path[strcspn(path, "\n")] = '/';
-        for (char *slash; (slash = strrchr(path, '/'));) {
-            *slash = '\0';
+        for (char *end = path + strcspn(path, "\n"); end; end = strrchr(path, '/')) {
+            *end = '\0';
             (void)snprintf(group, sizeof group, "%s/%s%s", mounts, controllers, path);
             apply_limits(&quota, group);
         }

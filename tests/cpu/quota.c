@@ -66,6 +66,15 @@ Test(quota, the_tightest_group_above_the_process_counts)
     expect_quota(1.5, 1000);
 }
 
+Test(quota, a_last_line_needs_no_newline)
+{
+    /* The end of the longer line is still in the buffer, behind the last one. */
+    put("listing", "1:pids:/xtheirs/\n0::/jobs");
+    put("jobs/memory.max", "2000\n");
+    put("jobs/theirs/memory.max", "1000\n");
+    expect_quota(INFINITY, 2000);
+}
+
 Test(quota, a_container_of_version_1_sees_only_the_top_of_its_path)
 {
     put("listing", "4:memory:/docker/1a2b\n3:cpu,cpuacct:/docker/1a2b\n");
