@@ -10,7 +10,8 @@ typedef struct pxw_plan pxw_plan;
 
 typedef enum pxw_step_kind {
     PXW_STEP_SCALE = 1, /* `params` points to a pxw_scale_params. */
-    PXW_STEP_SORT = 2   /* `params` points to a pxw_sort_params. */
+    PXW_STEP_SORT = 2,  /* `params` points to a pxw_sort_params. */
+    PXW_STEP_MASK = 3   /* The same, as for pxw_mask(). */
 } pxw_step_kind;
 
 typedef struct pxw_step {
@@ -20,7 +21,7 @@ typedef struct pxw_step {
 
 typedef struct pxw_plan_params {
     size_t size;
-    /* With no scale among them, source and destination have one type. No steps make a copy. The
+    /* With only sorts among them, source and destination have one type. No steps make a copy. The
      * plan keeps the views of masks and key images, and reads their pixels on every run. Every run
      * writes to a sort's `permutation`. */
     const pxw_step *steps;
@@ -45,6 +46,12 @@ PXW_API pxw_status pxw_plan_create(pxw_context *context, const pxw_image *source
                                    const pxw_image *destination, const pxw_plan_params *params,
                                    pxw_plan **plan);
 
+/* Gives a plan other steps for its later runs, on the same device and for the same images. That is
+ * quick while curves keep their shape and no more scratch is needed. Otherwise tables are built or
+ * memory is replaced, which ends the graphs that captured a run; a `callers_scratch` plan that has
+ * outgrown its scratch needs pxw_plan_set_scratch() again. A failure leaves the plan as it was. */
+PXW_API pxw_status pxw_plan_update(pxw_plan *plan, const pxw_step *steps, size_t step_count);
+
 /* Waits for nothing: let queued runs and graphs that captured one finish first. NULL is allowed. */
 PXW_API void pxw_plan_destroy(pxw_plan *plan);
 
@@ -67,7 +74,8 @@ PXW_API size_t pxw_plan_scratch_size(const pxw_plan *plan);
 PXW_API pxw_status pxw_plan_set_scratch(pxw_plan *plan, void *scratch, size_t size);
 
 /* Lines for people to read: the device, each pass with its layouts, access paths and bytes moved,
- * and the reasons. The wording may change between releases. Valid while the plan lives. */
+ * and the reasons. The wording may change between releases. Valid until the plan is updated or
+ * destroyed. */
 PXW_API const char *pxw_plan_explain(const pxw_plan *plan);
 
 #endif

@@ -31,11 +31,25 @@ typedef enum pxw_along {
     PXW_ALONG_IMAGE = 0,   /* One line through all pixels in reading order. */
     PXW_ALONG_ROWS = 1,    /* 0 degrees */
     PXW_ALONG_COLUMNS = 2, /* 270 degrees: top to bottom */
-    PXW_ALONG_ANGLE = 3
+    PXW_ALONG_ANGLE = 3,
+    PXW_ALONG_RAYS = 4,    /* Outward from a centre. */
+    PXW_ALONG_CIRCLES = 5, /* Rings one pixel wide, counter-clockwise. */
+    PXW_ALONG_SPIRAL = 6   /* Those rings as one line, from the inside. */
 } pxw_along;
 
+/* Pixels with low <= key <= high, in shares of the key's range. Hue is in degrees, and wraps
+ * through red if low > high. */
+typedef struct pxw_key_range {
+    double low, high;
+    pxw_key key;
+    uint8_t unused[4];
+} pxw_key_range;
+
+#define PXW_MAX_KEY_RANGES 4
+
 /* A span is a longest run of selected pixels on one line with no cut inside. Each span is sorted
- * by itself and other pixels stay. By default everything is selected and nothing is cut.
+ * by itself and other pixels stay. By default everything is selected and nothing is cut. A pixel is
+ * selected if `threshold`, `percentiles`, `select` and `mask` all agree.
  *
  * The key image and the mask have the source's width and height, any type and channels, and either
  * its count or a single image. Either may be the source. Levels are shares of full scale. */
@@ -55,12 +69,32 @@ typedef struct pxw_sort_params {
     pxw_nan nan;
     bool descending;
     bool threshold;    /* Select pixels with low <= luminance <= high. */
-    bool invert;       /* Select what `threshold` and `mask` together do not; needs one of them. */
+    bool invert;       /* Select what the selecting options do not; needs one of them. */
     bool each_channel; /* Sort each colour channel as a gray image, and leave alpha. */
     /* Unless NULL, receives for each pixel of the result, image after image, the index
      * y * width + x that it had in its own image. It is on the source's GPU if the source is in
      * PXW_CUDA memory, and else on the host, and overlaps no image. Not with `each_channel`. */
     uint32_t *permutation;
+
+    /* Round, waved and bent lines are curves, for images of at most 2^20 pixels a side. A plan
+     * keeps a table of them, with 4 bytes a pixel, which a single call builds anew each time. */
+    double center_x, center_y; /* Of round lines, in shares of the size, -1 to 2. Default 0.5. */
+    double seam; /* Where circles begin, 0 to 1 from "right". Default NAN: each by `seed`. */
+    /* Shifts rows, columns, angles and circles by up to `bend_by` lines, by its luminance. It is a
+     * single image of the source's size, which a plan reads when it is made or updated. */
+    const pxw_image *bend;
+    int32_t bend_by; /* -4096 to 4096. */
+    /* Unless the period is 0, rows, columns and angles swing by 0 to 4096 pixels to each side, once
+     * in 2 to 65536. */
+    int32_t wave_size, wave_period;
+
+    uint32_t min_length; /* Leave shorter spans as they are. */
+    double amount;       /* Sort only this first share of each span, 0 to 1. Default 1. */
+    double low_percent, high_percent;         /* For `percentiles`. Default 0 and 100. */
+    pxw_key_range select[PXW_MAX_KEY_RANGES]; /* Not with `each_channel`. */
+    int32_t select_count;
+    bool percentiles; /* Select between these of each image's luminance, NaNs left out. */
+    uint8_t unused[3];
 } pxw_sort_params;
 
 PXW_API void pxw_sort_params_init(pxw_sort_params *params, size_t size);
@@ -68,6 +102,11 @@ PXW_API void pxw_sort_params_init(pxw_sort_params *params, size_t size);
 /* Moves whole pixels bit for bit, so both images have one type. Equal keys keep their order, in
  * both directions. */
 PXW_API pxw_status pxw_sort(pxw_context *context, const pxw_image *source,
+                            const pxw_image *destination, const pxw_sort_params *params);
+
+/* Writes what such a sort would select, as gray u8: 255 or 0. Of `params`, only the selecting
+ * options and `invert` count. */
+PXW_API pxw_status pxw_mask(pxw_context *context, const pxw_image *source,
                             const pxw_image *destination, const pxw_sort_params *params);
 
 typedef struct pxw_unique_params {
