@@ -4,8 +4,13 @@ pxw_status prepare_job(const cuda_device &gpu, const backend_job *job, job_metho
 {
     switch (job->kind) {
     case JOB_SORT:
-        TRY(prepare_sort(gpu, *job, *method));
-        return job->permutation.channels > 0 ? prepare_permutation(gpu, *job, *method) : PXW_OK;
+        return prepare_sort(gpu, *job, *method);
+    case JOB_MASK:
+        prepare_mask(gpu, *job, *method);
+        break;
+    case JOB_CURVE:
+        method->scratch = measure_scratch(build_curve_table, gpu, *job);
+        break;
     case JOB_UNIQUE:
         method->scratch = measure_scratch(find_unique, gpu, *job);
         method->cost = 5.0 * divide_up(job->source.channels * type_size(job->source.type), 4);
@@ -19,6 +24,9 @@ pxw_status prepare_job(const cuda_device &gpu, const backend_job *job, job_metho
         prepare_quantiles(gpu, *job, *method);
         break;
     case JOB_MAP:
+    case JOB_NUMBER:
+    case JOB_STRAIGHTEN:
+    case JOB_PUT_BACK:
     case JOB_MEASURE:
         break;
     }
@@ -31,9 +39,16 @@ pxw_status run_job(const cuda_device &gpu, const backend_job *job, const job_met
     job_scratch parts = {{static_cast<char *>(scratch), 0}};
     switch (job->kind) {
     case JOB_SORT:
-        if (job->permutation.channels > 0)
-            TRY(find_permutation(gpu, *job, *method, scratch));
         return run_sort(gpu, *job, *method, scratch);
+    case JOB_MASK:
+        return draw_mask(gpu, *job, *method, scratch);
+    case JOB_NUMBER:
+        return number_pixels(gpu, job->destination);
+    case JOB_CURVE:
+        return build_curve_table(gpu, *job, parts);
+    case JOB_STRAIGHTEN:
+    case JOB_PUT_BACK:
+        return move_through_table(gpu, *job);
     case JOB_UNIQUE:
         return find_unique(gpu, *job, parts);
     case JOB_ARRAYS:

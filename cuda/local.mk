@@ -12,6 +12,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/map/tile_colours.cuh \
 	cuda/map/tile_planes.cuh \
 	cuda/map/tile_runs.cuh \
+	cuda/reduce/mask.cu \
 	cuda/reduce/measure.cu \
 	cuda/reduce/quantiles.cu \
 	cuda/reduce/unique.cu \
@@ -29,12 +30,13 @@ cuda_libgpu_la_SOURCES += \
 	cuda/sort/chunk_words.cuh \
 	cuda/sort/clusters.cu \
 	cuda/sort/counting.cu \
+	cuda/sort/curve_table.cu \
 	cuda/sort/image_codes.cu \
 	cuda/sort/image_pairs.cu \
 	cuda/sort/image_words.cu \
 	cuda/sort/pairs.cu cuda/sort/pairs.cuh \
-	cuda/sort/permutation.cu \
 	cuda/sort/pixel_facts.cuh \
+	cuda/sort/places.cu \
 	cuda/sort/radix.cuh \
 	cuda/sort/radix_pass.cuh \
 	cuda/sort/rows.cu \

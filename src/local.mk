@@ -29,15 +29,16 @@ src_libbase_la_SOURCES = \
 	src/base/clock.h \
 	src/base/names.h \
 	src/base/overlap.c src/base/overlap.h \
-	src/base/permutation.h \
 	src/base/sizes.h \
 	src/base/view.c src/base/view.h \
 	src/pixel/code.h \
+	src/pixel/curves.h \
 	src/pixel/key.h \
 	src/pixel/lines.h \
 	src/pixel/quantile.h \
 	src/pixel/sample.h \
 	src/pixel/scale.h \
+	src/pixel/selection.h \
 	src/pixel/spans.h \
 	src/pixel/srgb.h \
 	src/pixel/yuv.h
@@ -53,10 +54,15 @@ src_libplan_la_SOURCES = \
 	src/plan/probe.c src/plan/probe.h \
 	src/plan/run.c \
 	src/plan/staging.c src/plan/staging.h \
+	src/plan/tables.c src/plan/tables.h \
+	src/steps/mask.c \
 	src/steps/measure.c \
 	src/steps/quantiles.c \
+	src/steps/relay.c src/steps/relay.h \
 	src/steps/scale.c \
-	src/steps/sort.c \
+	src/steps/sort.c src/steps/sort.h \
+	src/steps/sort_jobs.c \
+	src/steps/sort_lines.c \
 	src/steps/step.c src/steps/step.h \
 	src/steps/unique.c
 src_libplan_la_LIBADD = src/cpu/libcpu.la cuda/libgpu.la src/libbase.la src/libcommon.la

@@ -12,12 +12,14 @@ api_suite = \
 	tests/api/callers.c \
 	tests/api/chains.c \
 	tests/api/conversions.c \
+	tests/api/curves.c \
 	tests/api/far_rows.c \
 	tests/api/lists.c \
 	tests/api/permutation.c \
 	tests/api/pitfalls.c \
 	tests/api/refusals.c \
 	tests/api/scale.c \
+	tests/api/selections.c \
 	tests/api/sort_options.c \
 	tests/api/sort_sizes.c \
 	tests/api/statistics.c \
@@ -32,6 +34,7 @@ api_support = \
 	tests/support/picture.c tests/support/picture.h \
 	tests/support/plain_cpu.h \
 	tests/support/reference.h \
+	tests/support/reference_lines.c \
 	tests/support/reference_order.c \
 	tests/support/reference_pixels.c \
 	tests/support/reference_sort.c \

@@ -229,14 +229,14 @@ class block_ranks
         });
         uint64_t edges = spans.edges ? window([&](int w) { return bits_of(EDGE, w); }) : 0;
         uint64_t mine = bits_before(line.length);
-        return {mine, selected >> 1 & mine, (edges >> 1 | cuts_by_length()) & mine,
+        return {mine, selected >> 1 & mine, (edges >> 1 | cuts_by_length() | gaps()) & mine,
                 selected & mine};
     }
 
     DEVICE_FUNCTION uint64_t cuts_by_length() const
     {
         uint64_t cuts = 0, length = job.spans.length;
-        uint32_t from = uint32_t(line.first) + sorter.first;
+        uint32_t from = line.position(sorter.first);
         if (length == 0)
             return 0;
 #pragma unroll 1
@@ -248,27 +248,58 @@ class block_ranks
         return cuts;
     }
 
-    /* The selected pixels that are not in a skipped span. */
-    DEVICE_FUNCTION uint64_t moving(span_bits bits) const
+    DEVICE_FUNCTION uint64_t gaps() const
     {
-        if (job.spans.skip_below == 0)
-            return bits.selected;
-        uint64_t opens = bits.opens_span(), kept = bits.selected;
+        if (!job.spans.gapped || sorter.held == 0)
+            return 0;
+        uint32_t from = line.first + sorter.first;
+        const uint32_t *word = job.lines.gaps + from / WARP;
+        return __funnelshift_r(word[0], word[1], from) |
+               uint64_t(__funnelshift_r(word[1], word[2], from)) << 32;
+    }
+
+    /* The first of these pixels that a later thread has, or the line's length. It is a scan from
+     * the last thread, for which they change places in the counters. */
+    DEVICE_FUNCTION int first_later(uint64_t pixels) const
+    {
+        uint32_t &own = sorter.counters[threadIdx.x];
+        uint32_t &opposite = sorter.counters[blockDim.x - 1 - threadIdx.x];
+        opposite = pixels ? ~uint32_t(sorter.first + __ffsll(pixels) - 1) : 0;
+        __syncthreads();
+        own = block_scan_after_barrier(own, larger()).before;
+        __syncthreads();
+        return min(~opposite, uint32_t(line.length));
+    }
+
+    /* Takes out of `moves` what is not sorted of each span. That is a group of its own, or it would
+     * sink below the sorted part. */
+    DEVICE_FUNCTION void hold_back(span_bits bits, uint64_t &moves, uint64_t &opens_group) const
+    {
+        uint64_t opens = bits.opens_span(), ends = bits.opens_group();
         int start = block_scan(opens ? sorter.first + bits_for(opens) - 1 : 0, larger()).before;
+        int later_end = first_later(ends);
 #pragma unroll 1
-        for (int i = 0; i < sorter.held; i++) {
-            start = opens >> i & 1 ? sorter.first + i : start;
-            if (span_is_skipped(&job.spans, line.number, line.first + start))
-                kept &= ~(uint64_t(1) << i);
+        for (uint64_t rest = bits.selected; rest != 0;) {
+            int here = sorter.first + __ffsll(rest) - 1;
+            start = opens & rest & -rest ? here : start;
+            ends &= ~bits_before(here + 1);
+            int end = ends ? sorter.first + __ffsll(ends) - 1 : later_end;
+            bool skipped = span_is_skipped(&job.spans, line.number, line.position(start));
+            int stop = start + (skipped ? 0 : span_sorted_part(&job.spans, end - start));
+            moves &= bits_before(stop) | ~bits_before(end);
+            if (start < stop && stop < end)
+                opens_group |= bits_before(stop + 1) & ~bits_before(stop);
+            rest &= ~bits_before(end);
         }
-        return kept;
     }
 
     /* Turns the keys into the first digits of their ranks, and returns the passes they need.
      * Counting from the lowest key saves some. */
     DEVICE_FUNCTION pass_range make_ranks(span_bits bits, uint64_t free, uint32_t *later_bits)
     {
-        uint64_t moves = moving(bits) & free, opens = bits.opens_group();
+        uint64_t moves = bits.selected & free, opens = bits.opens_group();
+        if (job.spans.skip_below != 0 || spans_are_trimmed(&job.spans))
+            hold_back(bits, moves, opens);
         scanned groups = {};
         if (divided) {
             highest = __syncthreads_or(moves != 0) ? highest : lowest;

@@ -7,23 +7,30 @@
 
 #include "cuda/sort/sort.cuh"
 
-/* Gives `work` the format in which to read one of the job's images. That is a constant for the
- * commonest, where the luminance is all that is wanted of them. */
+/* Gives `work` the format in which to read an image, which has its keys made by `rule` if it is
+ * `keyed`. That is a constant for the commonest, where the luminance is all that is wanted of them.
+ */
 template <class Work>
-DEVICE_FUNCTION void with_format_to_read(const sort_views &job, int role, Work work)
+DEVICE_FUNCTION void with_format_to_read(const word_view &view, bool is_mask, bool keyed,
+                                         const key_rule &rule, Work work)
 {
-    const word_view &view = job.read[role];
     pixel_format format = view.format;
     /* A fourth byte may be a colour, and only comes with the rest if they are loaded as a word. */
-    bool alpha_is_spare = role != job.MASK && (format.type != PXW_U8 || view.step == WORD);
+    bool alpha_is_spare = !is_mask && (format.type != PXW_U8 || view.step == WORD);
     bool colour = format.channels == 3 || (format.channels == 4 && alpha_is_spare);
-    colour = colour && (role != job.keyed || job.key.key == PXW_KEY_LUMINANCE);
+    colour = colour && (!keyed || rule.key == PXW_KEY_LUMINANCE);
     if (colour)
         with_type(format.type, [&](auto type) INLINED { work(known_format<type.value, 3>()); });
-    else if (pixel_size(format) == 1 && (role != job.keyed || key_channel(&job.key) == 0))
+    else if (pixel_size(format) == 1 && (!keyed || key_channel(&rule) == 0))
         work(gray8());
     else
         work(format);
+}
+
+template <class Work>
+DEVICE_FUNCTION void with_format_to_read(const sort_views &job, int role, Work work)
+{
+    with_format_to_read(job.read[role], role == job.MASK, role == job.keyed, job.key, work);
 }
 
 template <int Count>
@@ -33,12 +40,17 @@ struct pixel_facts {
 
     template <class Format, class Where>
     DEVICE_FUNCTION pixel_facts(const sort_views &job, int role, Format format, Where where)
+        : pixel_facts(job.read[role], role == job.MASK, job.key, format, where)
     {
-        const word_view &view = job.read[role];
-        bool is_mask = role == job.MASK;
+    }
+
+    template <class Format, class Where>
+    DEVICE_FUNCTION pixel_facts(const word_view &view, bool is_mask, const key_rule &asked,
+                                Format format, Where where)
+    {
         pixel_batch<Count> pixels;
         if constexpr (!std::is_same_v<Format, pixel_format>) {
-            key_rule rule = key_rule_make(PXW_KEY_LUMINANCE, format, job.key.order);
+            key_rule rule = key_rule_make(PXW_KEY_LUMINANCE, format, asked.order);
             pixels.load(view, format, where);
             read(pixels, format, format, is_mask, rule);
             if (!is_mask)
@@ -48,12 +60,12 @@ struct pixel_facts {
                                     : pixels.load(view, format, where);
             with_type(format.type, [&](auto type) {
                 if (format.channels < 3)
-                    read(pixels, {type.value, 2}, format, is_mask, job.key);
+                    read(pixels, {type.value, 2}, format, is_mask, asked);
                 else
-                    read(pixels, {type.value, 4}, format, is_mask, job.key);
+                    read(pixels, {type.value, 4}, format, is_mask, asked);
             });
             if (!is_mask)
-                make_keys(job.key, pixels);
+                make_keys(asked, pixels);
         }
     }
 

@@ -17,12 +17,15 @@ DEVICE_FUNCTION straight_line<false> own_line(const sort_views &job, int words)
 template <class Codes>
 LINE_KERNEL void sort_row_codes(const __grid_constant__ sort_views job)
 {
-    sort_codes<Codes>(job, own_line(job, 1));
+    if (straight_line<false> line = own_line(job, 1); line.length > 0)
+        sort_codes<Codes>(job, line);
 }
 
 LINE_KERNEL void sort_row_ranks(const __grid_constant__ sort_views job)
 {
     straight_line<false> line = own_line(job, pixel_words(job.source().format));
+    if (line.length == 0)
+        return;
     line.prefetch(job.read[job.MASK], 0);
     block_radix sorter(line.length);
     block_ranks ranks(job, line, sorter, spans_divide_lines(&job.spans));

@@ -80,7 +80,7 @@ sorter_number choose_sorter(const cuda_device &gpu, const backend_job &job)
 {
     bool divided = spans_divide_lines(&job.spans);
     code_kind code = divided ? CODE_NONE : job_code(&job).kind;
-    if (code == CODE_OF_SAMPLE && pixel_size(view_format(&job.source)) == 1)
+    if (code == CODE_OF_SAMPLE && pixel_size(view_format(&job.source)) == 1 && !job.lines.listed)
         return COUNTING;
     if (!job.lines.whole && fits_in_block(gpu, job))
         return !code ? BLOCK_RANKS : fits_in_warp(job) ? WARP_CODES : BLOCK_CODES;
@@ -89,18 +89,6 @@ sorter_number choose_sorter(const cuda_device &gpu, const backend_job &job)
     return code == CODE_OF_LUMINANCE ? IMAGE_CODES
            : word_gives_key(job)     ? IMAGE_WORDS
                                      : IMAGE_PAIRS;
-}
-
-/* Some images of a batch. A guide of one image stands for all. */
-backend_job part_of(backend_job job, int32_t first, int32_t count)
-{
-    for (pxw_image *view :
-         {&job.source, &job.destination, &job.key_image, &job.mask, &job.level_image}) {
-        int32_t all = view_count(view);
-        *view = view_image(view, first % all);
-        view->count = std::min(count, all);
-    }
-    return job;
 }
 
 /* Planes follow each other channel by channel, so the colours of all images make one batch. */
@@ -235,9 +223,7 @@ pxw_status prepare_sort(const cuda_device &gpu, const backend_job &job, job_meth
 pxw_status run_sort(const cuda_device &gpu, const backend_job &job, const job_method &method,
                     void *scratch)
 {
-    int64_t count = view_count(&job.source), most = images_in_part(job, method);
-    for (int64_t first = 0; first < count; first += most)
-        TRY(sort_part(gpu, part_of(job, int32_t(first), int32_t(std::min(most, count - first))),
-                      method, {static_cast<char *>(scratch), 0}));
-    return PXW_OK;
+    return in_parts(job, images_in_part(job, method), [&](const backend_job &part) {
+        return sort_part(gpu, part, method, {static_cast<char *>(scratch), 0});
+    });
 }

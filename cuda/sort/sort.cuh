@@ -1,6 +1,6 @@
 /* The sorters, among which sort.cu chooses. All but the clusters take straight lines: position t of
- * line n is pixel t of row n, counted round the image's height, and the whole image is in reading
- * order. */
+ * line n is pixel t of row n, counted round the image's height. The whole image is in reading
+ * order, and listed lines lie end to end. */
 #pragma once
 
 #include "cuda/jobs.cuh"

@@ -6,7 +6,8 @@
 /* Only a line that `Wraps` can go on in the next row. */
 template <bool Wraps>
 struct straight_line {
-    int32_t number, first; /* The line's number, and the position of pixel 0. */
+    int32_t number, first; /* The line's number, and the x of pixel 0. */
+    int32_t origin = 0;    /* The x of position 0. */
     int length;
     int32_t y;
     uint32_t wrap;
@@ -43,6 +44,12 @@ struct straight_line {
     DEVICE_FUNCTION straight_line(const sort_views &job, int32_t index)
         : number(index), first(0), length(lines_major_size(&job.lines)), y(index), wrap(job.wrap)
     {
+        if (job.lines.listed) {
+            number += job.lines.first_listed;
+            first = origin = line_start(&job.lines, number);
+            length = line_start(&job.lines, number + 1) - first;
+            y = 0;
+        }
         if (job.lines.slope == 0)
             return;
         number += lines_first(&job.lines);
@@ -59,6 +66,11 @@ struct straight_line {
         part.first += start;
         part.length = count;
         return part;
+    }
+
+    DEVICE_FUNCTION int32_t position(int index) const
+    {
+        return first - origin + index;
     }
 
     DEVICE_FUNCTION coordinate at(int index, bool present = true) const

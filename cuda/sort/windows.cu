@@ -33,33 +33,49 @@ struct window_ends {
 
 /* Pieces 2w and 2w + 1 are the head and the tail of window w. */
 struct piece {
-    uint32_t start; /* In the list. One more piece has the list's length here. */
-    uint32_t pixel; /* Its first, in reading order. */
-    uint32_t span;  /* The piece that its span begins with. */
+    uint32_t start;    /* In the list. One more piece has the list's length here. */
+    uint32_t pixel;    /* Its first, in reading order. */
+    uint32_t span;     /* The piece that its span begins with. */
+    uint32_t span_end; /* In that piece, the pixel after the span. */
 };
 
 struct windows_job {
     sort_views views;
     uint32_t periods; /* Of cuts by length, in a window. 0 unless windows end at cuts. */
+    uint32_t reach;   /* A line of n pixels has at most n / reach + 2 windows. */
     uint32_t windows_a_line, pieces, width;
     per_image<window_ends> ends;
     per_image<piece> piece_list;
     per_image<uint32_t> keys_by_pixel, order;
     word_view listed_pixels;
 
+    /* Which line a window is of, and which of that line's it is. A listed line has only as many as
+     * its own length may need. */
+    DEVICE_FUNCTION uint2 locate(uint32_t number) const
+    {
+        if (!views.lines.listed)
+            return {number / windows_a_line, number % windows_a_line};
+        auto first_of = [&](uint32_t line) { return views.lines.starts[line] / reach + 2 * line; };
+        uint32_t line = 0, count = lines_count(&views.lines);
+        for (uint32_t step = 1 << bits_for(count) >> 1; step > 0; step /= 2)
+            line += line + step < count && first_of(line + step) <= number ? step : 0;
+        return {line, number - first_of(line)};
+    }
+
     DEVICE_FUNCTION window_line window(uint32_t number) const
     {
-        window_line line(views, number / windows_a_line);
+        uint2 found = locate(number);
+        window_line line(views, found.x);
         auto start_of = [&](uint32_t window) {
             if (periods == 0 || window == 0)
                 return int(min(window * WINDOW, uint32_t(line.length)));
-            uint32_t period = line.first / views.spans.length + window * periods;
+            uint32_t period = line.position(0) / views.spans.length + window * periods;
             uint32_t cut =
                 period * views.spans.length + span_cut_offset(&views.spans, line.number, period);
-            return int(min(cut - line.first, uint32_t(line.length)));
+            return int(min(cut - line.position(0), uint32_t(line.length)));
         };
-        int start = start_of(number % windows_a_line);
-        return line.window(start, start_of(number % windows_a_line + 1) - start);
+        int start = start_of(found.y);
+        return line.window(start, start_of(found.y + 1) - start);
     }
 
     DEVICE_FUNCTION uint32_t first_pixel(const window_line &line) const
@@ -125,15 +141,18 @@ DEVICE_FUNCTION bool continues(const windows_job &job, uint32_t number, const wi
 {
     const sort_views &views = job.views;
     const window_ends *ends = job.ends.own() + number;
-    return number % job.windows_a_line > 0 && ends[-1].ends_selected &&
-           !span_cut_by_length(&views.spans, line.number, line.first) &&
+    bool gap = views.spans.gapped && views.lines.gaps[line.first / WARP] >> line.first % WARP & 1;
+    return job.locate(number).y > 0 && ends[-1].ends_selected && !gap &&
+           !span_cut_by_length(&views.spans, line.number, line.position(0)) &&
            !span_cut_by_edge(&views.spans, views.source().format.type, ends[-1].last_luminance,
                              ends->first_luminance);
 }
 
-__global__ void __launch_bounds__(LIST_THREADS) list_pieces(const __grid_constant__ windows_job job)
+/* Leaves each piece's length where its start will be. */
+DEVICE_FUNCTION void join_pieces(const windows_job &job)
 {
-    uint32_t listed = 0, open_span = 0;
+    piece *list = job.piece_list.own();
+    uint32_t open_span = 0;
     for (uint32_t number = threadIdx.x; number - threadIdx.x <= job.pieces;
          number += LIST_THREADS) {
         uint32_t length = 0, pixel = 0, opened = 0;
@@ -146,16 +165,44 @@ __global__ void __launch_bounds__(LIST_THREADS) list_pieces(const __grid_constan
         }
         scanned spans = block_scan(opened, larger());
         uint32_t span = max(max(open_span, spans.before), opened);
-        if (length > 0) {
-            window_line line = job.window(span / 2);
-            length *= !span_is_skipped(&job.views.spans, line.number,
-                                       line.first + job.offset_of(span, line));
-        }
-        scanned lengths = block_scan(length, add());
         if (number <= job.pieces)
-            job.piece_list.own()[number] = {listed + lengths.before, pixel, span};
-        listed += lengths.total;
+            list[number] = {length, pixel, span, 0};
+        __syncthreads();
+        if (length > 0 && spans_are_trimmed(&job.views.spans))
+            atomicMax(&list[span].span_end, pixel + length);
         open_span = max(open_span, spans.total);
+    }
+}
+
+/* How many of a piece's pixels are in the part of its span that is sorted. */
+DEVICE_FUNCTION uint32_t sorted_length(const windows_job &job, piece own)
+{
+    const span_rule &spans = job.views.spans;
+    if (own.start > 0 && spans.skip_below != 0) {
+        window_line line = job.window(own.span / 2);
+        if (span_is_skipped(&spans, line.number, line.position(job.offset_of(own.span, line))))
+            return 0;
+    }
+    if (own.start == 0 || !spans_are_trimmed(&spans))
+        return own.start;
+    const piece *first = job.piece_list.own() + own.span;
+    uint32_t stop =
+        first->pixel + span_sorted_part(&spans, __ldcg(&first->span_end) - first->pixel);
+    return min(own.start, max(stop, own.pixel) - own.pixel);
+}
+
+__global__ void __launch_bounds__(LIST_THREADS) list_pieces(const __grid_constant__ windows_job job)
+{
+    join_pieces(job);
+    __syncthreads();
+    piece *list = job.piece_list.own();
+    for (uint32_t number = threadIdx.x, listed = 0; number - threadIdx.x <= job.pieces;
+         number += LIST_THREADS) {
+        scanned lengths =
+            block_scan(number < job.pieces ? sorted_length(job, list[number]) : 0, add());
+        if (number <= job.pieces)
+            list[number].start = listed + lengths.before;
+        listed += lengths.total;
     }
 }
 
@@ -228,10 +275,15 @@ pxw_status sort_in_windows(const cuda_device &gpu, const backend_job &job, job_s
     /* A line may begin a whole period after its first window would. */
     uint32_t windows_a_line = periods > 0 ? divide_up(reach + length, periods * length)
                                           : divide_up<uint32_t>(reach, WINDOW);
-    uint32_t windows = windows_a_line * lines_count(&job.lines), pieces = 2 * windows;
+    uint32_t window_reach = periods > 0 ? periods * length : WINDOW,
+             lines = lines_count(&job.lines);
+    uint32_t windows =
+        job.lines.listed ? job.source.width / window_reach + 2 * lines : windows_a_line * lines;
+    uint32_t pieces = 2 * windows;
     keyed_words sorter(uint32_t(view_pixels(&job.source)), padded_size(job.source), scratch);
     windows_job work = {{},
                         periods,
+                        window_reach,
                         windows_a_line,
                         pieces,
                         uint32_t(job.source.width),

@@ -18,7 +18,7 @@ static pxw_status run_once(pxw_context *context, schedule schedule, const pxw_im
     pxw_status status = plan_prepare(&plan);
     if (status == PXW_OK)
         status = plan_run(&plan, source, destination);
-    plan_release(&plan);
+    plan_release(&plan, NULL);
     return status;
 }
 
@@ -53,6 +53,12 @@ pxw_status pxw_sort(pxw_context *context, const pxw_image *source, const pxw_ima
                     const pxw_sort_params *params)
 {
     return run_step(context, source, destination, (pxw_step){PXW_STEP_SORT, params});
+}
+
+pxw_status pxw_mask(pxw_context *context, const pxw_image *source, const pxw_image *destination,
+                    const pxw_sort_params *params)
+{
+    return run_step(context, source, destination, (pxw_step){PXW_STEP_MASK, params});
 }
 
 static pxw_status check_row(fault *fault, const pxw_image *source, const pxw_image *row)

@@ -107,6 +107,10 @@ pxw_status read_step(pxw_context *context, const step_type *type, const void *pa
         if (step->job.guide[g].channels > 0)
             TRY(check_guide(context, type->guide_names[g], &step->job.guide[g], &step->job.source,
                             resident_gpu));
+    if (step->bend.count > 1)
+        return REFUSE(fault_of(context), "the bend map is a batch, but must be a single image");
+    if (step->bend.channels > 0)
+        TRY(check_guide(context, "bend map", &step->bend, &step->job.source, resident_gpu));
     if (step->job.by_product.channels > 0)
         TRY(check_source(context, type->by_product_name, &step->job.by_product, resident_gpu));
     return PXW_OK;
@@ -138,7 +142,8 @@ pxw_status read_chain(pxw_context *context, const pxw_plan_params *params, const
         if (!step_type_of(given->kind))
             return REFUSE(fault_of(context), "a step's kind is %d, which is no pxw_step_kind",
                           given->kind);
-        last_to_convert = step_type_of(given->kind)->converts ? given : last_to_convert;
+        const step_type *type = step_type_of(given->kind);
+        last_to_convert = type->converts ? given : type->sets_format ? NULL : last_to_convert;
     }
     const pxw_image *result = source;
     for (size_t i = 0; i < params->step_count; i++) {

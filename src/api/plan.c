@@ -117,14 +117,50 @@ pxw_status pxw_plan_create(pxw_context *context, const pxw_image *source,
     return status;
 }
 
+static void empty(pxw_plan *plan, const struct plan *other)
+{
+    plan_release(&plan->plan, other);
+    free(plan->plan.schedule.pass);
+    free(plan->explanation);
+}
+
+static pxw_status remake(pxw_plan *fresh, const plan *earlier, const pxw_plan_params *given)
+{
+    pxw_context *context = fresh->context;
+    plan *plan = &fresh->plan;
+    pxw_plan_params params;
+    const gpu_device *device = earlier->choice.device;
+    int *gpu = &plan->options.resident_gpu;
+    TRY(read_plan_params(fault_of(context), given, &params, &plan->schedule));
+    TRY(read_chain(context, &params, &plan->source, &plan->destination, &plan->schedule, gpu));
+    if (*gpu >= 0 && (!device || device->gpu->index != *gpu))
+        return REFUSE(fault_of(context), "an image is on gpu %d, but the plan does not run there",
+                      *gpu);
+    TRY(plan_prepare_like(plan, earlier));
+    fresh->explanation = plan_explain(plan);
+    return fresh->explanation ? PXW_OK : OUT_OF_MEMORY(fault_of(context));
+}
+
+pxw_status pxw_plan_update(pxw_plan *plan, const pxw_step *steps, size_t step_count)
+{
+    if (!plan)
+        return PXW_ERROR_ARGUMENT;
+    pxw_plan fresh = {.context = plan->context, .plan = plan->plan};
+    fresh.plan.schedule = (schedule){0};
+    pxw_plan_params params = {sizeof params, steps, step_count, .expected_runs = 1};
+    pxw_status status = remake(&fresh, &plan->plan, &params);
+    empty(status == PXW_OK ? plan : &fresh, status == PXW_OK ? &fresh.plan : &plan->plan);
+    if (status == PXW_OK)
+        *plan = fresh;
+    return status;
+}
+
 void pxw_plan_destroy(pxw_plan *plan)
 {
     if (!plan)
         return;
     plan->context->plan_count--;
-    plan_release(&plan->plan);
-    free(plan->plan.schedule.pass);
-    free(plan->explanation);
+    empty(plan, NULL);
     free(plan);
 }
 
@@ -209,6 +245,7 @@ pxw_status pxw_plan_set_scratch(pxw_plan *plan, void *scratch, size_t size)
     if (device)
         TRY(device->gpu->check_pointer(device->gpu, scratch, "scratch"));
     plan->plan.scratch = scratch;
+    plan->plan.scratch_room = size;
     return PXW_OK;
 }
 

@@ -6,21 +6,26 @@
 #include "base/fault.h"
 #include "base/view.h"
 #include "pixel/code.h"
-#include "pixel/lines.h"
-#include "pixel/quantile.h"
-#include "pixel/spans.h"
+#include "pixel/curves.h"
+#include "pixel/selection.h"
 
 #define MAX_GUIDES 3
 
 typedef enum job_kind {
-    JOB_MAP,       /* Loads each pixel, gives it the destination's channels, takes it through
-                    * `chain` and stores it. No other job is given a list, or YUV to read. */
-    JOB_LEVELS,    /* A map whose one stage is stretched between each image's two `percent`s. */
-    JOB_QUANTILES, /* Has no destination, and sets `quantiles`. */
-    JOB_SORT,      /* By `key`, in the `spans` of `lines`. */
-    JOB_UNIQUE,    /* By `key`, NaNs last, into a row apart from the source; sets `counts`. */
-    JOB_MEASURE,   /* Has no destination, and sets `totals`. */
-    JOB_ARRAYS     /* Has no images, only `arrays`. */
+    JOB_MAP,        /* Loads each pixel, gives it the destination's channels, takes it through
+                     * `chain` and stores it. No other job is given a list, or YUV to read. */
+    JOB_LEVELS,     /* A map whose one stage is stretched between each image's two `percent`s. */
+    JOB_QUANTILES,  /* Has no destination, and sets `quantiles`. */
+    JOB_SORT,       /* By `key`, in the `spans` of `lines`. */
+    JOB_MASK,       /* Writes 255 or 0 to gray u8, by `selection` and `mask`. */
+    JOB_NUMBER,     /* Fills each image of a dense destination with its pixels' indices. */
+    JOB_CURVE,      /* Fills in `table` for `curve`. The source, if any, is the bend map. */
+    JOB_STRAIGHTEN, /* Moves pixels to their places in `table`, in one dense and padded row, and
+                     * sets the `gaps` of `lines`, if it has any. */
+    JOB_PUT_BACK,   /* The reverse. */
+    JOB_UNIQUE,     /* By `key`, NaNs last, into a row apart from the source; sets `counts`. */
+    JOB_MEASURE,    /* Has no destination, and sets `totals`. */
+    JOB_ARRAYS      /* Has no images, only `arrays`. */
 } job_kind;
 
 typedef struct unique_counts {
@@ -48,9 +53,16 @@ typedef struct arrays_job {
     uint32_t *permutation; /* Or NULL. */
 } arrays_job;
 
-/* A map or a sort takes a whole batch, for which a guide may have a single image. Any sample of its
- * destination may be a sample of the same pixel in the source or a guide, in another channel too.
- * Nothing else overlaps. */
+/* What is kept of a curve. */
+typedef struct curve_table {
+    uint32_t *places; /* Of the pixels, in reading order. */
+    uint32_t *starts; /* As in line_set. */
+    int32_t longest;  /* Of its lines. */
+} curve_table;
+
+/* A job with a destination takes a whole batch, for which a guide may have a single image. Any
+ * sample of its destination may be a sample of the same pixel in the source or a guide, in another
+ * channel too. Nothing else overlaps. */
 typedef struct backend_job {
     job_kind kind;
     pxw_image source, destination;
@@ -72,6 +84,9 @@ typedef struct backend_job {
     key_rule key;
     line_set lines;
     span_rule spans;
+    selection_rule selection;
+    curve_rule curve;
+    curve_table table;
     /* Each colour channel is sorted as a gray image, and alpha is copied. The destination is then
      * the source itself or apart from it, and apart from the guides. */
     bool each_channel;
@@ -79,6 +94,7 @@ typedef struct backend_job {
     double percent[QUANTILES_AT_ONCE];
     float (*quantiles)[QUANTILES_AT_ONCE]; /* By channel. */
     unique_counts *counts;
+    int32_t *longest; /* A curve's `table` is told this way. */
     image_totals *totals;
     const arrays_job *arrays;
 } backend_job;
@@ -94,10 +110,6 @@ typedef struct job_method {
     double cost;      /* Of a pixel, beyond moving it. Sorting rows of RGB u8 costs 1. */
     int threads;      /* The most that it would keep busy, on any CPU. */
     int launches;     /* On a GPU. */
-    struct {
-        int number;
-        int32_t at_once;
-    } of_indices; /* See permutation.h. */
 } job_method;
 
 typedef struct backend backend;
@@ -112,7 +124,7 @@ struct backend {
     pxw_status (*borrow)(backend *self, size_t bytes, void **memory);
     void (*give_back)(backend *self, void *memory);
 
-    /* Fills in a zeroed method, and touches no pixel. A map needs none. */
+    /* Fills in a zeroed method, and touches no pixel. Jobs that only move pixels need none. */
     pxw_status (*prepare)(backend *self, const backend_job *job, job_method *method);
     /* Allocates nothing, and waits only for numbers that it has to set. Scratch is uninitialised.
      */
@@ -136,6 +148,12 @@ static inline bool map_keeps_channels(const backend_job *job)
 {
     return job->source.channels == job->destination.channels && !view_is_yuv(&job->source) &&
            !view_is_yuv(&job->destination);
+}
+
+/* Of a line_set's `gaps`, with room to read a few words from any pixel's on. */
+static inline size_t gaps_size(size_t pixels)
+{
+    return (pixels / 32 + 3) * sizeof(uint32_t);
 }
 
 /* How a sort's pixels can travel as codes, if at all. */

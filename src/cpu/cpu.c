@@ -61,6 +61,14 @@ static pxw_status prepare(backend *self, const backend_job *job, job_method *met
     case JOB_SORT:
         prepare_sort(machine, job, method);
         break;
+    case JOB_MASK:
+        method->scratch = draw_mask(machine, job, NULL);
+        method->cost = 0.1 * job->selection.bands + 0.6 * job->selection.by_percentiles;
+        method->threads = (int)divide_up(view_pixels(&job->source), COUNTED_PIXELS_A_WORKER);
+        break;
+    case JOB_CURVE:
+        method->scratch = build_curve_table(machine, job, NULL);
+        break;
     case JOB_UNIQUE:
         method->scratch = find_unique(machine, job, NULL);
         method->cost = 4;
@@ -75,6 +83,9 @@ static pxw_status prepare(backend *self, const backend_job *job, job_method *met
         method->threads = (int)divide_up(view_pixels(&job->source), COUNTED_PIXELS_A_WORKER);
         break;
     case JOB_MAP:
+    case JOB_NUMBER:
+    case JOB_STRAIGHTEN:
+    case JOB_PUT_BACK:
     case JOB_MEASURE:
         break;
     }
@@ -96,6 +107,19 @@ static void run_job(const machine *machine, const backend_job *job, const job_me
         break;
     case JOB_SORT:
         run_sort(machine, job, method, scratch);
+        break;
+    case JOB_MASK:
+        draw_mask(machine, job, scratch);
+        break;
+    case JOB_NUMBER:
+        number_pixels(&job->destination);
+        break;
+    case JOB_CURVE:
+        build_curve_table(machine, job, scratch);
+        break;
+    case JOB_STRAIGHTEN:
+    case JOB_PUT_BACK:
+        move_through_table(machine, job);
         break;
     case JOB_UNIQUE:
         find_unique(machine, job, scratch);

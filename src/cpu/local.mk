@@ -6,15 +6,18 @@ src_cpu_libcpu_la_SOURCES = \
 	src/cpu/map/colours.c src/cpu/map/colours.h \
 	src/cpu/map/map.c \
 	src/cpu/pool.c src/cpu/pool.h \
+	src/cpu/reduce/mask.c \
 	src/cpu/reduce/measure.c \
 	src/cpu/reduce/quantiles.c \
 	src/cpu/reduce/unique.c \
 	src/cpu/sort/arrays.c \
 	src/cpu/sort/bundle.c src/cpu/sort/bundle.h \
+	src/cpu/sort/curve_table.c \
 	src/cpu/sort/long_bytes.c \
 	src/cpu/sort/long_lines.c \
 	src/cpu/sort/methods.c src/cpu/sort/methods.h \
 	src/cpu/sort/pixels.c src/cpu/sort/pixels.h \
+	src/cpu/sort/places.c \
 	src/cpu/sort/radix.c src/cpu/sort/radix.h \
 	src/cpu/sort/short_lines.c \
 	src/cpu/sort/spans.c src/cpu/sort/spans.h \

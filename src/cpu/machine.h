@@ -36,8 +36,13 @@ void prepare_sort(const machine *machine, const backend_job *job, job_method *me
 void run_sort(const machine *machine, const backend_job *job, const job_method *method,
               void *scratch);
 
+void number_pixels(const pxw_image *indices);
+void move_through_table(const machine *machine, const backend_job *job);
+
 /* These return the size of the scratch they need, and do nothing else if `scratch` is NULL. */
 size_t sort_arrays(const machine *machine, const arrays_job *job, void *scratch);
+size_t build_curve_table(const machine *machine, const backend_job *job, void *scratch);
+size_t draw_mask(const machine *machine, const backend_job *job, void *scratch);
 size_t find_unique(const machine *machine, const backend_job *job, void *scratch);
 
 #endif

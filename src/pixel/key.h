@@ -13,34 +13,36 @@ enum {
     WEIGHT_SUM = 5000
 };
 
-/* ROW(key, range, channel). For integer samples a key is a whole number of up to `range` times full
- * scale, or a fraction if that is 0. `channel` is the sample that it merely repeats, or -1. Each
- * key also has a case in colour_key_value(). */
+/* ROW(key, range, channel, degrees). For integer samples a key is a whole number of up to `range`
+ * times full scale, or a fraction if that is 0. `channel` is the sample that it merely repeats, or
+ * -1. A key that is an angle has so many `degrees` in its unit. Each key also has a case in
+ * colour_key_value(). */
 #define PIXEL_KEYS(ROW)                                                                            \
-    ROW(PXW_KEY_LUMINANCE, WEIGHT_SUM, -1)                                                         \
-    ROW(PXW_KEY_LIGHTNESS, 2, -1)                                                                  \
-    ROW(PXW_KEY_VALUE, 1, -1)                                                                      \
-    ROW(PXW_KEY_MINIMUM, 1, -1)                                                                    \
-    ROW(PXW_KEY_INTENSITY, 3, -1)                                                                  \
-    ROW(PXW_KEY_SATURATION, 0, -1)                                                                 \
-    ROW(PXW_KEY_HUE, 0, -1)                                                                        \
-    ROW(PXW_KEY_RED, 1, 0)                                                                         \
-    ROW(PXW_KEY_GREEN, 1, 1)                                                                       \
-    ROW(PXW_KEY_BLUE, 1, 2)                                                                        \
-    ROW(PXW_KEY_ALPHA, 1, 3)
+    ROW(PXW_KEY_LUMINANCE, WEIGHT_SUM, -1, 0)                                                      \
+    ROW(PXW_KEY_LIGHTNESS, 2, -1, 0)                                                               \
+    ROW(PXW_KEY_VALUE, 1, -1, 0)                                                                   \
+    ROW(PXW_KEY_MINIMUM, 1, -1, 0)                                                                 \
+    ROW(PXW_KEY_INTENSITY, 3, -1, 0)                                                               \
+    ROW(PXW_KEY_SATURATION, 0, -1, 0)                                                              \
+    ROW(PXW_KEY_HUE, 0, -1, 60)                                                                    \
+    ROW(PXW_KEY_RED, 1, 0, 0)                                                                      \
+    ROW(PXW_KEY_GREEN, 1, 1, 0)                                                                    \
+    ROW(PXW_KEY_BLUE, 1, 2, 0)                                                                     \
+    ROW(PXW_KEY_ALPHA, 1, 3, 0)
 
 typedef struct key_traits {
     bool exists;
     uint32_t range;
-    int channel;
+    int channel, degrees;
 } key_traits;
 
 PIXEL_FUNCTION key_traits traits_of_key(pxw_key key)
 {
-    key_traits traits = {false, 0, -1};
-#define KEY_ROW(number, its_range, its_channel)                                                    \
+    key_traits traits = {false, 0, -1, 0};
+#define KEY_ROW(number, its_range, its_channel, its_degrees)                                       \
     if (key == (number))                                                                           \
-        traits.exists = true, traits.range = (its_range), traits.channel = (its_channel);
+        traits.exists = true, traits.range = (its_range), traits.channel = (its_channel),          \
+        traits.degrees = (its_degrees);
     PIXEL_KEYS(KEY_ROW)
 #undef KEY_ROW
     return traits;

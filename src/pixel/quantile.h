@@ -44,10 +44,36 @@ PIXEL_FUNCTION void search_begin(quantile_search *search, double percent, uint32
 }
 
 /* For the bin that holds the rank, with so many samples in those before it. */
+PIXEL_FUNCTION void search_enter_digit(quantile_search *search, int bits, uint32_t bin,
+                                       uint32_t before)
+{
+    search->found = search->found << bits | bin;
+    search->rank -= before;
+}
+
 PIXEL_FUNCTION void search_enter(quantile_search *search, uint32_t bin, uint32_t before)
 {
-    search->found = search->found << 8 | bin;
-    search->rank -= before;
+    search_enter_digit(search, 8, bin, before);
+}
+
+/* Until they part, searches of the same values count into one histogram. */
+PIXEL_FUNCTION int search_histogram(const quantile_search *searches, int which)
+{
+    return searches[which].found == searches[0].found ? 0 : which;
+}
+
+/* One thread's way through the bins of a pass. */
+PIXEL_FUNCTION void search_through(quantile_search *search, const uint32_t *bins, int bits,
+                                   int pass, double percent)
+{
+    uint32_t count = 1U << bits, total = 0, before = 0, bin = 0;
+    for (uint32_t i = 0; i < count; i++)
+        total += bins[i];
+    if (pass == 0)
+        search_begin(search, percent, total);
+    while (bin < count - 1 && before + bins[bin] <= search->rank)
+        before += bins[bin++];
+    search_enter_digit(search, bits, bin, before);
 }
 
 /* After a pass for each byte. */

@@ -1,4 +1,4 @@
-/* Which pixels a sort selects, where it cuts a line, and which spans it skips. */
+/* Which pixels a sort selects, where it cuts a line, and how much of each span it sorts. */
 #ifndef PIXWEFT_PIXEL_SPANS_H
 #define PIXWEFT_PIXEL_SPANS_H
 
@@ -12,18 +12,35 @@ typedef union level {
 
 typedef struct span_rule {
     bool threshold, masked, invert, keep_nan, edges;
+    bool gapped; /* Its lines have `gaps`. */
     level low, high, edge;
     uint32_t length; /* 0 for no cuts by length. */
     uint32_t jitter; /* In positions. */
     uint32_t seed;
+    uint32_t min_length;
+    uint32_t left_out;   /* Of the end of each span, in 65536ths. */
     uint64_t skip_below; /* Out of 2^32. */
 } span_rule;
+
+/* Whether span_sorted_part() can be less than a span. */
+PIXEL_FUNCTION bool spans_are_trimmed(const span_rule *rule)
+{
+    return rule->min_length > 2 || rule->left_out != 0;
+}
+
+/* How many of its first pixels are sorted. */
+PIXEL_FUNCTION uint32_t span_sorted_part(const span_rule *rule, uint32_t length)
+{
+    return length < rule->min_length
+               ? 0
+               : (uint32_t)((uint64_t)length * (65536 - rule->left_out) >> 16);
+}
 
 /* Whether a span can be anything but a whole line that gets sorted. */
 PIXEL_FUNCTION bool spans_divide_lines(const span_rule *rule)
 {
     return rule->threshold || rule->masked || rule->keep_nan || rule->edges || rule->length != 0 ||
-           rule->skip_below != 0;
+           rule->skip_below != 0 || rule->gapped || spans_are_trimmed(rule);
 }
 
 PIXEL_FUNCTION level pixel_level(pixel p, pixel_format format)

@@ -31,7 +31,7 @@ static pxw_status settle_for_cpu(devices *devices, choice *choice)
     return PXW_OK;
 }
 
-static pxw_status time_on_gpu(devices *devices, schedule *schedule, double *seconds)
+static pxw_status time_on_gpu(devices *devices, schedule *schedule, double runs, double *seconds)
 {
     gpu_device *device;
     pxw_status status = devices_gpu(devices, "gpu", devices->wanted_gpu, &device);
@@ -39,7 +39,7 @@ static pxw_status time_on_gpu(devices *devices, schedule *schedule, double *seco
     TRY(status);
     TRY(probe_link(device));
     TRY(passes_prepare(schedule, &device->gpu->base));
-    workload work = workload_of(schedule);
+    workload work = workload_of_run(schedule, runs);
     gpu_rates rates = {device->gpu->memory_rate, device->gpu->cycle_rate, device->link_rate};
     *seconds = gpu_seconds(&work, devices->cpu_rates, rates);
     return PXW_OK;
@@ -62,7 +62,7 @@ static pxw_status weigh(devices *devices, schedule *schedule, double runs, choic
     if (is_trifling(schedule))
         return decide(choice, NULL, "it finishes before a GPU could answer");
     TRY(passes_prepare(schedule, devices->cpu));
-    workload work = workload_of(schedule);
+    workload work = workload_of_run(schedule, runs);
     if (runs * cpu_seconds(&work, slowest_core) < start)
         return decide(choice, NULL, "it finishes before CUDA could start");
 
@@ -70,7 +70,7 @@ static pxw_status weigh(devices *devices, schedule *schedule, double runs, choic
     double on_cpu = runs * cpu_seconds(&work, devices->cpu_rates);
     double on_gpu = start + runs * gpu_seconds(&work, devices->cpu_rates, fastest_gpu);
     if (on_gpu < on_cpu) {
-        if (time_on_gpu(devices, schedule, &on_gpu) != PXW_OK)
+        if (time_on_gpu(devices, schedule, runs, &on_gpu) != PXW_OK)
             return settle_for_cpu(devices, choice);
         on_gpu *= runs;
         start = 0;

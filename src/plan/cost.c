@@ -4,6 +4,7 @@
 #include "plan/staging.h"
 
 #define GPU_CYCLES_PER_SORTED_PIXEL 2.0
+#define COST_OF_TABLE 7.0
 #define GPU_LAUNCH_SECONDS 5e-6
 /* Choosing a layout needs only the proportion between streaming and sorting. */
 static const cpu_rates proportions = {.bytes = 60, .pixels = 1, .threads = 1};
@@ -58,6 +59,15 @@ workload workload_of(const schedule *schedule)
     work.launches += 2.0 * (view_count(source) - 1); /* The further images' transfers. */
     add_transfer(&work.up, source);
     add_transfer(&work.down, &schedule->pass[schedule->count - 1].step.job.destination);
+    return work;
+}
+
+workload workload_of_run(const schedule *schedule, double runs)
+{
+    workload work = workload_of(schedule);
+    for (const pass *pass = schedule->pass; pass < schedule->pass + schedule->count; pass++)
+        if (pass->step.job.curve.kind != CURVE_NONE)
+            work.sorted += COST_OF_TABLE * (double)view_pixels(&pass->step.job.source) / runs;
     return work;
 }
 

@@ -33,6 +33,9 @@ double pass_bytes(const pass *pass);
 /* On the back end that the schedule is prepared for. */
 workload workload_of(const schedule *schedule);
 
+/* The same, with a share of what is done once for so many runs. */
+workload workload_of_run(const schedule *schedule, double runs);
+
 double cpu_seconds(const workload *work, cpu_rates cpu);
 
 /* For host images, with the transfers and without start-up. */

@@ -120,10 +120,10 @@ pxw_status passes_prepare(schedule *schedule, backend *backend)
         return PXW_OK;
     schedule->prepared_for = NULL;
     for (pass *pass = schedule->pass; pass < schedule->pass + schedule->count; pass++) {
-        pass->method = (job_method){.threads = 1, .launches = 1};
+        pass->method = (job_method){0};
         pass->absorbed = false;
-        if (pass->step.job.kind != JOB_MAP)
-            TRY(backend->prepare(backend, &pass->step.job, &pass->method));
+        relay relay = {backend, .sum = &pass->method, .prepared = pass->methods};
+        TRY(step_relay(&pass->step, &relay, &pass->step.job));
         if (pass > schedule->pass)
             pass[-1].absorbed = pass->method.takes_scale && can_be_absorbed(pass - 1);
     }

@@ -15,7 +15,8 @@ typedef enum location {
 typedef struct pass {
     step step; /* Its job has the planned views; a spare's pointers are offsets from its start. */
     location from, to;
-    job_method method;
+    job_method method; /* The sum of its jobs'. */
+    job_method methods[MAX_METHODS];
     bool absorbed; /* A map that the next pass applies as it loads, and that does not run itself. */
 } pass;
 

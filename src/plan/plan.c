@@ -3,6 +3,7 @@
 #include "base/sizes.h"
 #include "plan/probe.h"
 #include "plan/staging.h"
+#include "plan/tables.h"
 
 static void make_room_for_passes(plan *plan, arena *arena)
 {
@@ -37,46 +38,76 @@ static pxw_status make_room_for_transfers(plan *plan, gpu_device *device, arena 
     return plan->transfers ? staging_reserve(device) : PXW_OK;
 }
 
-static pxw_status bind_to_choice(plan *plan)
+static pxw_status bind_to_choice(plan *plan, const struct plan *earlier)
 {
     backend *backend = plan->backend = devices_backend(plan->devices, plan->choice.device);
     arena arena = {0};
     plan->transfers = false;
+    TRY(tables_build(plan, earlier));
     TRY(passes_prepare(&plan->schedule, backend));
     make_room_for_passes(plan, &arena);
     if (plan->choice.device)
         TRY(make_room_for_transfers(plan, plan->choice.device, &arena));
     plan->scratch_size = arena.used;
-    if (arena.used == 0 || plan->options.scratch == SCRATCH_CALLERS)
-        return PXW_OK;
-    return (plan->options.scratch == SCRATCH_BORROWED ? backend->borrow : backend->allocate)(
-        backend, arena.used, (void **)&plan->scratch);
+    if (earlier && earlier->scratch_room >= arena.used) {
+        plan->scratch = earlier->scratch;
+        plan->scratch_room = earlier->scratch_room;
+    } else if (arena.used > 0 && plan->options.scratch != SCRATCH_CALLERS) {
+        TRY(plan_take_memory(plan, arena.used, (void **)&plan->scratch));
+        plan->scratch_room = arena.used;
+    }
+    return PXW_OK;
 }
 
 pxw_status plan_fall_back(plan *plan, pxw_status status)
 {
     if (!choice_fall_back(plan->devices, &plan->choice, status))
         return status;
-    plan_release(plan);
-    return bind_to_choice(plan);
+    plan_release(plan, NULL);
+    return bind_to_choice(plan, NULL);
+}
+
+static void lay_passes(plan *plan)
+{
+    passes_fuse(&plan->schedule, &plan->source);
+    passes_locate(&plan->schedule, &plan->source, &plan->destination, plan->options.layout);
+}
+
+/* Those may be gone by the time that a run has to fall back. */
+static void stay_with_bend_maps(plan *plan)
+{
+    for (int i = 0; i < plan->schedule.count; i++)
+        plan->choice.may_fall_back &= plan->schedule.pass[i].step.bend.channels == 0;
 }
 
 pxw_status plan_prepare(plan *plan)
 {
     const plan_options *options = &plan->options;
-    passes_fuse(&plan->schedule, &plan->source);
-    passes_locate(&plan->schedule, &plan->source, &plan->destination, options->layout);
+    lay_passes(plan);
     TRY(choose_device(plan->devices, options->stays ? PXW_DEVICE_CPU : plan->devices->wanted,
                       &plan->schedule, options->expected_runs, options->resident_gpu,
                       &plan->choice));
-    return plan_fall_back(plan, bind_to_choice(plan));
+    TRY(plan_fall_back(plan, bind_to_choice(plan, NULL)));
+    stay_with_bend_maps(plan);
+    return PXW_OK;
 }
 
-void plan_release(plan *plan)
+pxw_status plan_prepare_like(plan *plan, const struct plan *earlier)
 {
-    if (plan->scratch && plan->options.scratch == SCRATCH_BORROWED)
-        plan->backend->give_back(plan->backend, plan->scratch);
-    else if (plan->scratch && plan->options.scratch == SCRATCH_OWN)
-        plan->backend->release(plan->backend, plan->scratch);
     plan->scratch = NULL;
+    plan->scratch_room = 0;
+    plan->choice.may_fall_back &= plan->options.resident_gpu < 0;
+    lay_passes(plan);
+    stay_with_bend_maps(plan);
+    return bind_to_choice(plan, earlier);
+}
+
+void plan_release(plan *plan, const struct plan *other)
+{
+    tables_release(plan, other);
+    if (plan->scratch && plan->options.scratch != SCRATCH_CALLERS &&
+        (!other || other->scratch != plan->scratch))
+        plan_give_memory(plan, plan->scratch);
+    plan->scratch = NULL;
+    plan->scratch_room = 0;
 }

@@ -29,19 +29,37 @@ typedef struct plan {
 
     /* Scratch holds these, in this order, and then the mirrors of host images. */
     size_t spare_size[2], method_scratch_size;
-    size_t scratch_size;
+    size_t scratch_size, scratch_room; /* What is needed, and what is there. */
     char *scratch;
 } plan;
 
 /* Completes a plan that has its devices, options and views, and the steps as its schedule. */
 pxw_status plan_prepare(plan *plan);
 
+/* Completes a copy of `earlier` that has other steps, on the same device. The two share what memory
+ * they can. */
+pxw_status plan_prepare_like(plan *plan, const struct plan *earlier);
+
 /* Moves a plan whose run gave this status to the CPU, if the choice was ours. Gives PXW_OK if so.
  */
 pxw_status plan_fall_back(plan *plan, pxw_status status);
 
-/* Frees the scratch, if it is the plan's. */
-void plan_release(plan *plan);
+/* Frees the plan's memory, but for what it shares with `other`, which may be NULL. */
+void plan_release(plan *plan, const struct plan *other);
+
+static inline pxw_status plan_take_memory(const plan *plan, size_t bytes, void **memory)
+{
+    backend *backend = plan->backend;
+    return (plan->options.scratch == SCRATCH_BORROWED ? backend->borrow
+                                                      : backend->allocate)(backend, bytes, memory);
+}
+
+static inline void plan_give_memory(const plan *plan, void *memory)
+{
+    backend *backend = plan->backend;
+    (plan->options.scratch == SCRATCH_BORROWED ? backend->give_back : backend->release)(backend,
+                                                                                        memory);
+}
 
 /* Whether the kernel itself fetches and delivers pinned pixels, which suits only a single map. It
  * beats the copy engines on small images, and on hosts where those hinder each other. */

@@ -38,11 +38,25 @@ static bool copies_yuv(const backend_job *job)
            views_coded_alike(&job->source, &job->destination) && chain_copies_all(&job->chain);
 }
 
+static pxw_status relay_pass(run *run, const pass *pass, const backend_job *job)
+{
+    meter *meter = &run->plan->devices->meter;
+    relay relay = {run->plan->backend,
+                   {.memory = run->method_scratch},
+                   .method = pass->methods,
+                   .meter = meter};
+    if (meter->callback && pass->method.cost > 0) {
+        relay.share_of_cost = (meter->goal - meter->done) / pass->method.cost;
+        meter->goal = meter->done;
+    }
+    return step_relay(&pass->step, &relay, job);
+}
+
 static pxw_status hand_over(run *run, const pass *pass, backend_job *job)
 {
     backend *backend = run->plan->backend;
     if (!copies_yuv(job))
-        return backend->run(backend, job, &pass->method, run->method_scratch);
+        return relay_pass(run, pass, job);
     pxw_image from[2], to[2];
     view_parts(&job->destination, to);
     for (int p = 0, parts = view_parts(&job->source, from); p < parts; p++) {

@@ -17,7 +17,7 @@ static pxw_status read_unique(fault *fault, const void *given, step *step)
     TRY(params_read(fault, "pxw_unique_params", &params, given));
     backend_job *job = &step->job;
     pixel_format format = view_format(&job->source);
-    TRY(check_key(fault, params.key, format));
+    TRY(check_key(fault, "key", params.key, format));
     job->kind = JOB_UNIQUE;
     job->key = key_rule_make(params.key, format, (key_order){.descending = params.descending});
     job->destination.width = (int32_t)view_pixels(&job->source);

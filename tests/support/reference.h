@@ -18,13 +18,27 @@ double reference_key(shape shape, const uint32_t *pixel, pxw_key key);
 void reference_order(uint32_t *indices, size_t count, const double *keys, bool descending,
                      pxw_nan nan);
 
-/* The two pictures, which may be NULL, stand in for the views in `params`. */
+/* A pixel, the line that it is on and its position there. */
+typedef struct stop {
+    uint32_t pixel;
+    int64_t t;
+    int32_t line;
+    bool after_gap;
+} stop;
+
+uint64_t reference_hash(uint32_t seed, int32_t line, uint32_t position);
+
+/* Every pixel of an image, line after line, for free(). */
+stop *reference_walk(shape shape, const pxw_sort_params *params, const picture *bend);
+
+/* The last pictures, which may be NULL, stand in for the views in `params`. */
 picture reference_sort(const picture *source, const pxw_sort_params *params,
-                       const picture *key_image, const picture *mask);
+                       const picture *key_image, const picture *mask, const picture *bend);
+picture reference_mask(const picture *source, const pxw_sort_params *params, const picture *mask);
 
 /* The same sort's indices, as the bits of gray f32. */
 picture reference_permutation(const picture *source, const pxw_sort_params *params,
-                              const picture *key_image, const picture *mask);
+                              const picture *key_image, const picture *mask, const picture *bend);
 
 /* A row of the distinct pixels, which may have a width of 0. */
 picture reference_unique(const picture *source, const pxw_unique_params *params, int32_t *dropped);

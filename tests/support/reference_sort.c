@@ -1,88 +1,16 @@
-/* The reference's lines and spans. */
+/* The reference's selections and spans. */
 #include "tests/support/cases.h"
 #include "tests/support/reference.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A pixel, the line that it is on and its position there. */
-typedef struct stop {
-    uint32_t pixel, t;
-    int32_t line;
-} stop;
-
 typedef struct sorting {
     const picture *source, *key_image, *mask;
     const pxw_sort_params *params;
     bool gives_indices; /* In place of the pixels. */
+    double low, high;   /* The luminances at its percentiles. */
 } sorting;
-
-typedef struct heading {
-    bool steep, forward;
-    int64_t slope;
-} heading;
-
-static heading heading_of(const pxw_sort_params *params)
-{
-    double degrees = params->along == PXW_ALONG_ROWS      ? 0
-                     : params->along == PXW_ALONG_COLUMNS ? 270
-                                                          : fmod(params->degrees, 360);
-    if (degrees < 0)
-        degrees += 360;
-    double radians = degrees * M_PI / 180;
-    if (degrees <= 45 || degrees >= 315 || fabs(degrees - 180) <= 45)
-        return (heading){false, fabs(degrees - 180) > 90, llrint(65536 * tan(radians))};
-    return (heading){true, degrees > 180, llrint(65536 / tan(radians))};
-}
-
-static stop stop_at(shape shape, heading heading, int32_t t, int32_t across)
-{
-    int32_t along = heading.forward ? t : (heading.steep ? shape.height : shape.width) - 1 - t;
-    int32_t x = heading.steep ? across : along, y = heading.steep ? along : across;
-    double shift = floor((double)(along * heading.slope + 32768) / 65536);
-    return (stop){(uint32_t)(y * shape.width + x), (uint32_t)t, across + (int32_t)shift};
-}
-
-/* Every pixel, line after line. */
-static stop *walk_lines(shape shape, const pxw_sort_params *params)
-{
-    stop *walk = allocate(shape_pixels(shape), sizeof *walk);
-    if (params->along == PXW_ALONG_IMAGE) {
-        for (uint32_t i = 0; i < shape_pixels(shape); i++)
-            walk[i] = (stop){i, i, 0};
-        return walk;
-    }
-    heading heading = heading_of(params);
-    int32_t length = heading.steep ? shape.height : shape.width;
-    int32_t breadth = heading.steep ? shape.width : shape.height;
-    /* Lines are numbered from above -length to below breadth + length. */
-    size_t lines = 2 * (size_t)length + (size_t)breadth;
-    size_t *next = allocate(lines + 1, sizeof *next);
-    for (int32_t t = 0; t < length; t++)
-        for (int32_t across = 0; across < breadth; across++)
-            next[stop_at(shape, heading, t, across).line + length + 1]++;
-    for (size_t line = 1; line < lines; line++)
-        next[line] += next[line - 1];
-    for (int32_t t = 0; t < length; t++)
-        for (int32_t across = 0; across < breadth; across++) {
-            stop here = stop_at(shape, heading, t, across);
-            walk[next[here.line + length]++] = here;
-        }
-    free(next);
-    return walk;
-}
-
-static uint32_t mix(uint32_t h)
-{
-    h = (h ^ h >> 16) * 0x85EBCA6BU;
-    h = (h ^ h >> 13) * 0xC2B2AE35U;
-    return h ^ h >> 16;
-}
-
-static uint64_t hash(uint32_t seed, int32_t line, uint32_t position)
-{
-    return mix(mix(mix(seed) + (uint32_t)line) + position);
-}
 
 static uint32_t *pixel_of(const picture *picture, uint32_t pixel)
 {
@@ -108,6 +36,34 @@ static bool mask_selects(const picture *mask, uint32_t pixel)
                 full_scale(mask->shape.type) / 2);
 }
 
+static bool is_in_range(const picture *source, uint32_t pixel, pxw_key_range range)
+{
+    double value = reference_key(source->shape, pixel_of(source, pixel), range.key);
+    if (range.key == PXW_KEY_LUMINANCE)
+        return value >= bound(source, range.low) && value <= bound(source, range.high);
+    double full = full_scale(source->shape.type);
+    full *= range.key == PXW_KEY_LIGHTNESS ? 2 : range.key == PXW_KEY_INTENSITY ? 3 : 1;
+    full = range.key == PXW_KEY_HUE ? 1 / 60.0 : range.key == PXW_KEY_SATURATION ? 1 : full;
+    bool above = value >= (float)(range.low * full), below = value <= (float)(range.high * full);
+    return range.low > range.high ? above || below : above && below;
+}
+
+static void find_percentiles(sorting *job)
+{
+    size_t pixels = shape_pixels(job->source->shape), count = 0;
+    double *levels = allocate(pixels, sizeof *levels);
+    uint32_t *order = allocate(pixels, sizeof *order);
+    for (uint32_t i = 0; i < pixels; i++)
+        if (!isnan(levels[i] = luminance(job->source, i)))
+            order[count++] = i;
+    reference_order(order, count, levels, false, PXW_NAN_LAST);
+    double last = (double)count - 1;
+    job->low = count ? levels[order[(size_t)(job->params->low_percent * last / 100)]] : NAN;
+    job->high = count ? levels[order[(size_t)(job->params->high_percent * last / 100)]] : NAN;
+    free(levels);
+    free(order);
+}
+
 static bool is_selected(const sorting *job, uint32_t pixel, double key)
 {
     const pxw_sort_params *params = job->params;
@@ -117,13 +73,18 @@ static bool is_selected(const sorting *job, uint32_t pixel, double key)
         selected = selected && level >= bound(job->source, params->low) &&
                    level <= bound(job->source, params->high);
     }
+    for (int i = 0; i < params->select_count; i++)
+        selected = selected && is_in_range(job->source, pixel, params->select[i]);
+    if (params->percentiles)
+        selected = selected && luminance(job->source, pixel) >= job->low &&
+                   luminance(job->source, pixel) <= job->high;
     return selected != params->invert && !(params->nan == PXW_NAN_KEEP && isnan(key));
 }
 
 static bool is_cut(const sorting *job, stop before, stop here)
 {
     const pxw_sort_params *params = job->params;
-    if (before.line != here.line)
+    if (before.line != here.line || here.after_gap)
         return true;
     if (params->edges < INFINITY) {
         double a = luminance(job->source, before.pixel), b = luminance(job->source, here.pixel);
@@ -134,18 +95,20 @@ static bool is_cut(const sorting *job, stop before, stop here)
     if (params->length == 0)
         return false;
     uint64_t reach = (uint64_t)rint(params->jitter * params->length);
-    return here.t % params->length ==
-           hash(params->seed, here.line, here.t / params->length) * reach >> 32;
+    return (uint32_t)here.t % params->length ==
+           reference_hash(params->seed, here.line, (uint32_t)here.t / params->length) * reach >> 32;
 }
 
 static bool is_skipped(const pxw_sort_params *params, stop first)
 {
-    return (double)hash(params->seed ^ 0x9E3779B9U, first.line, first.t) <
+    return (double)reference_hash(params->seed ^ 0x9E3779B9U, first.line, (uint32_t)first.t) <
            rint(params->skip * 0x1p32);
 }
 
-static void sort_pixels(const sorting *job, const stop *walk, const picture *result)
+static void sort_pixels(sorting *job, const stop *walk, const picture *result)
 {
+    if (job->params->percentiles)
+        find_percentiles(job);
     const picture *source = job->source;
     size_t pixels = shape_pixels(source->shape);
     double *keys = allocate(pixels, sizeof *keys);
@@ -162,9 +125,9 @@ static void sort_pixels(const sorting *job, const stop *walk, const picture *res
         while (end < pixels && selected[start] && selected[end] &&
                !is_cut(job, walk[end - 1], walk[end]))
             end++;
-        if (!is_skipped(job->params, walk[start]))
-            reference_order(&order[start], end - start, keys, job->params->descending,
-                            job->params->nan);
+        size_t part = (end - start) * (size_t)rint(job->params->amount * 65536) / 65536;
+        if (!is_skipped(job->params, walk[start]) && end - start >= job->params->min_length)
+            reference_order(&order[start], part, keys, job->params->descending, job->params->nan);
     }
     for (size_t i = 0; i < pixels; i++)
         memcpy(pixel_of(result, walk[i].pixel),
@@ -193,17 +156,18 @@ static void sort_each_channel(sorting job, const stop *walk, const picture *resu
 }
 
 static picture sort_batch(const picture *source, const pxw_sort_params *params,
-                          const picture *key_image, const picture *mask, bool gives_indices)
+                          const picture *key_image, const picture *mask, const picture *bend,
+                          bool gives_indices)
 {
     shape gray = {source->shape.width, source->shape.height, 1, source->shape.count, PXW_F32};
     picture results = gives_indices ? picture_make(gray) : picture_copy(source);
-    stop *walk = walk_lines(source->shape, params);
+    stop *walk = reference_walk(source->shape, params, bend);
     for (int32_t index = 0; index < source->shape.count; index++) {
         picture one = picture_of_batch(source, index), result = picture_of_batch(&results, index);
         picture its_keys = picture_of_batch(key_image ? key_image : source, index);
         picture its_mask = picture_of_batch(mask ? mask : source, index);
         sorting job = {&one, key_image ? &its_keys : NULL, mask ? &its_mask : NULL, params,
-                       gives_indices};
+                       .gives_indices = gives_indices};
         if (params->each_channel)
             sort_each_channel(job, walk, &result);
         else
@@ -214,13 +178,30 @@ static picture sort_batch(const picture *source, const pxw_sort_params *params,
 }
 
 picture reference_sort(const picture *source, const pxw_sort_params *params,
-                       const picture *key_image, const picture *mask)
+                       const picture *key_image, const picture *mask, const picture *bend)
 {
-    return sort_batch(source, params, key_image, mask, false);
+    return sort_batch(source, params, key_image, mask, bend, false);
 }
 
 picture reference_permutation(const picture *source, const pxw_sort_params *params,
-                              const picture *key_image, const picture *mask)
+                              const picture *key_image, const picture *mask, const picture *bend)
 {
-    return sort_batch(source, params, key_image, mask, true);
+    return sort_batch(source, params, key_image, mask, bend, true);
+}
+
+picture reference_mask(const picture *source, const pxw_sort_params *params, const picture *mask)
+{
+    shape gray = {source->shape.width, source->shape.height, 1, source->shape.count, PXW_U8};
+    picture result = picture_make(gray);
+    uint32_t *next = result.samples;
+    for (int32_t index = 0; index < gray.count; index++) {
+        picture one = picture_of_batch(source, index);
+        picture its_mask = picture_of_batch(mask ? mask : source, index);
+        sorting job = {&one, NULL, mask ? &its_mask : NULL, .params = params};
+        if (params->percentiles)
+            find_percentiles(&job);
+        for (uint32_t pixel = 0; pixel < shape_pixels(gray); pixel++)
+            *next++ = is_selected(&job, pixel, 0) ? 255 : 0;
+    }
+    return result;
 }

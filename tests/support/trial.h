@@ -21,7 +21,7 @@ typedef struct trial_step {
     pxw_step_kind kind;
     pxw_scale_params scale; /* Its type is never PXW_TYPE_AUTO. */
     pxw_sort_params sort;
-    guide key_image, mask;
+    guide key_image, mask, bend;
     bool wants_permutation;
 } trial_step;
 
@@ -55,6 +55,7 @@ typedef struct trial {
     int32_t more_planned; /* Images than are run, if it is planned for others. */
     pxw_layout layout;
     plan_runner *runner;
+    const struct trial *updated_from; /* Whose steps, which have no guides, it is first made for. */
 } trial;
 
 /* No steps yet; the content, the arrangements and the placing are drawn. */
@@ -79,6 +80,19 @@ trial_step *add_scale(trial *trial, pxw_type type);
 /* By luminance, with no spans, in either direction. PXW_ALONG_ANGLE draws an angle. */
 trial_step *add_sort(trial *trial, pxw_along along);
 
+typedef enum curve {
+    CURVE_OF_RAYS,
+    CURVE_OF_CIRCLES,
+    CURVE_OF_SPIRAL,
+    CURVE_WAVED,
+    CURVE_BENT,
+    CURVE_BENT_CIRCLES,
+    CURVE_KINDS
+} curve;
+
+/* As add_sort(), with the curve's values drawn. */
+trial_step *add_curve(trial *trial, curve kind);
+
 /* With everything drawn. */
 trial_step *add_any_sort(trial *trial);
 
@@ -93,7 +107,11 @@ typedef enum span_option {
     SPAN_JITTER = 32,
     SPAN_SKIP = 64,
     SPAN_KEEP_NAN = 128,
-    SPAN_COMBINATIONS = 256
+    SPAN_COMBINATIONS = 256, /* Of those above. */
+    SPAN_SELECT = 256,
+    SPAN_PERCENTILES = 512,
+    SPAN_MIN_LENGTH = 1024,
+    SPAN_AMOUNT = 2048
 } span_option;
 
 /* Draws values for a set of options, and leaves out those that lack the one they need. */

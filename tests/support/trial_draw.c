@@ -97,9 +97,41 @@ trial_step *add_sort(trial *trial, pxw_along along)
     return step;
 }
 
+static double draw_center(void)
+{
+    static const double places[] = {-1, 0, 0.25, 0.5, 0.5, 1, 2};
+    return one_in(2) ? DRAW_FROM(places) : one_in(3) ? 3 * draw_share() - 1 : draw_share();
+}
+
+trial_step *add_curve(trial *trial, curve kind)
+{
+    bool round = kind != CURVE_WAVED && kind != CURVE_BENT;
+    trial_step *step =
+        add_sort(trial, !round ? (pxw_along)draw_between(PXW_ALONG_ROWS, PXW_ALONG_ANGLE)
+                        : kind == CURVE_BENT_CIRCLES ? PXW_ALONG_CIRCLES
+                                                     : (pxw_along)(PXW_ALONG_RAYS + kind));
+    pxw_sort_params *params = &step->sort;
+    params->center_x = round ? draw_center() : 0.5;
+    params->center_y = round ? draw_center() : 0.5;
+    params->seed = draw_bits();
+    if (params->along == PXW_ALONG_CIRCLES && one_in(2))
+        params->seam = one_in(2) ? draw_between(0, 8) / 8.0 : draw_share();
+    if (kind == CURVE_WAVED || (kind == CURVE_BENT && one_in(4))) {
+        params->wave_size = draw_size(1, one_in(4) ? 4097 : 40) - 1;
+        params->wave_period = draw_size(2, one_in(4) ? 65536 : 300);
+    }
+    if (kind == CURVE_BENT || kind == CURVE_BENT_CIRCLES) {
+        step->bend = trial->shape.count == 1 && one_in(4) ? GUIDE_SOURCE : GUIDE_DRAWN;
+        params->bend_by = (draw_size(1, one_in(4) ? 4097 : 40) - 1) * (one_in(2) ? 1 : -1);
+    }
+    return step;
+}
+
 trial_step *add_any_sort(trial *trial)
 {
-    trial_step *step = add_sort(trial, (pxw_along)draw_between(PXW_ALONG_IMAGE, PXW_ALONG_ANGLE));
+    trial_step *step =
+        one_in(5) ? add_curve(trial, (curve)draw_between(0, CURVE_KINDS - 1))
+                  : add_sort(trial, (pxw_along)draw_between(PXW_ALONG_IMAGE, PXW_ALONG_ANGLE));
     use_any_key(step, trial->shape);
     if (!one_in(3))
         use_spans(step, draw_span_options());
@@ -134,6 +166,36 @@ static void draw_threshold(pxw_sort_params *params)
     params->high = one_in(4) ? DRAW_FROM(highs) : 0.5 + 0.5 * draw_share();
 }
 
+static pxw_key_range draw_range(void)
+{
+    pxw_sort_params bounds;
+    draw_threshold(&bounds);
+    pxw_key_range range = {bounds.low, bounds.high, .key = (pxw_key)draw_between(0, PXW_KEY_BLUE)};
+    if (range.key == PXW_KEY_HUE) {
+        range.low = one_in(2) ? 60 * draw_between(0, 6) : 360 * draw_share();
+        range.high = one_in(2) ? 60 * draw_between(0, 6) : 360 * draw_share();
+    }
+    return range;
+}
+
+static void draw_selections_and_parts(pxw_sort_params *params, int options)
+{
+    if (options & SPAN_SELECT && !params->each_channel)
+        params->select_count = draw_size(1, PXW_MAX_KEY_RANGES);
+    for (int i = 0; i < params->select_count; i++)
+        params->select[i] = draw_range();
+    if (options & SPAN_PERCENTILES) {
+        params->percentiles = true;
+        params->low_percent = one_in(3) ? 50 * draw_between(0, 1) : 50 * draw_share();
+        params->high_percent = one_in(3) ? 50 * draw_between(1, 2) : 50 + 50 * draw_share();
+    }
+    if (options & SPAN_MIN_LENGTH)
+        params->min_length =
+            one_in(16) ? UINT32_MAX : (uint32_t)draw_size(1, one_in(4) ? 30000 : 60);
+    if (options & SPAN_AMOUNT)
+        params->amount = one_in(4) ? draw_between(0, 4) / 4.0 : draw_share();
+}
+
 void use_spans(trial_step *step, int options)
 {
     static const double edges[] = {0, 1 / 255.0, 0.02, 0.03, 0.1, 0.3, 0.5, 1, 1e30};
@@ -142,7 +204,10 @@ void use_spans(trial_step *step, int options)
     if (options & SPAN_THRESHOLD)
         draw_threshold(params);
     step->mask = options & SPAN_MASK ? draw_guide() : GUIDE_NONE;
-    params->invert = options & SPAN_INVERT && options & (SPAN_THRESHOLD | SPAN_MASK);
+    draw_selections_and_parts(params, options);
+    params->invert =
+        options & SPAN_INVERT &&
+        (options & (SPAN_THRESHOLD | SPAN_MASK | SPAN_PERCENTILES) || params->select_count > 0);
     if (options & SPAN_EDGES)
         params->edges = DRAW_FROM(edges);
     if (options & SPAN_LENGTH)
@@ -162,6 +227,7 @@ int draw_span_options(void)
                                   SPAN_LENGTH | SPAN_JITTER};
     int some = draw_between(0, SPAN_COMBINATIONS - 1);
     some &= draw_between(0, SPAN_COMBINATIONS - 1);
+    some |= one_in(3) ? SPAN_COMBINATIONS * draw_between(1, 15) : 0;
     return some | DRAW_FROM(cutting);
 }
 
@@ -170,7 +236,8 @@ void describe_step(const trial_step *step)
     static const char *const keys[] = {"luminance", "lightness",  "value", "minimum",
                                        "intensity", "saturation", "hue",   "red",
                                        "green",     "blue",       "alpha"};
-    static const char *const lines[] = {"image", "rows", "columns", "angle"};
+    static const char *const lines[] = {"image", "rows",    "columns", "angle",
+                                        "rays",  "circles", "spiral"};
     static const char *const guides[] = {"none", "drawn", "source"};
     static const char *const nans[] = {"last", "first", "keep"};
     if (step->kind == PXW_STEP_SCALE) {
@@ -181,7 +248,12 @@ void describe_step(const trial_step *step)
         return;
     }
     const pxw_sort_params *sort = &step->sort;
-    describe("  sort along %s", lines[sort->along]);
+    describe("  %s along %s", step->kind == PXW_STEP_MASK ? "mask" : "sort", lines[sort->along]);
+    if (sort->along >= PXW_ALONG_RAYS)
+        describe(" round %.17g,%.17g, seam %.9g", sort->center_x, sort->center_y, sort->seam);
+    if (sort->wave_period || step->bend)
+        describe(", wave %d,%d, bend %s by %d,", sort->wave_size, sort->wave_period,
+                 guides[step->bend], sort->bend_by);
     if (sort->along == PXW_ALONG_ANGLE)
         describe(" %.12g", sort->degrees);
     describe(", key %s%s%s, nan %s, key image %s, mask %s%s", keys[sort->key],
@@ -194,5 +266,11 @@ void describe_step(const trial_step *step)
         describe(", edges %.9g", sort->edges);
     if (sort->length)
         describe(", length %u, jitter %.9g", sort->length, sort->jitter);
-    describe(", skip %.9g, seed %u\n", sort->skip, sort->seed);
+    for (const pxw_key_range *range = sort->select; range < sort->select + sort->select_count;
+         range++)
+        describe(", select %s:%.9g,%.9g", keys[range->key], range->low, range->high);
+    if (sort->percentiles)
+        describe(", percentiles %.9g,%.9g", sort->low_percent, sort->high_percent);
+    describe(", min length %u, amount %.9g, skip %.9g, seed %u\n", sort->min_length, sort->amount,
+             sort->skip, sort->seed);
 }

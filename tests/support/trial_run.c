@@ -7,7 +7,7 @@
 typedef struct bench {
     picture original, result;
     test_image source, destination; /* The destination may lack a buffer and use the source's. */
-    test_image guides[3 * MAX_TRIAL_STEPS]; /* And permutations. */
+    test_image guides[4 * MAX_TRIAL_STEPS]; /* And permutations. */
     int guide_count;
     trial_step given[MAX_TRIAL_STEPS];
     pxw_step steps[MAX_TRIAL_STEPS];
@@ -20,6 +20,9 @@ static shape final_shape(const trial *trial)
         if (step->kind == PXW_STEP_SCALE) {
             shape.type = step->scale.type;
             shape.channels = step->scale.channels ? step->scale.channels : shape.channels;
+        } else if (step->kind == PXW_STEP_MASK) {
+            shape.type = PXW_U8;
+            shape.channels = 1;
         }
     }
     return shape;
@@ -67,7 +70,7 @@ static void set_up_ends(const trial *trial, bench *bench)
 
 /* Gives the guide's view and a picture of it, which has no samples if there is none. */
 static picture set_up_guide(const trial *trial, bench *bench, const char *name, guide guide,
-                            const pxw_image **view)
+                            bool single, const pxw_image **view)
 {
     if (guide == GUIDE_NONE)
         return (picture){.samples = NULL};
@@ -75,7 +78,7 @@ static picture set_up_guide(const trial *trial, bench *bench, const char *name, 
     if (guide == GUIDE_SOURCE)
         return picture_copy(&bench->original);
     shape shape = with_format(trial->shape, one_in(3) ? 0 : draw_between(0, 15));
-    shape.count = one_in(2) ? 1 : shape.count;
+    shape.count = single || one_in(2) ? 1 : shape.count;
     content content = one_in(2) ? CONTENT_SMOOTH : draw_content();
     arrangement arrangement = draw_arrangement(draw_form(), shape.type);
     arrangement.memory = trial->any_memory ? draw_memory() : target_memory;
@@ -98,19 +101,36 @@ static uint32_t *set_up_permutation(bench *bench, picture indices)
     return array->view.channel[0].data;
 }
 
+static const picture *if_any(const picture *guide)
+{
+    return guide->samples ? guide : NULL;
+}
+
 static picture sorted(const trial *trial, bench *bench, trial_step *step)
 {
-    picture keys = set_up_guide(trial, bench, "key image", step->key_image, &step->sort.key_image);
-    picture mask = set_up_guide(trial, bench, "mask", step->mask, &step->sort.mask);
-    picture result = reference_sort(&bench->result, &step->sort, keys.samples ? &keys : NULL,
-                                    mask.samples ? &mask : NULL);
+    pxw_sort_params *params = &step->sort;
+    picture keys =
+        set_up_guide(trial, bench, "key image", step->key_image, false, &params->key_image);
+    picture mask = set_up_guide(trial, bench, "mask", step->mask, false, &params->mask);
+    picture bend = set_up_guide(trial, bench, "bend map", step->bend, true, &params->bend);
+    picture result =
+        step->kind == PXW_STEP_MASK
+            ? reference_mask(&bench->result, params, if_any(&mask))
+            : reference_sort(&bench->result, params, if_any(&keys), if_any(&mask), if_any(&bend));
     if (step->wants_permutation)
-        step->sort.permutation = set_up_permutation(
-            bench, reference_permutation(&bench->result, &step->sort, keys.samples ? &keys : NULL,
-                                         mask.samples ? &mask : NULL));
+        params->permutation =
+            set_up_permutation(bench, reference_permutation(&bench->result, params, if_any(&keys),
+                                                            if_any(&mask), if_any(&bend)));
     picture_free(&keys);
     picture_free(&mask);
+    picture_free(&bend);
     return result;
+}
+
+static pxw_step step_for(const trial_step *step)
+{
+    return (pxw_step){step->kind,
+                      step->kind == PXW_STEP_SCALE ? (const void *)&step->scale : &step->sort};
 }
 
 static void set_up_steps(const trial *trial, bench *bench)
@@ -118,13 +138,13 @@ static void set_up_steps(const trial *trial, bench *bench)
     bench->result = picture_copy(&bench->original);
     int last_scale = 0;
     for (int i = 0; i < trial->step_count; i++)
-        last_scale = trial->step[i].kind == PXW_STEP_SCALE ? i : last_scale;
+        last_scale = trial->step[i].kind != PXW_STEP_SORT ? i : last_scale;
     for (int i = 0; i < trial->step_count; i++) {
         trial_step *step = &bench->given[i];
         *step = trial->step[i];
         describe_step(step);
         bool scales = step->kind == PXW_STEP_SCALE;
-        bench->steps[i] = (pxw_step){step->kind, scales ? (void *)&step->scale : &step->sort};
+        bench->steps[i] = step_for(step);
         picture next = scales ? reference_scale(&bench->result, &step->scale, step->scale.type)
                               : sorted(trial, bench, step);
         if (scales && (i == last_scale || next.shape.type == bench->result.shape.type) && one_in(2))
@@ -202,11 +222,23 @@ static bool plan_and_run(const trial *trial, const bench *bench)
         else
             to = stand_in_for(&to.view, trial->more_planned);
     }
+    pxw_step earlier[MAX_TRIAL_STEPS];
+    if (trial->updated_from) {
+        describe("  updated from\n");
+        params.steps = earlier;
+        params.step_count = (size_t)trial->updated_from->step_count;
+        for (size_t i = 0; i < params.step_count; i++) {
+            describe_step(&trial->updated_from->step[i]);
+            earlier[i] = step_for(&trial->updated_from->step[i]);
+        }
+    }
     case_begins();
     pxw_plan *plan;
     bool ran = case_succeeds(pxw_plan_create(case_context(), &from.view, &to.view, &params, &plan));
     buffer_free(&from.buffer);
     buffer_free(&to.buffer);
+    if (ran && trial->updated_from)
+        ran = case_succeeds(pxw_plan_update(plan, bench->steps, (size_t)trial->step_count));
     ran = ran && run_plan(trial, bench, plan);
     pxw_plan_destroy(plan);
     return ran;
@@ -217,14 +249,16 @@ static bool run_steps(const trial *trial, const bench *bench)
     if (trial->any_device)
         case_succeeds(pxw_set_device(case_context(), PXW_DEVICE_AUTO, 0));
     if (trial->step_count != 1 || trial->planned || trial->planned_for_others ||
-        trial->callers_scratch || trial->general_path || trial->layout || trial->runner)
+        trial->callers_scratch || trial->general_path || trial->layout || trial->runner ||
+        trial->updated_from)
         return plan_and_run(trial, bench);
     const pxw_image *from = &bench->source.view, *to = &bench->destination.view;
     const trial_step *step = &bench->given[0];
     case_begins();
     return case_succeeds(finish(bench, step->kind == PXW_STEP_SCALE
                                            ? pxw_scale(case_context(), from, to, &step->scale)
-                                           : pxw_sort(case_context(), from, to, &step->sort)));
+                                           : (step->kind == PXW_STEP_MASK ? pxw_mask : pxw_sort)(
+                                                 case_context(), from, to, &step->sort)));
 }
 
 static void check(const bench *bench)

@@ -68,6 +68,24 @@ static void make_verdicts(uint8_t *admitted, void *const word[], size_t count, p
                format_has_alpha(format))
 }
 
+static void keep_within(uint8_t *restrict selected, const uint32_t *keys, size_t count,
+                        key_bounds bounds)
+{
+    for (size_t i = 0; i < count; i++)
+        selected[i] &= (uint8_t)key_is_within(keys[i], bounds);
+}
+
+static void count_band(uint32_t *bins, const uint32_t *keys, size_t count, uint32_t found,
+                       int passes_after)
+{
+    uint32_t bin[CHUNK];
+    for (size_t i = 0; i < count; i++)
+        bin[i] = band_bin(found, passes_after, keys[i]);
+    for (size_t i = 0; i < count; i++)
+        if (bin[i] < BAND_BINS)
+            bins[bin[i]]++;
+}
+
 static void encode(uint32_t *codes, const uint32_t *words, size_t count, const key_rule *rule)
 {
     code_rule code = code_rule_make(rule);
@@ -132,8 +150,9 @@ static void join(uint8_t *joined, void *const word[], pixel_format format, const
 void TARGETED(add_key_kernels)(kernels *table)
 {
     table->make_keys = make_keys;
-
     table->make_verdicts = make_verdicts;
+    table->keep_within = keep_within;
+    table->count_band = count_band;
     table->encode = encode;
     table->decode = decode;
     table->join = join;

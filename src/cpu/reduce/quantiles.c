@@ -11,12 +11,6 @@ typedef struct counting {
     histograms *of_worker;
 } counting;
 
-/* Until they part, the searches of a channel count the same samples. */
-static int histogram_of(const quantile_search *search, int q)
-{
-    return search[q].found == search[0].found ? 0 : q;
-}
-
 static void count_part(void *shared, size_t part, int worker)
 {
     const counting *work = shared;
@@ -34,7 +28,7 @@ static void count_part(void *shared, size_t part, int worker)
                 uint32_t *bins = work->of_worker[worker][c][q];
                 if (image->view.type == PXW_U8 && q == 0)
                     image->kernels->count_bytes(bins, plane[c], chunk.size);
-                else if (histogram_of(work->search[c], q) == q)
+                else if (search_histogram(work->search[c], q) == q)
                     image->kernels->count_bins(bins, plane[c], chunk.size, work->search[c][q].found,
                                                work->pass, image->view.type);
             }
@@ -44,18 +38,11 @@ static void count_part(void *shared, size_t part, int worker)
 
 static void advance(counting *work, int c, int q, double percent, int workers)
 {
-    quantile_search *search = &work->search[c][q];
-    uint32_t bins[QUANTILE_BINS] = {0}, total = 0, before = 0, bin = 0;
+    uint32_t bins[QUANTILE_BINS] = {0};
     for (int worker = 0; worker < workers; worker++)
         for (int i = 0; i < QUANTILE_BINS; i++)
-            bins[i] += work->of_worker[worker][c][histogram_of(work->search[c], q)][i];
-    for (int i = 0; i < QUANTILE_BINS; i++)
-        total += bins[i];
-    if (work->pass == 0)
-        search_begin(search, percent, total);
-    while (bin < QUANTILE_BINS - 1 && before + bins[bin] <= search->rank)
-        before += bins[bin++];
-    search_enter(search, bin, before);
+            bins[i] += work->of_worker[worker][c][search_histogram(work->search[c], q)][i];
+    search_through(&work->search[c][q], bins, 8, work->pass, percent);
 }
 
 size_t quantiles_scratch(const machine *machine)

@@ -60,12 +60,12 @@ static void move_listed(const transfer *transfer)
 static void move_in_order(const transfer *transfer)
 {
     const bundle *bundle = transfer->bundle;
-    int32_t width = bundle->lines->width;
+    int32_t width = transfer->image->view.width;
     size_t length = (size_t)bundle->extent.length, lines = (size_t)bundle->line_count;
     size_t at_once = bundle->pitch == length ? lines : 1;
     for (size_t line = 0; line < lines; line += at_once) {
-        size_t first =
-            ((size_t)bundle->first_line + line) * (size_t)width + (size_t)bundle->extent.first;
+        size_t first = line_start(bundle->lines, bundle->first_line + (int32_t)line) +
+                       (size_t)bundle->extent.first;
         chunk chunk;
         for (size_t done = 0; done < at_once * length; done += chunk.size) {
             void *plane[MAX_VALUES] = {0};

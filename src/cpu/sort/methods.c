@@ -1,7 +1,6 @@
 /* Chooses how to sort a job's lines, and says what that costs. */
 #include "cpu/sort/methods.h"
 
-#include "base/permutation.h"
 #include <limits.h>
 
 typedef enum method_number {
@@ -19,6 +18,8 @@ static method_number choose(const machine *machine, const backend_job *job)
     size_t longest = lines_breadth(lines, 1);
     if (longest <= CACHED_SORT_LIMIT)
         return longest == 1 ? COPY : SHORT_LINES;
+    if (lines->listed)
+        return SHORT_LINES;
     int apart = short_line_workers(machine, job), together = long_line_workers(machine, job);
     if (apart > together || (apart == together && lines->steep && lines->width > 1))
         return SHORT_LINES;
@@ -89,7 +90,7 @@ static size_t sort_by(method_number number, const machine *machine, const backen
     return 0;
 }
 
-static void prepare_one(const machine *machine, const backend_job *job, job_method *method)
+void prepare_sort(const machine *machine, const backend_job *job, job_method *method)
 {
     static const struct machine boundless = {.threads = INT_MAX};
     method_number number = choose(machine, job);
@@ -101,45 +102,12 @@ static void prepare_one(const machine *machine, const backend_job *job, job_meth
                                   (size_t)long_line_workers(&boundless, job));
 }
 
-static void run_one(const machine *machine, const backend_job *job, const job_method *method,
-                    void *scratch)
+void run_sort(const machine *machine, const backend_job *job, const job_method *method,
+              void *scratch)
 {
     if (method->number == COPY) {
         backend_job copy = copy_job(&job->source, &job->destination);
         map_pixels(machine, &copy);
     }
     sort_by((method_number)method->number, machine, job, scratch);
-}
-
-void prepare_sort(const machine *machine, const backend_job *job, job_method *method)
-{
-    prepare_one(machine, job, method);
-    if (job->permutation.channels > 0) {
-        backend_job indices = job_of_indices(job);
-        job_method its_method = {0};
-        prepare_one(machine, &indices, &its_method);
-        method_add_indices(method, &its_method);
-    }
-}
-
-static void number_pixels(const pxw_image *indices)
-{
-    uint32_t *next = indices->channel[0].data, pixels = (uint32_t)view_pixels(indices);
-    for (int32_t image = 0; image < view_count(indices); image++)
-        for (uint32_t i = 0; i < pixels; i++)
-            *next++ = i;
-}
-
-void run_sort(const machine *machine, const backend_job *job, const job_method *method,
-              void *scratch)
-{
-    if (job->permutation.channels > 0) {
-        backend_job indices = job_of_indices(job);
-        job_method its_method = method_of_indices(method);
-        number_pixels(&job->permutation);
-        pool_begin_part(machine->pool, 2);
-        run_one(machine, &indices, &its_method, scratch);
-        pool_begin_part(machine->pool, 1);
-    }
-    run_one(machine, job, method, scratch);
 }

@@ -121,7 +121,7 @@ static void sort_bundles(void *argument, size_t task, int worker)
             bundle bundle = bundle_numbered(shared, number - image * each);
             if (shared->tiny)
                 sort_tiny_lines(&sort, bundle, &own.bundle, &own.line);
-            else
+            else if (bundle.extent.length > 0)
                 sort_bundle(shared->machine->pool, &sort, &own, bundle);
         }
     }
@@ -142,6 +142,7 @@ static void choose_bundles(line_sort *shared, const pixel_sort *sort, int worker
      */
     size_t share = length > CACHED_SORT_LIMIT && lines->slope == 0 ? 1 : 2;
     size_t most = larger(1, batch_pixels(job) / length / (size_t)workers / share);
+    most = lines->listed ? 1 : most;
     shared->tiny = lines_are_tiny(job);
     if (shared->tiny || lines_are_straight(lines)) {
         shared->bundle_lines =

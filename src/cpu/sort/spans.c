@@ -12,6 +12,19 @@ void spans_cut_by_length(const span_rule *rule, int32_t line, line_extent extent
     }
 }
 
+static void cut_at_gaps(const line_set *lines, int32_t line, line_extent extent, uint8_t *joined)
+{
+    size_t first = line_start(lines, line) + (size_t)extent.first;
+    size_t end = first + (size_t)extent.length;
+    for (size_t word = first / 32; word * 32 < end; word++) {
+        for (uint32_t bits = lines->gaps[word]; bits != 0; bits &= bits - 1) {
+            size_t cut = word * 32 + (size_t)__builtin_ctz(bits);
+            if (cut > first && cut < end)
+                joined[cut - first] = 0;
+        }
+    }
+}
+
 void spans_join(const pixel_sort *sort, uint8_t *joined, const loaded_pixels *part, uint32_t *keys,
                 size_t count)
 {
@@ -38,6 +51,8 @@ void spans_find(const pixel_sort *sort, const marked_line *line, span piece,
     spans_join(sort, line->joined + piece.first, part, keys, (size_t)extent.length);
     if (sort->job->spans.length != 0)
         spans_cut_by_length(&sort->job->spans, line->number, extent, line->joined + piece.first);
+    if (sort->job->spans.gapped)
+        cut_at_gaps(&sort->job->lines, line->number, extent, line->joined + piece.first);
 }
 
 /* The first span of two pixels or more that starts in `within`, or an empty one. */
@@ -104,16 +119,20 @@ span spans_sort(const pixel_sort *sort, const marked_line *line, span within, si
         within.end == count
             ? count
             : (size_t)((uint8_t *)memrchr(start, 0, within.end + 1 - within.first) - joined);
-    bool skipping = rule->skip_below != 0;
+    bool skipping = rule->skip_below != 0, one_by_one = skipping || spans_are_trimmed(rule);
     for (span next; (next = next_span(joined, within, count)).first < count;) {
-        if (skipping &&
-            span_is_skipped(rule, line->number, line->extent.first + (int32_t)next.first))
-            within.first = next.end;
-        else if (next.end - next.first > longest)
-            return next;
-        else
-            within.first =
-                sort_from(sort, line, next, skipping ? next.end : larger(limit, next.end), worker);
+        span part = {next.first,
+                     next.first + span_sorted_part(rule, (uint32_t)(next.end - next.first))};
+        within.first = next.end;
+        if (part.end < part.first + 2 ||
+            (skipping &&
+             span_is_skipped(rule, line->number, line->extent.first + (int32_t)next.first)))
+            continue;
+        if (part.end - part.first > longest)
+            return part;
+        size_t end =
+            sort_from(sort, line, part, one_by_one ? part.end : larger(limit, part.end), worker);
+        within.first = larger(end, next.end);
     }
     return (span){0};
 }

@@ -65,8 +65,8 @@ void spans_cut_by_length(const span_rule *rule, int32_t line, line_extent extent
 void spans_find(const pixel_sort *sort, const marked_line *line, span piece,
                 const loaded_pixels *part, uint32_t *keys);
 
-/* Sorts each span that starts in `within` and is not skipped. The last may run on to the end of the
- * line; if that makes it longer than `longest`, it is returned instead. */
+/* Sorts what is to be sorted of each span that starts in `within`. The last may run on to the end
+ * of the line; if that makes it longer than `longest`, it is returned instead. */
 span spans_sort(const pixel_sort *sort, const marked_line *line, span within, size_t longest,
                 int worker);
 

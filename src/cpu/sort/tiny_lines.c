@@ -17,7 +17,8 @@ typedef struct line_list {
 /* Whether a span is skipped depends on its line, which spans_sort() could not tell here. */
 bool lines_are_tiny(const backend_job *job)
 {
-    return lines_breadth(&job->lines, 1) <= SHORT_SPAN_LIMIT / 2 && job->spans.skip_below == 0;
+    return lines_breadth(&job->lines, 1) <= SHORT_SPAN_LIMIT / 2 && job->spans.skip_below == 0 &&
+           !job->lines.listed;
 }
 
 static void list_lines(line_list *list, const bundle *bundle, line_set lines)
