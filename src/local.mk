@@ -30,6 +30,7 @@ src_libbase_la_SOURCES = \
 	src/base/names.h \
 	src/base/overlap.c src/base/overlap.h \
 	src/base/sizes.h \
+	src/base/video.h \
 	src/base/view.c src/base/view.h \
 	src/pixel/code.h \
 	src/pixel/curves.h \

@@ -141,6 +141,9 @@ PXW_API const pxw_metadata *pxw_input_metadata(const pxw_io *io);
 
 PXW_API bool pxw_input_has_exif_or_xmp(const pxw_io *io);
 
+/* The first line of its Y4M stream, which has the rate and the pixel aspect; else NULL. */
+PXW_API const char *pxw_input_y4m_header(const pxw_io *io);
+
 /* The order of its axes if it is a .npy array with one for channels; else PXW_AXES_AUTO. */
 PXW_API pxw_axes pxw_input_axes(const pxw_io *io);
 
@@ -201,6 +204,10 @@ PXW_API pxw_status pxw_save_memory(pxw_io *io, void **data, size_t *size, const 
  * temporary file beside `path`. Symbolic links are followed, a file that is replaced keeps its
  * permissions and extended attributes, and a FIFO or a device is written directly. */
 PXW_API pxw_status pxw_begin_file(pxw_io *io, const char *path, FILE **stream);
+
+/* Makes that file `durable`, and gives it a `backup` if asked, as pxw_save_params would. This is
+ * for a writer other than pxw_save_stream(), or one that learns late what would be lost. */
+PXW_API void pxw_protect_file(pxw_io *io, bool backup);
 
 /* Closes that stream, and puts the file in its place if `keep` is set and every write succeeded. */
 PXW_API pxw_status pxw_end_file(pxw_io *io, bool keep);

@@ -102,6 +102,10 @@ static const struct unsupported_format {
     {"gzip", "\x1F\x8B"},
     {"ZIP or NumPy .npz", "PK\3\4"},
     {"MP4 video", "____ftyp"},
+    {"QuickTime video", "____moov"},
+    {"QuickTime video", "____mdat"},
+    {"QuickTime video", "____wide"},
+    {"AVI video", "RIFF____AVI "},
     {"Matroska or WebM video", "\x1A\x45\xDF\xA3"},
 };
 
@@ -183,9 +187,12 @@ pxw_status codec_recognise(reader *reader, const decoder **decoder)
         *decoder = &y4m_decoder;
         return PXW_OK;
     }
-    /* Two bytes first: in a pipe, more could belong to the next Netpbm frame. */
+    /* No more than a stream's signature at first: in a pipe, more could belong to the next frame.
+     */
     uint8_t start[SIGNATURE_SIZE] = {0};
     size_t size = input_peek(&reader->input, start, 2);
+    if (starts_with(start, "YU"))
+        size = input_peek(&reader->input, start, strlen(codecs[PXW_FORMAT_Y4M].signature[0]));
     if (!format_by_signature(start))
         size = input_peek(&reader->input, start, sizeof start);
     /* Editors on Windows put a byte order mark before a plain-text Netpbm file. */

@@ -183,6 +183,11 @@ bool pxw_input_has_exif_or_xmp(const pxw_io *io)
     return io && (io->reader.metadata.exif.size || io->reader.metadata.xmp.size);
 }
 
+const char *pxw_input_y4m_header(const pxw_io *io)
+{
+    return io && io->reader.metadata.y4m_header[0] ? io->reader.metadata.y4m_header : NULL;
+}
+
 pxw_axes pxw_input_axes(const pxw_io *io)
 {
     return io ? io->reader.axes : PXW_AXES_AUTO;

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "base/params.h"
 #include "base/threads.h"
+#include "base/video.h"
 #include "io/codecs.h"
 #include "io/formats/y4m/header.h"
 #include "io/handle.h"
@@ -81,7 +82,7 @@ static pxw_status read_params(pxw_io *io, const char *path, const pxw_save_param
                         : params->quality < 1 || params->quality > 100         ? "quality"
                         : params->threads < 0 || params->threads > MAX_THREADS ? "threads"
                         : params->profile_size && !params->profile             ? "profile_size"
-                        : !(params->fps >= 1e-3 && params->fps <= 1e6)         ? "fps"
+                        : !(params->fps >= MIN_FPS && params->fps <= MAX_FPS)  ? "fps"
                         : !y4m_takes_matrix(params->yuv_matrix)                ? "yuv_matrix"
                                                                                : NULL;
     return wrong ? REFUSE(&io->fault, "%s is out of range", wrong) : PXW_OK;
@@ -190,6 +191,14 @@ pxw_status pxw_begin_file(pxw_io *io, const char *path, FILE **stream)
     TRY(replacement_begin(&io->output, path, &io->fault, &io->warnings));
     *stream = io->output.stream;
     return PXW_OK;
+}
+
+void pxw_protect_file(pxw_io *io, bool backup)
+{
+    if (io) {
+        io->output.durable = true;
+        io->output.wants_backup |= backup;
+    }
 }
 
 pxw_status pxw_end_file(pxw_io *io, bool keep)

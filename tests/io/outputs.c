@@ -102,6 +102,18 @@ Test(outputs, backups_take_the_next_free_number)
     cr_expect_null(pxw_backup_path(test_io()));
 }
 
+Test(outputs, a_backup_can_be_asked_for_at_the_end)
+{
+    for (int backup = 0; backup < 2; backup++) {
+        pxw_io *io = begin_new();
+        pxw_protect_file(io, backup);
+        cr_expect_eq(pxw_end_file(io, true), PXW_OK);
+        cr_expect_eq(pxw_backup_path(io) != NULL, backup);
+        cr_expect_eq(unlink("x.PGM.~1~") == 0, backup);
+        pxw_io_destroy(io);
+    }
+}
+
 Test(outputs, keep_an_access_control_list)
 {
     /* A version, then rights and an id each for the owner, one user, the group, mask and others. */

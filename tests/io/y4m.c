@@ -85,6 +85,19 @@ Test(y4m, frames_follow_one_header_which_is_repeated)
     EXPECT_U8(load(clip, NULL), 2, 1, 1, 'a', 'b');
 }
 
+Test(y4m, the_header_is_told)
+{
+    static const char clip[] = "YUV4MPEG2 W1 H1 F5:2 Cmono\nFRAME\na", still[] = "P2 1 1 1 1\n";
+    pxw_load_params params;
+    pxw_load_params_init(&params, sizeof params);
+    params.formats = PXW_FORMATS_ALL;
+    pxw_image shape;
+    cr_assert_eq(pxw_open_memory(test_io(), clip, sizeof clip - 1, &params, &shape), PXW_OK);
+    cr_expect_str_eq(pxw_input_y4m_header(test_io()), "YUV4MPEG2 W1 H1 F5:2 Cmono");
+    cr_assert_eq(pxw_open_memory(test_io(), still, sizeof still - 1, &params, &shape), PXW_OK);
+    cr_expect_null(pxw_input_y4m_header(test_io()));
+}
+
 Test(y4m, a_rate_becomes_a_ratio)
 {
     pxw_image image = pattern(2, 2, 3, PXW_U8);

@@ -1,9 +1,8 @@
 #include "io/formats/y4m/header.h"
 
+#include "base/video.h"
 #include "io/rows.h"
 #include <stdlib.h>
-
-#define STANDARD_DEFINITION_ROWS 576
 
 static const struct sampling {
     const char *name;
@@ -85,10 +84,9 @@ size_t y4m_frame_size(const y4m_header *header)
 
 pxw_image y4m_view(const y4m_header *header, void *frame, pxw_matrix matrix)
 {
-    pxw_matrix usual = header->height > STANDARD_DEFINITION_ROWS ? PXW_BT709 : PXW_BT601;
     pxw_image view = pxw_view_yuv(
         (void *[3]){frame}, NULL, (int32_t)header->width, (int32_t)header->height, header->layout,
-        header->bits > 8 ? header->bits : 0, matrix ? matrix : usual, PXW_HOST);
+        header->bits > 8 ? header->bits : 0, matrix_or_usual(matrix, header->height), PXW_HOST);
     view.yuv.full_range = header->full_range;
     return view;
 }

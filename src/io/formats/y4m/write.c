@@ -1,6 +1,8 @@
 /* Writes one frame of a Y4M stream. */
+#include "base/video.h"
 #include "io/formats/y4m/header.h"
 #include "io/writer.h"
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* The input's, which has been parsed before; or else the defaults. */
@@ -20,24 +22,13 @@ static void fit(const pxw_save_params *params, pxw_image *stored)
     stored->type = deep ? PXW_U16 : stored->type;
 }
 
-/* 29.97 and its kin stand for 30000:1001. */
-static void put_rate(writer *writer, double fps)
-{
-    double whole = rint(fps * 1.001);
-    if (fps == rint(fps))
-        writer_print(writer, " F%.0f:1", fps);
-    else if (whole >= 24 && fabs(whole / 1.001 - fps) < 0.005)
-        writer_print(writer, " F%.0f:1001", whole * 1000);
-    else
-        writer_print(writer, " F%.0f:1000", fps * 1000);
-}
-
 static void put_header(writer *writer, const pxw_image *shape)
 {
     const char *tag = writer->metadata.y4m_header;
     if (!*tag) {
         writer_print(writer, "YUV4MPEG2 W%d H%d", shape->width, shape->height);
-        put_rate(writer, writer->params.fps);
+        ratio rate = ratio_of_rate(writer->params.fps);
+        writer_print(writer, " F%" PRId64 ":%" PRId64, rate.top, rate.bottom);
         writer_print(writer, " Ip A1:1 C420jpeg XCOLORRANGE=LIMITED");
     }
     for (size_t length; *tag; tag += length) {
