@@ -53,8 +53,8 @@ Test(clips, nothing_is_lost_in_place)
                "silent pixweft sort --in-place clip.y4m; cmp clip.y4m wanted\n"
                "[[ ! -e clip.y4m.~1~ ]]\n"
                "fails 0 'the rest was not read' pixweft sort longer.y4m -o x.y4m\n"
-               "fails 1 'not replaced' pixweft sort --in-place longer.y4m\n"
-               "cmp longer.y4m original\n");
+               "fails 0 'kept as longer.y4m.~1~' pixweft sort --in-place longer.y4m\n"
+               "cmp longer.y4m wanted; cmp longer.y4m.~1~ original\n");
 }
 
 Test(clips, other_frames_need_one_size_and_take_a_rate)

@@ -3,10 +3,12 @@ TESTS += tests/cli-command
 tests_cli_command_SOURCES = \
 	tests/cli/batches.c \
 	tests/cli/clips.c \
+	tests/cli/curves.c \
 	tests/cli/formats.c \
 	tests/cli/layouts.c \
 	tests/cli/levels.c \
 	tests/cli/limits.c \
+	tests/cli/motion.c \
 	tests/cli/replacing.c \
 	tests/cli/safety.c \
 	tests/cli/shell.c tests/cli/shell.h \
@@ -14,7 +16,8 @@ tests_cli_command_SOURCES = \
 	tests/cli/steps.c \
 	tests/cli/streams.c \
 	tests/cli/terminal.c \
-	tests/cli/usage.c
+	tests/cli/usage.c \
+	tests/cli/video.c
 tests_cli_command_LDADD = $(CRITERION_LIBS)
 EXTRA_tests_cli_command_DEPENDENCIES = pixweft$(EXEEXT) pixweft-layouts$(EXEEXT)
 tests_cli_command_CPPFLAGS = $(AM_CPPFLAGS) \

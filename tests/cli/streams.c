@@ -84,7 +84,7 @@ Test(streams, the_recipe_in_the_manual_keeps_saturated_colours)
     shell("echo P3 8 1 9 9 0 0 0 9 0 0 0 9 9 9 0 0 9 9 9 0 9 1 7 3 7 2 1 >bars.ppm\n"
           "ffmpeg -v error -i bars.ppm -pix_fmt yuv420p -colorspace bt709 \\\n"
           "  -vf scale=256:32:flags=neighbor:out_color_matrix=bt709 clip.mp4\n"
-          "eval \"$(sed -n '/^ffmpeg /,/melted.mp4/p' \"$source/docs/batch.md\")\"\n"
+          "eval \"$(grep '^pixweft .*clip.mp4 -o melted.mp4' \"$source/docs/video.md\")\"\n"
           "stored() {\n"
           "  ffmpeg -v error -i $1 -vf scale=8:1:flags=neighbor,format=yuv444p -f rawvideo -\n"
           "}\n"

@@ -13,6 +13,14 @@ Test(terminal, shows_progress_and_clears_it)
     cr_expect_str_eq(strrchr(shown, '\r'), "\r\033[K");
 }
 
+Test(terminal, shows_frames_and_the_time_left)
+{
+    const char *shown = shell_on_terminal(
+        "cp ramp.pgm 1.pgm; cp ramp.pgm 3.pgm; mkfifo 2.pgm; { sleep 1; cat ramp.pgm; } >2.pgm &\n"
+        "TERM=xterm pixweft sort --threads 1 --frames 3 --key-image %d.pgm ramp.pgm -o x.y4m");
+    cr_expect(strstr(shown, "2/3 frames") && strstr(shown, " left"), "%s", shown);
+}
+
 Test(terminal, is_the_only_place_for_progress)
 {
     cr_expect_str_empty(shell_on_terminal(SLOW_BATCH " --quiet"));

@@ -4,19 +4,19 @@
 Test(usage, a_wrong_word_gets_the_valid_ones)
 {
     shell("no() { fails 2 \"$1\" pixweft \"${@:2}\" ramp.pgm -o x.png; }\n"
-          "no 'scale, convert, sort, unique, info' shuffle\n"
-          "no 'sort takes --along, --key' sort --alnog rows\n"
+          "no 'scale, convert, sort, mask, unique, info' shuffle\n"
+          "no 'sort takes --along, --center' sort --alnog rows\n"
           "no '--quality' sort --qualty 5\n"
           "no '--gain is an option of scale, not of sort' sort --gain 2\n"
-          "no 'image, rows, columns, or an angle' sort --along sideways\n"
+          "no 'image, rows, columns, rays, circles, spiral, or an angle' sort --along sideways\n"
           "no 'luminance, lightness' sort --key ''\n"
           "no 'gray, rgb, rgba' convert --channels grey\n"
           "no 'cuda:N' convert --device cuda:-1\n"
-          "no 'png, jpeg' convert --format gif\n"
+          "no 'png, jpeg' convert --format heic\n"
           "no 'takes no value' sort --descending=no\n"
           "fails 2 '--along needs a value' pixweft sort ramp.pgm -o x.png --along\n"
           "fails 2 \"'then' needs a step\" pixweft sort ramp.pgm -o x.png then\n"
-          "fails 2 'png, jpeg' pixweft sort ramp.pgm -o x.gif\n"
+          "fails 2 'png, jpeg' pixweft sort ramp.pgm -o x.avi\n"
           "[[ ! -e x.png ]]\n");
 }
 
@@ -48,7 +48,8 @@ Test(usage, options_that_need_or_exclude_each_other)
 Test(usage, help_fits_a_screen_and_starts_with_examples_that_work)
 {
     shell("pixweft convert scene.png -o photo.jpg; echo photo.jpg >list.txt\n"
-          "for words in --help {scale,convert,sort,unique,info}' -h' 'help '{options,video}; do\n"
+          "for words in --help {scale,convert,sort,mask,unique,info}' -h' \\\n"
+          "  'help '{curves,spans,options,video}; do\n"
           "  pixweft $words >page\n"
           "  (($(wc -l <page) < 24 && $(wc -L <page) <= 80))\n"
           "  [[ $(head -n 1 page) == '  pixweft '* ]]\n"
@@ -65,15 +66,15 @@ Test(usage, version_names_back_ends_formats_and_gpu)
 
 Test(usage, the_manuals_have_the_steps_and_options_of_the_table)
 {
-    shell(
-        "names() { grep -oe '--[a-z][a-z-]*' | sort -u; }\n"
-        "tr -d '\\\\' <\"$source/tools/cli/pixweft.1\" >man\n"
-        "steps=$(pixweft --help | sed -n 's/^  \\([a-z]*\\)  .*/\\1/p')\n"
-        "is \"$steps\" \"$(sed -n 's/^.SS //p' man)\"\n"
-        "for page in $steps options video; do pixweft help $page; done | grep -o '^  --[a-z-]*' |\n"
-        "  names >table\n"
-        "names <man | diff table -\n"
-        "is '' \"$(cat \"$source\"/docs/*.md | names | comm -23 table -)\"\n");
+    shell("names() { grep -oe '--[a-z][a-z-]*' | sort -u; }\n"
+          "tr -d '\\\\' <\"$source/tools/cli/pixweft.1\" >man\n"
+          "steps=$(pixweft --help | sed -n 's/^  \\([a-z]*\\)  .*/\\1/p')\n"
+          "is \"$steps\" \"$(sed -n 's/^.SS //p' man)\"\n"
+          "for page in $steps curves spans options video; do pixweft help $page; done | grep -o '^ "
+          " --[a-z-]*' |\n"
+          "  names >table\n"
+          "names <man | diff table -\n"
+          "is '' \"$(cat \"$source\"/docs/*.md | names | comm -23 table -)\"\n");
 }
 
 Test(usage, bash_completes_steps_options_and_values)
@@ -85,12 +86,13 @@ Test(usage, bash_completes_steps_options_and_values)
           "}\n"
           "is 'scale sort' \"$(tab s)\"\n"
           "is '--std --skip-existing --shard' \"$(tab scale --s)\"\n"
-          "is '--each-channel --edges --explain' \"$(tab scale x then sort --e)\"\n"
+          "is '--each-channel --edges --explain --ease' \"$(tab scale x then sort --e)\"\n"
           "is 'luminance lightness' \"$(tab sort --key = l)\"\n"
           "is '--fps 601 709 2020' \"$(tab sort --fp) $(tab info --yuv-matrix '')\"\n"
-          "is 'image rows columns' \"$(tab sort --along '')\"\n"
+          "is 'rows rays' \"$(tab sort --along r)\"\n"
+          "is 'hue: spans' \"$(tab mask --select h) $(tab help sp)\"\n"
           "is 'jpg cpu cuda' \"$(tab sort --format j) $(tab info --device c)\"\n"
-          "is 'scale convert sort unique' \"$(tab sort then '')\"\n"
+          "is 'scale convert sort mask unique' \"$(tab sort then '')\"\n"
           "is '--key --key-image' \"$(tab sort --descending --key)\"\n"
           "is '' \"$(tab sort --mask '')$(tab sort ram)\"\n");
 }

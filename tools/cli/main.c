@@ -1,40 +1,54 @@
 #include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
 #include "tools/cli/run/clashes.h"
+#include "tools/cli/run/guides.h"
 #include "tools/cli/run/hangup.h"
 #include "tools/cli/run/pool.h"
-#include "tools/cli/run/slips.h"
 #include <fcntl.h>
-#include <string.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-/* Shards are counted before anything is skipped, so they stay the same when a batch resumes. */
-static void choose_inputs(command *command)
+static enum exit_status gather_inputs(command *command)
 {
+    enum exit_status status = command_read_file_list(command);
+    if (status == DONE)
+        status = command_open_folders(command);
+    command->place_count = command->input_count;
+    if (status != DONE || !command->frames || command->input_count < 2)
+        return status;
+    report_error(NULL,
+                 "--frames cannot be used with several inputs, which are the frames themselves");
+    return MISUSED;
+}
+
+/* Shards are counted before anything is skipped, so they stay the same when a batch resumes. */
+static enum exit_status choose_inputs(command *command)
+{
+    command->places = calloc(command->input_count + 1, sizeof *command->places);
+    if (!command->places)
+        return report_out_of_memory();
     size_t count = 0;
     for (size_t i = command->shard; i < command->input_count; i += command->shards) {
         output output;
-        if (!command->skip_existing || !output_for(command, command->inputs[i], &output) ||
-            access(output.path, F_OK) != 0)
-            command->inputs[count++] = command->inputs[i];
+        if (command->skip_existing && output_for(command, command->inputs[i], &output) &&
+            access(output.path, F_OK) == 0)
+            continue;
+        command->places[count] = i;
+        command->inputs[count++] = command->inputs[i];
     }
     command->input_count = count;
+    return DONE;
 }
 
 static bool run_with(pool *pool, command *command)
 {
-    pxw_load_params params = command->load;
-    params.channels = 0;
-    params.layout = PXW_INTERLEAVED;
-    for (guide *guide = command->guides; guide < command->guides + command->guide_count; guide++) {
-        if (!worker_read(pool->worker, guide->path, &params, &guide->image))
-            return false;
-        if (strcmp(guide->option, "--mask") == 0)
-            warn_of_empty_mask(pool->worker->own.context, guide);
-    }
     if (!command->steps->kind->add)
         return run_info(pool->worker);
-    return is_standard_stream(command->inputs[0]) ? run_frames(pool) : run_files(pool);
+    if (!guides_load(pool->worker, command))
+        return false;
+    bool one_clip = joins_inputs(command) ||
+                    (command->input_count == 1 && is_standard_stream(command->inputs[0]));
+    return one_clip ? run_frames(pool) : run_files(pool);
 }
 
 static enum exit_status run(command *command)
@@ -45,12 +59,15 @@ static enum exit_status run(command *command)
     if (status == DONE && (!command->steps->kind->add || is_standard_stream(command->output)))
         hangup_watch(stdout, "standard output");
     if (status == DONE)
-        status = command_read_file_list(command);
+        status = gather_inputs(command);
+    command->varies = first_moving(command);
+    guides_inspect(command);
     if (status == DONE && command->steps->kind->add)
         status = check_outputs(command);
     if (status == DONE && command->steps->kind->add)
         status = check_clashes(command);
-    choose_inputs(command);
+    if (status == DONE)
+        status = choose_inputs(command);
     if (status != DONE || command->input_count == 0)
         return status;
 
@@ -77,6 +94,8 @@ int main(int count, char **arguments)
     /* A closed pipe and a file-size limit become errors, which are reported and cleaned up. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
+    /* If it were ignored, how ffmpeg ended could not be learnt. */
+    (void)signal(SIGCHLD, SIG_DFL);
     fill_closed_streams();
     report_begin();
     command command = {0};

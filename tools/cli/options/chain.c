@@ -97,21 +97,42 @@ bool add_convert(chain *chain, const step *step)
     return add_scale(chain, step);
 }
 
-static bool key_fits(const chain *chain, pxw_key key)
+static bool key_fits(const chain *chain, const char *option, pxw_key key)
 {
     if (key != PXW_KEY_ALPHA || chain->result.channels % 2 == 0)
         return true;
-    return report_error(chain->file, "--key alpha needs an alpha channel, but the image is %s",
+    return report_error(chain->file, "%s alpha needs an alpha channel, but the image is %s", option,
                         channel_names[chain->result.channels]);
+}
+
+static bool add_selecting(chain *chain, pxw_step_kind kind, const pxw_sort_params *sort)
+{
+    chain->steps[chain->params.step_count++] = (pxw_step){kind, sort};
+    warn_of_stored_units(chain, "--threshold", is_above_one(sort->low) || is_above_one(sort->high));
+    for (const pxw_key_range *range = sort->select; range < sort->select + sort->select_count;
+         range++) {
+        if (!key_fits(chain, "--select", range->key))
+            return false;
+        bool large = is_above_one(range->low) || is_above_one(range->high);
+        warn_of_stored_units(chain, "--select", large && range->key != PXW_KEY_HUE);
+    }
+    return true;
 }
 
 bool add_sort(chain *chain, const step *step)
 {
-    warn_of_stored_units(chain, "--threshold",
-                         is_above_one(step->sort.low) || is_above_one(step->sort.high));
     warn_of_stored_units(chain, "--edges", is_above_one(step->sort.edges));
-    chain->steps[chain->params.step_count++] = (pxw_step){PXW_STEP_SORT, &step->sort};
-    return key_fits(chain, step->sort.key);
+    return add_selecting(chain, PXW_STEP_SORT, &step->sort) &&
+           key_fits(chain, "--key", step->sort.key);
+}
+
+bool add_mask(chain *chain, const step *step)
+{
+    bool fits = add_selecting(chain, PXW_STEP_MASK, &step->sort);
+    chain->result.channels = 1;
+    chain->result.type = PXW_U8;
+    chain->recolours = true;
+    return fits;
 }
 
 bool add_unique(chain *chain, const step *step)
@@ -119,7 +140,7 @@ bool add_unique(chain *chain, const step *step)
     pxw_unique_params_init(&chain->unique, sizeof chain->unique);
     chain->unique.key = step->sort.key;
     chain->unique.descending = step->sort.descending;
-    return key_fits(chain, step->sort.key);
+    return key_fits(chain, "--key", step->sort.key);
 }
 
 static bool guide_fits(const guide *guide, const pxw_image *shape, const char *file)
@@ -130,27 +151,35 @@ static bool guide_fits(const guide *guide, const pxw_image *shape, const char *f
                         shape->height, guide->option, guide->image.width, guide->image.height);
 }
 
-bool chain_make(chain *chain, const command *command, const pxw_image *shape, const char *file)
+bool chain_make(chain *chain, const command *command, const guide *guides, place place,
+                const pxw_image *shape, const char *file)
 {
     *chain = (struct chain){.file = file,
                             .result = *shape,
+                            .moved = calloc(command->step_count, sizeof *chain->moved),
                             .steps = calloc(command->step_count, sizeof *chain->steps),
                             .scales = calloc(command->step_count, sizeof *chain->scales),
                             .may_clip = calloc(command->step_count, sizeof *chain->may_clip)};
     pxw_plan_params_init(&chain->params, sizeof chain->params);
     chain->params.steps = chain->steps;
     chain->params.layout = command->load.layout;
-    bool fits =
-        (chain->steps && chain->scales && chain->may_clip) || report_error(file, "out of memory");
+    if (!chain->moved || !chain->steps || !chain->scales || !chain->may_clip)
+        return report_error(file, "out of memory");
+    bool fits = true;
     for (size_t i = 0; fits && i < command->step_count; i++)
-        fits = command->steps[i].kind->add(chain, &command->steps[i]);
-    for (size_t i = 0; fits && i < command->guide_count; i++)
-        fits = guide_fits(&command->guides[i], shape, file);
+        fits =
+            step_at(moment_of(command, place), &command->steps[i], &chain->moved[i]) &&
+            (!command->steps[i].kind->add || command->steps[i].kind->add(chain, &chain->moved[i]));
+    for (size_t i = 0; fits && i < command->guide_count; i++) {
+        *(const pxw_image **)(void *)((char *)chain->moved + guides[i].field) = &guides[i].image;
+        fits = guide_fits(&guides[i], shape, file);
+    }
     return fits;
 }
 
 void chain_free(chain *chain)
 {
+    free(chain->moved);
     free(chain->steps);
     free(chain->scales);
     free(chain->may_clip);

@@ -3,6 +3,7 @@
 #define PIXWEFT_CLI_COMMAND_H
 
 #include "pixel/sample.h"
+#include "tools/cli/options/numbers.h"
 #include <pixweft/io.h>
 #include <pixweft/pixweft.h>
 
@@ -17,23 +18,12 @@ enum exit_status {
 /* The text of each option, by its row in the table: "" for a flag, NULL if it is not given. */
 typedef const char *given_options[MAX_OPTIONS];
 
-typedef struct numbers {
-    int count; /* 0 if they were not given. */
-    double value[4];
-} numbers;
-
-#define MAX_PERCENTS 128
-
-typedef struct percents {
-    int count; /* 0 if they were not given. */
-    double value[MAX_PERCENTS];
-} percents;
-
 typedef struct step {
     const struct step_kind *kind;
     given_options given;
-    numbers gain, offset, mean, std;
-    percents levels, quantiles;
+    struct setting *settings; /* All but its guides, to be read again for each frame. */
+    size_t setting_count;
+    numbers gain, offset, mean, std, levels, quantiles;
     double nan_fill;
     bool from_srgb, to_srgb, linear;
     pxw_type type;
@@ -41,20 +31,27 @@ typedef struct step {
     bool json;
 } step;
 
-/* A mask or a key image, which all workers share. */
+/* A mask, a key image or a bend map. */
 typedef struct guide {
     const char *option, *path;
-    pxw_image image;
+    size_t field;    /* The pointer that it is for, in bytes from the first step. */
+    bool changes;    /* The path is a pattern, and each worker loads its own. */
+    pxw_image image; /* Else all share this. */
+    char *loaded;    /* The path of a worker's own. */
 } guide;
 
 typedef struct command {
     step *steps;
     size_t step_count;
+    struct setting *settings;
     guide *guides;
     size_t guide_count;
     const char **inputs;
     size_t input_count;
-    char *list_text; /* Holds the inputs of --files-from. */
+    char *list_text;    /* Holds the inputs of --files-from, */
+    const char **found; /* and this those of folders. */
+    size_t found_count;
+    size_t *places, place_count; /* Of the inputs, before --shard and --skip-existing. */
 
     given_options given;
     const char *output, *files_from;
@@ -65,13 +62,17 @@ typedef struct command {
     int gpu;
     int32_t threads;
     size_t shard, shards;
-    bool in_place, skip_existing, explain, quiet, help, help_on_options, help_on_video, version;
+    uint32_t frames;
+    bool varies; /* Values or guides differ from frame to frame. */
+    bool ease, bounce, in_place, skip_existing, explain, quiet, help, version;
+    const struct topic *topic; /* Of the help. */
 } command;
 
 /* These say what is wrong themselves. */
 enum exit_status command_parse(command *command, int count, char **arguments);
 enum exit_status command_check(const command *command);
 enum exit_status command_read_file_list(command *command);
+enum exit_status command_open_folders(command *command);
 
 void command_free(command *command);
 

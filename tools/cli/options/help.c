@@ -2,6 +2,8 @@
 #include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
 
+#include <string.h>
+
 #define HELP_COLUMN 22
 
 static const char examples[] =
@@ -13,26 +15,21 @@ static const char examples[] =
 static const char further_reading[] =
     "\nOUTPUT is a file, a folder/, or a pattern in which {} is the input's name.\n"
     "- stands for standard input or output, where PPM or Y4M frames are a video.\n\n"
-    "  pixweft STEP --help     a step's options\n"
-    "  pixweft help options    the general options: files, batches, devices\n"
-    "  pixweft help video      and those for video\n"
+    "  pixweft STEP --help     a step's options\n";
+
+static const char other_programs[] =
     "  man pixweft             all of them\n"
     "  pixweft-layouts         shows which memory layout is fastest here, and why\n";
 
-static const char options_examples[] =
-    "  pixweft sort --files-from list.txt --shard 0/8 --skip-existing -o out/\n"
-    "  pixweft sort --device cuda --explain photo.jpg --quality 80 -o sorted.jpg\n\n";
+static const char *topic_of(const option *option)
+{
+    return option->topic ? option->topic : option->group & GENERAL ? "options" : "";
+}
 
-static const char video_examples[] =
-    "  pixweft convert --fps 25 photo.jpg -o clip.y4m\n"
-    "  pixweft sort --along rows clip.y4m -o 'frames/%04d.png'\n\n"
-    "A Y4M file, or a stream on standard input, gives all its frames to -, to Y4M,\n"
-    "or to files that %d or %04d numbers from 1.\n\n";
-
-static void print_options(FILE *out, unsigned groups, bool of_video)
+static void print_options(FILE *out, unsigned groups, const char *topic)
 {
     for (const option *option = options; option->name; option++) {
-        if (!(option->group & groups) || option->of_video != of_video)
+        if (!(option->group & groups) || strcmp(topic_of(option), topic) != 0)
             continue;
         int column = fprintf(out, "  %s %s", option->name, option->value ? option->value : "");
         (void)fprintf(out, "%*s", HELP_COLUMN - column, "");
@@ -44,24 +41,31 @@ static void print_options(FILE *out, unsigned groups, bool of_video)
     }
 }
 
+static void print_topics(FILE *out, unsigned groups)
+{
+    for (const topic *topic = topics; topic->name; topic++)
+        if (topic->groups & groups)
+            (void)fprintf(out, "  pixweft help %-11s%s\n", topic->name, topic->summary);
+}
+
 void print_help(FILE *out, const command *command)
 {
     if (command->step_count > 0) {
         const step_kind *kind = command->steps[command->step_count - 1].kind;
         (void)fprintf(out, "%s\n\n", kind->help);
-        print_options(out, kind->groups & ~(unsigned)GENERAL, false);
-        (void)fputs("\nFor files, batches and devices: pixweft help options\n", out);
-    } else if (command->help_on_options) {
-        (void)fputs(options_examples, out);
-        print_options(out, GENERAL, false);
-    } else if (command->help_on_video) {
-        (void)fputs(video_examples, out);
-        print_options(out, GENERAL, true);
+        print_options(out, kind->groups, "");
+        (void)fputc('\n', out);
+        print_topics(out, kind->groups);
+    } else if (command->topic) {
+        (void)fprintf(out, "%s\n\n", command->topic->help);
+        print_options(out, ~0U, command->topic->name);
     } else {
         (void)fputs(examples, out);
         for (const step_kind *kind = step_kinds; kind->name; kind++)
             (void)fprintf(out, "  %-10s%s\n", kind->name, kind->summary);
         (void)fputs(further_reading, out);
+        print_topics(out, GENERAL);
+        (void)fputs(other_programs, out);
     }
 }
 

@@ -25,6 +25,7 @@ typedef struct setting {
     const char *text;
     void *field;
     command *command;
+    moment moment;
 } setting;
 
 /* Reads the text into the field, or says what is wrong with it. */
@@ -37,17 +38,28 @@ struct option {
     value_reader *read;
     enum option_group group;
     char letter;              /* Of its short form. */
-    bool of_video;            /* `help video` shows it, in place of `help options`. */
+    bool repeats;             /* Every one counts, not only the last. */
+    const char *topic;        /* The page of help that shows it, if not its step's. */
     size_t offset;            /* Of its field. */
     const char *const *names; /* An enumeration's, by value; "" where a value has none. */
     double low, high;         /* A number's range. */
     const char *needs;        /* One of these options, as in "--a or --b". */
     const char *excludes;     /* Each of these. */
+    const char *lines;        /* One of these for --along, as in "rows or an angle". */
 };
+
+/* A page of help beside those of the steps. */
+typedef struct topic {
+    const char *name;
+    unsigned groups; /* Their steps' pages point to it. */
+    const char *summary;
+    const char *help; /* As a step's. */
+} topic;
 
 /* These end with a NULL name. */
 extern const step_kind step_kinds[];
 extern const option options[];
+extern const topic topics[];
 
 const option *option_find(const char *name, size_t length);
 
@@ -59,7 +71,7 @@ void print_help(FILE *out, const command *command);
 enum exit_status print_version(void);
 
 value_reader read_flag, read_path, read_guide, read_name, read_real, read_int32, read_int64,
-    read_list, read_finite, read_levels, read_quantiles, read_matrix, read_threshold, read_along,
-    read_format, read_device, read_shard;
+    read_list, read_finite, read_levels, read_quantiles, read_matrix, read_threshold, read_select,
+    read_along, read_center, read_wave, read_format, read_device, read_shard;
 
 #endif

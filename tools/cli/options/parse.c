@@ -13,6 +13,8 @@ static bool begin_step(command *command, const char *name)
         if (name && strcasecmp(name, kind->name) == 0) {
             step *step = &command->steps[command->step_count++];
             step->kind = kind;
+            step->settings = step == command->steps ? command->settings
+                                                    : step[-1].settings + step[-1].setting_count;
             pxw_sort_params_init(&step->sort, sizeof step->sort);
             return true;
         }
@@ -73,7 +75,11 @@ static bool take_option(command *command, char ***arguments)
     bool general = option->group & GENERAL;
     (general ? command->given : step->given)[option - options] = value ? value : "";
     char *field = (general ? (char *)command : (char *)step) + option->offset;
-    return option->read(&(setting){option, value, field, command});
+    bool may_move = !general && step->kind->add;
+    setting setting = {option, value, field, command, {may_move ? ALL_A : NOTHING_MOVES, 0}};
+    if (may_move && option->read != read_guide)
+        step->settings[step->setting_count++] = setting;
+    return option->read(&setting);
 }
 
 static bool take_arguments(command *command, char **arguments)
@@ -95,16 +101,17 @@ static bool take_arguments(command *command, char **arguments)
 
 enum exit_status command_parse(command *command, int count, char **arguments)
 {
-    size_t steps = 1, guides = 1;
+    size_t steps = 1, settings = 1;
     for (int i = 0; i < count; i++) {
         steps += strcmp(arguments[i], "then") == 0;
-        guides += arguments[i][0] == '-';
+        settings += arguments[i][0] == '-';
     }
     *command = (struct command){.steps = calloc(steps, sizeof *command->steps),
-                                .guides = calloc(guides, sizeof *command->guides),
+                                .settings = calloc(settings, sizeof *command->settings),
+                                .guides = calloc(settings, sizeof *command->guides),
                                 .inputs = calloc((size_t)count + 1, sizeof *command->inputs),
                                 .shards = 1};
-    if (!command->steps || !command->guides || !command->inputs)
+    if (!command->steps || !command->settings || !command->guides || !command->inputs)
         return report_out_of_memory();
     pxw_load_params_init(&command->load, sizeof command->load);
     command->load.formats = PXW_FORMATS_ALL;
@@ -112,11 +119,10 @@ enum exit_status command_parse(command *command, int count, char **arguments)
     command->version = strcmp(arguments[0], "--version") == 0;
     command->help = strcmp(arguments[0], "--help") == 0 || strcmp(arguments[0], "-h") == 0 ||
                     strcmp(arguments[0], "help") == 0;
-    if (command->help && arguments[1] && strcmp(arguments[1], "options") == 0)
-        command->help_on_options = true;
-    else if (command->help && arguments[1] && strcmp(arguments[1], "video") == 0)
-        command->help_on_video = true;
-    else if (command->help && arguments[1])
+    for (const topic *topic = topics; command->help && arguments[1] && topic->name; topic++)
+        if (strcmp(arguments[1], topic->name) == 0)
+            command->topic = topic;
+    if (command->help && arguments[1] && !command->topic)
         return begin_step(command, arguments[1]) ? DONE : MISUSED;
     if (command->help || command->version)
         return DONE;
@@ -126,6 +132,11 @@ enum exit_status command_parse(command *command, int count, char **arguments)
 
 void command_free(command *command)
 {
+    for (size_t i = 0; i < command->found_count; i++)
+        free((char *)command->found[i]);
+    free(command->found);
+    free(command->places);
+    free(command->settings);
     free(command->guides);
     free(command->steps);
     free(command->inputs);

@@ -1,7 +1,9 @@
 /* What makes a command line wrong in itself, though each of its arguments is right. */
+#include "tools/cli/options/motion.h"
 #include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
 #include <math.h>
+#include <string.h>
 
 static bool options_agree(const given_options given)
 {
@@ -14,6 +16,24 @@ static bool options_agree(const given_options given)
                                 excluded ? excluded->name : option->needs);
     }
     return true;
+}
+
+static bool options_suit_lines(const step *step)
+{
+    const pxw_sort_params *sort = &step->sort;
+    const char *line = sort->along == PXW_ALONG_ANGLE
+                           ? "angle"
+                           : option_find("--along", strlen("--along"))->names[sort->along];
+    for (const option *option = options; option->name; option++)
+        if (step->given[option - options] && option->lines && !strstr(option->lines, line))
+            return report_error(NULL, "%s has no effect without --along %s", option->name,
+                                option->lines);
+    bool seeded = first_given(step->given, "--jitter --skip") ||
+                  (sort->along == PXW_ALONG_CIRCLES && isnan(sort->seam));
+    return seeded || !first_given(step->given, "--seed") ||
+           report_error(
+               NULL,
+               "--seed has no effect without --jitter, --skip, or --along circles with no --seam");
 }
 
 static double value_for(const numbers *list, int channel, double otherwise)
@@ -42,14 +62,27 @@ static const char *gain_fault(const step *step)
     return NULL;
 }
 
+/* The step holds all A. */
+static bool ends_are_valid(const step *step)
+{
+    struct step last;
+    if (!step_at((moment){ALL_B, 1}, step, &last))
+        return false;
+    const char *fault = gain_fault(step);
+    fault = fault ? fault : gain_fault(&last);
+    for (int c = 0; !fault && c < step->std.count; c++)
+        if ((step->std.value[c] < 0) != (last.std.value[c] < 0))
+            fault = "--std cannot move through zero";
+    return !fault || report_error(NULL, "%s", fault);
+}
+
 static bool step_is_valid(const command *command, const step *step)
 {
     if (!step->kind->add && command->step_count > 1)
         return report_error(NULL, "%s cannot be part of a chain", step->kind->name);
     if (step->kind->last && step != &command->steps[command->step_count - 1])
         return report_error(NULL, "%s must be the last step of a chain", step->kind->name);
-    const char *fault = gain_fault(step);
-    return !fault || report_error(NULL, "%s", fault);
+    return options_suit_lines(step) && ends_are_valid(step);
 }
 
 static const char *stream_fault(const command *command)
@@ -74,6 +107,10 @@ static const char *command_fault(const command *command)
         return "there is no input; name a file, or - for standard input";
     if (command->steps->kind->add && !command->output && !command->in_place)
         return "there is no output; give -o PATH, or --in-place";
+    if ((command->ease || command->bounce) && !first_moving(command))
+        return command->ease
+                   ? "--ease has no effect without a value that moves, as in --along 0..90"
+                   : "--bounce has no effect without a value that moves, as in --along 0..90";
     return stream_fault(command);
 }
 

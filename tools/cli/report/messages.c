@@ -2,6 +2,7 @@
 
 #include "tools/cli/report/progress.h"
 #include "tools/cli/report/text.h"
+#include "tools/cli/video/containers.h"
 #include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
@@ -159,6 +160,8 @@ name_list writable_formats(void)
     name_list names = {0};
     for (pxw_format format = PXW_FORMAT_PNG; pxw_format_name(format); format++)
         name_list_add(&names, pxw_format_writable(format) ? pxw_format_name(format) : "");
+    for (const container *container = containers; container->name; container++)
+        name_list_add(&names, container->muxer ? container->name : "");
     return names;
 }
 
@@ -166,7 +169,10 @@ name_list read_only_formats(void)
 {
     name_list names = {0};
     for (pxw_format format = PXW_FORMAT_PNG; pxw_format_name(format); format++)
-        if (pxw_format_readable(format) && !pxw_format_writable(format))
+        if (pxw_format_readable(format) && !pxw_format_writable(format) &&
+            !container_named(pxw_format_name(format)))
             name_list_add(&names, pxw_format_name(format));
+    for (const container *container = containers; container->name; container++)
+        name_list_add(&names, container->muxer ? "" : container->name);
     return names;
 }

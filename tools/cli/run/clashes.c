@@ -1,7 +1,7 @@
 #include "tools/cli/run/clashes.h"
 
 #include "tools/cli/report/messages.h"
-#include "tools/cli/run/outputs.h"
+#include "tools/cli/run/guides.h"
 #include "tools/cli/run/paths.h"
 #include <stdlib.h>
 #include <string.h>
@@ -30,11 +30,22 @@ static bool add_output(file_set *files, const char *path, const char *input)
     return !*rest || file->rest;
 }
 
-static void add_input(file_set *files, const char *path)
+static void add_input(file_set *files, const char *path, const char *name)
 {
     struct stat found;
     if (stat(path, &found) == 0)
-        files->file[files->count++] = (file_id){found.st_dev, found.st_ino, NULL, path, false};
+        files->file[files->count++] = (file_id){found.st_dev, found.st_ino, NULL, name, false};
+}
+
+/* Those that do not change come with the first input. */
+static void add_guides(file_set *files, const command *command, size_t index)
+{
+    char path[PATH_MAX];
+    for (const guide *guide = command->guides; guide < command->guides + command->guide_count;
+         guide++)
+        if ((guide->changes || index == 0) &&
+            guide_path(guide, command->inputs[index], index, path))
+            add_input(files, path, guide->path);
 }
 
 static int compare_files(const file_id *a, const file_id *b)
@@ -55,16 +66,18 @@ static int compare_inputs_first(const void *first, const void *second)
 
 static bool gather(const command *command, file_set *files)
 {
-    output output = {0};
+    bool joined = joins_inputs(command);
     for (size_t i = 0; i < command->input_count; i++) {
         const char *input = command->inputs[i];
-        if (output_for(command, input, &output) && !add_output(files, output.path, input))
+        output output;
+        if (output_for(command, input, &output) && (!joined || i == 0) &&
+            !add_output(files, output.path, input))
             return false;
-        if (output.derived)
-            add_input(files, input);
+        if (output.derived || joined) {
+            add_input(files, input, input);
+            add_guides(files, command, i);
+        }
     }
-    for (size_t i = 0; output.derived && i < command->guide_count; i++)
-        add_input(files, command->guides[i].path);
     return true;
 }
 
@@ -94,8 +107,8 @@ static enum exit_status find_clash(const command *command, const file_set *files
 
 enum exit_status check_clashes(const command *command)
 {
-    file_set files = {calloc(2 * command->input_count + command->guide_count + 1, sizeof(file_id)),
-                      0};
+    file_set files = {
+        calloc((2 + command->guide_count) * command->input_count + 1, sizeof(file_id)), 0};
     enum exit_status status = files.file && gather(command, &files) ? find_clash(command, &files)
                                                                     : report_out_of_memory();
     for (size_t i = 0; i < files.count; i++)

@@ -18,10 +18,16 @@ void executor_stop(executor *executor)
     pxw_context_destroy(executor->context);
 }
 
-void executor_reset(executor *executor, int threads)
+void executor_drop_plan(executor *executor)
 {
     pxw_plan_destroy(executor->plan);
     executor->plan = NULL;
+}
+
+void executor_reset(executor *executor, int threads)
+{
+    if (threads != executor->threads)
+        executor_drop_plan(executor);
     executor->threads = threads;
 }
 
@@ -40,10 +46,10 @@ bool same_shape(const pxw_image *a, const pxw_image *b)
 }
 
 pxw_status executor_run(executor *executor, const pxw_image *source, const pxw_image *destination,
-                        const pxw_plan_params *params, const char *explained)
+                        const pxw_plan_params *params, bool vary, const char *explained)
 {
     if (!executor->plan || !same_shape(source, &executor->shape)) {
-        executor_reset(executor, executor->threads);
+        executor_drop_plan(executor);
         pxw_context *context = executor_context(executor);
         pxw_status status = pxw_plan_create(context, source, destination, params, &executor->plan);
         if (status != PXW_OK)
@@ -52,6 +58,10 @@ pxw_status executor_run(executor *executor, const pxw_image *source, const pxw_i
         executor->on_cpu = pxw_plan_device(executor->plan) == PXW_DEVICE_CPU;
         if (explained)
             report_plan(explained, pxw_plan_explain(executor->plan));
+    } else if (vary) {
+        pxw_status status = pxw_plan_update(executor->plan, params->steps, params->step_count);
+        if (status != PXW_OK)
+            return status;
     }
     return pxw_plan_run(executor->plan, source, destination);
 }

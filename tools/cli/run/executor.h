@@ -19,13 +19,16 @@ typedef struct executor {
 bool executor_start(executor *executor, pxw_device device, int gpu);
 void executor_stop(executor *executor);
 
-/* Drops the plan. The threads start when the context is next asked for. */
+void executor_drop_plan(executor *executor);
+
+/* A new number drops the plan. The threads start when the context is next asked for. */
 void executor_reset(executor *executor, int threads);
 pxw_context *executor_context(executor *executor);
 
-/* Prints a new plan under the name `explained`, unless that is NULL. */
+/* If the steps `vary`, a plan that is kept takes them anew. Prints a new plan under the name
+ * `explained`, unless that is NULL. */
 pxw_status executor_run(executor *executor, const pxw_image *source, const pxw_image *destination,
-                        const pxw_plan_params *params, const char *explained);
+                        const pxw_plan_params *params, bool vary, const char *explained);
 
 bool same_shape(const pxw_image *a, const pxw_image *b);
 

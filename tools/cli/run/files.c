@@ -1,10 +1,10 @@
 /* A batch. Each worker takes a file from start to end, so decoding, work and encoding overlap.
  * A picture too large for all workers to hold one like it waits for a round with fewer. */
 #include "tools/cli/report/progress.h"
+#include "tools/cli/run/paths.h"
 #include "tools/cli/run/pool.h"
-#include "tools/cli/run/remainder.h"
+#include "tools/cli/run/source.h"
 #include <stdlib.h>
-#include <sys/stat.h>
 
 typedef struct batch {
     pool *pool;
@@ -12,18 +12,12 @@ typedef struct batch {
     atomic_size_t taken, failed;
 } batch;
 
-/* A pipe cannot be opened again. */
-static bool can_wait(const char *input)
+static bool finish_picture(worker *worker)
 {
-    struct stat found;
-    return stat(input, &found) == 0 && S_ISREG(found.st_mode);
-}
-
-static bool finish_file(pool *pool, worker *worker)
-{
-    /* In a batch, the other workers have files of their own. */
-    if (is_clip(worker))
-        return run_clip(worker->command->input_count == 1 ? pool : NULL, worker);
+    /* Y4M's first frame has A, however many follow. */
+    if (!has_own_frames(worker) &&
+        !motion_has_frames(worker->command, worker->name, worker->place.count))
+        return false;
     output output;
     if (!output_for(worker->command, worker->input, &output))
         return report_error(worker->input, "the path of its output is too long");
@@ -37,15 +31,23 @@ static bool finish_file(pool *pool, worker *worker)
 }
 
 /* Returns 0, or how many workers it must wait for. */
-static int do_file(batch *batch, worker *worker, const char *input)
+static int do_file(batch *batch, worker *worker, size_t index)
 {
-    const pool *pool = batch->pool;
-    worker->name = worker->input = input;
-    bool opened = worker_open(worker, input);
-    int most = opened ? workers_that_fit(pool->memory, pool->workers, worker) : pool->workers;
-    if (most < pool->workers && can_wait(input))
+    pool *pool = batch->pool;
+    worker_turn_to(worker, index);
+    bool opened = worker_open(worker), clip = opened && is_clip(worker);
+    if (clip && has_own_frames(worker))
+        worker->place.index = 0;
+    /* A video's size is not known yet. */
+    bool sized = opened && !worker->container;
+    opened = sized ? worker_fit(worker) : opened;
+    int most =
+        sized && opened ? workers_that_fit(pool->memory, pool->workers, worker) : pool->workers;
+    if (most < pool->workers && is_regular_file(worker->input))
         return most;
-    if (!opened || !finish_file(batch->pool, worker))
+    /* In a batch, the other workers have files of their own. */
+    bool alone = pool->command->input_count == 1;
+    if (!opened || !(clip ? run_clip(alone ? pool : NULL, worker) : finish_picture(worker)))
         batch->failed++;
     progress_step();
     return 0;
@@ -60,7 +62,7 @@ static void do_files(worker *worker, void *shared)
         worker->expected_runs =
             (int64_t)(command->input_count - index - 1) / batch->pool->executors + 1;
         if (batch->most_workers[index] >= batch->pool->workers)
-            batch->most_workers[index] = do_file(batch, worker, command->inputs[index]);
+            batch->most_workers[index] = do_file(batch, worker, index);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/threads.h"
 #include "tools/cli/report/messages.h"
+#include "tools/cli/video/child.h"
 #include <errno.h>
 #include <poll.h>
 #include <stdatomic.h>
@@ -24,6 +25,7 @@ static void *watch(void *unused)
     if (ignored || !(watched.revents & (POLLERR | POLLHUP)))
         return unused;
     report_error(watched_name, "cannot write: %s", strerror(EPIPE));
+    children_abandon();
     _exit(FAILED);
 }
 

@@ -3,6 +3,7 @@
 #include "tools/cli/report/messages.h"
 #include "tools/cli/report/text.h"
 #include "tools/cli/run/pool.h"
+#include "tools/cli/run/source.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -21,8 +22,8 @@ typedef struct description {
     const char *file, *format;
     pxw_image image;
     pxw_statistics statistics;
-    const percents *percents;
-    double quantiles[4 * MAX_PERCENTS]; /* Channel after channel. */
+    const numbers *percents;
+    double quantiles[4 * MAX_NUMBERS]; /* Channel after channel. */
 } description;
 
 static double figure(const description *description, int channel, int column)
@@ -95,7 +96,7 @@ static void print_table(const description *description)
            image->channels, image->channels > 1 ? "s" : "", type_name(image->type), "");
     for (int column = 0; column < columns; column++)
         printf(" %12s", column_names[column]);
-    const percents *percents = description->percents;
+    const numbers *percents = description->percents;
     for (int i = 0; i < percents->count; i++)
         printf(" %11g%%", percents->value[i]);
     for (int c = 0; c < image->channels; c++) {
@@ -111,19 +112,39 @@ static void print_table(const description *description)
     printf("\n");
 }
 
+/* Of a video, the first frame. */
+static bool read_picture(worker *worker, description *description)
+{
+    if (!worker_open(worker))
+        return false;
+    if (worker->container) {
+        source source;
+        bool read = source_begin(&source, worker, &(frame){0}, worker->command->threads);
+        read &= source_end(&source);
+        source_free(&source);
+        description->format = container_of_name(worker->container, worker->input)->name;
+        return read;
+    }
+    description->format = pxw_format_name(format_family(pxw_input_format(worker->io)));
+    if (!worker_fit(worker) || !worker_decode(worker))
+        return false;
+    warn_of_remainder(worker->io, worker->input);
+    return true;
+}
+
 static bool describe(worker *worker, description *description)
 {
     const command *command = worker->command;
-    if (!worker_read(worker, description->file, &command->load, &description->image))
+    if (!read_picture(worker, description))
         return false;
+    description->image = worker->source;
     pxw_context *context = executor_context(&worker->own);
-    const percents *percents = description->percents;
+    const numbers *percents = description->percents;
     if (pxw_measure(context, &description->image, &description->statistics) != PXW_OK ||
         (percents->count &&
          pxw_quantiles(context, &description->image, percents->value, (size_t)percents->count,
                        description->quantiles) != PXW_OK))
         return report_error(worker->name, "%s", pxw_error(context));
-    description->format = pxw_format_name(format_family(pxw_input_format(worker->io)));
     (command->steps->json ? print_json : print_table)(description);
     return true;
 }
@@ -135,8 +156,8 @@ bool run_info(worker *worker)
     for (size_t i = 0; i < command->input_count; i++) {
         description description = {.file = command->inputs[i],
                                    .percents = &command->steps->quantiles};
+        worker_turn_to(worker, i);
         all &= describe(worker, &description);
-        pxw_image_free(worker->own.context, &description.image);
         if (!flush_standard_output())
             return false;
     }

@@ -3,14 +3,17 @@
 #define PIXWEFT_CLI_OUTPUTS_H
 
 #include "tools/cli/options/command.h"
+#include "tools/cli/video/containers.h"
 #include <limits.h>
 
 typedef struct output {
     char path[PATH_MAX];
-    pxw_format format; /* PXW_FORMAT_AUTO for the input's. */
-    bool derived;      /* From the input's name, by a folder or a pattern. */
-    bool escapes;      /* By "..", from the folder that the pattern names. */
-    size_t frame;      /* Its number, where the path has one. Else 0. */
+    pxw_format format; /* With neither of these, the input's. */
+    const container *container;
+    double fps;
+    bool derived; /* From the input's name, by a folder or a pattern. */
+    bool escapes; /* By "..", from the folder that the pattern names. */
+    size_t frame; /* Its number, where the path has one. Else 0. */
 } output;
 
 /* False if the path is too long. */
@@ -19,11 +22,20 @@ bool output_for(const command *command, const char *input, output *output);
 /* The same for a frame, counted from 1, whose number takes the place of %d or %04d. */
 bool output_for_frame(const command *command, const char *input, size_t frame, output *output);
 
+/* Whether the inputs are the frames of one clip. */
+bool joins_inputs(const command *command);
+
+/* Whether it is standard output, a pipe or a device, by any name. */
+bool is_stream(const char *path);
+
 /* Whether it would take the place of that input. */
 bool output_replaces(const output *output, const char *input);
 
 /* Refuses, before any work, outputs with no format, no name, or one outside their folder. */
 enum exit_status check_outputs(const command *command);
+
+/* For an input whose own format was to be written. Returns false. */
+bool refuse_format(const char *input, const char *format);
 
 /* Says what is wrong itself. */
 bool output_make_folders(const output *output);

@@ -7,6 +7,12 @@
 /* More links than the kernel follows. */
 #define MAX_ROUNDS 64
 
+bool is_regular_file(const char *path)
+{
+    struct stat found;
+    return strcmp(path, "-") != 0 && stat(path, &found) == 0 && S_ISREG(found.st_mode);
+}
+
 static bool starts_with_parent(const char *path)
 {
     return strncmp(path, "..", 2) == 0 && (path[2] == '/' || !path[2]);

@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <sys/stat.h>
 
+/* Unlike a pipe, such a file can be opened again. */
+bool is_regular_file(const char *path);
+
 /* Takes out "." and "name/..", without looking at the disk. Each name that is left gets a slash
  * before it, so `normal` needs room for one more byte than `path` has. */
 void path_normalise(const char *path, char *normal);

@@ -4,6 +4,7 @@
 #include "base/threads.h"
 #include "tools/cli/report/messages.h"
 #include "tools/cli/report/progress.h"
+#include "tools/cli/video/child.h"
 #include <unistd.h>
 
 typedef struct job {
@@ -18,6 +19,9 @@ static void abandon_files(pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
     progress_end();
+    /* What the workers would say of ffmpeg's end is no news. */
+    (void)ftrylockfile(report_stream);
+    children_abandon();
     for (int i = 0; i < MAX_WORKERS && pool->worker[i].io; i++)
         pxw_abandon_files(pool->worker[i].io);
 }
@@ -78,12 +82,13 @@ static bool share_threads(pool *pool, int workers)
     /* Those that drop out leave their memory to the others. */
     for (int i = workers; i < pool->workers; i++) {
         worker_free_images(&pool->worker[i]);
-        executor_reset(&pool->worker[i].own, 1);
+        executor_drop_plan(&pool->worker[i].own);
     }
-    for (int i = 0; i < pool->executors; i++)
-        executor_reset(&pool->executor[i], 1);
+    int executors = (workers + WORKERS_PER_EXECUTOR - 1) / WORKERS_PER_EXECUTOR;
+    for (int i = executors; i < pool->executors; i++)
+        executor_drop_plan(&pool->executor[i]);
     pool->workers = workers;
-    pool->executors = (workers + WORKERS_PER_EXECUTOR - 1) / WORKERS_PER_EXECUTOR;
+    pool->executors = executors;
     for (int i = 0; i < pool->executors; i++) {
         executor *shared = &pool->executor[i];
         if (!shared->context && !executor_start(shared, pool->command->device, pool->command->gpu))

@@ -30,18 +30,19 @@ void workers_stop(pool *pool);
  * must take their pictures from one queue, since one whose thread cannot start does nothing. */
 bool workers_run(pool *pool, size_t most, void (*work)(worker *worker, void *shared), void *shared);
 
-/* Removes unfinished files and exits, with no wait for workers that are blocked on their input. */
+/* Ends ffmpeg, removes unfinished files and exits, with no wait for workers that are blocked on
+ * their input. */
 _Noreturn void workers_abort(pool *pool);
 
-/* The kinds of run: a batch, standard input with its frames, and `info`. */
+/* The kinds of run: a batch; standard input, or inputs that make one clip; and `info`. */
 bool run_files(pool *pool);
 bool run_frames(pool *pool);
 bool run_info(worker *worker);
 
-/* Whether the file that a worker has opened is a video, with an output that holds its frames. */
-bool is_clip(const worker *worker);
+/* Whether the file that a worker has opened is to be read or written frame by frame. */
+bool is_clip(worker *worker);
 
 /* Does all those frames. Without a pool, that worker does them alone. */
-bool run_clip(pool *pool, worker *worker);
+bool run_clip(pool *pool, worker *first);
 
 #endif

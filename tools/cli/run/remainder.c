@@ -33,6 +33,22 @@ sequel what_follows(FILE *stream, pxw_format format, const char *name)
     return NO_FRAME;
 }
 
+size_t count_y4m_frames(FILE *stream, off_t frame_size)
+{
+    struct stat file;
+    off_t start = ftello(stream);
+    if (fstat(fileno(stream), &file) != 0 || !S_ISREG(file.st_mode))
+        return 0;
+    size_t count = 1;
+    for (; peek(stream, true) == 'F' && getc(stream) == 'F' && getc(stream) == 'R'; count++) {
+        for (int byte = 0; byte != '\n' && byte != EOF;)
+            byte = getc(stream);
+        if (fseeko(stream, frame_size, SEEK_CUR) != 0)
+            break;
+    }
+    return fseeko(stream, start, SEEK_SET) == 0 ? count : 0;
+}
+
 bool data_follows(const pxw_io *io, const char *input)
 {
     /* The library looks for itself wherever it does not leave a stream at the image's end. */

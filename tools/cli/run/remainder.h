@@ -13,6 +13,9 @@ typedef enum sequel {
 /* After a frame in that format: waits for more or for the end, and warns of anything else. */
 sequel what_follows(FILE *stream, pxw_format format, const char *name);
 
+/* Of a Y4M file that stands after its first frame, which has that size. 0 for a pipe. */
+size_t count_y4m_frames(FILE *stream, off_t frame_size);
+
 /* Whether the input is a stream, and has more than padding after the picture that was read. */
 bool data_follows(const pxw_io *io, const char *input);
 

@@ -1,48 +1,45 @@
 /* Saves a worker's result with its input's metadata, and with care if it replaces that input. */
+#include "base/video.h"
 #include "tools/cli/options/options.h"
 #include "tools/cli/run/remainder.h"
 #include "tools/cli/run/worker.h"
 
-/* What the input holds that the result may lack, or NULL. On standard input it is too early to know
- * whether all that follows will be read. */
-static const char *unread_part(const pxw_io *io, const char *input)
+/* On standard input it is too early to know whether all that follows will be read. */
+const char *worker_unread(const worker *worker)
 {
-    return data_follows(io, input) ? "more after its first image" : pxw_input_unread(io);
+    return data_follows(worker->origin, worker->input) ? "more after its first image"
+                                                       : pxw_input_unread(worker->origin);
 }
 
 bool worker_save(worker *worker, const output *output, FILE *stream)
 {
     pxw_io *io = worker->io;
+    const pxw_io *origin = worker->origin;
     pxw_save_params params = worker->command->save;
-    params.format = output->format ? output->format : pxw_input_format(io);
-    params.metadata = pxw_input_metadata(io);
+    params.format = output->format ? output->format : pxw_input_format(origin);
+    params.metadata = pxw_input_metadata(origin);
+    params.fps = fmin(fmax(output->fps, MIN_FPS), MAX_FPS);
     params.lossy = first_given(worker->command->given, "--quality");
     params.threads = worker->own.threads;
     params.yuv_matrix = worker->command->load.yuv_matrix;
-    params.later_frame = stream && !worker->input;
+    params.later_frame = stream && worker->later;
     params.drop_colour_space = worker->chain.recolours;
-    if (params.format == PXW_FORMAT_Y4M && pxw_input_format(io) == PXW_FORMAT_Y4M &&
-        first_given(worker->command->given, "--fps"))
-        worker->warn(worker->name, "--fps has no effect, since Y4M keeps its own rate");
     if (!pxw_format_writable(params.format))
-        return report_error(worker->name,
-                            "%s is not written; choose another format with -o or --format",
-                            pxw_format_name(params.format));
-    bool replacing = worker->input && output_replaces(output, worker->input);
-    worker->unread = replacing ? unread_part(io, worker->input) : NULL;
+        return refuse_format(worker->name, pxw_format_name(params.format));
+    bool replacing = !worker->later && output_replaces(output, worker->input);
+    const char *unread = replacing && !stream ? worker_unread(worker) : NULL;
     params.durable = replacing;
-    params.backup = worker->unread != NULL;
+    params.backup = unread != NULL;
     if (replacing && !params.axes)
-        params.axes = pxw_input_axes(io);
+        params.axes = pxw_input_axes(origin);
 
     pxw_io_set_progress(io, worker_progress(worker), "writing");
     pxw_status status = stream ? pxw_save_stream(io, stream, &worker->result, &params)
                                : pxw_save(io, output->path, &worker->result, &params);
     if (!report_io(stream == stdout ? "standard output" : output->path, io, status, worker->warn))
         return false;
-    if (replacing && !params.keep_exif_and_xmp && pxw_input_has_exif_or_xmp(io))
+    if (replacing && !params.keep_exif_and_xmp && pxw_input_has_exif_or_xmp(origin))
         report_warning(output->path, "its EXIF or XMP is gone; --keep-metadata would keep it");
-    if (!stream)
-        report_backup(io, output->path, worker->unread);
+    report_backup(io, output->path, unread);
     return true;
 }

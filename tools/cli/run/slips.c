@@ -29,10 +29,10 @@ static bool may_select(pxw_context *context, const pxw_image *piece)
     return selects;
 }
 
-void warn_of_empty_mask(pxw_context *context, const guide *mask)
+void warn_of_empty_mask(pxw_context *context, const pxw_image *mask, const char *path)
 {
     /* Its rows have no gaps, so they can be taken as one. */
-    pxw_image row = mask->image;
+    pxw_image row = *mask;
     row.width *= row.height;
     row.height = 1;
     for (int32_t x = 0, width; x < row.width; x += width) {
@@ -41,10 +41,9 @@ void warn_of_empty_mask(pxw_context *context, const guide *mask)
         if (may_select(context, &piece))
             return;
     }
-    report_warning(name_of_input(mask->path),
-                   "%s selects nothing: no pixel is half as light as white, and opaque; for a "
-                   "mask of zeros and ones, run scale --gain 255 on it first",
-                   mask->option);
+    report_warning(name_of_input(path),
+                   "--mask selects nothing: no pixel is half as light as white, and opaque; for a "
+                   "mask of zeros and ones, run scale --gain 255 on it first");
 }
 
 /* A sort keeps each channel's values and a scale keeps or reverses their order. So four pixels
@@ -114,10 +113,12 @@ bool chain_clips(pxw_context *context, const chain *chain, const pxw_image *sour
         if (chain->may_clip[i] &&
             any_clips(samples, EXTREMES * source->channels, &chain->scales[i]))
             return true;
-        if (chain->steps[i].kind != PXW_STEP_SCALE || i + 1 == steps)
+        if (chain->steps[i].kind == PXW_STEP_SORT || i + 1 == steps)
             continue;
-        /* Levels are meant to clip, and four pixels do not have the image's percentiles. */
-        if (chain->scales[i].levels || !scale_extremes(context, &extremes, type, &chain->scales[i]))
+        /* Levels are meant to clip, and four pixels do not have the image's percentiles or its
+         * selection. */
+        if (chain->steps[i].kind == PXW_STEP_MASK || chain->scales[i].levels ||
+            !scale_extremes(context, &extremes, type, &chain->scales[i]))
             return false;
         type = chain->scales[i].type;
     }

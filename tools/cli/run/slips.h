@@ -4,7 +4,7 @@
 
 #include "tools/cli/options/chain.h"
 
-void warn_of_empty_mask(pxw_context *context, const guide *mask);
+void warn_of_empty_mask(pxw_context *context, const pxw_image *mask, const char *path);
 
 /* Whether a `convert` of the chain will clip a value of this source, or meet a NaN. */
 bool chain_clips(pxw_context *context, const chain *chain, const pxw_image *source);

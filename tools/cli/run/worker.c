@@ -1,6 +1,8 @@
 #include "tools/cli/run/worker.h"
 
 #include "tools/cli/report/progress.h"
+#include "tools/cli/run/guides.h"
+#include "tools/cli/run/paths.h"
 #include "tools/cli/run/remainder.h"
 #include "tools/cli/run/slips.h"
 #include <sys/stat.h>
@@ -26,6 +28,8 @@ pxw_progress *worker_progress(const worker *worker)
 void worker_free_images(worker *worker)
 {
     chain_free(&worker->chain);
+    guides_free_own(worker);
+    worker->fitted = false;
     pxw_image *images[] = {&worker->source, &worker->retyped, &worker->distinct};
     for (size_t i = 0; i < sizeof images / sizeof(pxw_image *); i++) {
         pxw_image_free(worker->own.context, images[i]);
@@ -33,35 +37,43 @@ void worker_free_images(worker *worker)
     }
 }
 
-static bool read_header(worker *worker, const char *input, const pxw_load_params *params,
-                        pxw_image *shape)
+static pxw_status open_input(pxw_io *io, const char *input, const pxw_load_params *params,
+                             pxw_image *shape)
+{
+    return is_standard_stream(input) ? pxw_open_stream(io, stdin, params, shape)
+                                     : pxw_open(io, input, params, shape);
+}
+
+static bool refuse_input(const pxw_io *io, const char *input, pxw_status status,
+                         const char *of_folder)
 {
     struct stat found;
     if (!is_standard_stream(input) && stat(input, &found) == 0 && S_ISDIR(found.st_mode))
-        return report_error(input,
-                            "this is a folder; name its files, as with *.jpg or --files-from");
-    pxw_status status = is_standard_stream(input)
-                            ? pxw_open_stream(worker->io, stdin, params, shape)
-                            : pxw_open(worker->io, input, params, shape);
-    return status == PXW_OK || report_io(worker->name, worker->io, status, worker->warn);
+        return report_error(input, "this is a folder%s", of_folder);
+    if (container_refused(io))
+        return report_error(
+            name_of_input(input),
+            "this is a video, which is read only from a file, and only as an input; "
+            "-o frames/%%04d.png makes stills of it");
+    return report_io(name_of_input(input), io, status, report_warning);
 }
 
-static bool read_pixels(worker *worker, const pxw_image *image)
+bool worker_read(worker *worker, pxw_io *io, const char *input, const pxw_load_params *params,
+                 pxw_image *image)
 {
-    return report_io(worker->name, worker->io, pxw_read_pixels(worker->io, image), worker->warn);
-}
-
-bool worker_read(worker *worker, const char *input, const pxw_load_params *params, pxw_image *image)
-{
-    worker->name = name_of_input(input);
-    if (!read_header(worker, input, params, image) || !allocate(worker, image, params->layout) ||
-        !read_pixels(worker, image))
+    pxw_status status = open_input(io, input, params, image);
+    if (status != PXW_OK)
+        return refuse_input(io, input, status, "; name a file in it, or several by %04d or {}");
+    if (pxw_image_allocate(worker->own.context, image, params->layout) != PXW_OK)
+        return report_error(name_of_input(input), "%s", pxw_error(worker->own.context));
+    if (!report_io(name_of_input(input), io, pxw_read_pixels(io, image), worker->warn))
         return false;
-    warn_of_remainder(worker->io, input);
+    warn_of_remainder(io, input);
     return true;
 }
 
-/* A result of another type needs its own pixels, which may as well lie as the file wants them. */
+/* A result of another type or other channels needs its own pixels, which may as well lie as the
+ * file wants them. */
 static bool allocate_retyped(worker *worker)
 {
     const command *command = worker->command;
@@ -79,35 +91,59 @@ static bool allocate_distinct(worker *worker)
     return allocate(worker, &worker->distinct, worker->command->load.layout);
 }
 
-static bool fit_steps(worker *worker, pxw_image shape)
+void worker_turn_to(worker *worker, size_t index)
 {
-    if (worker->source.channel[0].data && same_shape(&worker->source, &shape))
+    const command *command = worker->command;
+    worker->input = command->inputs[index];
+    worker->name = name_of_input(worker->input);
+    worker->place =
+        (place){command->places[index], command->place_count > 1 ? command->place_count : 0};
+    worker->later = false;
+}
+
+bool worker_open(worker *worker)
+{
+    pxw_status status =
+        open_input(worker->io, worker->input, &worker->command->load, &worker->shape);
+    worker->container =
+        status != PXW_OK && is_regular_file(worker->input) ? container_refused(worker->io) : NULL;
+    return status == PXW_OK || worker->container ||
+           refuse_input(worker->io, worker->input, status, " with no picture in it");
+}
+
+bool worker_open_frame(worker *worker, FILE *stream, const pxw_load_params *params)
+{
+    pxw_status status = pxw_open_stream(worker->io, stream, params, &worker->shape);
+    return status == PXW_OK || report_io(worker->name, worker->io, status, worker->warn);
+}
+
+static bool fit_steps(worker *worker)
+{
+    if (worker->fitted)
+        return true;
+    chain_free(&worker->chain);
+    worker->fitted =
+        guides_load_own(worker) && chain_make(&worker->chain, worker->command, worker->guides,
+                                              worker->place, &worker->shape, worker->name);
+    return worker->fitted;
+}
+
+/* While the shape stays, new values and guides wait for worker_run(), which keeps no other worker
+ * from its stream. */
+bool worker_fit(worker *worker)
+{
+    worker->fitted &= !worker->command->varies;
+    if (worker->source.channel[0].data && same_shape(&worker->source, &worker->shape))
         return true;
     worker_free_images(worker);
-    worker->source = shape;
-    return chain_make(&worker->chain, worker->command, &shape, worker->name);
-}
-
-bool worker_open(worker *worker, const char *input)
-{
-    pxw_image shape = {0};
-    return read_header(worker, input, &worker->command->load, &shape) && fit_steps(worker, shape);
-}
-
-bool worker_open_frame(worker *worker, FILE *stream, const pxw_metadata *previous)
-{
-    pxw_image shape;
-    pxw_load_params params = worker->command->load;
-    params.previous_frame = previous;
-    pxw_status status = pxw_open_stream(worker->io, stream, &params, &shape);
-    return status == PXW_OK ? fit_steps(worker, shape)
-                            : report_io(worker->name, worker->io, status, worker->warn);
+    worker->source = worker->shape;
+    return fit_steps(worker);
 }
 
 void worker_show_progress(worker *worker)
 {
     worker->shows_progress =
-        !worker->command->quiet && worker->source.width * worker->source.height >= WATCHED_PIXELS;
+        !worker->command->quiet && worker->shape.width * worker->shape.height >= WATCHED_PIXELS;
     if (worker->shows_progress)
         progress_begin(0, NULL);
 }
@@ -117,17 +153,40 @@ static bool allocate_images(worker *worker)
     const chain *chain = &worker->chain;
     pxw_image *source = &worker->source;
     pxw_layout layout;
+    if (source->channel[0].data)
+        return true;
     return succeeded(worker, &worker->own,
                      pxw_preferred_layout(worker->own.context, source, &chain->params, &layout)) &&
-           (chain->result.type == source->type || allocate_retyped(worker)) &&
+           (same_shape(&chain->result, source) || allocate_retyped(worker)) &&
            (!chain->unique.size || allocate_distinct(worker)) && allocate(worker, source, layout);
 }
 
 bool worker_decode(worker *worker)
 {
     pxw_io_set_progress(worker->io, worker_progress(worker), "reading");
-    return (worker->source.channel[0].data || allocate_images(worker)) &&
-           read_pixels(worker, &worker->source);
+    worker->still = &worker->source;
+    worker->origin = worker->io;
+    return allocate_images(worker) &&
+           report_io(worker->name, worker->io, pxw_read_pixels(worker->io, &worker->source),
+                     worker->warn);
+}
+
+pxw_image worker_give_up_source(worker *worker)
+{
+    pxw_image source = worker->source;
+    worker->source = (pxw_image){0};
+    return source;
+}
+
+bool worker_share_still(worker *worker, const pxw_image *still, const pxw_io *origin)
+{
+    worker->shape = (pxw_image){.width = still->width,
+                                .height = still->height,
+                                .channels = still->channels,
+                                .type = still->type};
+    worker->still = still;
+    worker->origin = origin;
+    return worker_fit(worker) && allocate_images(worker);
 }
 
 static bool keep_distinct(worker *worker, executor *executor)
@@ -157,8 +216,10 @@ static executor *lock_executor(worker *worker)
 
 bool worker_run(worker *worker)
 {
+    if (!fit_steps(worker))
+        return false;
     executor *executor = lock_executor(worker);
-    if (chain_clips(executor_context(executor), &worker->chain, &worker->source))
+    if (chain_clips(executor_context(executor), &worker->chain, worker->still))
         worker->warn(worker->name, "convert clips values outside 0 to 1, and makes NaNs 0; scale "
                                    "can bring them into range");
     /* One small picture never repays the start of CUDA, so the worker's own stays on the CPU. */
@@ -166,8 +227,8 @@ bool worker_run(worker *worker)
     worker->result = worker->retyped.channels ? worker->retyped : worker->source;
     pxw_set_progress(executor->context, worker_progress(worker), "working");
     pxw_status status =
-        executor_run(executor, &worker->source, &worker->result, &worker->chain.params,
-                     worker->command->explain ? worker->name : NULL);
+        executor_run(executor, worker->still, &worker->result, &worker->chain.params,
+                     worker->command->varies, worker->command->explain ? worker->name : NULL);
     bool done = succeeded(worker, executor, status) &&
                 (!worker->chain.unique.size || keep_distinct(worker, executor));
     pthread_mutex_unlock(&executor->lock);

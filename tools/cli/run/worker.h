@@ -21,27 +21,40 @@ typedef struct worker {
 
     /* These are kept while pictures have one shape. */
     chain chain;
+    bool fitted; /* The chain has this picture's values and guides. */
+    guide *guides;
     pxw_image source;
     pxw_image retyped; /* Zero where the steps work in place. */
     pxw_image distinct;
 
-    const char *name;   /* Of the picture, for messages. */
-    const char *input;  /* Its path; NULL for a later frame. */
-    const char *unread; /* Why the input that it replaced has a backup, or NULL. */
+    const char *name;  /* Of the picture, for messages. */
+    const char *input; /* Its path. */
+    place place;
+    bool later;                 /* It is not the first frame of its clip. */
+    pxw_image shape;            /* As its header says. */
+    const container *container; /* In place of that, if it is a video file. */
+    const pxw_image *still;     /* What the steps read: `source`, or a picture that all share. */
+    const pxw_io *origin;       /* The handle that read that. */
     pxw_image result;
 } worker;
 
 void worker_free_images(worker *worker);
 
-/* Reads an input into a new image. */
-bool worker_read(worker *worker, const char *input, const pxw_load_params *params,
+/* Reads an input into a new image, with any handle. */
+bool worker_read(worker *worker, pxw_io *io, const char *input, const pxw_load_params *params,
                  pxw_image *image);
 
-/* Reads a header, and fits the steps to it. */
-bool worker_open(worker *worker, const char *input);
+/* To that input of the command. */
+void worker_turn_to(worker *worker, size_t index);
 
-/* The same for the frame in a stream after the one that has this metadata. */
-bool worker_open_frame(worker *worker, FILE *stream, const pxw_metadata *previous);
+/* Reads its header, or finds that it is a video file. */
+bool worker_open(worker *worker);
+
+/* Reads the header of the next frame in a stream. */
+bool worker_open_frame(worker *worker, FILE *stream, const pxw_load_params *params);
+
+/* Fits the steps to that header. */
+bool worker_fit(worker *worker);
 
 /* For a run's only picture, which is open: shows how far each stage has come if it is very large.
  */
@@ -53,7 +66,16 @@ pxw_progress *worker_progress(const worker *worker);
 /* Into the layout that suits the steps. */
 bool worker_decode(worker *worker);
 
+/* Makes the decoded picture the caller's. */
+pxw_image worker_give_up_source(worker *worker);
+
+/* In place of opening, fitting and decoding. */
+bool worker_share_still(worker *worker, const pxw_image *still, const pxw_io *origin);
+
 bool worker_run(worker *worker);
+
+/* What the input holds that the result may lack, or NULL. */
+const char *worker_unread(const worker *worker);
 
 /* Writes to `stream`, or to the output's path if that is NULL. */
 bool worker_save(worker *worker, const output *output, FILE *stream);

@@ -1,0 +1,142 @@
+/* Video files, through ffmpeg. */
+#include "tests/cli/shell.h"
+
+/* `made FILE OPTION...` encodes six frames with sound, and `probe ENTRIES FILE` asks ffprobe. */
+#define TOOLS                                                                                      \
+    "made() {\n"                                                                                   \
+    "  ffmpeg -v error -y -f lavfi -i testsrc=s=64x48:r=30000/1001:d=0.2 -f lavfi -i sine=d=0.2 "  \
+    "\\\n"                                                                                         \
+    "    -pix_fmt yuv420p \"${@:2}\" \"file:$1\"\n"                                                \
+    "}\n"                                                                                          \
+    "probe() { ffprobe -v error -of default=nw=1:nk=1 -show_entries \"$1\" \"${@:2}\" | xargs; "   \
+    "}\n"
+
+/* `instead SCRIPT` runs that in place of the ffmpeg that writes, after noting its process. */
+#define STAND_IN                                                                                   \
+    "mkdir ../bin; real=$(command -v ffmpeg); PATH=$top/bin:$PATH\n"                               \
+    "instead() {\n"                                                                                \
+    "  printf '#!/bin/bash\\n[[ $* == *pipe:0* ]] || exec %s \"$@\"\\n' \"$real\" "                \
+    ">../bin/ffmpeg\n"                                                                             \
+    "  printf 'echo $$ >../new; mv ../new ../pid; %s\\n' \"$1\" >>../bin/ffmpeg\n"                 \
+    "  chmod +x ../bin/ffmpeg; hash -r; rm -f ../pid\n"                                            \
+    "}\n"
+
+Test(video, times_tags_and_sound_are_carried)
+{
+    shell(
+        TOOLS
+        "made '-i a:%d.mov' -vf 'setsar=4/3,setpts=PTS+N*N/30/TB+0.1/TB' -fps_mode passthrough \\\n"
+        "  -colorspace bt2020nc -color_primaries bt2020 -color_trc arib-std-b67 -metadata "
+        "title=Home\n"
+        "silent pixweft sort --along 0..90 -o x.mp4 -- '-i a:%d.mov'; mv ./-i* in.mov\n"
+        "tags=stream=codec_name,sample_aspect_ratio,color_space,color_primaries,color_transfer\n"
+        "is \"$(probe $tags in.mov)\" \"$(probe $tags x.mp4)\"\n"
+        "times() { probe packet=pts_time -select_streams v \"$1\" | tr ' ' '\\n' | sort -n | "
+        "xargs; }\n"
+        "is \"$(times in.mov)\" \"$(times x.mp4)\"\n"
+        "sound() { ffmpeg -v error -i \"$1\" -vn -c copy -f md5 -; }; is \"$(sound in.mov)\" "
+        "\"$(sound x.mp4)\"\n"
+        "is '' \"$(probe format_tags=title x.mp4)\"\n"
+        "pixweft convert --keep-metadata in.mov -o x.webm\n"
+        "is 'vp9 opus Home' \"$(probe stream=codec_name:format_tags=title x.webm)\"\n");
+}
+
+Test(video, frames_are_those_of_y4m_or_deep_rgb)
+{
+    shell(TOOLS
+          "made in.mkv -an -c:v ffv1 -pix_fmt yuv422p10le; ffmpeg -v error -i in.mkv -strict -1 "
+          "in.y4m\n"
+          "pixweft convert --yuv-matrix 2020 in.y4m --format ppm -o - >wanted\n"
+          "silent pixweft convert --yuv-matrix 2020 in.mkv -o - | cmp - wanted\n"
+          "pixweft convert in.mkv -o x.y4m; is \"$(head -n 1 in.y4m)\" \"$(head -n 1 x.y4m)\"\n"
+          "ffmpeg -v error -f ppm_pipe -i wanted -c:v png rgb.mov\n"
+          "pixweft convert rgb.mov -o - | cmp - wanted\n"
+          "[[ $(pixweft info rgb.mov) == 'rgb.mov: mov, 64x48, 3 channels of u16'* ]]\n"
+          "fails 1 --max-pixels pixweft sort --max-pixels 3071 in.mkv -o x.mp4\n"
+          "fails 1 'only from a file' pixweft sort - -o x.mp4 <in.mkv\n");
+}
+
+Test(video, stills_make_a_clip)
+{
+    shell(TOOLS "echo P2 3 3 1 0 1 0 1 0 1 0 1 0 >odd.pgm\n"
+                "fails 0 '3x3 is cut to 2x2' pixweft sort --fps 29.97 --frames 3 odd.pgm --format "
+                "mp4 -o - >x.mp4\n"
+                "is '2 2 bt709 30000/1001' \"$(probe stream=width,height,color_space,r_frame_rate "
+                "x.mp4)\"\n"
+                "silent pixweft convert --fps 5 odd.pgm odd.pgm -o x.gif\n"
+                "is '0.200000 0.200000 3' \"$(probe packet=duration_time:stream=width x.gif)\"\n"
+                "fails 1 'too small' pixweft sort rgb.ppm -o x.mp4\n"
+                "for quality in 10 90; do pixweft convert --quality $quality scene.png -o "
+                "$quality.mp4; done\n"
+                "(($(wc -c <10.mp4) < $(wc -c <90.mp4)))\n");
+}
+
+Test(video, an_animated_gif_is_a_video_where_its_frames_fit)
+{
+#ifndef HAVE_GIFLIB
+    cr_skip_test("this build has no giflib");
+#endif
+    shell("printf 'P7\\nWIDTH 2\\nHEIGHT 2\\nDEPTH 2\\nMAXVAL "
+          "255\\nENDHDR\\n\\xff\\xff\\0\\0\\xff\\xff\\0\\0' >half.pam\n"
+          "pixweft scale --gain 0..1 --frames 2 half.pam -o a.gif\n"
+          "silent pixweft convert a.gif -o %d.pam\n"
+          "is '255 255 255 255' \"$(tail_bytes 8 2.pam | cut -d' ' -f1-4)\"; is 0 \"$(tail_bytes 1 "
+          "2.pam)\"\n"
+          "fails 0 'first frame' pixweft convert a.gif -o x.png\n"
+          "silent pixweft convert a.gif -o 'each-%d.gif'; [[ -s each-2.gif ]]\n");
+}
+
+Test(video, a_batch_keeps_containers_and_in_place_loses_nothing)
+{
+    shell(TOOLS
+          "printf '1\\n00:00:00,000 --> 00:00:00,100\\nHello\\n' >words.srt\n"
+          "made a.webm; made b.avi; ffmpeg -v error -i a.webm -i words.srt -c copy c.mkv; cp c.mkv "
+          "old\n"
+          "fails 1 'b.avi: avi is not written; choose' pixweft sort a.webm b.avi rgb.ppm -o out/\n"
+          "is 'a.webm rgb.ppm' \"$(ls -A out | xargs)\"; is 'vp9 opus' \"$(probe stream=codec_name "
+          "out/a.webm)\"\n"
+          "fails 0 'other streams' pixweft sort --in-place a.webm c.mkv\n"
+          "cmp old c.mkv.~1~; [[ ! -e a.webm.~1~ ]]\n");
+}
+
+Test(video, a_cut_between_packets_is_an_error)
+{
+    shell(TOOLS "for name in in.mp4 in.avi in.mkv; do\n"
+                "  made $name -movflags faststart\n"
+                "  last=$(probe packet=pos $name | tr ' ' '\\n' | sort -n | tail -n 1); truncate "
+                "-s $last $name\n"
+                "  fails 1 \"$name: \" pixweft sort $name -o x.png\n"
+                "done\n");
+}
+
+Test(video, a_failure_of_ffmpeg_leaves_the_old_file)
+{
+    shell(STAND_IN "echo old >x.mp4; before=$(ls -A)\n"
+                   "run() { pixweft sort --along 0..90 --frames 30 scene.png -o x.mp4; }\n"
+                   "(ulimit -f 4; fails 1 'File too large' run)\n"
+                   "fails 1 'No space left' pixweft sort scene.png --format mkv -o /dev/full\n"
+                   "instead 'kill -SEGV $$'; fails 1 'ffmpeg died: Segmentation fault' run\n"
+                   "instead 'echo \"[libx264 @ 0x1] no way\" >&2; exit 1'; fails 1 'x.mp4: ffmpeg "
+                   "failed: no way' run\n"
+                   "instead 'exit 0'; fails 1 'stopped taking frames' run\n"
+                   "ln -s \"$(command -v sed)\" \"$(command -v bash)\" \"$(command -v dirname)\" "
+                   "../bin; rm ../bin/ffmpeg\n"
+                   "fails 1 'ffmpeg is not on the PATH' env PATH=\"$top/bin\" \"$(command -v "
+                   "pixweft)\" sort scene.png \\\n"
+                   "  -o x.mp4\n"
+                   "is old \"$(<x.mp4)\"; is \"$before\" \"$(ls -A)\"\n");
+}
+
+Test(video, no_child_outlives_a_signal_or_a_bad_frame)
+{
+    shell(
+        STAND_IN
+        "mkfifo in; before=$(ls -A)\n"
+        "for ending in 'kill -INT $!' 'kill -TERM $!' 'echo P6 9 9 0 >&3'; do\n"
+        "  instead 'exec sleep 100'; env --default-signal pixweft sort - -o x.mp4 <in 2>../said &\n"
+        "  exec 3>in; echo P2 2 2 1 0 0 0 0 >&3; wait_for ../pid\n"
+        "  eval \"$ending\"; status=0; wait $! || status=$?; exec 3>&-\n"
+        "  ((status > 0)); [[ ! -e /proc/$(<../pid) && $(<../said) != *ffmpeg* ]]\n"
+        "  is \"$before\" \"$(ls -A)\"\n"
+        "done\n");
+}

@@ -1,0 +1,110 @@
+#include "tools/cli/run/guides.h"
+
+#include "tools/cli/run/patterns.h"
+#include "tools/cli/run/slips.h"
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+void guides_inspect(command *command)
+{
+    for (guide *guide = command->guides; guide < command->guides + command->guide_count; guide++) {
+        guide->changes = (pattern_has_name(guide->path) || pattern_has_number(guide->path)) &&
+                         access(guide->path, F_OK) != 0;
+        command->varies |= guide->changes;
+    }
+}
+
+static bool numbered_path(const guide *guide, const char *input, size_t number, char path[PATH_MAX])
+{
+    bool escapes;
+    *path = '\0';
+    return guide->changes ? pattern_expand(path, guide->path, input, &number, &escapes)
+                          : path_append(path, guide->path, strlen(guide->path));
+}
+
+bool guide_path(const guide *guide, const char *input, size_t index, char path[PATH_MAX])
+{
+    return numbered_path(guide, input, 0, path) &&
+           numbered_path(guide, input, index + (access(path, F_OK) != 0), path);
+}
+
+bool output_replaces_guide(const command *command, const output *output, const char *input)
+{
+    char path[PATH_MAX];
+    for (size_t i = 0; i < command->guide_count; i++)
+        if (numbered_path(&command->guides[i], input, output->frame, path) &&
+            output_replaces(output, path))
+            return true;
+    return false;
+}
+
+/* With a handle of its own, since the worker's holds the picture's metadata. */
+static bool load(worker *worker, guide *guide, const char *path)
+{
+    pxw_load_params params = worker->command->load;
+    params.channels = 0;
+    params.layout = PXW_INTERLEAVED;
+    pxw_io *io = pxw_io_create();
+    bool loaded = io ? worker_read(worker, io, path, &params, &guide->image)
+                     : report_error(path, "out of memory");
+    pxw_io_destroy(io);
+    /* A later frame may well have nothing to sort. */
+    bool later = guide->changes && pattern_has_number(guide->path) && worker->place.index > 0;
+    if (loaded && !later && strcmp(guide->option, "--mask") == 0)
+        warn_of_empty_mask(worker->own.context, &guide->image, path);
+    return loaded;
+}
+
+bool guides_load(worker *worker, command *command)
+{
+    for (guide *guide = command->guides; guide < command->guides + command->guide_count; guide++)
+        if (!guide->changes && !load(worker, guide, guide->path))
+            return false;
+    return true;
+}
+
+static void unload(worker *worker, guide *guide)
+{
+    pxw_image_free(worker->own.context, &guide->image);
+    free(guide->loaded);
+    guide->loaded = NULL;
+}
+
+static bool renew(worker *worker, guide *guide)
+{
+    char path[PATH_MAX];
+    if (!guide_path(guide, worker->input, worker->place.index, path))
+        return report_error(worker->name, "the path for its %s is too long", guide->option);
+    if (guide->loaded && strcmp(guide->loaded, path) == 0)
+        return true;
+    unload(worker, guide);
+    if (!load(worker, guide, path))
+        return false;
+    guide->loaded = strdup(path); /* Without it, the file is only read again. */
+    return true;
+}
+
+bool guides_load_own(worker *worker)
+{
+    const command *command = worker->command;
+    if (!worker->guides && command->guide_count > 0) {
+        worker->guides = malloc(command->guide_count * sizeof(guide));
+        if (!worker->guides)
+            return report_error(worker->name, "out of memory");
+        memcpy(worker->guides, command->guides, command->guide_count * sizeof(guide));
+    }
+    for (size_t i = 0; i < command->guide_count; i++)
+        if (worker->guides[i].changes && !renew(worker, &worker->guides[i]))
+            return false;
+    return true;
+}
+
+void guides_free_own(worker *worker)
+{
+    for (size_t i = 0; worker->guides && i < worker->command->guide_count; i++)
+        if (worker->guides[i].changes)
+            unload(worker, &worker->guides[i]);
+    free(worker->guides);
+    worker->guides = NULL;
+}

@@ -1,0 +1,172 @@
+#include "tools/cli/run/sink.h"
+
+#include "tools/cli/options/options.h"
+#include "tools/cli/run/guides.h"
+#include "tools/cli/run/hangup.h"
+#include <unistd.h>
+
+bool holds_frames(const output *output)
+{
+    return output->frame || output->container || output->format == PXW_FORMAT_Y4M ||
+           is_standard_stream(output->path) || (!output->format && is_stream(output->path));
+}
+
+/* Netpbm frames may differ in kind, and each keeps its own. */
+static void take_input_format(output *output, const source *source)
+{
+    const container *container = source->footage.container;
+    if (output->format || output->container)
+        return;
+    if (container && is_stream(output->path)) {
+        output->format = PXW_FORMAT_PPM;
+    } else if (container) {
+        output->container = container_of_name(container, output->path);
+    } else if (source->format == PXW_FORMAT_Y4M) {
+        output->format = PXW_FORMAT_Y4M;
+    }
+}
+
+static bool find_output(const source *source, size_t number, output *output)
+{
+    if (!output_for_frame(source->first->command, source->input, number, output))
+        return report_error(name_of_input(source->input), "the path of its output is too long");
+    take_input_format(output, source);
+    output->fps = (double)source->footage.rate.top / (double)source->footage.rate.bottom;
+    return !output->container || output->container->muxer ||
+           refuse_format(source->input, output->container->name);
+}
+
+bool sink_choose(sink *sink, const source *source, int threads)
+{
+    const command *command = source->first->command;
+    *sink = (struct sink){.source = source, .threads = threads};
+    bool numbered = source->kind == STREAM || command->frames || is_standard_stream(source->input);
+    if (!find_output(source, numbered && source->kind != MANY_STILLS, &sink->output))
+        return false;
+    bool has_rate = source->footage.container || source->format == PXW_FORMAT_Y4M;
+    if (has_rate && first_given(command->given, "--fps"))
+        report_warning_once(name_of_input(source->input),
+                            "--fps has no effect, since it keeps its own rate");
+    return true;
+}
+
+bool sink_has(const sink *sink, size_t index)
+{
+    const command *command = sink->source->first->command;
+    output output;
+    return command->skip_existing && sink->output.frame &&
+           output_for_frame(command, sink->source->input, index + 1, &output) &&
+           access(output.path, F_OK) == 0;
+}
+
+static bool open_file(sink *sink, worker *first)
+{
+    const char *path = sink->output.path;
+    if (!output_make_folders(&sink->output))
+        return false;
+    pxw_status status = pxw_begin_file(first->io, path, &sink->stream);
+    if (status != PXW_OK)
+        return report_io(path, first->io, status, first->warn);
+    sink->io = first->io;
+    if (!sink->output.derived)
+        hangup_watch(sink->stream, path);
+    return true;
+}
+
+bool sink_begin(sink *sink, worker *first, const frame *frame)
+{
+    const output *output = &sink->output;
+    sink->width = first->result.width;
+    sink->height = first->result.height;
+    if (output->frame)
+        return true;
+    if (is_standard_stream(output->path))
+        sink->stream = stdout;
+    else if (!open_file(sink, first))
+        return false;
+    const pxw_save_params *save = &first->command->save;
+    return !output->container ||
+           encoder_start(&sink->encoder,
+                         (encoding){.name = sink->io ? output->path : "standard output",
+                                    .container = output->container,
+                                    .footage = &sink->source->footage,
+                                    .file = fileno(sink->stream),
+                                    .seekable = !is_stream(output->path),
+                                    .width = sink->width,
+                                    .height = sink->height,
+                                    .start = frame->time,
+                                    .quality = save->quality,
+                                    .threads = sink->threads,
+                                    .keep_metadata = save->keep_exif_and_xmp,
+                                    .warn = first->warn});
+}
+
+static bool pack(const sink *sink, worker *worker, frame *frame)
+{
+    const output *output = &sink->output;
+    const pxw_image *result = &worker->result;
+    bool one_size = output->container || output->format == PXW_FORMAT_Y4M;
+    if (one_size && (result->width != sink->width || result->height != sink->height))
+        return report_error(worker->name, "it gives %dx%d, but all frames of this video are %dx%d",
+                            result->width, result->height, sink->width, sink->height);
+    return !output->container || encoder_pack(&sink->encoder, worker->io, result, &frame->parcel);
+}
+
+/* As with f%d.gif. */
+static bool save_as_video(const sink *numbered, const output *output, worker *worker, frame *frame)
+{
+    const source silent = {
+        .first = worker, .input = worker->input, .footage = footage_of_stills(output->fps)};
+    sink sink = {.source = &silent, .output = *output, .threads = numbered->threads};
+    sink.output.frame = 0;
+    frame->time = 0;
+    return sink_end(&sink, sink_begin(&sink, worker, frame) && pack(&sink, worker, frame) &&
+                               sink_append(&sink, worker, frame));
+}
+
+static bool save_numbered(const sink *sink, worker *worker, frame *frame)
+{
+    const source *source = sink->source;
+    output output;
+    if (!find_output(source, frame->index + 1, &output))
+        return false;
+    bool over_input = output_replaces(&output, source->input);
+    if (over_input || output_replaces_guide(worker->command, &output, source->input))
+        return report_error(output.path, "frame %zu would replace %s", output.frame,
+                            over_input ? "the input" : "a mask or a map");
+    return output_make_folders(&output) &&
+           (output.container ? save_as_video(sink, &output, worker, frame)
+                             : worker_save(worker, &output, NULL));
+}
+
+bool sink_prepare(const sink *sink, worker *worker, frame *frame)
+{
+    return sink->output.frame ? save_numbered(sink, worker, frame) : pack(sink, worker, frame);
+}
+
+bool sink_append(sink *sink, worker *worker, const frame *frame)
+{
+    if (sink->output.frame)
+        return true;
+    if (frame->index == 0 && output_replaces(&sink->output, worker->input))
+        sink->unread = worker_unread(worker);
+    return sink->output.container ? encoder_put(&sink->encoder, &frame->parcel, frame->time)
+                                  : worker_save(worker, &sink->output, sink->stream);
+}
+
+bool sink_end(sink *sink, bool keep)
+{
+    const output *output = &sink->output;
+    if (output->container && sink->stream)
+        keep = encoder_end(&sink->encoder, keep);
+    if (!sink->io)
+        return keep;
+    const char *unread = sink->unread ? sink->unread : source_unread(sink->source);
+    if (output_replaces(output, sink->source->input))
+        pxw_protect_file(sink->io, unread);
+    pxw_status status = pxw_end_file(sink->io, keep);
+    if (status != PXW_OK)
+        return report_io(output->path, sink->io, status, report_warning);
+    report_backup(sink->io, output->path, unread);
+    return keep;
+}

@@ -1,0 +1,209 @@
+#include "tools/cli/run/source.h"
+
+#include "tools/cli/run/paths.h"
+#include <string.h>
+
+bool has_own_frames(const worker *worker)
+{
+    pxw_format format = pxw_input_format(worker->io);
+    return worker->container || format == PXW_FORMAT_Y4M ||
+           (is_standard_stream(worker->input) && has_frames(format));
+}
+
+/* giflib also finds a cut, which ffmpeg would take for the end. */
+void look_for_animation(worker *worker)
+{
+    pxw_io *io = is_regular_file(worker->input) ? pxw_io_create() : NULL;
+    pxw_image image;
+    if (io && pxw_load(io, worker->input, &worker->command->load, &image) == PXW_OK) {
+        const char *unread = pxw_input_unread(io);
+        worker->container = unread && strstr(unread, "frames") ? container_named("gif") : NULL;
+        for (size_t i = 0; worker->container && pxw_io_warning(io, i); i++)
+            if (!strstr(pxw_io_warning(io, i), "first frame"))
+                worker->warn(worker->name, "%s", pxw_io_warning(io, i));
+        pxw_image_free(worker->own.context, &image);
+    }
+    pxw_io_destroy(io);
+}
+
+static const char *name_frame(const source *source, char name[static FRAME_NAME_SIZE],
+                              size_t number)
+{
+    (void)snprintf(name, FRAME_NAME_SIZE, "%s, frame %zu", name_of_input(source->input), number);
+    return name;
+}
+
+/* The caller holds the lock, or is alone. */
+bool source_has_more(source *source)
+{
+    char name[FRAME_NAME_SIZE];
+    if (source->sequel == A_FRAME && source->kind != STREAM)
+        source->sequel = source->taken < source->count ? A_FRAME : THE_END;
+    else if (source->sequel == A_FRAME)
+        source->sequel =
+            what_follows(source->stream, source->format, name_frame(source, name, source->taken));
+    return source->sequel == A_FRAME;
+}
+
+/* Over how many frames values move. */
+static size_t motion_length(const source *source)
+{
+    return source->first->command->frames ? source->first->command->frames : source->count;
+}
+
+static bool read_open_frame(source *source, worker *worker, frame *frame)
+{
+    source->load.previous_frame = pxw_input_metadata(worker->io);
+    return worker_fit(worker) && worker_decode(worker) &&
+           (!source->decoder.frames || decoder_time(&source->decoder, &frame->time));
+}
+
+static bool begin_video(source *source, worker *first, frame *frame, int threads)
+{
+    const command *command = first->command;
+    footage *footage = &source->footage;
+    if (!footage_open(footage, source->input, first->container, command->load.yuv_matrix))
+        return false;
+    if ((double)footage->width * (double)footage->height > (double)command->load.max_pixels)
+        return report_error(source->input,
+                            "%lldx%lld is more than the %lld pixels that --max-pixels allows",
+                            (long long)footage->width, (long long)footage->height,
+                            (long long)command->load.max_pixels);
+    if (footage->tagged && command->load.yuv_matrix && command->load.yuv_matrix != footage->matrix)
+        first->warn(source->input, "it is read by the matrix that it names, not by --yuv-matrix");
+    decoding how = {source->input, !command->load.no_orient, first->shape.channels == 3, threads};
+    if (!decoder_start(&source->decoder, footage, how))
+        return false;
+    source->stream = source->decoder.frames;
+    source->count = footage->frames;
+    source->load.yuv_matrix = footage->matrix;
+    if (ungetc(getc(source->stream), source->stream) == EOF)
+        return source_end(source) && report_error(source->input, "ffmpeg finds no frame in it");
+    return worker_open_frame(first, source->stream, &source->load) &&
+           read_open_frame(source, first, frame);
+}
+
+static bool begin_stream(source *source, worker *first, frame *frame)
+{
+    const command *command = first->command;
+    FILE *taken = pxw_take_input(first->io);
+    source->stream = taken ? taken : stdin;
+    off_t start = ftello(source->stream);
+    if (!read_open_frame(source, first, frame))
+        return false;
+    const char *header = pxw_input_y4m_header(first->io);
+    if (header)
+        source->footage = footage_of_y4m(header, first->shape.height, command->save.fps,
+                                         command->load.yuv_matrix);
+    if (header && start >= 0)
+        source->count = count_y4m_frames(source->stream, ftello(source->stream) - start);
+    return true;
+}
+
+static bool read_still(worker *worker)
+{
+    if (worker->container || pxw_input_format(worker->io) == PXW_FORMAT_Y4M)
+        return report_error(
+            worker->name,
+            "this is a video, and only stills are joined into one; give -o a folder/");
+    if (!worker_fit(worker) || !worker_decode(worker))
+        return false;
+    if (!is_standard_stream(worker->input))
+        warn_of_remainder(worker->io, worker->input);
+    return true;
+}
+
+static bool begin_stills(source *source, worker *first)
+{
+    const command *command = first->command;
+    source->count = source->kind == MANY_STILLS ? command->input_count
+                    : command->frames           ? command->frames
+                                                : 1;
+    if (!read_still(first))
+        return false;
+    if (source->kind == MANY_STILLS || source->count == 1)
+        return true;
+    source->still = worker_give_up_source(first);
+    return worker_share_still(first, &source->still, first->io);
+}
+
+bool source_begin(source *source, worker *first, frame *frame, int threads)
+{
+    const command *command = first->command;
+    *source = (struct source){.kind = joins_inputs(command)   ? MANY_STILLS
+                                      : has_own_frames(first) ? STREAM
+                                                              : ONE_STILL,
+                              .first = first,
+                              .input = first->input,
+                              .footage = footage_of_stills(command->save.fps),
+                              .load = command->load,
+                              .lock = PTHREAD_MUTEX_INITIALIZER,
+                              .taken = 1,
+                              .sequel = A_FRAME};
+    bool read = source->kind != STREAM ? begin_stills(source, first)
+                : first->container     ? begin_video(source, first, frame, threads)
+                                       : begin_stream(source, first, frame);
+    source->format = pxw_input_format(first->io);
+    size_t length =
+        source->kind == STREAM || command->frames ? motion_length(source) : first->place.count;
+    source->sequel = read ? A_FRAME : THE_END;
+    return read && motion_has_frames(command, first->name, length);
+}
+
+static bool open_input(worker *worker, size_t index)
+{
+    worker_turn_to(worker, index);
+    worker->later = true;
+    return worker_open(worker) && read_still(worker);
+}
+
+bool source_next(source *source, worker *worker, frame *frame, bool *loaded)
+{
+    pthread_mutex_lock(&source->lock);
+    bool more = source_has_more(source);
+    if (more) {
+        ratio rate = source->footage.rate;
+        frame->index = source->taken++;
+        frame->time = (double)frame->index * (double)rate.bottom / (double)rate.top;
+        worker->input = source->input;
+        worker->name = name_frame(source, frame->name, frame->index + 1);
+        worker->place = (place){frame->index, motion_length(source)};
+        worker->later = true;
+    }
+    if (more && source->kind == STREAM) {
+        *loaded = worker_open_frame(worker, source->stream, &source->load) &&
+                  read_open_frame(source, worker, frame);
+        /* ffmpeg may have the reason. */
+        if (!*loaded)
+            (void)decoder_end(&source->decoder, worker->warn);
+        source->sequel = *loaded ? A_FRAME : THE_END;
+    }
+    pthread_mutex_unlock(&source->lock);
+    if (more && source->kind != STREAM)
+        *loaded = source->kind == ONE_STILL
+                      ? worker_share_still(worker, &source->still, source->first->io)
+                      : open_input(worker, frame->index);
+    return more;
+}
+
+bool source_end(source *source)
+{
+    return decoder_end(&source->decoder, report_warning);
+}
+
+const char *source_unread(const source *source)
+{
+    return source->kind != STREAM       ? NULL
+           : source->sequel == NO_FRAME ? "data after its end"
+           : source->sequel == A_FRAME  ? "later frames"
+           : source->footage.has_more   ? "other streams"
+                                        : NULL;
+}
+
+void source_free(source *source)
+{
+    if (source->stream && source->stream != stdin && !source->footage.container)
+        (void)fclose(source->stream);
+    footage_close(&source->footage);
+    pxw_image_free(source->first->own.context, &source->still);
+}

@@ -1,0 +1,102 @@
+#include "tools/cli/video/decoder.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Y4M is half the bytes of RGB, and we convert it several times as fast as ffmpeg would. But ffmpeg
+ * writes short rows of chroma if a deep frame's width is odd. */
+static bool suits_y4m(const footage *footage)
+{
+    bool even = footage->width % 2 == 0 && footage->height % 2 == 0;
+    return !footage->other_matrix &&
+           (has_word("yuv420p yuv422p yuv444p yuvj420p yuvj422p yuvj444p", footage->pixels) ||
+            (even &&
+             has_word("yuv420p10le yuv422p10le yuv444p10le yuv420p12le yuv422p12le yuv444p12le",
+                      footage->pixels)));
+}
+
+static void add_output(arguments *arguments, const char *link, ratio tick, const char *rest)
+{
+    arguments_add(arguments,
+                  " -map [%s] -fps_mode passthrough -enc_time_base %" PRId64 "/%" PRId64
+                  " -flush_packets 1 %s",
+                  link, tick.top, tick.bottom, rest);
+}
+
+/* Every frame goes to two outputs: first its time as a line of text, and then its pixels. */
+static void describe(arguments *arguments, const footage *footage, decoding how)
+{
+    arguments_add(arguments,
+                  "ffmpeg -nostdin -v error -xerror -threads %d %s -protocol_whitelist file -f %s "
+                  "-i " CHILD_INPUT " -filter_complex [0:%d]",
+                  how.threads, how.upright ? "" : "-noautorotate", footage->container->demuxer,
+                  footage->stream);
+    bool y4m = suits_y4m(footage);
+    if (y4m)
+        arguments_add(arguments, "format=%s", footage->pixels);
+    else
+        arguments_add(
+            arguments,
+            "scale=in_color_matrix=%s:flags=accurate_rnd+full_chroma_int+bitexact,format=%s",
+            footage->tagged                 ? "auto"
+            : footage->matrix == PXW_BT2020 ? "bt2020"
+                                            : footage->matrix_name,
+            how.opaque ? "rgb24" : "rgb24|rgb48be|rgba|rgba64be");
+    /* The pixels are only counted, so that a Y4M header has the rate. */
+    ratio beat = {footage->rate.bottom, footage->rate.top};
+    arguments_add(arguments,
+                  ",split[times][all];[all]settb=%" PRId64 "/%" PRId64 ",setpts=N[frames]",
+                  beat.top, beat.bottom);
+    add_output(arguments, "times", footage->tick,
+               "-c:v wrapped_avframe -f framecrc pipe:" CHILD_OUTPUT);
+    add_output(arguments, "frames", beat,
+               y4m ? "-strict -1 -f yuv4mpegpipe pipe:1"
+                   : "-c:v pam -threads 1 -f image2pipe pipe:1");
+}
+
+bool decoder_start(decoder *decoder, footage *footage, decoding how)
+{
+    arguments arguments = {0};
+    describe(&arguments, footage, how);
+    child_files files = {.input = footage->file, .output = -1};
+    decoder->footage = footage;
+    decoder->frames = child_pipe(how.path, "r", &files.standard_output);
+    decoder->times = decoder->frames ? child_pipe(how.path, "r", &files.output) : NULL;
+    bool started = decoder->times && child_start(&decoder->child, how.path, &arguments, files);
+    (void)close(files.standard_output);
+    (void)close(files.output);
+    return started;
+}
+
+bool decoder_time(decoder *decoder, double *time)
+{
+    footage *footage = decoder->footage;
+    for (char line[256]; fgets(line, sizeof line, decoder->times);) {
+        if (strncmp(line, "#sar 0:", strlen("#sar 0:")) == 0)
+            footage->aspect = ratio_in(line + strlen("#sar 0:"));
+        /* The stream, when the frame is decoded, and when it is shown. */
+        const char *comma = strncmp(line, "0,", 2) == 0 ? strchr(line + 2, ',') : NULL;
+        if (comma) {
+            *time =
+                strtod(comma + 1, NULL) * (double)footage->tick.top / (double)footage->tick.bottom;
+            return true;
+        }
+    }
+    return report_error(decoder->child.name, "ffmpeg gave a frame without its time");
+}
+
+bool decoder_end(decoder *decoder, warner *warn)
+{
+    bool stopped = decoder->child.process && (feof(decoder->frames) || feof(decoder->times));
+    FILE *pipes[] = {decoder->frames, decoder->times};
+    for (int i = 0; i < 2; i++)
+        if (pipes[i])
+            (void)fclose(pipes[i]);
+    decoder->frames = decoder->times = NULL;
+    if (stopped)
+        return child_finish(&decoder->child, decoder->footage->container->damage, warn);
+    child_kill(&decoder->child);
+    return true;
+}

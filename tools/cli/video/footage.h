@@ -1,0 +1,54 @@
+/* All that a clip has beside its pixels, to be carried from the input to a video. */
+#ifndef PIXWEFT_CLI_FOOTAGE_H
+#define PIXWEFT_CLI_FOOTAGE_H
+
+#include "base/video.h"
+#include "tools/cli/video/containers.h"
+
+#define MAX_STREAMS 64
+
+/* One of ffmpeg's names. */
+typedef char video_word[32];
+
+typedef struct footage {
+    ratio rate;   /* Frames a second; the usual number, if that varies. */
+    ratio aspect; /* Of a pixel; 0 if it is not known. */
+    pxw_matrix matrix;
+    video_word matrix_name, primaries, transfer; /* "" if they are not known. */
+
+    /* The rest is of a video file. */
+    const container *container;
+    int file;
+    int stream;
+    size_t frames;
+    int64_t width, height; /* As stored. */
+    video_word pixels;
+    bool tagged;       /* With a matrix, */
+    bool other_matrix; /* which may be none of ours. */
+    ratio tick;        /* In seconds. */
+    double last_duration;
+    video_word sounds[MAX_STREAMS]; /* The codec of each stream that is sound; else "". */
+    bool has_more;                  /* Streams that are neither those nor the video. */
+} footage;
+
+footage footage_of_stills(double fps);
+
+/* `fps` and `matrix` stand in for what the header does not say. */
+footage footage_of_y4m(const char *header, int32_t rows, double fps, pxw_matrix matrix);
+
+/* Fills in a footage_of_stills(), and says what is wrong itself. Either way, footage_close() cleans
+ * up. */
+bool footage_open(footage *footage, const char *path, const container *container,
+                  pxw_matrix matrix);
+void footage_close(footage *footage);
+
+/* Reads what ffprobe prints for footage_open(). False if it shows no video. */
+bool footage_parse(footage *footage, FILE *listing, pxw_matrix matrix);
+
+/* Whether it is among those, which are parted by spaces. */
+bool has_word(const char *words, const char *word);
+
+/* Takes "A/B" or "A:B". The result is 0 unless both are above 0 and fit ffmpeg's numbers. */
+ratio ratio_in(const char *text);
+
+#endif
