@@ -6,10 +6,11 @@ check_PROGRAMS += tools/draw/draw
 tools_draw_draw_SOURCES = tools/draw/draw.c
 tools_draw_draw_LDADD = tools/draw/libscene.la libpixweft-io.la libpixweft.la
 
-# Draws the samples, then runs the commands that the sorting page shows beside its pictures.
+# Draws the samples, then runs the commands that the manual shows beside its pictures.
 pictures: tools/draw/draw pixweft
 	cd $(srcdir)/images && mkdir -p sorting && $(abs_builddir)/tools/draw/draw && \
-	grep -o 'pixweft sort [^`]* -o sorting/[^`]*' ../docs/sorting.md | PATH="$(abs_builddir):$$PATH" sh -e
+	grep -ho 'pixweft [^`]* -o sorting/[^`]*' ../docs/sorting.md ../docs/video.md | \
+	PATH="$(abs_builddir):$$PATH" sh -e
 .PHONY: pictures
 
 EXTRA_DIST += tools/demo tools/packages tools/setup tools/test

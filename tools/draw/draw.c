@@ -70,22 +70,6 @@ static void draw_faulty(pxw_context *context, const pxw_image *image)
         }
 }
 
-static void draw_before_and_after(pxw_context *context, const pxw_image *image)
-{
-    int32_t half = image->width / 2;
-    pxw_image before = pxw_view_crop(image, 0, 0, half, image->height);
-    pxw_image after = pxw_view_crop(image, half, 0, half, image->height);
-    pxw_sort_params melt;
-    pxw_sort_params_init(&melt, sizeof melt);
-    melt.along = PXW_ALONG_COLUMNS;
-    melt.threshold = true;
-    melt.low = 0.25;
-    melt.high = 0.8;
-    draw_scene(&before);
-    if (pxw_sort(context, &before, &after, &melt) != PXW_OK)
-        abort();
-}
-
 #define SHAPE(w, h, c, t)                                                                          \
     {                                                                                              \
         .width = (w), .height = (h), .channels = (c), .type = (t)                                  \
@@ -93,11 +77,11 @@ static void draw_before_and_after(pxw_context *context, const pxw_image *image)
 
 static const sample samples[] = {
     {"scene.png", SHAPE(960, 540, 3, PXW_U8), draw_plain},
+    {"medium.png", SHAPE(512, 288, 3, PXW_U8), draw_plain},
     {"small.png", SHAPE(320, 180, 3, PXW_U8), draw_plain},
     {"rings.png", SHAPE(320, 180, 1, PXW_U8), draw_rings},
     {"porthole.png", SHAPE(180, 180, 4, PXW_U8), draw_porthole},
     {"faulty.npy", SHAPE(160, 90, 3, PXW_F32), draw_faulty},
-    {"before-after.jpg", SHAPE(1920, 540, 3, PXW_U8), draw_before_and_after},
 };
 
 int main(void)
