@@ -152,6 +152,11 @@ PXW_API pxw_image pxw_view_crop(const pxw_image *image, int32_t x, int32_t y, in
  * pxw_view_batch(). */
 PXW_API pxw_image pxw_view_channel(const pxw_image *image, int32_t channel);
 
+/* The same pixels, for reading alone. Such a view may have strides that are 0 or that step over too
+ * little, as a broadcast array or a sliding window has; in any other they count as a mistake. For
+ * pxw_view_batch(), give it views from here. */
+PXW_API pxw_image pxw_view_read_only(const pxw_image *image);
+
 /* Allocates uninitialised pixels, with no gap between rows, planes or images, for the width,
  * height, channels, type, memory and count that `image` holds, and fills in the rest of it.
  * PXW_CUDA memory is on the context's GPU. PXW_LAYOUT_AUTO means interleaved. A failure leaves

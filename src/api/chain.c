@@ -30,6 +30,8 @@ pxw_status check_source(pxw_context *context, const char *name, const pxw_image 
 pxw_status check_destination(pxw_context *context, const pxw_image *view, int *resident_gpu)
 {
     TRY(check_source(context, "destination", view, resident_gpu));
+    if ((view->images ? view->images : view)->unused == VIEW_IS_READ_ONLY)
+        return REFUSE(fault_of(context), "destination is a read-only view");
     if (view->images && view_channels_overlap(view))
         return REFUSE(fault_of(context), "destination: some of its images overlap");
     if (view_channels_overlap(view->images ? view->images : view))

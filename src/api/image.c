@@ -156,8 +156,18 @@ pxw_image pxw_view_channel(const pxw_image *image, int32_t channel)
 {
     if (!has_channel(image, channel))
         return (pxw_image){.reserved = {VIEW_OF_MISSING_CHANNEL}};
-    return image->images ? (pxw_image){.reserved = {VIEW_OF_LIST_CHANNEL}}
-                         : view_channel(image, channel);
+    if (image->images)
+        return (pxw_image){.reserved = {VIEW_OF_LIST_CHANNEL}};
+    pxw_image gray = view_channel(image, channel);
+    gray.unused = image->unused;
+    return gray;
+}
+
+pxw_image pxw_view_read_only(const pxw_image *image)
+{
+    pxw_image view = image ? *image : (pxw_image){0};
+    view.unused = view.unused ? view.unused : VIEW_IS_READ_ONLY;
+    return view;
 }
 
 pxw_status pxw_image_allocate(pxw_context *context, pxw_image *image, pxw_layout layout)

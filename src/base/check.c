@@ -78,7 +78,7 @@ static pxw_status check_strides(fault *fault, const char *name, const pxw_image 
     put_in_order(&dimensions[0], &dimensions[1]);
     int64_t covered = type_size(view->type);
     for (const dimension *d = dimensions; d < dimensions + 3; d++) {
-        if (d->size > 1 && llabs(d->stride) < covered)
+        if (d->size > 1 && llabs(d->stride) < covered && view->unused != VIEW_IS_READ_ONLY)
             return REFUSE(fault, "%s: %s %lld of channel %d is too short to step over %lld bytes",
                           name, d->name, (long long)d->stride, c, (long long)covered);
         covered += llabs(d->stride) * (d->size - 1);
@@ -136,7 +136,7 @@ static pxw_status check_strided(fault *fault, const char *name, const pxw_image 
     if (!padding_fits(view))
         return REFUSE(fault, "%s: padding needs three neighbouring samples in pixels of four",
                       name);
-    if (view->unused || view->images)
+    if ((view->unused && view->unused != VIEW_IS_READ_ONLY) || view->images)
         return REFUSE(fault, "%s: its reserved words must be zero", name);
     if (view_is_yuv(view) && view_channels_overlap(view))
         return REFUSE(fault, "%s: its planes overlap; is one too small for its rows?", name);
@@ -178,6 +178,7 @@ pxw_status check_view(fault *fault, const char *name, const pxw_image *view)
                           "pointers",
                           name, i);
     pxw_image first = view_image(view, 0);
+    first.unused = view->images->unused;
     return check_strided(fault, name, &first);
 }
 

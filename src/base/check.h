@@ -18,6 +18,7 @@ enum {
 
 /* In `reserved[0]` of a list, so that a stray word is never followed as a pointer. */
 #define VIEW_IS_LIST 0x7473696C777870ULL
+#define VIEW_IS_READ_ONLY 0x64616572777870ULL
 #define MAX_LISTED_IMAGES 4096
 
 pxw_status check_enum(fault *fault, const char *name, unsigned value, unsigned first,

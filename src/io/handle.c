@@ -42,14 +42,16 @@ const char *pxw_io_warning(const pxw_io *io, size_t index)
     return io && index < io->warnings.count ? io->warnings.text[index] : NULL;
 }
 
-/* Planning validates a view, as a source and as a destination, without touching its pixels. */
-static pxw_status validate(pxw_io *io, const char *name, const pxw_image *view)
+/* Asking for no percentiles checks a source, and planning a destination, with no pixel touched. */
+static pxw_status validate(pxw_io *io, view_use use, const pxw_image *view)
 {
-    pxw_plan *plan;
-    pxw_status status = pxw_plan_create(io->context, view, view, NULL, &plan);
+    pxw_plan *plan = NULL;
+    pxw_status status = use == TO_READ ? pxw_quantiles(io->context, view, NULL, 0, NULL)
+                                       : pxw_plan_create(io->context, view, view, NULL, &plan);
     pxw_plan_destroy(plan);
     return status == PXW_OK ? PXW_OK
-                            : FAIL(&io->fault, status, "%s: %s", name, pxw_error(io->context));
+                            : FAIL(&io->fault, status, "%s%s",
+                                   use == TO_READ ? "" : "destination: ", pxw_error(io->context));
 }
 
 pxw_status io_host_view(pxw_io *io, view_use use, const pxw_image *given, pxw_image *view)
@@ -66,17 +68,5 @@ pxw_status io_host_view(pxw_io *io, view_use use, const pxw_image *given, pxw_im
     *view = *given;
     view->memory = PXW_HOST;
     view->gpu = 0;
-    if (use == TO_WRITE || view->padding || view->channels < 2 || view->channels > 4)
-        return validate(io, name, view);
-    /* Channels that are only read may share their samples, so each stands alone. */
-    for (int c = 0; c < view->channels; c++) {
-        pxw_image alone = *view;
-        alone.channels = 1;
-        alone.channel[0] = view->channel[c];
-        pxw_status status = validate(io, name, &alone);
-        /* The whole view's message names the right channel. */
-        if (status != PXW_OK)
-            return status == PXW_ERROR_ARGUMENT ? validate(io, name, view) : status;
-    }
-    return PXW_OK;
+    return validate(io, use, view);
 }

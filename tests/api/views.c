@@ -82,3 +82,27 @@ Test(views, allocated_images_are_dense_and_hold_their_pixels)
         picture_free(&picture);
     }
 }
+
+Test(views, only_a_read_only_one_may_repeat_its_pixels)
+{
+    uint8_t row[] = {9, 3, 7, 1}, sorted[2][3][3];
+    uint8_t *there = target_allocate(target_memory, sizeof row);
+    target_copy(target_memory, there, row, sizeof row);
+    pxw_context *context = pxw_context_create();
+    cr_assert_eq(pxw_set_device(context, target_device, 0), PXW_OK);
+    pxw_image windows = pxw_view_interleaved(there, 3, 3, 0, PXW_GRAY, PXW_U8, target_memory);
+    pxw_image result = pxw_view_interleaved(sorted, 3, 3, 0, PXW_GRAY, PXW_U8, PXW_HOST);
+    windows.count = result.count = 2;
+    windows.channel[0].row_stride = 0;
+    windows.image_stride = 1;
+    cr_expect_eq(pxw_sort(context, &windows, &result, NULL), PXW_ERROR_ARGUMENT);
+
+    windows = pxw_view_read_only(&windows);
+    pxw_image gray = pxw_view_channel(&windows, 0);
+    cr_assert_eq(pxw_sort(context, &gray, &result, NULL), PXW_OK, "%s", pxw_error(context));
+    cr_expect_arr_eq(sorted, "\3\3\3\7\7\7\11\11\11\1\1\1\3\3\3\7\7\7", sizeof sorted);
+    cr_expect_eq(pxw_convert(context, &result, &windows), PXW_ERROR_ARGUMENT);
+    cr_expect_not_null(strstr(pxw_error(context), "read-only"));
+    pxw_context_destroy(context);
+    target_release(target_memory, there);
+}
