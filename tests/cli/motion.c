@@ -8,14 +8,17 @@
 
 Test(motion, values_go_from_a_to_b_at_any_pace)
 {
-    shell(WHITE "moved() { rm -rf f; pixweft scale \"$@\" white.pgm -o f/%d.pgm; bytes f/*; }\n"
-                "for threads in 1 5; do\n"
-                "  is '0 51 102 153 204' \"$(moved --gain 0..0.8 --frames 5 --threads $threads)\"\n"
-                "done\n"
-                "is '0 102 204 102' \"$(moved --gain 0..0.8 --frames 4 --bounce)\"\n"
-                "is '204 172 102 32 0' \"$(moved --gain '.8 .. 0' --frames 5 --ease)\"\n"
-                "is 51 \"$(moved --gain 0.2..1 --frames 1)\"\n"
-                "is '51 51' \"$(moved --gain 0..1 --gain 0.2 --frames 2)\"\n");
+    shell(
+        WHITE
+        "moved() { rm -rf f; pixweft scale \"$@\" white.pgm -o f/%d.pgm; bytes f/*; }\n"
+        "for threads in 1 5; do\n"
+        "  is '0 51 102 153 204' \"$(moved --gain 0..0.8 --frames 5 --threads $threads)\"\n"
+        "done\n"
+        "is '0 102 204 102' \"$(moved --gain 0..0.8 --frames 4 --bounce)\"\n"
+        "is '204 172 102 32 0' \"$(moved --gain '.8 .. 0' --frames 5 --ease)\"\n"
+        "is 2 \"$(pixweft sort --frames 2 white.pgm --format pgm -o /dev/stdout | grep -ac P5)\"\n"
+        "is 51 \"$(moved --gain 0.2..1 --frames 1)\"\n"
+        "is '51 51' \"$(moved --gain 0..1 --gain 0.2 --frames 2)\"\n");
 }
 
 Test(motion, a_frame_is_the_still_with_its_values)

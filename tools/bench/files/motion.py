@@ -15,7 +15,7 @@ from peers import HEIGHT, WIDTH, judged, missed, row, shell, table
 
 TURNS = 3
 FRAMES = 60
-CLIP_FRAMES = 90
+CLIP_FRAMES = 60
 MELT = "--along columns --threshold 0.25,0.8"
 
 
@@ -28,8 +28,11 @@ class Cost:
 
 def cost(command: str) -> Cost:
     """GNU time counts in hundredths of a second, and bash in thousandths."""
-    timed = f"TIMEFORMAT='%R %U %S'; {{ time command time -f %M -o peak.txt {command}; }} 2>&1"
-    wall, user, system = map(float, shell(timed).split()[-3:])
+    timed = (
+        f"TIMEFORMAT='%R %U %S'; {{ time command time -f %M -o peak.txt {command}; }} 2> time.txt"
+    )
+    shell(f"{timed} || {{ cat time.txt >&2; false; }}")
+    wall, user, system = map(float, Path("time.txt").read_text().split()[-3:])
     return Cost(wall, user + system, int(Path("peak.txt").read_text()) / 1024)
 
 
@@ -74,19 +77,33 @@ def make_clip(name: str, count: int, size: str) -> None:
 
 
 def video() -> None:
-    """Allowed are 1.25 times ffmpeg's own transcoding, and our CPU time spread over the cores."""
-    table(f"1080p, {CLIP_FRAMES} frames to H.264", "Time, ms", "Allowed, ms", "Of that", "Must")
+    """Allowed are 1.25 times ffmpeg's own transcoding, and our CPU time spread over the cores.
+
+    Sorted pictures are harder to encode, so the last row gives ffmpeg such ones too.
+    """
+    names = "pixweft, s", "ffmpeg, s", "Allowed, s", "Our own CPU time, s", "All of it", "ffmpeg's"
+    table(f"1080p, {CLIP_FRAMES} frames to H.264", *names)
     make_clip("clip.mp4", CLIP_FRAMES, "1920:1080")
     shell("ffmpeg -v error -i clip.mp4 clip.y4m")
-    settings = "-c:a copy -c:v libx264 -crf 18 -movflags faststart"
-    for step in "convert", f"sort {MELT}":
-        whole, peer, own = fastest(
+    shell(f"pixweft sort {MELT} clip.mp4 --quality 100 -o sorted.mp4")
+    alone = "ffmpeg -v error -y -i {} -c:a copy -c:v libx264 -crf 18 -movflags faststart theirs.mp4"
+    for step, clips in {
+        "convert": ["clip.mp4"],
+        f"sort {MELT}": ["clip.mp4", "sorted.mp4"],
+    }.items():
+        whole, own, *peers = fastest(
             f"pixweft {step} clip.mp4 -o ours.mp4",
-            f"ffmpeg -v error -y -i clip.mp4 {settings} theirs.mp4",
             f"pixweft {step} clip.y4m -o /dev/null",
+            *map(alone.format, clips),
         )
-        allowed = 1.25 * peer.seconds + own.cpu_seconds / len(os.sched_getaffinity(0))
-        compare(f"`{step}`; ffmpeg takes {peer.seconds * 1e3:.0f} ms", whole.seconds, allowed, 1)
+        for clip, peer in zip(clips, peers, strict=True):
+            allowed = 1.25 * peer.seconds + own.cpu_seconds / len(os.sched_getaffinity(0))
+            figures = peer.seconds, allowed, own.cpu_seconds, whole.cpu_seconds, peer.cpu_seconds
+            row(
+                f"`{step}`, beside {clip}",
+                judged(f"{whole.seconds:.2f}", whole.seconds <= allowed),
+                *(f"{figure:.2f}" for figure in figures),
+            )
     Path("clip.y4m").unlink()
 
 

@@ -8,7 +8,7 @@
 bool holds_frames(const output *output)
 {
     return output->frame || output->container || output->format == PXW_FORMAT_Y4M ||
-           is_standard_stream(output->path) || (!output->format && is_stream(output->path));
+           is_stream(output->path);
 }
 
 /* Netpbm frames may differ in kind, and each keeps its own. */
