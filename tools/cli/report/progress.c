@@ -54,7 +54,8 @@ static void draw_count(double seconds)
 {
     char line[160];
     double rate = (double)progress.done / seconds;
-    if (progress.total) {
+    /* A video's packets only promise so many frames. */
+    if (progress.total >= progress.done) {
         int filled = (int)(BAR_WIDTH * progress.done / progress.total);
         long left = (long)((double)(progress.total - progress.done) / rate + 0.5);
         (void)snprintf(line, sizeof line, "%zu/%zu %s  %.1f/s  %ld:%02ld left  [%-*.*s]",

@@ -149,8 +149,8 @@ bool run_clip(pool *pool, worker *first)
 
 bool run_frames(pool *pool)
 {
-    widen_pipe(STDIN_FILENO);
-    widen_pipe(STDOUT_FILENO);
+    if (is_standard_stream(pool->command->inputs[0]))
+        widen_pipe(STDIN_FILENO);
     worker_turn_to(pool->worker, 0);
     return worker_open(pool->worker) && run_clip(pool, pool->worker);
 }

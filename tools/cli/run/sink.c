@@ -84,6 +84,7 @@ bool sink_begin(sink *sink, worker *first, const frame *frame)
         sink->stream = stdout;
     else if (!open_file(sink, first))
         return false;
+    widen_pipe(fileno(sink->stream));
     const pxw_save_params *save = &first->command->save;
     return !output->container ||
            encoder_start(&sink->encoder,
