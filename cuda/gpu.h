@@ -31,6 +31,8 @@ struct gpu_backend {
 
     /* Refuses a pointer that kernels on this device cannot use. `what` names it in the message. */
     pxw_status (*check_pointer)(gpu_backend *self, const void *pointer, const char *what);
+    /* The same for each buffer of a view, which may be a list. */
+    pxw_status (*check_buffers)(gpu_backend *self, const pxw_image *view, const char *what);
 
     /* Whether kernels can use this pinned memory where it lies. */
     bool (*reaches)(gpu_backend *self, const void *pinned);

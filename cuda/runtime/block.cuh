@@ -38,6 +38,22 @@ DEVICE_FUNCTION Element *dynamic_shared()
     return reinterpret_cast<Element *>(launch_memory);
 }
 
+/* For a row of kernels that are launched `early`. Each must wait, so as to outlast the one before.
+ */
+DEVICE_FUNCTION void let_next_kernel_start()
+{
+#if __CUDA_ARCH__ >= 900
+    cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
+DEVICE_FUNCTION void await_last_kernel()
+{
+#if __CUDA_ARCH__ >= 900
+    cudaGridDependencySynchronize();
+#endif
+}
+
 /* Hides a value from the optimiser, so that what is made from it is made anew. */
 DEVICE_FUNCTION int opaque(int value)
 {

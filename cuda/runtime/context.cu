@@ -1,5 +1,6 @@
 #include "cuda/runtime/context.cuh"
 
+#include <iterator>
 #include <pthread.h>
 
 /* How many forks lie behind this process. Asking for its id would add a system call to each entry.
@@ -36,6 +37,7 @@ cudaError_t primary_context::retain(int index)
     error = error ? error : find("cuCtxPushCurrent", &push_current);
     error = error ? error : find("cuCtxPopCurrent", &pop_current);
     error = error ? error : find("cuFuncSetAttribute", &set_function_attribute);
+    error = error ? error : find("cuPointerGetAttributes", &get_pointer_attributes);
     error = error ? error : cudaError_t(get_device(&device, index));
     return error ? error : cudaError_t(retain_primary(&context, device));
 }
@@ -68,4 +70,16 @@ cudaError_t primary_context::set_attribute(const void *kernel, CUfunction_attrib
     cudaFunction_t function;
     cudaError_t error = cudaGetFuncBySymbol(&function, kernel);
     return error ? error : cudaError_t(set_function_attribute(function, attribute, value));
+}
+
+cudaError_t primary_context::find_allocation(const void *pointer, allocation &found) const
+{
+    CUpointer_attribute asked[] = {
+        CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+        CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+        CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
+    void *answers[] = {&found.start, &found.size, &found.type, &found.is_managed, &found.device};
+    found = {};
+    return cudaError_t(get_pointer_attributes(std::size(asked), asked, answers,
+                                              reinterpret_cast<CUdeviceptr>(pointer)));
 }

@@ -7,6 +7,14 @@
 #include <cuda.h>
 #include <cuda_runtime.h>
 
+/* What a pointer lies in; all zeros if CUDA does not know it. */
+struct allocation {
+    CUdeviceptr start;
+    size_t size;
+    unsigned type, is_managed;
+    int device;
+};
+
 class primary_context
 {
   public:
@@ -22,11 +30,15 @@ class primary_context
     /* As cudaFuncSetAttribute(), which would wipe out an error that the caller has pending. */
     cudaError_t set_attribute(const void *kernel, CUfunction_attribute attribute, int value) const;
 
+    /* The context need not be current. */
+    cudaError_t find_allocation(const void *pointer, allocation &found) const;
+
   private:
     decltype(&cuCtxPushCurrent) push_current;
     decltype(&cuCtxPopCurrent) pop_current;
     decltype(&cuDevicePrimaryCtxRelease) release_primary;
     decltype(&cuFuncSetAttribute) set_function_attribute;
+    decltype(&cuPointerGetAttributes) get_pointer_attributes;
     CUdevice device;
     CUcontext context;
     int retained_in;

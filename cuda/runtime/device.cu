@@ -33,11 +33,17 @@ class own_errors_cleared
     }
 };
 
+pxw_status check_process(const cuda_device &gpu)
+{
+    return gpu.context.is_inherited()
+               ? FAIL(gpu.base.fault, PXW_ERROR_NO_GPU, "no usable GPU: %s", FORKED)
+               : PXW_OK;
+}
+
 template <class Work>
 pxw_status with_device_current(const cuda_device &gpu, Work work)
 {
-    if (gpu.context.is_inherited())
-        return FAIL(gpu.base.fault, PXW_ERROR_NO_GPU, "no usable GPU: %s", FORKED);
+    TRY(check_process(gpu));
     own_errors_cleared errors;
     TRY(gpu.check(gpu.context.push(), "making it current"));
     pxw_status status = work();
@@ -111,16 +117,38 @@ void release_pinned(const cuda_device &, void *memory)
     (void)cudaFreeHost(memory);
 }
 
-pxw_status check_pointer(const cuda_device &gpu, const void *pointer, const char *what)
+/* Every call asks, so this does without making the device current. */
+pxw_status find_allocation(gpu_backend *self, const void *pointer, const char *what,
+                           allocation &found)
 {
-    cudaPointerAttributes found;
-    TRY(gpu.check(cudaPointerGetAttributes(&found, pointer), "looking up a pointer"));
-    if (found.type != cudaMemoryTypeDevice && found.type != cudaMemoryTypeManaged)
+    const cuda_device &gpu = *static_cast<cuda_device *>(self);
+    TRY(check_process(gpu));
+    TRY(gpu.check(gpu.context.find_allocation(pointer, found), "looking up a pointer"));
+    if (found.type != CU_MEMORYTYPE_DEVICE && !found.is_managed)
         return FAIL(gpu.base.fault, PXW_ERROR_ARGUMENT,
                     "%s is said to be in PXW_CUDA memory, but is not a device pointer", what);
-    if (found.type == cudaMemoryTypeDevice && found.device != gpu.index)
+    if (!found.is_managed && found.device != gpu.index)
         return FAIL(gpu.base.fault, PXW_ERROR_ARGUMENT,
                     "%s is said to be on gpu %d, but is on gpu %d", what, gpu.index, found.device);
+    return PXW_OK;
+}
+
+pxw_status check_pointer(gpu_backend *self, const void *pointer, const char *what)
+{
+    allocation found;
+    return find_allocation(self, pointer, what, found);
+}
+
+pxw_status check_buffers(gpu_backend *self, const pxw_image *view, const char *what)
+{
+    allocation last = {};
+    for (int32_t i = 0; i < (view->images ? view->count : 1); i++) {
+        for (int c = 0; c < view->channels; c++) {
+            void *first = offset_address(view->channel[c].data, view_image_offset(view, i, c));
+            if (reinterpret_cast<CUdeviceptr>(first) - last.start >= last.size)
+                TRY(find_allocation(self, first, what, last));
+        }
+    }
     return PXW_OK;
 }
 
@@ -205,7 +233,8 @@ void fill_in_entries(cuda_device &gpu)
     enter<give_back>(gpu.base.give_back);
     enter<prepare_job>(gpu.base.prepare);
     enter<run_job>(gpu.base.run);
-    enter<check_pointer>(gpu.check_pointer);
+    gpu.check_pointer = check_pointer;
+    gpu.check_buffers = check_buffers;
     enter<reaches>(gpu.reaches);
     enter<allocate_pinned>(gpu.allocate_pinned);
     enter<release_pinned>(gpu.release_pinned);
@@ -230,6 +259,7 @@ pxw_status describe(cuda_device &gpu, bool *has_pools)
     gpu.multiprocessors = properties.multiProcessorCount;
     gpu.has_clusters = properties.clusterLaunch;
     gpu.shared_limit = properties.sharedMemPerBlockOptin - STATIC_SHARED_ALLOWANCE;
+    gpu.cache_size = properties.l2CacheSize;
     gpu.cycle_rate = 1e3 * core_khz * gpu.multiprocessors;
     gpu.memory_rate = 2e3 * memory_khz * properties.memoryBusWidth / 8;
     return PXW_OK;
@@ -244,6 +274,7 @@ pxw_status start(cuda_device &gpu)
     bool has_pools;
     cudaFuncAttributes attributes;
     TRY(gpu.check(cudaFuncGetAttributes(&attributes, nothing), doing));
+    gpu.starts_early = attributes.ptxVersion >= 90;
     TRY(describe(gpu, &has_pools));
     for (cudaStream_t *stream : {&gpu.upload, &gpu.download})
         TRY(gpu.check(cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking), doing));

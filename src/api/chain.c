@@ -1,6 +1,5 @@
 #include "api/chain.h"
 
-#include "base/access.h"
 #include "base/check.h"
 #include "base/float_mode.h"
 #include "base/names.h"
@@ -18,13 +17,7 @@ pxw_status check_source(pxw_context *context, const char *name, const pxw_image 
     *resident_gpu = view->gpu;
     gpu_device *device;
     TRY(devices_gpu(&context->devices, name, view->gpu, &device));
-    int buffers = access_for_reading(view).path == ACCESS_PACKED ? 1 : view->channels;
-    for (int32_t i = 0; i < (view->images ? view->count : 1); i++)
-        for (int c = 0; c < buffers; c++)
-            TRY(device->gpu->check_pointer(
-                device->gpu, offset_address(view->channel[c].data, view_image_offset(view, i, c)),
-                name));
-    return PXW_OK;
+    return device->gpu->check_buffers(device->gpu, view, name);
 }
 
 pxw_status check_destination(pxw_context *context, const pxw_image *view, int *resident_gpu)

@@ -150,12 +150,18 @@ static bool differs_only_in_place(const pxw_image *image, const pxw_image *first
                  image->type == first->type && image->memory == first->memory &&
                  image->gpu == first->gpu && image->padding == first->padding &&
                  view_count(image) == 1 && !image->images && views_coded_alike(image, first);
-    for (int c = 0; c < first->channels && alike; c++)
-        alike = image->channel[c].data &&
-                image->channel[c].pixel_stride == first->channel[c].pixel_stride &&
-                image->channel[c].row_stride == first->channel[c].row_stride;
+    bool moved_whole = true;
+    for (int c = 0; c < first->channels && alike; c++) {
+        const pxw_channel *own = &image->channel[c], *model = &first->channel[c];
+        alike = own->data && own->pixel_stride == model->pixel_stride &&
+                own->row_stride == model->row_stride;
+        moved_whole &= (uintptr_t)own->data - (uintptr_t)image->channel[0].data ==
+                       (uintptr_t)model->data - (uintptr_t)first->channel[0].data;
+    }
+    if (!alike || moved_whole)
+        return alike;
     pxw_image ours[2], theirs[2];
-    for (int p = 0, parts = alike ? view_parts(image, ours) : 0; p < parts && alike; p++) {
+    for (int p = 0, parts = view_parts(image, ours); p < parts && alike; p++) {
         view_parts(first, theirs);
         view_access a = access_for_reading(&ours[p]), b = access_for_reading(&theirs[p]);
         alike = a.path == b.path && memcmp(a.slot_of, b.slot_of, sizeof a.slot_of) == 0;

@@ -25,6 +25,8 @@ typedef struct address_range {
     int64_t begin, end;
 } address_range;
 
+static const address_range NO_RANGE = {INT64_MAX, INT64_MIN};
+
 typedef struct search {
     axis axis[2 * AXES];
     int count, budget;
@@ -157,15 +159,45 @@ static bool lattices_meet(const lattice *a, const lattice *b)
     return can_cover(&search, 0, distance - a->sample_size + 1, distance + b->sample_size - 1);
 }
 
-/* All of a view's samples, and whatever padding may lie beside them. */
+/* A channel's samples, and whatever padding may lie beside them. */
+static address_range range_of_channel(const pxw_image *view, int c)
+{
+    lattice samples = channel_lattice(view, c);
+    address_range own = range_of(&samples);
+    int64_t margin = view->padding == PXW_PADDING_NONE ? 0 : samples.sample_size;
+    return (address_range){own.begin - margin, own.end + margin};
+}
+
 static address_range range_of_view(const pxw_image *view)
 {
-    address_range all = {INT64_MAX, INT64_MIN};
-    for (int c = 0; c < view->channels; c++) {
-        lattice samples = channel_lattice(view, c);
-        address_range own = range_of(&samples);
-        int64_t margin = view->padding == PXW_PADDING_NONE ? 0 : samples.sample_size;
-        all = range_over(all, (address_range){own.begin - margin, own.end + margin});
+    address_range all = NO_RANGE;
+    for (int c = 0; c < view->channels; c++)
+        all = range_over(all, range_of_channel(view, c));
+    return all;
+}
+
+/* The images of a batch differ only in place, so their ranges follow from those of the first. */
+typedef struct batch_ranges {
+    const pxw_image *batch;
+    address_range first[4];
+} batch_ranges;
+
+static batch_ranges ranges_of_batch(const pxw_image *batch)
+{
+    batch_ranges ranges = {.batch = batch};
+    pxw_image first = view_image(batch, 0);
+    for (int c = 0; c < batch->channels; c++)
+        ranges.first[c] = range_of_channel(&first, c);
+    return ranges;
+}
+
+static address_range range_of_image(const batch_ranges *ranges, int32_t index)
+{
+    address_range all = NO_RANGE;
+    for (int c = 0; c < ranges->batch->channels; c++) {
+        ptrdiff_t offset = view_image_offset(ranges->batch, index, c);
+        address_range first = ranges->first[c];
+        all = range_over(all, (address_range){first.begin + offset, first.end + offset});
     }
     return all;
 }
@@ -193,22 +225,20 @@ static overlap strided_overlap(const pxw_image *read, const pxw_image *written)
 static overlap listed_overlap(const pxw_image *read, const pxw_image *written)
 {
     overlap result = OVERLAP_NONE;
+    batch_ranges of_read = ranges_of_batch(read), of_written = ranges_of_batch(written);
     address_range ranges[RANGES_AT_HAND];
     for (int32_t first = 0; first < view_count(written); first += RANGES_AT_HAND) {
         int32_t count = view_count(written) - first;
         count = count < RANGES_AT_HAND ? count : RANGES_AT_HAND;
-        address_range all = {INT64_MAX, INT64_MIN};
-        for (int32_t w = 0; w < count; w++) {
-            pxw_image target = view_image(written, first + w);
-            all = range_over(all, ranges[w] = range_of_view(&target));
-        }
+        address_range all = NO_RANGE;
+        for (int32_t w = 0; w < count; w++)
+            all = range_over(all, ranges[w] = range_of_image(&of_written, first + w));
         for (int32_t r = 0; r < view_count(read); r++) {
-            pxw_image image = view_image(read, r);
-            address_range own = range_of_view(&image);
+            address_range own = range_of_image(&of_read, r);
             for (int32_t w = ranges_meet(own, all) ? 0 : count; w < count; w++) {
                 if (!ranges_meet(own, ranges[w]))
                     continue;
-                pxw_image target = view_image(written, first + w);
+                pxw_image image = view_image(read, r), target = view_image(written, first + w);
                 overlap found = strided_overlap(&image, &target);
                 bool in_step = r == first + w && view_count(read) == view_count(written);
                 if (found != OVERLAP_NONE && (found == OVERLAP_OTHER || !in_step))

@@ -235,6 +235,7 @@ cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned
                   {"cuCtxPopCurrent", (any_function *)context_pop},
                   {"cuCtxGetCurrent", (any_function *)context_get},
                   {"cuFuncSetAttribute", (any_function *)set_function_attribute},
+                  {"cuPointerGetAttributes", (any_function *)get_pointer_attributes},
                   {"cuCtxCreate", (any_function *)context_create}};
     CHECK(begin_call(__func__, CALL_NEEDED));
     for (size_t i = 0; i < sizeof driver / sizeof *driver; i++) {

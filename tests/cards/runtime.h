@@ -32,6 +32,8 @@ cudaError_t begin_in_context(const char *name, call_kind kind);
 int current_gpu(void);
 
 CUresult set_function_attribute(CUfunction function, CUfunction_attribute attr, int value);
+CUresult get_pointer_attributes(unsigned count, const CUpointer_attribute *asked, void **answers,
+                                CUdeviceptr pointer);
 
 /* Refuses a stream that is gone, or is another card's. */
 cudaError_t check_stream(cudaStream_t stream);

@@ -144,6 +144,24 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, c
     return cudaSuccess;
 }
 
+CUresult get_pointer_attributes(unsigned count, const CUpointer_attribute *asked, void **answers,
+                                CUdeviceptr pointer)
+{
+    const resource *it = resource_at((void *)pointer); // NOLINT(performance-no-int-to-ptr)
+    for (unsigned i = 0; i < count && it; i++) {
+        if (asked[i] == CU_POINTER_ATTRIBUTE_RANGE_START_ADDR)
+            *(CUdeviceptr *)answers[i] = (uintptr_t)it->start;
+        else if (asked[i] == CU_POINTER_ATTRIBUTE_RANGE_SIZE)
+            *(size_t *)answers[i] = it->size;
+        else if (asked[i] == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
+            *(int *)answers[i] = it->gpu;
+        else if (asked[i] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE)
+            *(unsigned *)answers[i] =
+                it->kind == PINNED_MEMORY ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
+    }
+    return begin_driver_call("cuPointerGetAttributes", CALL_NEEDED);
+}
+
 static cudaError_t need_pools(void)
 {
     return simulated.card->lacks_pools ? refuse(cudaErrorNotSupported, "it has no memory pools")
