@@ -7,7 +7,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/jobs.cu cuda/jobs.cuh \
 	cuda/map/kernels.cu \
 	cuda/map/map.cu \
-	cuda/map/map_launch.cuh \
+	cuda/map/program.cu cuda/map/program.cuh \
 	cuda/map/tile.cuh \
 	cuda/map/tile_colours.cuh \
 	cuda/map/tile_planes.cuh \

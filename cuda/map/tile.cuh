@@ -1,147 +1,162 @@
-/* Some pixels of one row, which a warp loads into planes in shared memory, and stores from there.
- */
+/* A rectangle of pixels, which a warp loads into shared memory and stores from there. Its even rows
+ * lie before its odd ones, so that those which share chroma are half a plane apart. */
 #pragma once
 
-#include "cuda/map/tile_planes.cuh"
+#include "cuda/map/program.cuh"
+#include "cuda/map/tile_runs.cuh"
 
-constexpr uint32_t IN_ORDER = 0x3210;
-
-/* A view as runs of bytes: one of packed pixels, or one for each channel. */
-struct map_side {
-    pxw_channel run[4];
-    ptrdiff_t image_stride;
-    int runs, slots, size;
-    int unreadable; /* Bytes at the end of a row's last pixel. */
-    bool strided;
-    uint32_t slot_of, channel_in; /* A hexadecimal digit for each channel, and for each slot. */
-    int listed;                   /* Where its runs are among an image's offsets, or -1. */
-};
+/* So many pixels fill whole chunks of any plane, chroma too, and make room for a skewed row. */
+constexpr int ROW_UNIT = 2 * CHUNK;
 
 struct tile {
-    uint32_t x, y, image;
+    const map_program &job;
     const ptrdiff_t *offsets; /* Of this image's runs in lists; null if no view can be one. */
-    int pixels, capacity;
-    int reach; /* Its pixels, and up to a chunk's worth more from the same row. */
-    char *buffer, *spare;
-    int size;       /* Of a sample in `buffer`. */
-    uint32_t order; /* A hexadecimal digit for each channel: its plane in `buffer`. */
+    uint32_t x, y;
+    int width;
+    uint32_t memory; /* As a shared address. */
 
-    DEVICE_FUNCTION int pitch(int sample_size) const
+    DEVICE_FUNCTION char *at(tile_place place) const
     {
-        return capacity * sample_size + CHUNK;
+        return shared_at(memory + place * job.place_size);
     }
 
-    DEVICE_FUNCTION char *plane(int channel) const
+    DEVICE_FUNCTION int even_rows() const
     {
-        return buffer + (order >> 4 * channel & 3) * pitch(size);
+        return (job.tile_rows + 1) >> 1;
     }
 
-    DEVICE_FUNCTION char *start_of(const map_side &side, int run) const
+    /* From a plane's first sample to its last, with the gaps between rows. */
+    DEVICE_FUNCTION int samples(bool half_width = false, bool half_height = false) const
     {
-        const pxw_channel &samples = side.run[run];
-        ptrdiff_t offset =
-            offsets && side.listed >= 0 ? offsets[side.listed + run] : image * side.image_stride;
-        return static_cast<char *>(samples.data) + x * samples.pixel_stride +
-               y * samples.row_stride + offset;
-    }
-
-    DEVICE_FUNCTION void continue_in_spare(int new_size, uint32_t new_order)
-    {
-        char *filled = spare;
-        spare = buffer;
-        buffer = filled;
-        size = new_size;
-        order = new_order;
+        int rows = job.tile_rows >> half_height;
+        return ((rows - 1) * job.row_capacity + width + half_width) >> half_width;
     }
 };
 
-template <class Work>
-DEVICE_FUNCTION void with_packing(const map_side &side, Work work)
-{
-    auto with_slots = [&](auto size) {
-        side.slots == 3   ? work(size, constant<3>())
-        : side.slots == 4 ? work(size, constant<4>())
-                          : work(size, constant<2>());
-    };
-    side.size == 1   ? with_slots(constant<1>())
-    : side.size == 2 ? with_slots(constant<2>())
-                     : with_slots(constant<4>());
-}
+/* A row of one run, within a tile. */
+struct run_row {
+    uintptr_t global;
+    uint32_t shared;
+    int bytes;
+};
+
+/* Each lane works out one row of one run, and the warp then moves them in turn. Past the image's
+ * end its last row is loaded again, and so counts twice in chroma. */
+struct tile_rows {
+    const map_side &side;
+    run_row own;
+    bool present;
+    bool inner; /* A row follows it in memory, a chunk or more further on. */
+
+    DEVICE_FUNCTION tile_rows(const tile &tile, const map_side &side, bool stored) : side(side)
+    {
+        const map_program &job = tile.job;
+        const map_run &run = own_run();
+        int row = lane_index() / MOST_RUNS;
+        uint32_t y = min(tile.y + row, job.height - 1);
+        bool repeated = (y != tile.y + row) | (row & run.half_height);
+        present = (run.pixel_size > 0) & (row < job.tile_rows) & !(stored & repeated);
+        inner = (y > run.half_height) & (y + 1 + run.half_height < job.height) &
+                (llabs(run.row_stride) >= CHUNK);
+        ptrdiff_t offset = (job.first_image + blockIdx.z) * run.image_stride;
+        if (tile.offsets && run.listed)
+            offset = tile.offsets[run.offset_number];
+        unsigned before = (row % 2 * tile.even_rows() + row / 2) * job.row_capacity;
+        own = {reinterpret_cast<uintptr_t>(run.data) + offset +
+                   (tile.x >> run.half_width) * run.pixel_stride +
+                   (y >> run.half_height) * run.row_stride,
+               tile.memory + run.place * job.place_size +
+                   (before >> run.half_width) * run.pixel_size,
+               bytes_of(tile.width)};
+    }
+
+    DEVICE_FUNCTION const map_run &own_run() const
+    {
+        return side.run[lane_index() % MOST_RUNS];
+    }
+
+    DEVICE_FUNCTION int bytes_of(int pixels) const
+    {
+        const map_run &run = own_run();
+        return ((pixels + run.half_width) >> run.half_width) * run.pixel_size - run.unreadable;
+    }
+
+    /* Calls `work(run, global, shared, bytes)` for the `row` of each lane that has one `wanted`. */
+    template <class Work>
+    DEVICE_FUNCTION void each(bool wanted, run_row row, Work work) const
+    {
+#pragma unroll 1
+        for (uint32_t left = __ballot_sync(ALL_LANES, present && wanted); left != 0;
+             left &= left - 1) {
+            unsigned lane = __ffs(left) - 1;
+            auto its = [=](auto own) { return __shfl_sync(ALL_LANES, own, lane); };
+            work(side.run[lane % MOST_RUNS], global_at(its(row.global)), shared_at(its(row.shared)),
+                 its(row.bytes));
+        }
+    }
+};
 
 /* The general path: a sample at a time, or a byte at a time where samples are misaligned. */
-inline __device__ __noinline__ void copy_samples(char *to, ptrdiff_t to_step, const char *from,
-                                                 ptrdiff_t from_step, int size, int count)
+DEVICE_FUNCTION void copy_samples(char *to, ptrdiff_t to_step, const char *from,
+                                  ptrdiff_t from_step, int size, int bytes)
 {
     uintptr_t all = reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from) | to_step |
                     from_step | size;
     auto copy_as = [=](auto unit) {
         using Unit = decltype(unit);
 #pragma unroll 1
-        for (int byte = 0; byte < size; byte += sizeof unit)
+        for (int byte = 0; byte < size; byte += sizeof unit) {
+            char *own_to = to + lane_index() * to_step + byte;
+            const char *own_from = from + lane_index() * from_step + byte;
 #pragma unroll 1
-            for (int i = lane_index(); i < count; i += WARP)
-                *reinterpret_cast<Unit *>(to + i * to_step + byte) =
-                    *reinterpret_cast<const Unit *>(from + i * from_step + byte);
+            for (int i = lane_index(); i < bytes >> size / 2; i += WARP) {
+                *reinterpret_cast<Unit *>(own_to) = *reinterpret_cast<const Unit *>(own_from);
+                own_to += WARP * to_step, own_from += WARP * from_step;
+            }
+        }
     };
     all % 4 == 0 ? copy_as(uint32_t()) : all % 2 == 0 ? copy_as(uint16_t()) : copy_as(uint8_t());
 }
 
-/* Returns a hexadecimal digit for each run: how late it will arrive. */
-DEVICE_FUNCTION uint32_t request(const tile &tile, const map_side &side)
+/* A row arrives `skew` bytes late, behind bytes that share its first chunk and so cannot fault. Its
+ * last chunk is read whole only where the image goes on, since an allocation may end there. */
+DEVICE_FUNCTION void load(const tile &tile)
 {
-    int bytes = tile.pixels * side.slots * side.size - side.unreadable;
-    int readable = tile.reach * side.slots * side.size - side.unreadable;
-    uint32_t skews = 0;
+    tile_rows rows(tile, tile.job.source, false);
+    bool strided = rows.own_run().strided;
+    int skew = rows.own.global % CHUNK, end = skew + rows.own.bytes;
+    int readable =
+        rows.bytes_of(min(tile.job.width - tile.x, tile.width + ROW_UNIT)) + rows.inner * CHUNK;
+    run_row chunks = {rows.own.global - skew, rows.own.shared,
+                      min(end + CHUNK - 1, skew + readable) & -CHUNK};
+    rows.each(!strided, chunks, [](auto &, char *global, char *shared, int bytes) {
+        request_chunks(shared, global, bytes);
+    });
 #pragma unroll 1
-    for (int run = 0; run < side.runs; run++) {
-        const char *start = tile.start_of(side, run);
-        if (side.strided) {
-            copy_samples(tile.plane(run), side.size, start, side.run[run].pixel_stride, side.size,
-                         tile.pixels);
-        } else {
-            request_run(tile.plane(run), start, bytes, readable);
-            skews |= chunk_skew(start) << 4 * run;
-        }
-    }
-    return skews;
-}
-
-/* Once the runs have arrived. */
-DEVICE_FUNCTION void make_planes(tile &tile, const map_side &side, uint32_t skews)
-{
-    int bytes = tile.pixels * side.slots * side.size - side.unreadable;
-#pragma unroll 1
-    for (int run = 0; skews != 0; run++, skews >>= 4)
-        if (skews % CHUNK != 0)
-            remove_skew(tile.plane(run), skews % CHUNK, bytes);
+    for (int at = chunks.bytes; at < end && rows.present && !strided; at++)
+        shared_at(chunks.shared)[at] = global_at(chunks.global)[at];
+    rows.each(strided, rows.own, [](auto &run, char *global, char *shared, int bytes) {
+        copy_samples(shared, run.pixel_size, global, run.pixel_stride, run.pixel_size, bytes);
+    });
+    await_runs();
+    rows.each(!strided && skew != 0, rows.own, [](auto &, char *global, char *shared, int bytes) {
+        remove_skew(shared, chunk_skew(global), bytes);
+    });
     __syncwarp();
-    if (side.slots > 1) {
-        with_packing(side, [&](auto size, auto slots) {
-            unpack_pixels<size.value, slots.value>(tile.buffer, tile.spare, tile.pitch(size.value),
-                                                   tile.pixels);
-        });
-        tile.continue_in_spare(side.size, side.slot_of);
-        __syncwarp();
-    }
 }
 
-DEVICE_FUNCTION void store(tile &tile, const map_side &side)
+DEVICE_FUNCTION void store(const tile &tile)
 {
-    if (side.slots > 1) {
-        auto plane_of = [&](int slot) { return tile.plane(side.channel_in >> 4 * slot & 3); };
-        with_packing(side, [&](auto size, auto slots) {
-            pack_pixels<size.value, slots.value>(plane_of, tile.spare, tile.pixels);
-        });
-        tile.continue_in_spare(side.size, IN_ORDER);
-        __syncwarp();
-    }
-#pragma unroll 1
-    for (int run = 0; run < side.runs; run++) {
-        char *start = tile.start_of(side, run);
-        if (side.strided)
-            copy_samples(start, side.run[run].pixel_stride, tile.plane(run), side.size, side.size,
-                         tile.pixels);
+    tile_rows rows(tile, tile.job.destination, true);
+    bool whole = !rows.own_run().strided && (rows.own.global | rows.own.bytes) % CHUNK == 0;
+    rows.each(whole, rows.own, [&](auto &, char *global, char *shared, int bytes) {
+        store_chunks(global, shared, bytes, tile.job.streams,
+                     [](const uint4 *chunk) { return *chunk; });
+    });
+    rows.each(!whole, rows.own, [](auto &run, char *global, char *shared, int bytes) {
+        if (run.strided)
+            copy_samples(global, run.pixel_stride, shared, run.pixel_size, run.pixel_size, bytes);
         else
-            store_run(start, tile.plane(run), tile.pixels * side.slots * side.size);
-    }
+            store_ragged(global, shared, bytes);
+    });
 }

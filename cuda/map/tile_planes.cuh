@@ -45,43 +45,74 @@ DEVICE_FUNCTION uint32_t pick_bytes(const packet<Count> &from, Source source)
     return selector == 0x3210 ? picked : __byte_perm(picked, 0, selector);
 }
 
-/* Slot `s` becomes the plane at `planes + s * pitch`. */
-template <int Size, int Slots>
-DEVICE_FUNCTION void unpack_pixels(char *packed, char *planes, int pitch, int pixels)
+/* Calls `work(group)` for each `Count` samples, which the lanes take in turn. */
+template <int Count, class Work>
+DEVICE_FUNCTION void each_group(int samples, Work work)
 {
-#pragma unroll 2
-    for (int i = lane_index(); i < divide_up(pixels * Size, 4); i += WARP) {
-        packet<Slots> group = packet_at<Slots>(packed, i);
+    int groups = divide_up<unsigned>(samples, Count);
+#pragma unroll 1
+    for (int group = lane_index(); group < groups; group += WARP)
+        work(group);
+}
+
+/* So many words of each plane make packed pixels that lanes reach without meeting in a bank. */
+template <int Slots>
+constexpr int PLANE_WORDS = Slots == 3 ? 4 : 4 / Slots;
+
+/* Slot `s` becomes the plane at `plane_of(s)`. */
+template <int Size, int Slots, class PlaneOf>
+DEVICE_FUNCTION void unpack_pixels(char *packed, PlaneOf plane_of, int pixels)
+{
+    constexpr int WORDS = PLANE_WORDS<Slots>;
+    each_group<4 * WORDS / Size>(pixels, [&](int i) {
+        packet<Slots *WORDS> group = packet_at<Slots * WORDS>(packed, i);
 #pragma unroll
-        for (int slot = 0; slot < Slots; slot++)
-            packet_at<1>(planes + slot * pitch, i).word[0] = pick_bytes(
-                group, [=](int byte) { return (byte / Size * Slots + slot) * Size + byte % Size; });
-    }
+        for (int slot = 0; slot < Slots; slot++) {
+            packet<WORDS> apart;
+#pragma unroll
+            for (int w = 0; w < WORDS; w++)
+                apart.word[w] = pick_bytes(group, [=](int byte) {
+                    return ((4 * w + byte) / Size * Slots + slot) * Size + byte % Size;
+                });
+            packet_at<WORDS>(plane_of(slot), i) = apart;
+        }
+    });
 }
 
 /* Slot `s` comes from the plane at `plane_of(s)`. */
 template <int Size, int Slots, class PlaneOf>
 DEVICE_FUNCTION void pack_pixels(PlaneOf plane_of, char *packed, int pixels)
 {
-#pragma unroll 2
-    for (int i = lane_index(); i < divide_up(pixels * Size, 4); i += WARP) {
-        packet<Slots> apart, group;
+    constexpr int WORDS = PLANE_WORDS<Slots>;
+    each_group<4 * WORDS / Size>(pixels, [&](int i) {
+        packet<Slots * WORDS> apart, group;
 #pragma unroll
-        for (int slot = 0; slot < Slots; slot++)
-            apart.word[slot] = packet_at<1>(plane_of(slot), i).word[0];
+        for (int slot = 0; slot < Slots; slot++) {
+            packet<WORDS> own = packet_at<WORDS>(plane_of(slot), i);
 #pragma unroll
-        for (int w = 0; w < Slots; w++)
+            for (int w = 0; w < WORDS; w++)
+                apart.word[slot * WORDS + w] = own.word[w];
+        }
+#pragma unroll
+        for (int w = 0; w < Slots * WORDS; w++)
             group.word[w] = pick_bytes(apart, [=](int byte) {
                 int sample = (4 * w + byte) / Size;
-                return sample % Slots * 4 + sample / Slots * Size + byte % Size;
+                return sample % Slots * 4 * WORDS + sample / Slots * Size + byte % Size;
             });
-        packet_at<Slots>(packed, i) = group;
-    }
+        packet_at<Slots * WORDS>(packed, i) = group;
+    });
 }
 
 #define SIZE_IF(number, name, bytes, full, type) +(type == number ? bytes : 0)
 template <pxw_type Type>
 constexpr int SIZE_OF = SAMPLE_TYPES(SIZE_IF, Type);
+
+template <class Work>
+DEVICE_FUNCTION void with_size(pxw_type type, Work work)
+{
+    int size = type_size(type);
+    size == 1 ? work(constant<1>()) : size == 2 ? work(constant<2>()) : work(constant<4>());
+}
 
 /* Conversion instructions are scarce, so an integer is set in the last places of this number. */
 constexpr float BIAS = 0x1p23F;
@@ -100,6 +131,21 @@ DEVICE_FUNCTION float widen_part(uint32_t word, int part)
                                : biased_part<Type>(word, part) - BIAS;
 }
 
+/* One instruction takes off the bias and multiplies, with no rounding of its own. */
+template <pxw_type Type>
+DEVICE_FUNCTION float part_times(float factor, uint32_t word, int part)
+{
+    return type_is_float(Type) ? widen_part<Type>(word, part) * factor
+                               : __fmaf_rn(biased_part<Type>(word, part), factor, -BIAS * factor);
+}
+
+/* Whether that gives scale_value(): the bias must stay finite, and a zero loses its sign. */
+inline bool scales_at_once(pxw_type type, float factor, float addend)
+{
+    return type_is_float(type) ||
+           (std::isfinite(BIAS * factor) && (addend != 0 || !std::signbit(factor)));
+}
+
 /* Two integers, clamped to bytes, below the two bytes that `above` ends in. */
 DEVICE_FUNCTION uint32_t push_bytes(uint32_t above, int high, int low)
 {
@@ -108,52 +154,73 @@ DEVICE_FUNCTION uint32_t push_bytes(uint32_t above, int high, int low)
     return word;
 }
 
-/* A word of samples, as sample_narrow() makes them. */
+/* A word of samples, as sample_narrow() makes them. Where the card can, one instruction rounds and
+ * packs a pair. It makes NaN the largest number with no sign, so a minimum brings that to ours. */
 template <pxw_type Type>
 DEVICE_FUNCTION uint32_t narrow_word(const float *value)
 {
-    if constexpr (Type == PXW_F32)
+    [[maybe_unused]] uint32_t word;
+    if constexpr (Type == PXW_F32) {
         return sample_narrow(value[0], Type);
-    else if constexpr (Type != PXW_U8)
-        return __byte_perm(sample_narrow(value[0], Type), sample_narrow(value[1], Type), 0x5410);
-    else /* Each pair is rounded, clamped and packed by one instruction. */
+    } else if constexpr (Type == PXW_U8) {
         return push_bytes(push_bytes(0, __float2int_rn(value[3]), __float2int_rn(value[2])),
                           __float2int_rn(value[1]), __float2int_rn(value[0]));
-}
-
-/* Stores `result(word, part)` for each sample. `to` may be `from` if the types have one size. */
-template <pxw_type In, pxw_type Out, class Result>
-DEVICE_FUNCTION void transform_plane(char *from, char *to, int samples, Result result)
-{
-    constexpr int IN = SIZE_OF<In>, OUT = SIZE_OF<Out>, AT_ONCE = CHUNK / (IN > OUT ? IN : OUT);
-#pragma unroll 1
-    for (int i = lane_index(); i < divide_up(samples, AT_ONCE); i += WARP) {
-        packet<AT_ONCE *IN / 4> loaded = packet_at<AT_ONCE * IN / 4>(from, i);
-        packet<AT_ONCE * OUT / 4> stored;
-        float value[AT_ONCE];
-#pragma unroll
-        for (int s = 0; s < AT_ONCE; s++)
-            value[s] = result(loaded.word[s * IN / 4], s % (4 / IN));
-#pragma unroll
-        for (int w = 0; w < AT_ONCE * OUT / 4; w++)
-            stored.word[w] = narrow_word<Out>(value + w * 4 / OUT);
-        packet_at<AT_ONCE * OUT / 4>(to, i) = stored;
+    } else if constexpr (Type == PXW_U16) {
+        asm("cvt.pack.sat.u16.s32 %0, %1, %2;"
+            : "=r"(word)
+            : "r"(__float2int_rn(value[1])), "r"(__float2int_rn(value[0])));
+        return word;
+#if __CUDA_ARCH__ >= 900
+    } else if constexpr (Type == PXW_F16) {
+        asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(word) : "f"(value[1]), "f"(value[0]));
+        return __vmins2(word, F16_QUIET_NAN * 0x10001);
+    } else if constexpr (Type == PXW_BF16) {
+        asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(word) : "f"(value[1]), "f"(value[0]));
+        return __vmins2(word, (F32_QUIET_NAN >> 16) * 0x10001);
+#endif
+    } else {
+        return __byte_perm(sample_narrow(value[0], Type), sample_narrow(value[1], Type), 0x5410);
     }
 }
 
+template <pxw_type Type, int Count>
+using samples_of = packet<Count * SIZE_OF<Type> / 4>;
+
+template <pxw_type Type, int Count>
+DEVICE_FUNCTION void load_values(char *plane, int group, float (&value)[Count], float factor = 1)
+{
+    auto loaded = reinterpret_cast<samples_of<Type, Count> *>(plane)[group];
+#pragma unroll
+    for (int i = 0; i < Count; i++)
+        value[i] =
+            part_times<Type>(factor, loaded.word[i * SIZE_OF<Type> / 4], i % (4 / SIZE_OF<Type>));
+}
+
+template <pxw_type Type, int Count>
+DEVICE_FUNCTION void store_values(char *plane, int group, const float (&value)[Count])
+{
+    samples_of<Type, Count> stored;
+#pragma unroll
+    for (int w = 0; w < Count * SIZE_OF<Type> / 4; w++)
+        stored.word[w] = narrow_word<Type>(value + w * 4 / SIZE_OF<Type>);
+    reinterpret_cast<samples_of<Type, Count> *>(plane)[group] = stored;
+}
+
+/* `to` may be `from` if the types have one size. */
 template <pxw_type In, pxw_type Out>
 DEVICE_FUNCTION void scale_plane(char *from, char *to, int samples, float factor, float addend)
 {
-    if (In == PXW_U8 && Out == PXW_U8 && addend == 0) {
-        /* Bytes are bound by instructions, and this one takes off the bias with no rounding of its
-         * own. The limits keep the bias finite, and change no byte. */
-        float gain = fminf(fmaxf(factor, 0), 256);
-        transform_plane<In, Out>(from, to, samples, [=](uint32_t word, int part) {
-            return __fmaf_rn(biased_part<In>(word, part), gain, -BIAS * gain);
+    constexpr int IN = SIZE_OF<In>, OUT = SIZE_OF<Out>, AT_ONCE = CHUNK / (IN > OUT ? IN : OUT);
+    auto scale = [=](bool adds) {
+        each_group<AT_ONCE>(samples, [&](int group) {
+            float value[AT_ONCE];
+            load_values<In>(from, group, value, factor);
+#pragma unroll
+            for (float &one : value)
+                one = adds ? one + addend : one;
+            store_values<Out>(to, group, value);
         });
-    } else {
-        transform_plane<In, Out>(from, to, samples, [=](uint32_t word, int part) {
-            return scale_value(widen_part<In>(word, part), factor, addend);
-        });
-    }
+    };
+    /* Bytes are bound by instructions. */
+    (Out == PXW_U8 && addend == 0) ? scale(false) : scale(true);
 }

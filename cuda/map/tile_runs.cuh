@@ -7,6 +7,22 @@
 /* A run in shared memory needs one chunk of slack after it. */
 constexpr int CHUNK = sizeof(uint4);
 
+/* Addresses pass between lanes as numbers, and these tell the compiler again what they are of. */
+DEVICE_FUNCTION char *shared_at(uint32_t address)
+{
+    return static_cast<char *>(__cvta_shared_to_generic(address));
+}
+
+DEVICE_FUNCTION char *global_at(uintptr_t address)
+{
+    return static_cast<char *>(__cvta_global_to_generic(address));
+}
+
+DEVICE_FUNCTION uint32_t shared_address(const void *shared)
+{
+    return static_cast<uint32_t>(__cvta_generic_to_shared(shared));
+}
+
 DEVICE_FUNCTION int chunk_skew(const void *address)
 {
     return reinterpret_cast<uintptr_t>(address) % CHUNK;
@@ -35,25 +51,18 @@ DEVICE_FUNCTION void with_skew(int skew, Work work)
 DEVICE_FUNCTION void request_chunk(char *shared, const char *global)
 {
 #if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
-                     static_cast<uint32_t>(__cvta_generic_to_shared(shared))),
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address(shared)),
                  "l"(global));
 #else
     *reinterpret_cast<uint4 *>(shared) = *reinterpret_cast<const uint4 *>(global);
 #endif
 }
 
-/* The run arrives chunk_skew() bytes late, behind bytes that share its first chunk and so cannot
- * fault. Nothing is read past the first `readable` bytes, where an allocation may end. */
-DEVICE_FUNCTION void request_run(char *shared, const char *global, int bytes, int readable)
+DEVICE_FUNCTION void request_chunks(char *shared, const char *global, unsigned bytes)
 {
-    int skew = chunk_skew(global), end = skew + bytes;
-    int in_chunks = min(end + CHUNK - 1, skew + readable) & -CHUNK;
-#pragma unroll 2
-    for (int at = lane_index() * CHUNK; at < in_chunks; at += WARP * CHUNK)
-        request_chunk(shared + at, global - skew + at);
-    if (int loose = in_chunks + lane_index(); loose < end)
-        shared[loose] = global[loose - skew];
+#pragma unroll 1
+    for (unsigned at = lane_index() * CHUNK; at < bytes; at += WARP * CHUNK)
+        request_chunk(shared + at, global + at);
 }
 
 DEVICE_FUNCTION void await_runs()
@@ -81,23 +90,25 @@ DEVICE_FUNCTION void remove_skew(char *shared, int skew, int bytes)
     });
 }
 
-DEVICE_FUNCTION void store_run(char *global, const char *shared, int bytes)
+/* As many as fit in `bytes`. What `streams` is the first to leave the cache. */
+template <class ChunkAt>
+DEVICE_FUNCTION void store_chunks(char *global, const char *shared, int bytes, bool streams,
+                                  ChunkAt chunk_at)
 {
-    int head = min(-chunk_skew(global) & (CHUNK - 1), bytes), chunks = (bytes - head) / CHUNK;
-    const uint4 *from = reinterpret_cast<const uint4 *>(shared);
-    uint4 *to = reinterpret_cast<uint4 *>(global + head);
-    if (head == 0) {
-#pragma unroll 2
-        for (int i = lane_index(); i < chunks; i += WARP)
-            to[i] = from[i];
-    } else {
-        with_skew(head, [=](auto chunk_at) {
 #pragma unroll 1
-            for (int i = lane_index(); i < chunks; i += WARP)
-                to[i] = chunk_at(from + i);
-        });
+    for (int at = lane_index() * CHUNK; at <= bytes - CHUNK; at += WARP * CHUNK) {
+        uint4 *to = reinterpret_cast<uint4 *>(global + unsigned(at));
+        uint4 chunk = chunk_at(reinterpret_cast<const uint4 *>(shared + at));
+        streams ? __stcs(to, chunk) : void(*to = chunk);
     }
-    int loose = lane_index() < head ? lane_index() : lane_index() + chunks * CHUNK;
-    if (loose < bytes)
+}
+
+DEVICE_FUNCTION void store_ragged(char *global, const char *shared, int bytes)
+{
+    int head = min(-chunk_skew(global) & (CHUNK - 1), bytes), lane = lane_index();
+    with_skew(head, [=](auto chunk_at) {
+        store_chunks(global + head, shared, bytes - head, false, chunk_at);
+    });
+    if (int loose = lane < head ? lane : lane + ((bytes - head) & -CHUNK); loose < bytes)
         global[loose] = shared[loose];
 }

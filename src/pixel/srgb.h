@@ -5,6 +5,12 @@
 
 #include "pixel/sample.h"
 
+#define SRGB_POWER 2.4F
+#define SRGB_GAIN 1.055F
+#define SRGB_SLOPE 12.92F /* Of the straight part, which ends at these. */
+#define SRGB_KNEE 0.04045F
+#define SRGB_LIGHT_KNEE 0.0031308F
+
 /* For a positive normal `base`. The polynomials are Chebyshev fits. */
 PIXEL_FUNCTION float power_of(float base, float exponent)
 {
@@ -37,14 +43,14 @@ PIXEL_FUNCTION float curved_beyond(float knee, float value, float straight, floa
 
 PIXEL_FUNCTION float srgb_decode(float share)
 {
-    float base = fmaf(fabsf(share) - 1, 1 / 1.055F, 1);
-    return curved_beyond(0.04045F, share, share * (1 / 12.92F), power_of(base, 2.4F));
+    float base = fmaf(fabsf(share) - 1, 1 / SRGB_GAIN, 1);
+    return curved_beyond(SRGB_KNEE, share, share * (1 / SRGB_SLOPE), power_of(base, SRGB_POWER));
 }
 
 PIXEL_FUNCTION float srgb_encode(float light)
 {
-    float curved = fmaf(power_of(fabsf(light), 1 / 2.4F) - 1, 1.055F, 1);
-    return curved_beyond(0.0031308F, light, light * 12.92F, curved);
+    float curved = fmaf(power_of(fabsf(light), 1 / SRGB_POWER) - 1, SRGB_GAIN, 1);
+    return curved_beyond(SRGB_LIGHT_KNEE, light, light * SRGB_SLOPE, curved);
 }
 
 #endif

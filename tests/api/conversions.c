@@ -181,6 +181,27 @@ static void check_curves(const picture *from, const picture *to, const pxw_scale
     picture_free(&plain);
 }
 
+/* Frees both pictures. */
+static void expect_curves(picture *drawn, picture *expected, const pxw_scale_params *params)
+{
+    arrangement read = draw_arrangement(draw_form(), drawn->shape.type);
+    arrangement written = draw_arrangement(draw_form(), expected->shape.type);
+    test_image source = test_image_make("source", &read, drawn);
+    test_image result =
+        test_image_make("destination", &written, &(picture){.shape = expected->shape});
+    case_begins();
+    scale_on_plain_cpu(picture_view(drawn), picture_view(expected), params);
+    check_curves(drawn, expected, params);
+    case_succeeds(pxw_scale(case_context(), &source.view, &result.view, params));
+    case_succeeds(pxw_synchronize(case_context()));
+    buffer_expect(&result.buffer, &result.offsets, expected);
+    buffer_check(&result.buffer, "destination", &result.offsets);
+    buffer_free(&source.buffer);
+    buffer_free(&result.buffer);
+    picture_free(drawn);
+    picture_free(expected);
+}
+
 Test(conversions, the_srgb_curve_is_close_and_the_same_everywhere)
 {
     FOR_EACH_CASE (n, 60, 400) {
@@ -197,21 +218,29 @@ Test(conversions, the_srgb_curve_is_close_and_the_same_everywhere)
         describe(" to %s, from sRGB %d, to sRGB %d\n", name_of_type(to.type), params.from_srgb,
                  params.to_srgb);
         picture drawn = draw_picture(from, draw_content()), expected = picture_make(to);
-        arrangement read = draw_arrangement(draw_form(), from.type);
-        arrangement written = draw_arrangement(draw_form(), to.type);
-        test_image source = test_image_make("source", &read, &drawn);
-        test_image result = test_image_make("destination", &written, &(picture){.shape = to});
-        case_begins();
-        scale_on_plain_cpu(picture_view(&drawn), picture_view(&expected), &params);
-        check_curves(&drawn, &expected, &params);
-        case_succeeds(pxw_scale(case_context(), &source.view, &result.view, &params));
-        case_succeeds(pxw_synchronize(case_context()));
-        buffer_expect(&result.buffer, &result.offsets, &expected);
-        buffer_check(&result.buffer, "destination", &result.offsets);
-        buffer_free(&source.buffer);
-        buffer_free(&result.buffer);
-        picture_free(&drawn);
-        picture_free(&expected);
+        expect_curves(&drawn, &expected, &params);
+    }
+}
+
+/* A back end may estimate bytes, but must then round these as the others do. */
+Test(conversions, light_near_a_tie_gives_the_same_byte_everywhere)
+{
+    FOR_EACH_CASE (n, 1, 1) {
+        shape from = {.width = 1024, .height = 255, .channels = 1, .count = 1, .type = PXW_F32};
+        shape to = from;
+        to.type = PXW_U8;
+        picture lights = picture_make(from), expected = picture_make(to);
+        for (int32_t y = 0; y < from.height; y++) {
+            double share = (y + 0.5) / 255;
+            double tie = share > 0.04045 ? pow((share + 0.055) / 1.055, 2.4) : share / 12.92;
+            for (int32_t x = 0; x < from.width; x++)
+                lights.samples[y * from.width + x] =
+                    sample_bits(PXW_F32, (float)tie) + (uint32_t)(x - from.width / 2);
+        }
+        pxw_scale_params params;
+        pxw_scale_params_init(&params, sizeof params);
+        params.to_srgb = true;
+        expect_curves(&lights, &expected, &params);
     }
 }
 

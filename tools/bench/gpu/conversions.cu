@@ -156,6 +156,7 @@ void bench_conversions()
         {"NV12 to normalised f32 planes", NV12, f32, 0.85, normalised},
         {"I420 to RGB", I420, RGB, 0.85, plain},
         {"P010 to RGB u16", P010, {PXW_RGB, PXW_U16}, 0.85, plain},
+        {"P010 to RGB u8", P010, RGB, 0.85, plain},
         {"P010 to normalised f16 planes", P010, f16, 0.85, normalised},
         {"RGB to NV12", RGB, NV12, 0.85, plain},
         {"f16 planes to NV12", f16, NV12, 0.85, plain},
@@ -170,6 +171,7 @@ void bench_conversions()
         {"sRGB u8 to linear f32 planes", RGB, f32, 0.9, decoded},
         {"sRGB u8 to linear f16 planes", RGB, f16, 0.9, decoded},
         {"linear f32 planes to sRGB u8", f32, RGB, 0.75, encoded},
+        {"linear f16 planes to sRGB u8", f16, RGB, 0.75, encoded},
         {"gains on the light of sRGB u8", RGB, RGB, 0, linear},
         {"levels of RGB u8 (the copy is of two reads and a write)", RGB, RGB, 0.85, levels, {}, 2},
     };
