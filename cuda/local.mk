@@ -15,6 +15,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/reduce/mask.cu \
 	cuda/reduce/measure.cu \
 	cuda/reduce/quantiles.cu \
+	cuda/reduce/samples.cuh \
 	cuda/reduce/unique.cu \
 	cuda/runtime/block.cuh \
 	cuda/runtime/context.cu cuda/runtime/context.cuh \

@@ -2,12 +2,12 @@
  * launch is all that there is to wait for. */
 #include "base/float_mode.h"
 #include "cuda/jobs.cuh"
-#include "cuda/sort/words.cuh"
+#include "cuda/reduce/samples.cuh"
 
 namespace
 {
 
-constexpr int MEASURE_THREADS = 512, MEASURE_BLOCKS_EACH = 1;
+constexpr int MEASURE_THREADS = 512;
 
 struct channel_totals {
     double sum = 0;
@@ -36,60 +36,49 @@ struct channel_totals {
 };
 
 struct measure_job {
-    word_view image;
-    uint32_t count;
+    sample_runs image;
     channel_totals *of_block; /* One for each channel. */
 };
 
-/* Pixels past the end repeat the first of the batch, and so matter only to sums and counts. */
-template <int Batch>
-DEVICE_FUNCTION void include(channel_totals &totals, const pixel_batch<Batch> &pixels,
-                             pxw_type type, int channel, uint32_t first, int present)
+template <pxw_type Type, int Count, class Pixel>
+DEVICE_FUNCTION channel_totals totals_of(const uint32_t (&bits)[Count], Pixel pixel)
 {
-    uint32_t whole_sum = 0, least = UINT32_MAX, most = 0;
+    using number = std::conditional_t<Type == PXW_U8 || Type == PXW_U16, uint32_t, float>;
+    auto value = [&](int i) {
+        return type_is_float(Type) ? number(sample_widen(bits[i], Type)) : number(bits[i]);
+    };
+    number least = value(0), most = least;
+    std::conditional_t<std::is_integral_v<number>, uint32_t, double> sum = least;
 #pragma unroll
-    for (int i = 0; i < Batch; i++) {
-        uint32_t bits = pixels.sample(i, {type, 4}, channel);
-        float value = sample_widen(bits, type);
-        if (!type_is_float(type)) {
-            whole_sum += i < present ? bits : 0;
-            least = min(least, bits);
-            most = max(most, bits);
-        } else if (i < present && isfinite(value)) {
-            totals.add({value, value, value});
-        } else if (i < present) {
-            totals.add({0, INFINITY, -INFINITY, isnan(value), !isnan(value), first + i * WARP});
-        }
+    for (int i = 1; i < Count; i++)
+        sum += value(i), least = min(least, value(i)), most = max(most, value(i));
+    /* Finite floats cannot overflow a double. */
+    if (!type_is_float(Type) || isfinite(double(sum)))
+        return {double(sum), float(least), float(most)};
+    channel_totals totals;
+#pragma unroll
+    for (int i = 0; i < Count; i++) {
+        float one = value(i);
+        totals.add(isfinite(one)
+                       ? channel_totals{one, one, one}
+                       : channel_totals{0, INFINITY, -INFINITY, isnan(one), !isnan(one), pixel(i)});
     }
-    if (!type_is_float(type))
-        totals.add({double(whole_sum), float(least), float(most)});
+    return totals;
 }
 
-template <class Format>
-__global__ void __launch_bounds__(MEASURE_THREADS, MEASURE_BLOCKS_EACH)
-    measure(const __grid_constant__ measure_job job)
+template <pxw_type Type>
+__global__ void __launch_bounds__(MEASURE_THREADS) measure(const __grid_constant__ measure_job job)
 {
-    const word_view &image = job.image;
-    constexpr int BATCH = 24 / Format::MOST_WORDS, CHANNELS = Format::MOST_CHANNELS;
-    Format format(image.format);
-    int channels = format.channels;
+    constexpr int CHANNELS = 4;
+    int channels = job.image.channels;
     channel_totals own[CHANNELS];
-    uint32_t first = (blockIdx.x * MEASURE_THREADS + warp_index() * WARP) * BATCH + lane_index();
-#pragma unroll 1
-    for (; first < job.count; first += gridDim.x * MEASURE_THREADS * BATCH) {
-        int present = divide_up<uint32_t>(job.count - first, WARP);
-        pixel_batch<BATCH> pixels;
-        with_coordinates(image, [&](auto locate) {
-            auto where = [&](int i) { return locate(first + (i < present ? i * WARP : 0), true); };
-            pixels.load(image, format, where);
-        });
-        with_type(format.type, [&](auto type) {
+    each_sample<Type>(job.image, [&](int channel, const auto &bits, auto pixel) INLINED {
+        channel_totals found = totals_of<Type>(bits, pixel);
 #pragma unroll
-            for (int c = 0; c < CHANNELS; c++)
-                if (c < channels && c * type_size(type.value) < WORD * Format::MOST_WORDS)
-                    include(own[c], pixels, type.value, c, first, present);
-        });
-    }
+        for (int c = 0; c < CHANNELS; c++)
+            if (c == channel)
+                own[c].add(found);
+    });
     channel_totals *of_warp = dynamic_shared<channel_totals>();
 #pragma unroll
     for (int c = 0; c < CHANNELS; c++) {
@@ -112,13 +101,13 @@ __global__ void __launch_bounds__(MEASURE_THREADS, MEASURE_BLOCKS_EACH)
 
 pxw_status measure_pixels(const cuda_device &gpu, const backend_job &job)
 {
-    measure_job work = {words_of(job.source), uint32_t(view_pixels(&job.source)),
+    measure_job work = {sample_runs::of(job.source, job.source.channels),
                         static_cast<channel_totals *>(gpu.results)};
-    uint32_t blocks = std::min<uint32_t>({divide_up<uint32_t>(work.count, MEASURE_THREADS),
-                                          uint32_t(MEASURE_BLOCKS_EACH * gpu.multiprocessors),
-                                          RESULTS_SIZE / sizeof(channel_totals[4])});
-    auto kernel =
-        kernel_for(work.image.format, [](auto format) { return measure<decltype(format)>; });
+    uint32_t blocks = std::min<uint32_t>(
+        {divide_up<uint32_t>(work.image.pieces, MEASURE_THREADS / WARP),
+         uint32_t(gpu.multiprocessors), RESULTS_SIZE / sizeof(channel_totals[4])});
+#define KERNEL_IF(number, ...) job.source.type == number ? measure<number>:
+    auto kernel = SAMPLE_TYPES(KERNEL_IF, ) nullptr;
     TRY(launch(gpu, kernel,
                {blocks, MEASURE_THREADS, sizeof(channel_totals[4][MEASURE_THREADS / WARP])}, work));
     TRY(gpu.check(cudaStreamSynchronize(gpu.work()), "measuring an image"));

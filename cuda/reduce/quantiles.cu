@@ -1,19 +1,17 @@
 /* Percentiles, by the passes of pixel/quantile.h. Levels are set from them on the card, so that the
  * map which follows need not wait for the host. */
 #include "cuda/jobs.cuh"
-#include "cuda/sort/chunk_words.cuh"
+#include "cuda/reduce/samples.cuh"
 
 namespace
 {
 
-constexpr int COUNT_THREADS = 768, COUNT_BLOCKS_EACH = 2, IMAGES_AT_ONCE = 1024;
+constexpr int COUNT_THREADS = 1024, IMAGES_AT_ONCE = 1024;
 constexpr int PASS_BINS = 4 * QUANTILES_AT_ONCE * QUANTILE_BINS;
 constexpr size_t MOST_SHARED = 96 << 10;
 
 struct quantile_job {
-    word_view image;
-    uint32_t count, in_chunks; /* The latter are its first pixels, which load_chunks() can take. */
-    int channels;              /* That are looked at. */
+    sample_runs image;
     int pass, histograms_each; /* The first pass has one for all of a channel's searches. */
     int copies;                /* Of each bin in shared memory, so that lanes seldom meet. */
     per_image<uint32_t> bins;
@@ -24,72 +22,51 @@ struct quantile_job {
     float (*results)[QUANTILES_AT_ONCE];
 };
 
-template <pxw_type Type, class Format, int Batch>
-DEVICE_FUNCTION void count_batch(const quantile_job &job, const pixel_batch<Batch> &pixels,
-                                 int present)
+/* A block for each pass. Unlike a memset, it lets the count start beside it. */
+__global__ void __launch_bounds__(PASS_BINS / 4)
+    clear_bins(const __grid_constant__ quantile_job job)
+{
+    let_next_kernel_start();
+    reinterpret_cast<uint4 *>(job.bins.own() + blockIdx.x * PASS_BINS)[threadIdx.x] = {};
+}
+
+template <pxw_type Type, int Count>
+DEVICE_FUNCTION void count_samples(const quantile_job &job, int c, const uint32_t (&bits)[Count])
 {
     /* Bytes take one pass, in which each is its own bin. */
-    int pass = Type == PXW_U8 ? 0 : job.pass;
-    uint32_t *own = dynamic_shared<uint32_t>() + (lane_index() & (job.copies - 1));
-#pragma unroll
-    for (int c = 0; c < Format::MOST_CHANNELS; c++) {
-        if (c >= job.channels || c * type_size(Type) >= WORD * Format::MOST_WORDS)
-            break;
+    int pass = Type == PXW_U8 ? 0 : job.pass, histograms = pass > 0 ? QUANTILES_AT_ONCE : 1;
+    uint32_t own = shared_address(dynamic_shared<uint32_t>() + (lane_index() & (job.copies - 1)));
+    uint32_t bin_size = job.copies * sizeof(uint32_t);
 #pragma unroll 1
-        for (int q = 0; q < (pass > 0 ? QUANTILES_AT_ONCE : 1); q++) {
-            uint32_t found = pass > 0 ? job.searches.own()[c * QUANTILES_AT_ONCE + q].found : 0;
-            uint32_t *bins = own + (c * job.histograms_each + q) * QUANTILE_BINS * job.copies;
+    for (int q = 0; q < histograms; q++) {
+        uint32_t found = pass > 0 ? job.searches.own()[c * QUANTILES_AT_ONCE + q].found : 0;
+        uint32_t bins = opaque(own + (c * histograms + q) * QUANTILE_BINS * bin_size);
 #pragma unroll
-            for (int i = 0; i < Batch; i++) {
-                uint32_t bin = search_bin(found, pass, pixels.sample(i, {Type, 4}, c), Type);
-                if (i < present && bin < QUANTILE_BINS)
-                    atomicAdd(bins + bin * job.copies, 1);
-            }
-        }
+        for (uint32_t sample : bits)
+            if (uint32_t bin = search_bin(found, pass, sample, Type);
+                Type == PXW_U8 || bin < QUANTILE_BINS)
+                atomicAdd(reinterpret_cast<uint32_t *>(shared_at(bins + bin * bin_size)), 1);
     }
 }
 
-/* Turing has room for only one such block. */
-#if __CUDA_ARCH__ >= 800
-#define COUNT_KERNEL __global__ __launch_bounds__(COUNT_THREADS, COUNT_BLOCKS_EACH)
-#else
-#define COUNT_KERNEL __global__ __launch_bounds__(COUNT_THREADS)
-#endif
-
-template <class Format>
-COUNT_KERNEL void count_bins(const __grid_constant__ quantile_job job)
+__global__ void __launch_bounds__(COUNT_THREADS)
+    count_bins(const __grid_constant__ quantile_job job)
 {
-    constexpr int BATCH = 8 / Format::MOST_WORDS;
-    Format format(job.image.format);
+    let_next_kernel_start();
     uint32_t *shared = dynamic_shared<uint32_t>();
-    int bins = job.channels * job.histograms_each * QUANTILE_BINS;
-    for (int i = threadIdx.x; i < bins * job.copies; i += COUNT_THREADS)
-        shared[i] = 0;
+    int bins = job.image.channels * job.histograms_each * QUANTILE_BINS;
+    for (int i = threadIdx.x; i < bins * job.copies / 4; i += COUNT_THREADS)
+        dynamic_shared<uint4>()[i] = {};
+    /* The first pass needs only cleared bins, and those only at its end. */
+    if (job.pass > 0)
+        await_last_kernel();
     __syncthreads();
-    if constexpr (std::is_same_v<Format, rgb8>) {
-        /* Backwards, so that a map finds the beginning in the cache. */
-#pragma unroll 1
-        for (int64_t x =
-                 job.in_chunks - int64_t(blockIdx.x * COUNT_THREADS + threadIdx.x + 1) * CHUNK;
-             x >= 0; x -= gridDim.x * COUNT_THREADS * CHUNK) {
-            pixel_batch<CHUNK> pixels;
-            load_chunks(job.image, {int32_t(x), 0, true}, pixels.word[0]);
-            count_batch<PXW_U8, rgb8>(job, pixels, CHUNK);
-        }
-    }
-    uint32_t first =
-        job.in_chunks + (blockIdx.x * COUNT_THREADS + warp_index() * WARP) * BATCH + lane_index();
-#pragma unroll 1
-    for (; first < job.count; first += gridDim.x * COUNT_THREADS * BATCH) {
-        int present = divide_up<uint32_t>(job.count - first, WARP);
-        pixel_batch<BATCH> pixels;
-        with_coordinates(job.image, [&](auto locate) {
-            pixels.load(job.image, format,
-                        [&](int i) { return locate(first + i * WARP, i < present); });
+    with_type(job.image.type, [&](auto type) INLINED {
+        each_sample<type.value>(job.image, [&](int c, const auto &bits, auto) INLINED {
+            count_samples<decltype(type)::value>(job, c, bits);
         });
-        with_type(format.type,
-                  [&](auto type) { count_batch<type.value, Format>(job, pixels, present); });
-    }
+    });
+    await_last_kernel();
     __syncthreads();
     for (int bin = threadIdx.x; bin < bins; bin += COUNT_THREADS) {
         uint32_t sum = 0;
@@ -103,11 +80,13 @@ COUNT_KERNEL void count_bins(const __grid_constant__ quantile_job job)
 /* A block for each channel, with a thread for each bin. */
 __global__ void __launch_bounds__(QUANTILE_BINS) advance(const __grid_constant__ quantile_job job)
 {
+    let_next_kernel_start();
+    await_last_kernel();
     int c = blockIdx.x;
-    pxw_type type = job.image.format.type;
+    pxw_type type = job.image.type;
     quantile_search *searches = job.searches.own() + c * QUANTILES_AT_ONCE;
     const uint32_t *bins = job.bins.own() + job.pass * PASS_BINS + threadIdx.x;
-    for (int q = 0; q < QUANTILES_AT_ONCE && c < job.channels; q++) {
+    for (int q = 0; q < QUANTILES_AT_ONCE && c < job.image.channels; q++) {
         quantile_search search = job.pass > 0 ? searches[q] : quantile_search{};
         uint32_t count = bins[(c * job.histograms_each + q % job.histograms_each) * QUANTILE_BINS];
         scanned counts = block_scan(count, add());
@@ -123,32 +102,31 @@ __global__ void __launch_bounds__(QUANTILE_BINS) advance(const __grid_constant__
         return;
     float found[QUANTILES_AT_ONCE];
     for (int q = 0; q < QUANTILES_AT_ONCE; q++)
-        found[q] = c < job.channels ? search_result(&searches[q], type) : NAN;
+        found[q] = c < job.image.channels ? search_result(&searches[q], type) : NAN;
     if (job.results) {
         memcpy(job.results[c], found, sizeof found);
         return;
     }
-    scale_stage stage = job.stage;
-    stage_stretch(&stage, c, type, found[0], found[1]);
-    job.measured.own()->factor[c] = stage.factor[c];
-    job.measured.own()->addend[c] = stage.addend[c];
+    scale_stage stage = {{job.stage.factor[c]}, {job.stage.addend[c]}, job.stage.type};
+    stage_stretch(&stage, 0, type, found[0], found[1]);
+    job.measured.own()->factor[c] = stage.factor[0];
+    job.measured.own()->addend[c] = stage.addend[0];
 }
 
-pxw_status count_pass(const cuda_device &gpu, quantile_job &work, unsigned images)
+pxw_status count_pass(const cuda_device &gpu, quantile_job &work, size_t pixels, unsigned images)
 {
-    uint32_t blocks =
-        std::min(divide_up<uint32_t>(work.count, 16 * COUNT_THREADS),
-                 divide_up<uint32_t>(COUNT_BLOCKS_EACH * gpu.multiprocessors, images));
+    uint32_t blocks = std::min(divide_up<uint32_t>(work.image.pieces, COUNT_THREADS / WARP),
+                               std::max(1U, gpu.multiprocessors / images));
     work.histograms_each = work.pass > 0 ? QUANTILES_AT_ONCE : 1;
-    size_t size = sizeof(uint32_t) * work.channels * work.histograms_each * QUANTILE_BINS;
+    size_t size = sizeof(uint32_t) * work.image.channels * work.histograms_each * QUANTILE_BINS;
     /* Copies have to be cleared and added up, which only enough pixels pay for. */
     for (work.copies = WARP; work.copies > 1; work.copies /= 2)
         if (size * work.copies <= std::min(MOST_SHARED, gpu.shared_limit) &&
-            work.count / blocks >= 4U * work.copies * QUANTILE_BINS)
+            pixels / blocks >= 4U * work.copies * QUANTILE_BINS)
             break;
-    auto kernel =
-        kernel_for(work.image.format, [](auto format) { return count_bins<decltype(format)>; });
-    return launch(gpu, kernel, {dim3(blocks, 1, images), COUNT_THREADS, size * work.copies}, work);
+    return launch(gpu, count_bins,
+                  {dim3(blocks, 1, images), COUNT_THREADS, size * work.copies, gpu.starts_early},
+                  work);
 }
 
 pxw_status find_quantiles(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
@@ -163,18 +141,16 @@ pxw_status find_quantiles(const cuda_device &gpu, const backend_job &job, job_sc
     if (scratch.is_measuring())
         return PXW_OK;
 
-    work.image = words_of(job.source);
-    work.count = uint32_t(view_pixels(&job.source));
-    if (pixel_size(format) == 3 && work.image.width == 0 && lies_in_chunks(work.image))
-        work.in_chunks = work.count / CHUNK * CHUNK;
-    work.channels = levels ? format_colours(format) : format.channels;
+    work.image = sample_runs::of(job.source, levels ? format_colours(format) : format.channels);
     std::copy_n(job.percent, QUANTILES_AT_ONCE, work.percent);
     work.stage = job.chain.stage[0];
     work.results = levels ? nullptr : static_cast<float(*)[QUANTILES_AT_ONCE]>(gpu.results);
-    TRY(scratch.clear(gpu, work.bins, passes * PASS_BINS));
+    TRY(launch(gpu, clear_bins, {dim3(passes, 1, scratch.images), PASS_BINS / 4}, work));
     for (; work.pass < passes; work.pass++) {
-        TRY(count_pass(gpu, work, scratch.images));
-        TRY(launch(gpu, advance, {dim3(format.channels, 1, scratch.images), QUANTILE_BINS}, work));
+        TRY(count_pass(gpu, work, view_pixels(&job.source), scratch.images));
+        TRY(launch(gpu, advance,
+                   {dim3(format.channels, 1, scratch.images), QUANTILE_BINS, 0, gpu.starts_early},
+                   work));
     }
     if (levels)
         return map_pixels(gpu, job, work.measured);
