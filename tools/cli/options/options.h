@@ -70,7 +70,7 @@ const option *first_given(const given_options given, const char *names);
 void print_help(FILE *out, const command *command);
 enum exit_status print_version(void);
 
-value_reader read_flag, read_path, read_guide, read_name, read_real, read_int32, read_int64,
+value_reader read_flag, read_path, read_guide_path, read_name, read_real, read_int32, read_int64,
     read_list, read_finite, read_levels, read_quantiles, read_matrix, read_threshold, read_select,
     read_along, read_center, read_wave, read_format, read_device, read_shard;
 

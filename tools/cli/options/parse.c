@@ -77,7 +77,7 @@ static bool take_option(command *command, char ***arguments)
     char *field = (general ? (char *)command : (char *)step) + option->offset;
     bool may_move = !general && step->kind->add;
     setting setting = {option, value, field, command, {may_move ? ALL_A : NOTHING_MOVES, 0}};
-    if (may_move && option->read != read_guide)
+    if (may_move && option->read != read_guide_path)
         step->settings[step->setting_count++] = setting;
     return option->read(&setting);
 }

@@ -95,7 +95,7 @@ bool read_path(const setting *setting)
 }
 
 /* The field points to the image, which is loaded later. */
-bool read_guide(const setting *setting)
+bool read_guide_path(const setting *setting)
 {
     guide *guide = &setting->command->guides[setting->command->guide_count++];
     *guide =
