@@ -24,7 +24,4 @@ dist_examples_DATA = \
 	tools/examples/filter.c \
 	tools/examples/gbr_planes.c \
 	tools/examples/graph_edges.c \
-	tools/examples/on_numpy.py \
-	tools/examples/on_torch.py \
-	tools/examples/pixweft_ctypes.py \
 	images/scene.png

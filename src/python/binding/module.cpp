@@ -1,0 +1,15 @@
+/* pixweft._core, which ../pixweft/_core.pyi describes. */
+#include "calls.h"
+#include "files.h"
+#include "plans.h"
+
+NB_MODULE(_core, module)
+{
+    nb::set_leak_warnings(false); /* A Plan that a daemon thread still holds is no fault. */
+    import_package();
+    module.attr("version") = pxw_version();
+    module.attr("built_with_cuda") = pxw_built_with_cuda();
+    define_plans(module);
+    define_calls(module);
+    define_files(module);
+}

@@ -1,0 +1,28 @@
+/* What the binding takes from the Python half of the package, and how it raises errors. */
+#ifndef PIXWEFT_PYTHON_PACKAGE_H
+#define PIXWEFT_PYTHON_PACKAGE_H
+
+#include <nanobind/nanobind.h>
+#include <pixweft/io.h>
+#include <pixweft/pixweft.h>
+
+namespace nb = nanobind;
+
+/* Objects of these names in the package's modules, which live as long as the process. */
+struct Package {
+    nb::handle kind_of, numpy_kind, as_bytes, error_for, warn, Yuv;
+};
+
+extern Package package;
+
+void import_package();
+
+/* With the formats of PyUnicode_FromFormat(). */
+[[noreturn]] void wrong_value(const char *format, ...);
+[[noreturn]] void wrong_type(const char *format, ...);
+void warn(const char *format, ...);
+
+/* Raises the exception for a status of the library's, and its message. */
+[[noreturn]] void fail(pxw_status status, const char *message, nb::handle path = nb::none());
+
+#endif

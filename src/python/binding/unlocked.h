@@ -1,0 +1,68 @@
+/* Runs the library without the GIL, and lets a signal's handler cancel it. */
+#ifndef PIXWEFT_PYTHON_UNLOCKED_H
+#define PIXWEFT_PYTHON_UNLOCKED_H
+
+#include "package.h"
+#include <chrono>
+#include <unistd.h>
+
+class Unlocked
+{
+  public:
+    /* A pxw_progress, for this object as its user. */
+    static bool on_progress(void *self, double)
+    {
+        return static_cast<Unlocked *>(self)->may_go_on();
+    }
+
+    /* Raises what a handler has raised meanwhile, as a rule KeyboardInterrupt. */
+    template <class Work>
+    pxw_status operator()(Work work)
+    {
+        interrupted = false;
+        next_look = {};
+        thread = PyEval_SaveThread();
+        pxw_status status = work();
+        lock();
+        if (interrupted)
+            throw nb::python_error();
+        return status;
+    }
+
+  private:
+    using Clock = std::chrono::steady_clock;
+
+    /* A look may have to wait 5 ms for the GIL. */
+    static constexpr std::chrono::milliseconds BETWEEN_LOOKS{100};
+
+    PyThreadState *thread;
+    Clock::time_point next_look;
+    bool interrupted;
+
+    /* Before 3.14, Python unwinds a daemon thread that wakes during its exit, which would abort. */
+    void lock()
+    {
+        try {
+            PyEval_RestoreThread(thread);
+        } catch (...) {
+            for (;;)
+                pause();
+        }
+    }
+
+    bool may_go_on()
+    {
+        Clock::time_point now = Clock::now();
+        if (interrupted || now < next_look)
+            return !interrupted;
+        if (next_look != Clock::time_point()) {
+            lock();
+            interrupted = PyErr_CheckSignals() != 0;
+            thread = PyEval_SaveThread();
+        }
+        next_look = now + BETWEEN_LOOKS;
+        return !interrupted;
+    }
+};
+
+#endif

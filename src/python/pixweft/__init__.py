@@ -1,0 +1,46 @@
+"""Scales and sorts the pixels of NumPy, PyTorch and CuPy arrays where they lie, with the same bits
+on every device.
+
+>>> import numpy, pixweft
+>>> pixweft.sort(numpy.array([[3, 1], [0, 2]], numpy.uint8), along="columns")
+array([[0, 1],
+       [3, 2]], dtype=uint8)
+"""
+
+from . import _core, options
+from ._arrays import sort_arrays
+from ._errors import PixweftWarning
+from ._files import load, save
+from ._plans import Convert, Mask, Plan, Scale, Sort, Step, release
+from ._statistics import Statistics, measure, quantiles
+from ._steps import convert, mask, permutation, scale, sort, unique
+from ._yuv import Yuv
+
+__version__ = _core.version
+built_with_cuda = _core.built_with_cuda
+
+__all__ = [
+    "Convert",
+    "Mask",
+    "PixweftWarning",
+    "Plan",
+    "Scale",
+    "Sort",
+    "Statistics",
+    "Step",
+    "Yuv",
+    "built_with_cuda",
+    "convert",
+    "load",
+    "mask",
+    "measure",
+    "options",
+    "permutation",
+    "quantiles",
+    "release",
+    "save",
+    "scale",
+    "sort",
+    "sort_arrays",
+    "unique",
+]

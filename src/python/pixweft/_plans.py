@@ -1,0 +1,121 @@
+"""Chains of steps."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, ClassVar
+
+from . import _core
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from .options import Array, Conversion, Planning, Scaling, Selection, Sorting
+
+
+class Step:
+    """A step of a `Plan`."""
+
+    name: ClassVar[str]
+    options: Mapping[str, object]
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(as_keywords(self.options))})"
+
+
+class Scale(Step):
+    """`scale`, as a step."""
+
+    name = "scale"
+
+    def __init__(self, **options: Unpack[Scaling]) -> None:
+        self.options = options
+
+
+class Convert(Step):
+    """`convert`, as a step."""
+
+    name = "convert"
+
+    def __init__(self, **options: Unpack[Conversion]) -> None:
+        self.options = options
+
+
+class Sort(Step):
+    """`sort`, as a step."""
+
+    name = "sort"
+
+    def __init__(self, **options: Unpack[Sorting]) -> None:
+        self.options = options
+
+
+class Mask(Step):
+    """`mask`, as a step."""
+
+    name = "mask"
+
+    def __init__(self, **options: Unpack[Selection]) -> None:
+        self.options = options
+
+
+class Plan:
+    """Steps that give the bits of their calls one by one, in fewer passes over memory.
+
+    It is prepared for a shape when it first meets it. From then on a call on GPU arrays neither
+    waits nor takes memory from CUDA, so a graph can capture it; keep the plan while the graph is
+    used. Masks and key images are read on every run, and a bend map when the plan is prepared.
+
+    >>> plan = pixweft.Plan(pixweft.Sort(along="rows"), pixweft.Scale(gain=2))
+    >>> plan(numpy.array([[3, 1, 2]], numpy.uint8))
+    array([[2, 4, 6]], dtype=uint8)
+    """
+
+    def __init__(self, *steps: Step, **settings: Unpack[Planning]) -> None:
+        self._settings = settings
+        self._plan = _core.Plan(settings)
+        self.update(*steps)
+
+    def __call__(self, image: Array, *, out: Array = None) -> Array:
+        return self._plan.run(image, out)
+
+    def update(self, *steps: Step) -> None:
+        """Takes other steps, and keeps the tables of curves that have not moved.
+
+        >>> plan = pixweft.Plan()
+        >>> for amount in 0.5, 1:
+        ...     plan.update(pixweft.Sort(amount=amount))
+        ...     print(plan(numpy.array([[4, 3, 2, 1]], numpy.uint8)))
+        [[3 4 2 1]]
+        [[1 2 3 4]]
+        """
+        for step in steps:
+            if not isinstance(step, Step):
+                raise TypeError(f"steps must be Scale, Convert, Sort or Mask, not {step!r}")
+        self._plan.update(steps)
+        self._steps = steps
+
+    def explain(self, image: Array, *, out: Array = None) -> str:
+        """Prepares for such a call without making it, and describes its device and passes.
+
+        >>> plan = pixweft.Plan(pixweft.Scale(gain=2), pixweft.Scale(offset=0.1))
+        >>> "2 scales fused" in plan.explain(numpy.zeros((8, 8), numpy.uint8))
+        True
+        """
+        return self._plan.explain(image, out)
+
+    def __repr__(self) -> str:
+        return f"Plan({', '.join([*map(repr, self._steps), *as_keywords(self._settings)])})"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return functools.partial(type(self), **self._settings), self._steps
+
+
+def as_keywords(options: Mapping[str, object]) -> list[str]:
+    return [f"{name}={value!r}" for name, value in options.items()]
+
+
+def release() -> None:
+    """Gives back the threads and memory that calls keep for the next. A `Plan` keeps its own."""
+    _core.release()

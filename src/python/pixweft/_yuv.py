@@ -1,0 +1,103 @@
+"""Video's own layouts."""
+
+from __future__ import annotations
+
+from typing import Generic, TypeVar
+
+from .options import Array
+
+Plane = TypeVar("Plane")
+
+
+class Yuv(Generic[Plane]):
+    """Planes of uint8 or uint16 that stand for the RGB image which they encode.
+
+    Array step reads one as its image, and writes one as its `out`. Each plane is (H, W) or, in a
+    batch, (N, H, W); `u` and `v` may have half the rows and half the columns, or be left out for
+    gray. `matrix` is 601, 709 or 2020, by default 709 above 576 rows and else 601. A sample has
+    `bits` bits, by default all, above `low_zeros` unused ones.
+
+    >>> import numpy, pixweft
+    >>> frame = numpy.zeros((6, 8), numpy.uint8)
+    >>> white = numpy.full((4, 8, 3), 255, numpy.uint8)
+    >>> _ = pixweft.convert(white, out=pixweft.Yuv.nv12(frame), input_axes="hwc")
+    >>> frame[:, 0]
+    array([235, 235, 235, 235, 128, 128], dtype=uint8)
+    >>> pixweft.convert(pixweft.Yuv.nv12(frame), type="f32", axes="chw").shape
+    (3, 4, 8)
+    """
+
+    def __init__(
+        self,
+        y: Plane,
+        u: Plane | None = None,
+        v: Plane | None = None,
+        *,
+        matrix: int | None = None,
+        full_range: bool = False,
+        bits: int | None = None,
+        low_zeros: int = 0,
+    ) -> None:
+        self.y, self.u, self.v = y, u, v
+        usual = 709 if size_of("y", y)[0] > 576 else 601
+        self.matrix = usual if matrix is None else matrix
+        self.full_range = full_range
+        self.bits = bits_in(y) - low_zeros if bits is None else bits
+        self.low_zeros = low_zeros
+
+    @classmethod
+    def nv12(
+        cls,
+        frame: Plane,
+        *,
+        matrix: int | None = None,
+        full_range: bool = False,
+        bits: int | None = None,
+    ) -> Yuv[Plane]:
+        """The rows of Y, and then half as many of U and V in turns, as decoders give them.
+
+        Of uint16 it is P016, or with `bits=10` P010.
+        """
+        y, chroma = split(frame)
+        unused = 0 if bits is None else bits_in(frame) - bits
+        u, v = chroma[..., 0::2], chroma[..., 1::2]
+        return cls(y, u, v, matrix=matrix, full_range=full_range, bits=bits, low_zeros=unused)
+
+    @classmethod
+    def i420(
+        cls,
+        frame: Plane,
+        *,
+        matrix: int | None = None,
+        full_range: bool = False,
+        bits: int | None = None,
+    ) -> Yuv[Plane]:
+        """Y, U and V one after another in contiguous rows, as OpenCV and PyAV give them."""
+        y, chroma = split(frame)
+        if not is_contiguous(frame):  # Reshaping would copy it.
+            raise ValueError("frame must be contiguous")
+        *batch, height, width = y.shape
+        planes = chroma.reshape(*batch, 2, height // 2, width // 2)
+        u, v = planes[..., 0, :, :], planes[..., 1, :, :]
+        return cls(y, u, v, matrix=matrix, full_range=full_range, bits=bits)
+
+
+def size_of(name: str, plane: Array) -> tuple[int, int]:
+    if len(getattr(plane, "shape", ())) not in (2, 3):
+        raise TypeError(f"{name} must be an array with 2 axes, or 3 for a batch")
+    return plane.shape[-2], plane.shape[-1]
+
+
+def bits_in(plane: Array) -> int:
+    return 8 * int(plane.itemsize)
+
+
+def is_contiguous(array: Array) -> bool:
+    return bool(array.flags.c_contiguous if hasattr(array, "flags") else array.is_contiguous())
+
+
+def split(frame: Array) -> tuple[Array, Array]:
+    rows, width = size_of("frame", frame)
+    if rows % 3 or width % 2:
+        raise ValueError(f"frame is {rows} by {width}, not 3/2 of an even height by an even width")
+    return frame[..., : rows // 3 * 2, :], frame[..., rows // 3 * 2 :, :]

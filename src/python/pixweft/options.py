@@ -1,0 +1,160 @@
+"""The keywords that the package's functions take, as types.
+
+They are the command's options, and None stands for any one's default. Levels are shares of full
+scale, and channels count as red, green, blue and alpha wherever they lie in an array.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Literal, SupportsFloat, TypedDict
+
+Array = Any
+"""Anything with DLPack or the buffer protocol."""
+
+Axes = Literal["hwc", "chw"]
+Order = Literal["gray", "gray_alpha", "rgb", "rgba", "bgr", "bgra", "argb", "abgr", "gbr"]
+Key = Literal[
+    "luminance", "lightness", "value", "minimum", "intensity", "saturation", "hue",
+    "red", "green", "blue", "alpha",
+]  # fmt: skip
+Line = Literal["image", "rows", "columns", "rays", "circles", "spiral"]
+PerChannel = SupportsFloat | Sequence[float]
+"""One value for all colours, one for each, or one for each channel with alpha last."""
+
+
+class Input(TypedDict, total=False):
+    order: Order | None
+    """Of the image's channels. OpenCV's is "bgr"."""
+    input_axes: Axes | None
+    """Needed only where both ends of the shape could be the channels."""
+    threads: int | None
+    """For work on the CPU. The default, 0, is one for each core."""
+
+
+class Output(TypedDict, total=False):
+    channels: Order | None
+    """Of the result. If their number changes, that happens first."""
+    axes: Axes | None
+    """Of the result."""
+
+
+class Call(Input, Output, total=False):
+    device: object
+    """Where host arrays are worked on: "auto" (the faster), "cpu", "cuda" or "cuda:N"."""
+
+
+class Planning(Call, total=False):
+    expected_runs: int | None
+    """How many runs "auto" may spread the start of CUDA over. Default 1."""
+    layout: Literal["auto", "interleaved", "padded", "planar"] | None
+    """Of the images between passes."""
+
+
+class Conversion(TypedDict, total=False):
+    type: object
+    """One of u8, u16, f16, bf16 and f32, or such a dtype. By default that of any `out`."""
+    fill_nan: float | None
+    from_srgb: bool | None
+    """Decodes colours first. Alone, it makes the default type f32."""
+    to_srgb: bool | None
+
+
+class Scaling(Conversion, total=False):
+    gain: PerChannel | None
+    offset: PerChannel | None
+    mean: PerChannel | None
+    """With `std`, in place of gain and offset. They make the default type f32."""
+    std: PerChannel | None
+    levels: Sequence[float] | None
+    """Or two percentiles of each colour channel, which become 0 and full scale."""
+    linear: bool | None
+    """Both `from_srgb` and `to_srgb`, so that the gain works on light."""
+
+
+class Selection(TypedDict, total=False):
+    threshold: Sequence[float] | None
+    """The least and the most luminance."""
+    percentiles: Sequence[float] | None
+    """The same, as percentiles of each image's own."""
+    select: Sequence[tuple[Key, float, float]] | None
+    """Up to four ranges of any key. Hue is in degrees, and may wrap through red."""
+    mask: Array
+    """Selects where it is light, or True."""
+    invert: bool | None
+
+
+class Ordering(TypedDict, total=False):
+    key: Key | None
+    descending: bool | None
+
+
+class Sorting(Selection, Ordering, total=False):
+    along: Line | float | None
+    """A number is degrees, counter-clockwise from "right". Default "image"."""
+    center: Sequence[float] | None
+    """Of round lines, as shares of the width and height."""
+    seam: float | None
+    """Where circles begin, from 0 to 1. By default each has its own."""
+    wave: Sequence[int] | None
+    """The size and the period of a swing, in pixels."""
+    bend: Array
+    """Shifts lines by its luminance, up to `bend_by` of them."""
+    bend_by: int | None
+    key_image: Array
+    """Sorts by its luminance."""
+    each_channel: bool | None
+    nan: Literal["last", "first", "keep"] | None
+    edges: float | None
+    """Cuts spans where luminance jumps by more."""
+    length: int | None
+    """Cuts spans every so many pixels."""
+    jitter: float | None
+    skip: float | None
+    """The share of spans that stay as they are."""
+    seed: int | None
+    min_length: int | None
+    amount: float | None
+    """The first share of each span that is sorted."""
+    permutation: Array
+    """Also receives what `pixweft.permutation` would give."""
+
+
+class ConvertCall(Conversion, Call, total=False): ...
+
+
+class ScaleCall(Scaling, Call, total=False): ...
+
+
+class MaskCall(Selection, Call, total=False): ...
+
+
+class SortCall(Sorting, Call, total=False): ...
+
+
+class UniqueCall(Ordering, Call, total=False): ...
+
+
+class Loading(Output, total=False):
+    input_axes: Axes | None
+    """Of a .npy file whose shape does not tell."""
+    orient: bool | None
+    """False leaves pixels as they are stored, whatever EXIF says."""
+    max_pixels: int | None
+    """Larger files are refused from their header. Default 500,000,000."""
+    formats: Sequence[str] | None
+    """The only ones that may be decoded, by extension. Default: all."""
+    yuv_matrix: int | None
+
+
+class Saving(Input, total=False):
+    format: str | None
+    """By its extension. Default: the path's."""
+    quality: int | None
+    """From 1 to 100, of JPEG (default 90). It makes WebP lossy."""
+    like: Any
+    """The path of a file whose colour profile, gamma and resolution are carried over."""
+    keep_metadata: bool | None
+    """Also carries that file's EXIF and XMP."""
+    axes: Axes | None
+    """Of a .npy file."""
+    fps: float | None
+    yuv_matrix: int | None

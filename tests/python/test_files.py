@@ -1,0 +1,78 @@
+"""Loading and saving."""
+
+import io
+import os
+
+import numpy as np
+import pytest
+from oracle import assert_same
+
+import pixweft
+
+PROFILE = b"\xff\xe2\0\x94ICC_PROFILE\0\1\1\0\0\0\x84" + b" " * 12 + b"RGB " + b"wide".rjust(112)
+TURNED = b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0\6\0\0\0\0\0\0"
+
+
+@pytest.mark.parametrize("name", ["näme.png", "a.tiff", "a.webp", os.fsdecode(b"\xff.npy")])
+def test_what_is_saved_is_loaded(library, picture, tmp_path, name):
+    image = picture()
+    planes = library.put(image[..., ::-1].transpose(2, 0, 1))
+    pixweft.save(tmp_path / name, planes, order="bgr")
+    assert_same(pixweft.load(tmp_path / name), image)
+    got = pixweft.load(os.fsencode(tmp_path / name), channels="bgr", axes="chw")
+    assert_same(got, library.get(planes))
+
+
+def test_open_files(picture):
+    image, file = picture(37, 53, dtype=np.float16), io.BytesIO()
+    pixweft.save(file, image, format="npy")
+    assert_same(np.load(io.BytesIO(file.getvalue())), image)
+    assert_same(pixweft.load(io.BytesIO(file.getvalue())), image)
+
+
+def test_a_camera_file_is_turned_and_its_metadata_carried(picture, tmp_path):
+    plain, camera, result = io.BytesIO(), tmp_path / "camera.jpg", tmp_path / "result.jpg"
+    pixweft.save(plain, picture(), format="jpg", quality=80)
+    camera.write_bytes(b"\xff\xd8" + TURNED + PROFILE + plain.getvalue()[2:])
+    image = pixweft.load(camera)
+    assert_same(image, np.rot90(pixweft.load(camera, orient=False), -1))
+    for options, marks in (
+        ({}, 0),
+        ({"like": camera}, 1),
+        ({"like": camera, "keep_metadata": True}, 2),
+    ):
+        pixweft.save(result, image, **options)
+        assert sum(mark in result.read_bytes() for mark in (b"wide", b"Exif")) == marks
+        assert pixweft.load(result).shape == image.shape
+
+
+def test_the_systems_errors(picture, tmp_path):
+    with pytest.raises(FileNotFoundError) as caught:
+        pixweft.load(tmp_path / "source.png")
+    assert caught.value.filename == str(tmp_path / "source.png")
+    with pytest.raises(FileNotFoundError):
+        pixweft.save(tmp_path / "absent/a.png", picture())
+    with pytest.raises(IsADirectoryError):
+        pixweft.load(tmp_path)
+    with pytest.raises(ValueError, match="null byte"):
+        pixweft.save(f"{tmp_path}/a.png\0.jpg", picture())
+    assert not list(tmp_path.iterdir())
+
+
+def test_files_that_are_refused(picture, tmp_path):
+    path = tmp_path / "a.png"
+    pixweft.save(path, picture())
+    with pytest.raises(ValueError, match=r"a\.png: .*pixels"):
+        pixweft.load(path, max_pixels=100)
+    with pytest.raises(ValueError, match=r"a\.png: .*(png|PNG)"):
+        pixweft.load(path, formats=["jpg", "webp"])
+    with pytest.raises(ValueError, match="save takes one image"):
+        pixweft.save(path, [picture()])
+    path.write_bytes(path.read_bytes()[:999])
+    with pytest.raises(ValueError, match=r"a\.png: .*ends"):
+        pixweft.load(path)
+
+
+def test_a_loss_is_a_warning(picture, tmp_path):
+    with pytest.warns(pixweft.PixweftWarning, match=r"a\.jpg: .*white"):
+        pixweft.save(tmp_path / "a.jpg", picture(37, 53, 4))
