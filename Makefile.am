@@ -29,6 +29,7 @@ include src/local.mk
 include src/cpu/local.mk
 include cuda/local.mk
 include src/io/local.mk
+include src/frei0r/local.mk
 include src/python/local.mk
 include tools/cli/local.mk
 include tools/timing/local.mk

@@ -23,6 +23,7 @@ AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
 PIXWEFT_CPU
 PIXWEFT_CUDA
 PIXWEFT_CODECS
+PIXWEFT_FREI0R
 PIXWEFT_CPU_PEERS
 
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
@@ -43,6 +44,7 @@ pixweft $PACKAGE_VERSION
   CPU kernels   $cpu_summary
   CUDA          $cuda_summary
   Formats       $codecs_summary
+  Editors       frei0r: $have_frei0r
   Tests         Criterion: $have_criterion
   Prefix        $prefix
 SUMMARY
