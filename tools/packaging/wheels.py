@@ -58,7 +58,11 @@ class BuiltFiles(BuildHookInterface):  # type: ignore[misc,type-arg,unused-ignor
         if runpy.run_path(str(SOURCE / "src/python/flags.py"))["STABLE_ABI"]:
             build_data["tag"] = "cp312-abi3-" + re.sub("[-.]", "_", sysconfig.get_platform())
         build_data["force_include"][str(build / "python/pixweft")] = "pixweft"
-        build_data["force_include"][str(build / ".libs/pixweft")] = "pixweft/bin/pixweft"
+        # Libtool has aimed the command at the prefix, where another pixweft may be installed.
+        command, libraries = Path(self.directory, "command"), build.resolve() / ".libs"
+        shutil.copy(libraries / "pixweft", command)
+        run("patchelf", "--set-rpath", libraries, command, folder=build)
+        build_data["force_include"][str(command)] = "pixweft/bin/pixweft"
         for library in late_libraries(build):
             build_data["force_include"][str(library)] = f"pixweft.libs/{library.name}"
 
@@ -73,7 +77,6 @@ def build_wheel(
         make(build)
         (work / "build").symlink_to(build)
         plain = hatchling.build.build_wheel(temporary)
-        os.environ["AUDITWHEEL_LD_LIBRARY_PATH"] = str(build / ".libs")
         run(sys.executable, "-m", "auditwheel", "repair", "--strip", plain, folder=work)
         (wheel,) = work.glob("wheelhouse/*.whl")
         shutil.move(wheel, Path(wheel_directory, wheel.name))
