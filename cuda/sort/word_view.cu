@@ -46,6 +46,7 @@ word_view words_of(const pxw_image &image)
     for (int c = 0; c < (in_order ? 1 : image.channels); c++)
         bits |= address_bits(view.channel[c]);
     view.unit = 1 << __builtin_ctzl(bits);
+    view.unit = view.unit < pixel_size(view.format) ? std::min(view.unit, WORD) : view.unit;
     view.step = step_of(image, view, in_order);
     view.width = access.flat ? 0 : image.width;
     return view;
