@@ -2,6 +2,7 @@
 
 #include <err.h>
 #include <pixweft/scale.h>
+#include <pixweft/statistics.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -72,6 +73,57 @@ static sweep_cell cell_of(const sweep_format *format, const struct line *line,
     return cell;
 }
 
+static sweep_cell *add_variation(sweep_cell **next, const sweep_format *format,
+                                 const struct line *line, const struct option *like,
+                                 const char *name)
+{
+    sweep_cell *cell = (*next)++;
+    *cell = cell_of(format, line, like);
+    cell->plain = false;
+    cell->yardstick_name = like->threshold ? "threshold" : "plain rows";
+    cell->yardstick = cell->params;
+    (void)snprintf(cell->name, sizeof cell->name, "%s, %s", format->name, name);
+    return cell;
+}
+
+static pxw_sort_params *add_curve(sweep_cell **next, const sweep_format *format, const char *name)
+{
+    sweep_cell *cell = add_variation(next, format, lines, options, name);
+    cell->curved = true;
+    return &cell->params;
+}
+
+static void add_curves(sweep_cell **next, const sweep_format *format)
+{
+    add_curve(next, format, "circles")->along = PXW_ALONG_CIRCLES;
+    add_curve(next, format, "rays")->along = PXW_ALONG_RAYS;
+    add_curve(next, format, "spiral")->along = PXW_ALONG_SPIRAL;
+    pxw_sort_params *wave = add_curve(next, format, "wave");
+    wave->wave_size = 40;
+    wave->wave_period = 500;
+    add_curve(next, format, "bent rows")->bend_by = 60;
+    (*next)[-1].bent = true;
+}
+
+static void add_selections(sweep_cell **next, const sweep_format *format, const struct line *line)
+{
+    static const char *const names[] = {"percentiles", "select", "amount", "min length"};
+    pxw_sort_params *params[4];
+    for (int i = 0; i < 4; i++) {
+        char name[32];
+        (void)snprintf(name, sizeof name, "%s, %s", line->name, names[i]);
+        params[i] = &add_variation(next, format, line, &options[1], name)->params;
+        if (i < 2)
+            params[i]->threshold = false, params[i]->low = 0, params[i]->high = 1;
+    }
+    params[0]->percentiles = true;
+    params[1]->select[params[1]->select_count++] =
+        format->channels >= 3 ? (pxw_key_range){330, 60, .key = PXW_KEY_HUE}
+                              : (pxw_key_range){0.25, 0.8, .key = PXW_KEY_VALUE};
+    params[2]->amount = 0.5;
+    params[3]->min_length = 16;
+}
+
 int sweep_cells(const sweep_format *format, sweep_cell cells[SWEEP_MOST_CELLS])
 {
     int count = 0;
@@ -83,7 +135,13 @@ int sweep_cells(const sweep_format *format, sweep_cell cells[SWEEP_MOST_CELLS])
                 cells[count++] = cell_of(format, &lines[l], &options[o]);
         }
     }
-    return count;
+    sweep_cell *next = cells + count;
+    if (!format->batch) {
+        add_curves(&next, format);
+        add_selections(&next, format, &lines[0]);
+        add_selections(&next, format, &lines[2]);
+    }
+    return (int)(next - cells);
 }
 
 static void must(const pxw_context *context, pxw_status status)
@@ -100,6 +158,30 @@ static pxw_image converted(pxw_context *context, const pxw_image *from, pxw_type
     must(context, pxw_image_allocate(context, &image, layout));
     must(context, pxw_convert(context, from, &image));
     return image;
+}
+
+static double percent_up_to(pxw_context *context, const pxw_image *source, double luminance)
+{
+    pxw_image mask = {
+        .width = source->width, .height = source->height, .channels = 1, .type = PXW_U8};
+    pxw_sort_params params;
+    pxw_sort_params_init(&params, sizeof params);
+    params.threshold = true;
+    params.high = luminance;
+    pxw_statistics statistics;
+    must(context, pxw_image_allocate(context, &mask, PXW_INTERLEAVED));
+    must(context, pxw_mask(context, source, &mask, &params));
+    must(context, pxw_measure(context, &mask, &statistics));
+    pxw_image_free(context, &mask);
+    return statistics.channel[0].mean / UINT8_MAX * 100;
+}
+
+void sweep_match_percentiles(pxw_context *context, const pxw_image *source, sweep_cell *cell)
+{
+    if (cell->params.percentiles) {
+        cell->params.low_percent = percent_up_to(context, source, cell->yardstick.low);
+        cell->params.high_percent = percent_up_to(context, source, cell->yardstick.high);
+    }
 }
 
 static pxw_image gray_of(pxw_context *context, const pxw_image *picture, pxw_type type)

@@ -13,7 +13,7 @@ enum {
     SWEEP_WIDTH = 3840,
     SWEEP_HEIGHT = 2160,
     SWEEP_FORMATS = 9,
-    SWEEP_MOST_CELLS = 32
+    SWEEP_MOST_CELLS = 48
 };
 
 typedef struct sweep_format {
@@ -30,11 +30,19 @@ typedef struct sweep_cell {
     char name[64];
     bool plain;  /* No option but the line. */
     bool masked; /* `params` still needs its mask. */
+    bool bent;   /* It needs that image as its bend map. */
+    bool curved;
     pxw_sort_params params;
+    /* For curves and the selections that no peer has, the simpler sort to stand beside. */
+    const char *yardstick_name;
+    pxw_sort_params yardstick;
 } sweep_cell;
 
 /* Lists the cells that mean something for a format, and returns how many they are. */
 int sweep_cells(const sweep_format *format, sweep_cell cells[SWEEP_MOST_CELLS]);
+
+/* Gives a cell that has percentiles those that select what its yardstick does. */
+void sweep_match_percentiles(pxw_context *context, const pxw_image *source, sweep_cell *cell);
 
 /* These make dense host images from an RGB u8 picture; free them with pxw_image_free(). Gray is
  * its luminance, alpha repeats green, and a batch is cut from all over it. */

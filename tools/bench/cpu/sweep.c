@@ -3,6 +3,7 @@
 #include "tools/bench/common/sweep.h"
 
 #define MOST_TIMES_PLAIN_ROWS 2.5
+#define MOST_TIMES_FOR_A_CURVE 3
 #define COUNTING_SHARE (1 / 3.0)
 
 static const task rgb_rows = {"RGB u8 rows", .step = SORT, .along = PXW_ALONG_ROWS};
@@ -16,6 +17,15 @@ static void race_cell(bench *bench, const sweep_cell *cell, task ours, const tas
                    (cell->params.each_channel || (cell->plain && ours.source->channels == 1));
     ours.name = cell->name;
     ours.sort = &cell->params;
+    if (cell->yardstick_name) {
+        task yardstick = *plain_rows;
+        yardstick.name = cell->yardstick_name;
+        yardstick.sort = &cell->yardstick;
+        if (bytes && cell->curved && ours.source->channels == 3)
+            ours.target = MOST_TIMES_FOR_A_CURVE, ours.aim = 2;
+        race_task(bench, &ours, &yardstick);
+        return;
+    }
     ours.target = counted                            ? COUNTING_SHARE
                   : bytes && ours.source->count <= 1 ? MOST_TIMES_PLAIN_ROWS
                                                      : 0;
@@ -36,6 +46,8 @@ void race_sweep(bench *bench)
         sweep_cell cells[SWEEP_MOST_CELLS];
         for (int i = 0, count = sweep_cells(format, cells); i < count; i++) {
             cells[i].params.mask = cells[i].masked ? &mask : NULL;
+            cells[i].params.bend = cells[i].bent ? &mask : NULL;
+            sweep_match_percentiles(context, &source, &cells[i]);
             race_cell(bench, &cells[i], plain_rows, &plain_rows);
         }
         pxw_image_free(context, &source);

@@ -31,6 +31,11 @@ const std::map<std::string, std::pair<double, double>> LIMITS = {
     {"RGBA u8, rows, plain", {95, 75}},
     {"gray f32, image, plain", {235, 170}},
     {"RGBA f32, columns, plain", {400, 280}},
+    {"RGB u8, circles", {450, 200}},
+    {"RGB u8, rays", {450, 200}},
+    {"RGB u8, wave", {450, 200}},
+    {"RGB u8, making a plan for circles", {3000, 1000}},
+    {"RGB u8, moving the centre of a plan", {3000, 1000}},
     {"RGB u8, measure", {35, 20}},
     {"gray f32, measure", {35, 22}},
     {"RGB u8, unique", {500, 250}},
@@ -196,21 +201,38 @@ struct mask_images {
     held_image on_host, on_device;
 };
 
+contender running(const pxw_sort_params &params, const format_images &images)
+{
+    auto plan = chain().then(params).plan(bench.gpu, images.sources[0], images.destinations[0]);
+    return [plan](const pxw_image &source, const pxw_image &destination) {
+        need(pxw_plan_run(plan.get(), &source, &destination));
+    };
+}
+
+void add_yardstick(report_row &row, const format_images &images, const sweep_cell &cell)
+{
+    row.peer[0] = {cell.yardstick_name, images.time(running(cell.yardstick, images), bench.runs)};
+    row.measure = REPORT_TIME;
+    if (images.input.channels == 3 && images.input.type == PXW_U8 &&
+        (cell.params.percentiles || cell.params.select_count > 0))
+        row.target = 1.5, row.aim = 1.2;
+}
+
 void add_cell(format_images &images, const mask_images &mask, sweep_cell cell)
 {
+    sweep_match_percentiles(bench.cpu, &images.input, &cell);
     cell.params.mask = cell.masked ? &mask.on_host : nullptr;
+    cell.params.bend = cell.bent ? &mask.on_host : nullptr;
     sort_on_cpu(images, cell.params);
     cell.params.mask = cell.masked ? &mask.on_device : nullptr;
-    auto plan =
-        chain().then(cell.params).plan(bench.gpu, images.sources[0], images.destinations[0]);
+    cell.params.bend = cell.bent ? &mask.on_device : nullptr;
     report_row row = {};
-    row.amount = images.time_and_check(
-        std::string("pixweft on '") + cell.name + "'",
-        [&](const pxw_image &source, const pxw_image &destination) {
-            need(pxw_plan_run(plan.get(), &source, &destination));
-        },
-        bench.runs, sample_bytes(images.input), row);
-    if (!bench.alone)
+    row.amount = images.time_and_check(std::string("pixweft on '") + cell.name + "'",
+                                       running(cell.params, images), bench.runs,
+                                       sample_bytes(images.input), row);
+    if (cell.yardstick_name)
+        add_yardstick(row, images, cell);
+    else if (!bench.alone)
         add_best_recipe(row, images, cell);
     add_row(cell.name, row);
 }
@@ -271,12 +293,39 @@ void add_unique(const std::string &work, format_images &images)
     add_row(work, row);
 }
 
+/* By the clock, with its allocations. The last plan's result is checked. */
+template <bool Updates>
+void add_planning(const std::string &work, format_images &images)
+{
+    pxw_sort_params params = sort_along(PXW_ALONG_CIRCLES);
+    pxw_step step = {PXW_STEP_SORT, &params};
+    std::shared_ptr<pxw_plan> plan;
+    auto make = [&](int number) {
+        params.center_x = 0.3 + 0.01 * number;
+        if (Updates && plan)
+            need(pxw_plan_update(plan.get(), &step, 1));
+        else
+            plan = chain().then(params).plan(bench.gpu, images.sources[0], images.destinations[0]);
+    };
+    report_row row = {nullptr, wall_seconds(make, bench.runs)};
+    sort_on_cpu(images, params);
+    images.time_and_check(
+        "pixweft on '" + work + "'",
+        [&](const pxw_image &source, const pxw_image &destination) {
+            need(pxw_plan_run(plan.get(), &source, &destination));
+        },
+        1, sample_bytes(images.input), row);
+    add_row(work, row);
+}
+
 const struct {
     std::string format, name;
     void (*add)(const std::string &work, format_images &images);
 } OTHER_CALLS[] = {{"RGB u8", "measure", add_measure},
                    {"gray f32", "measure", add_measure},
-                   {"RGB u8", "unique", add_unique}};
+                   {"RGB u8", "unique", add_unique},
+                   {"RGB u8", "making a plan for circles", add_planning<false>},
+                   {"RGB u8", "moving the centre of a plan", add_planning<true>}};
 
 void sweep_one_format(const sweep_format &format, const pxw_image &picture, const mask_images &mask)
 {
