@@ -35,6 +35,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/sort/image_codes.cu \
 	cuda/sort/image_pairs.cu \
 	cuda/sort/image_words.cu \
+	cuda/sort/network.cuh \
 	cuda/sort/pairs.cu cuda/sort/pairs.cuh \
 	cuda/sort/pixel_facts.cuh \
 	cuda/sort/places.cu \
@@ -42,6 +43,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/sort/radix_pass.cuh \
 	cuda/sort/rows.cu \
 	cuda/sort/short_rows.cu \
+	cuda/sort/short_spans.cu \
 	cuda/sort/sort.cu cuda/sort/sort.cuh \
 	cuda/sort/straight_line.cuh \
 	cuda/sort/straighten.cu \

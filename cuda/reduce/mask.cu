@@ -1,17 +1,18 @@
 /* Draws a selection, after the passes that find its percentiles. Every block works out for itself
  * where the passes before it have led, which costs less than a launch in between. */
+#include "cuda/sort/chunk_words.cuh"
 #include "cuda/sort/pixel_facts.cuh"
 
 namespace
 {
 
-constexpr int MASK_THREADS = BAND_BINS / 4, MASK_BLOCKS_EACH = 2, BATCH = 8, IMAGES_AT_ONCE = 1024;
+constexpr int MASK_THREADS = BAND_BINS / 4, MASK_BLOCKS_EACH = 2, IMAGES_AT_ONCE = 1024;
 constexpr int PASS_BINS = QUANTILES_AT_ONCE * BAND_BINS;
 
 struct mask_job {
     word_view source, mask, destination;
     selection_rule rule;
-    uint32_t count;
+    uint32_t count, in_chunks; /* The latter are its first pixels, which load_chunks() can take. */
     int passes_done, passes;
     double percent[QUANTILES_AT_ONCE];
     per_image<uint32_t> bins;
@@ -51,36 +52,111 @@ DEVICE_FUNCTION void catch_up(const mask_job &job, quantile_search (&search)[QUA
                     pass, job.percent[q]);
 }
 
-/* Calls `work(where)` for each of a thread's batches. */
-template <class Work>
-DEVICE_FUNCTION void each_batch(const mask_job &job, Work work)
-{
-    uint32_t first = (blockIdx.x * MASK_THREADS + warp_index() * WARP) * BATCH + lane_index();
-#pragma unroll 1
-    for (; first < job.count; first += gridDim.x * MASK_THREADS * BATCH) {
-        coordinate at[BATCH];
-        with_coordinates(job.source, [&](auto locate) {
-#pragma unroll
-            for (int i = 0; i < BATCH; i++)
-                at[i] = locate(first + i * WARP, first + i * WARP < job.count);
-        });
-        work([&](int i) { return at[i]; });
-    }
-}
+/* A thread's pixels, a warp apart. */
+template <int Count>
+struct share {
+    static constexpr int COUNT = Count;
+    const mask_job &job;
+    uint32_t first;
 
-/* Of a mask, its verdicts. */
-template <class Where>
-DEVICE_FUNCTION void read_keys(const word_view &view, const key_rule &rule, bool is_mask,
-                               Where where, uint32_t (&key)[BATCH])
+    DEVICE_FUNCTION bool has(int i) const
+    {
+        return first + i * WARP < job.count;
+    }
+
+    /* Calls `work(where)`. */
+    template <class Work>
+    DEVICE_FUNCTION void locate(Work work) const
+    {
+        with_coordinates(job.source, [&](auto at) {
+            work([&](int i) { return at(int32_t(first) + i * WARP, has(i)); });
+        });
+    }
+
+    template <class Format>
+    DEVICE_FUNCTION pixel_batch<Count> load(const word_view &view, Format format) const
+    {
+        pixel_batch<Count> pixels;
+        locate([&](auto where) { pixels.load(view, format, where); });
+        return pixels;
+    }
+
+    /* These two have a bit for each. */
+    DEVICE_FUNCTION uint32_t admitted() const
+    {
+        pixel_format format = job.mask.format;
+        if (format.channels == 0)
+            return UINT32_MAX;
+        pixel_facts<Count> facts(load(job.mask, format), format, true, {});
+        uint32_t bits = 0;
+#pragma unroll
+        for (int i = 0; i < Count; i++)
+            bits |= facts.key[i] << i;
+        return bits;
+    }
+
+    DEVICE_FUNCTION void store(uint32_t selected) const
+    {
+        uint32_t byte[Count];
+#pragma unroll
+        for (int i = 0; i < Count; i++)
+            byte[i] = -(selected >> i & 1);
+        locate([&](auto where) { store_words(job.destination, gray8(), 0, where, byte); });
+    }
+};
+
+/* The same for neighbours in RGB u8, which take a third of the instructions. */
+struct chunk_share {
+    static constexpr int COUNT = CHUNK;
+    const mask_job &job;
+    int32_t first;
+
+    DEVICE_FUNCTION bool has(int) const
+    {
+        return true;
+    }
+
+    DEVICE_FUNCTION pixel_batch<CHUNK> load(const word_view &view, rgb8) const
+    {
+        pixel_batch<CHUNK> pixels;
+        load_chunks(view, {first, 0, true}, pixels.word[0]);
+        return pixels;
+    }
+
+    DEVICE_FUNCTION uint32_t admitted() const
+    {
+        return UINT32_MAX;
+    }
+
+    DEVICE_FUNCTION void store(uint32_t selected) const
+    {
+        auto bytes = [&](int bit) {
+            return ((selected >> bit & 15) * 0x204081 & 0x01010101) * 255;
+        };
+        *pieces<uint4, 1>::at(job.destination, gray8(), 0,
+                              {first, 0, true}) = {bytes(0), bytes(4), bytes(8), bytes(12)};
+    }
+};
+
+template <class Format, int Count, class Work>
+DEVICE_FUNCTION void each_share(const mask_job &job, Work work)
 {
-    with_format_to_read(view, is_mask, !is_mask, rule, [&](auto format) INLINED {
-        pixel_facts<BATCH> facts(view, is_mask, rule, format, where);
-        memcpy(key, facts.key, sizeof key);
-    });
+    uint32_t thread = blockIdx.x * MASK_THREADS + threadIdx.x, threads = gridDim.x * MASK_THREADS;
+    /* Each pass begins where the one before has left the cache, and so does a sort that follows. */
+    [[maybe_unused]] bool backward = (job.passes - job.passes_done) % 2 == 0;
+    if constexpr (std::is_same_v<Format, rgb8>)
+#pragma unroll 1
+        for (uint32_t first = thread * CHUNK; first < job.in_chunks; first += threads * CHUNK)
+            work(chunk_share{job, int32_t(backward ? job.in_chunks - CHUNK - first : first)});
+#pragma unroll 1
+    for (uint32_t first = job.in_chunks + (thread - lane_index()) * Count + lane_index();
+         first < job.count; first += threads * Count)
+        work(share<Count>{job, first});
 }
 
 #define MASK_KERNEL __global__ __launch_bounds__(MASK_THREADS, MASK_BLOCKS_EACH)
 
+template <class Format>
 MASK_KERNEL void count_keys(const __grid_constant__ mask_job job)
 {
     __shared__ uint32_t bins[PASS_BINS];
@@ -89,17 +165,20 @@ MASK_KERNEL void count_keys(const __grid_constant__ mask_job job)
     quantile_search search[QUANTILES_AT_ONCE] = {};
     catch_up(job, search);
     __syncthreads();
-    each_batch(job, [&](auto where) INLINED {
-        uint32_t key[BATCH];
-        read_keys(job.source, job.rule.band[0].key, false, where, key);
+    Format format(job.source.format);
+    constexpr int COUNT = Format::MOST_WORDS < 4 ? 8 : 4;
+    each_share<Format, COUNT>(job, [&](auto own) INLINED {
+        pixel_facts<own.COUNT> facts(own.load(job.source, format), format, false,
+                                     key_rule_make(PXW_KEY_LUMINANCE, format, {}));
 #pragma unroll
-        for (int q = 0; q < QUANTILES_AT_ONCE; q++)
-#pragma unroll
-            for (int i = 0; i < BATCH && search_histogram(search, q) == q; i++) {
-                uint32_t bin = band_bin(search[q].found, job.passes - 1 - job.passes_done, key[i]);
-                if (where(i).present && bin < BAND_BINS)
-                    atomicAdd(bins + q * BAND_BINS + bin, 1);
-            }
+        for (int i = 0; i < own.COUNT; i++) {
+            int after = job.passes - 1 - job.passes_done;
+            /* Until the searches part, only the first histogram is used. */
+            uint32_t first = band_bin(search[0].found, after, facts.key[i]);
+            uint32_t second = band_bin(search[1].found, after, facts.key[i]);
+            if (own.has(i) && min(first, second) < BAND_BINS)
+                atomicAdd(bins + (first < BAND_BINS ? first : BAND_BINS + second), 1);
+        }
     });
     __syncthreads();
     for (int i = threadIdx.x; i < PASS_BINS; i += MASK_THREADS)
@@ -107,27 +186,35 @@ MASK_KERNEL void count_keys(const __grid_constant__ mask_job job)
             atomicAdd(job.bins.own() + job.passes_done * PASS_BINS + i, bins[i]);
 }
 
+/* A bit for each. */
+template <class Format, int Count>
+DEVICE_FUNCTION uint32_t within_band(const pixel_batch<Count> &pixels, Format format,
+                                     const key_rule &key, key_bounds bounds)
+{
+    uint32_t within = 0;
+    each_key(pixels, format, key,
+             [&](int i, uint32_t made) { within |= key_is_within(made, bounds) ? 1 << i : 0; });
+    return within;
+}
+
+template <class Format>
 MASK_KERNEL void draw(const __grid_constant__ mask_job job)
 {
     quantile_search search[QUANTILES_AT_ONCE] = {};
     catch_up(job, search);
-    each_batch(job, [&](auto where) INLINED {
-        uint32_t selected = UINT32_MAX, key[BATCH]; /* A bit for each. */
+    key_bounds found = bounds_found(search);
+    Format format(job.source.format);
+    each_share<Format, 4>(job, [&](auto own) INLINED {
+        uint32_t selected = own.admitted();
+        pixel_batch<own.COUNT> pixels = own.load(job.source, format);
+        if (job.passes > 0)
+            selected &=
+                within_band(pixels, format, key_rule_make(PXW_KEY_LUMINANCE, format, {}), found);
 #pragma unroll 1
-        for (int band = job.mask.format.channels > 0 ? -1 : 0; band < job.rule.bands; band++) {
-            const key_band &own = job.rule.band[max(band, 0)];
-            key_bounds bounds = band < 0                       ? key_bounds{1, 1}
-                                : band == 0 && job.passes_done ? bounds_found(search)
-                                                               : own.bounds;
-            read_keys(band < 0 ? job.mask : job.source, own.key, band < 0, where, key);
-#pragma unroll
-            for (int i = 0; i < BATCH; i++)
-                selected &= key_is_within(key[i], bounds) ? UINT32_MAX : ~(1U << i);
-        }
-#pragma unroll
-        for (int i = 0; i < BATCH; i++)
-            key[i] = (selected >> i & 1) != job.rule.invert ? UINT8_MAX : 0;
-        store_words(job.destination, gray8(), 0, where, key);
+        for (int band = job.passes > 0; band < job.rule.bands; band++)
+            selected &=
+                within_band(pixels, format, job.rule.band[band].key, job.rule.band[band].bounds);
+        own.store(selected ^ -uint32_t(job.rule.invert));
     });
 }
 
@@ -144,21 +231,31 @@ pxw_status draw_part(const cuda_device &gpu, const backend_job &job, job_scratch
                      job.selection,
                      uint32_t(view_pixels(&job.source)),
                      0,
+                     0,
                      passes,
                      {job.percent[0], job.percent[1]},
                      bins};
     /* Its coordinates serve all three. */
     work.source.width |= work.mask.width | work.destination.width;
+    if (pixel_size(work.source.format) == 3 && work.source.width == 0 &&
+        lies_in_chunks(work.source) && work.destination.step == 1 &&
+        work.mask.format.channels == 0 &&
+        (uintptr_t(work.destination.channel[0].data) | work.destination.image_stride) % CHUNK == 0)
+        work.in_chunks = work.count / CHUNK * CHUNK;
     launch_shape shape = {
-        dim3(std::min(divide_up<uint32_t>(work.count, MASK_THREADS * BATCH),
+        dim3(std::min(divide_up<uint32_t>(work.count, MASK_THREADS * CHUNK),
                       divide_up<uint32_t>(MASK_BLOCKS_EACH * gpu.multiprocessors, scratch.images)),
              1, scratch.images),
         MASK_THREADS};
+    auto counting =
+        kernel_for(work.source.format, [](auto format) { return count_keys<decltype(format)>; });
+    auto drawing =
+        kernel_for(work.source.format, [](auto format) { return draw<decltype(format)>; });
     if (passes > 0)
         TRY(scratch.clear(gpu, bins, passes * PASS_BINS));
     for (; work.passes_done < passes; work.passes_done++)
-        TRY(launch(gpu, count_keys, shape, work));
-    return launch(gpu, draw, shape, work);
+        TRY(launch(gpu, counting, shape, work));
+    return launch(gpu, drawing, shape, work);
 }
 
 } // namespace

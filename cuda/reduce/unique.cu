@@ -1,6 +1,7 @@
 /* `unique`: sorts the pixels by their samples, a word at a time from the last, keeps the first of
  * each run of equal ones, and sorts those few by key. A pixel of one word travels itself, and a
- * wider one as its index. */
+ * wider one as its index. Where there are few possible pixels, a bit for each takes the place of
+ * that first sort. */
 #include "cuda/jobs.cuh"
 #include "cuda/sort/pairs.cuh"
 #include "cuda/sort/words.cuh"
@@ -84,6 +85,12 @@ struct round_keys {
     }
 };
 
+/* For a pixel of integers in three bytes or fewer, word_rank() is its own reverse. */
+DEVICE_FUNCTION uint32_t word_of_rank(uint32_t rank, pixel_format format)
+{
+    return word_rank(rank, format, 0);
+}
+
 /* Each warp has a share of the list. */
 struct keep_job {
     listed_pixels pixels;
@@ -121,6 +128,32 @@ __global__ void __launch_bounds__(ITEM_THREADS) mark_kept(const __grid_constant_
         job.of_share[warp] = counts;
 }
 
+/* Most pixels find their bit set, which is cheaper to see than to do. */
+__global__ void __launch_bounds__(ITEM_THREADS) mark_present(const __grid_constant__ keep_job job)
+{
+    some_pixels some = job.pixels.from(first_item(BATCH), job.count);
+    uint32_t rank[BATCH], seen[BATCH];
+#pragma unroll
+    for (int i = 0; i < BATCH; i++) {
+        rank[i] = job.pixels.rank_of(some, i, 0);
+        seen[i] = job.kept_bits[rank[i] / WARP];
+    }
+#pragma unroll
+    for (int i = 0; i < BATCH; i++)
+        if (uint32_t bit = 1U << rank[i] % WARP; !(seen[i] & bit))
+            atomicOr(job.kept_bits + rank[i] / WARP, bit);
+}
+
+__global__ void __launch_bounds__(ITEM_THREADS) count_present(const __grid_constant__ keep_job job)
+{
+    uint32_t warp = first_item() / WARP, end = min((warp + 1) * job.share, job.count), kept = 0;
+    for (uint32_t word = warp * job.share / WARP + lane_index(); word < end / WARP; word += WARP)
+        kept += __popc(job.kept_bits[word]);
+    kept = warp_reduce(kept, add());
+    if (lane_index() == 0)
+        job.of_share[warp] = {int32_t(kept), 0};
+}
+
 __global__ void __launch_bounds__(ITEM_THREADS) list_kept(const __grid_constant__ keep_job job)
 {
     uint32_t warp = first_item() / WARP, end = min((warp + 1) * job.share, job.count), kept = 0,
@@ -142,7 +175,8 @@ __global__ void __launch_bounds__(ITEM_THREADS) list_kept(const __grid_constant_
         uint32_t bits = job.kept_bits[index / WARP];
         if (bits >> lane_index() & 1)
             job.kept_items[kept + __popc(bits & ((1U << lane_index()) - 1))] =
-                job.pixels.items[index];
+                job.pixels.items ? job.pixels.items[index]
+                                 : word_of_rank(index, job.pixels.source.format);
         kept += __popc(bits);
     }
     if (first_item() == gridDim.x * ITEM_THREADS - 1) {
@@ -164,11 +198,16 @@ __global__ void __launch_bounds__(ITEM_THREADS) write_kept(const __grid_constant
 
 pxw_status find_unique(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
 {
-    uint32_t count = uint32_t(view_pixels(&job.source));
+    pixel_format format = view_format(&job.source);
+    uint32_t pixels = uint32_t(view_pixels(&job.source));
+    uint32_t possible = pixel_size(format) < WORD ? 1U << 8 * pixel_size(format) : UINT32_MAX;
+    bool by_bits =
+        possible < UINT32_MAX && !type_is_float(format.type) && possible / WARP <= pixels;
+    uint32_t count = by_bits ? possible : pixels;
     uint32_t share =
         round_up<uint32_t>(divide_up<uint32_t>(count, SHARES_EACH * gpu.multiprocessors), WARP);
     launch_shape shares = shape_for_items(size_t(divide_up(count, share)) * WARP);
-    keyed_words sorter(count, 0, scratch);
+    keyed_words sorter(pixels, 0, scratch);
     keep_job keep = {{},
                      count,
                      share,
@@ -180,18 +219,23 @@ pxw_status find_unique(const cuda_device &gpu, const backend_job &job, job_scrat
     if (scratch.is_measuring())
         return PXW_OK;
 
-    pixel_format format = view_format(&job.source);
     auto listed = [&] {
         return listed_pixels{words_of(job.source), job.key, sorter.words().first};
     };
-    for (int word_index = pixel_words(format) - 1; word_index >= 0; word_index--) {
+    for (int word_index = pixel_words(format) - 1; word_index >= 0 && !by_bits; word_index--) {
         round_keys maker = {listed(), word_index, sorter.keys().first};
         maker.first_words = pixel_words(format) == 1 ? sorter.words_to_fill().first : nullptr;
         TRY(sorter.sort(gpu, maker, 8 * std::min(WORD, pixel_size(format) - word_index * WORD)));
     }
     keep.pixels = listed();
     keep.kept_items = sorter.replace_words().first;
-    TRY(launch(gpu, mark_kept, shares, keep));
+    if (by_bits) {
+        keep_job marking = keep;
+        marking.count = pixels;
+        TRY(scratch.clear(gpu, {keep.kept_bits}, count / WARP));
+        TRY(launch(gpu, mark_present, shape_for_items(pixels, BATCH), marking));
+    }
+    TRY(launch(gpu, by_bits ? count_present : mark_kept, shares, keep));
     TRY(launch(gpu, list_kept, shares, keep));
     sorter.count_on_gpu({keep.kept_count});
     TRY(sorter.sort(gpu, round_keys{listed(), BY_KEY, sorter.keys().first},

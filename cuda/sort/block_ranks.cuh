@@ -56,9 +56,12 @@ class block_ranks
     {
 #pragma unroll 1
         for (int role = job.spans.masked ? job.MASK : job.keyed; role <= job.SOURCE;
-             role = max(role + 1, job.keyed))
+             role = max(role + 1, job.keyed)) {
             with_format_to_read(job, role,
                                 [&](auto format) INLINED { inspect_image(role, format); });
+            if (role == job.MASK)
+                __syncthreads();
+        }
         highest = block_scan(highest, larger()).total;
         lowest = min(~block_scan(~lowest, larger()).total, highest);
         return divided ? own_bits() : span_bits{};
@@ -176,7 +179,12 @@ class block_ranks
         for (int i = 0; i < batch.COUNT; i++)
             if (keyed && batch.has(i))
                 sorter.words[batch.index(i)] = facts.key[i];
-        if (keyed && !bounded) {
+        if (keyed && !bounded && spans.masked && !spans.threshold) {
+            const uint32_t *admitted = &bits_of(ADMITTED, uint32_t(batch.first) / WARP);
+#pragma unroll
+            for (int i = 0; i < batch.COUNT; i++)
+                note_key(i, (admitted[i * BITMAPS] >> lane_index() & 1) != spans.invert);
+        } else if (keyed && !bounded) {
 #pragma unroll
             for (int i = 0; i < batch.COUNT; i++)
                 note_key(i, true);

@@ -96,6 +96,6 @@ pxw_status build_curve_table(const cuda_device &gpu, const backend_job &job, job
     TRY(launch(gpu, find_starts, shape_for_items(job.curve.line_count + 1), work));
     TRY(launch(gpu, place_pixels, shape_for_items(count), work));
     TRY(gpu.check(cudaStreamSynchronize(gpu.work()), "building the table of a curve"));
-    *job.longest = int32_t(*work.result);
+    *job.longest = int32_t(std::max(*work.result, 1U));
     return PXW_OK;
 }

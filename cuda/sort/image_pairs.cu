@@ -17,7 +17,8 @@ struct pixel_keys {
         coordinate at[BATCH];
 #pragma unroll
         for (int i = 0; i < BATCH; i++)
-            at[i] = coordinate_of(views.wrap, is_present(i) ? first + i * WARP : first, true);
+            at[i] = {int32_t(is_present(i) ? first + i * WARP : first), 0, true};
+        wrap_coordinates(views.wrap, at);
         with_format_to_read(views, views.keyed, [&](auto format) {
             pixel_facts<BATCH> facts(views, views.keyed, format, [&](int i) { return at[i]; });
             memcpy(key, facts.key, sizeof key);
@@ -49,6 +50,7 @@ struct gather_job {
     uint32_t count;
 };
 
+template <class Format>
 __global__ void __launch_bounds__(ITEM_THREADS)
     gather_pixels(const __grid_constant__ gather_job job)
 {
@@ -61,12 +63,15 @@ __global__ void __launch_bounds__(ITEM_THREADS)
     coordinate from[BATCH], to[BATCH];
 #pragma unroll
     for (int i = 0; i < BATCH; i++) {
-        from[i] = coordinate_of(job.source.width, origin[i], is_present(i));
-        to[i] = coordinate_of(job.destination.width, first + i * WARP, is_present(i));
+        from[i] = {int32_t(origin[i]), 0, is_present(i)};
+        to[i] = {int32_t(first + i * WARP), 0, is_present(i)};
     }
+    wrap_coordinates(job.source.width, from);
+    wrap_coordinates(job.destination.width, to);
     pixel_batch<BATCH> batch;
-    batch.load(job.source, job.source.format, [&](int i) { return from[i]; });
-    batch.store(job.destination, job.source.format, [&](int i) { return to[i]; });
+    Format format(job.source.format);
+    batch.load(job.source, format, [&](int i) { return from[i]; });
+    batch.store(job.destination, format, [&](int i) { return to[i]; });
 }
 
 } // namespace
@@ -96,5 +101,7 @@ pxw_status sort_image_pairs(const cuda_device &gpu, const backend_job &job, job_
         TRY(copy_pixels(gpu, job.source, packed));
         gather.source = words_of(packed);
     }
-    return launch(gpu, gather_pixels, shape_for_items(count, gather.BATCH, scratch.images), gather);
+    auto kernel = pixel_words(gather.source.format) == 2 ? gather_pixels<bounded_format<2>>
+                                                         : gather_pixels<bounded_format<4>>;
+    return launch(gpu, kernel, shape_for_items(count, gather.BATCH, scratch.images), gather);
 }

@@ -7,30 +7,33 @@
 
 #include "cuda/sort/sort.cuh"
 
-/* Gives `work` the format in which to read an image, which has its keys made by `rule` if it is
- * `keyed`. That is a constant for the commonest, where the luminance is all that is wanted of them.
- */
-template <class Work>
-DEVICE_FUNCTION void with_format_to_read(const word_view &view, bool is_mask, bool keyed,
-                                         const key_rule &rule, Work work)
+/* Takes each x for an index in reading order, unless `width` is 0. */
+template <int Count>
+DEVICE_FUNCTION void wrap_coordinates(uint32_t width, coordinate (&at)[Count])
 {
-    pixel_format format = view.format;
-    /* A fourth byte may be a colour, and only comes with the rest if they are loaded as a word. */
-    bool alpha_is_spare = !is_mask && (format.type != PXW_U8 || view.step == WORD);
-    bool colour = format.channels == 3 || (format.channels == 4 && alpha_is_spare);
-    colour = colour && (!keyed || rule.key == PXW_KEY_LUMINANCE);
-    if (colour)
-        with_type(format.type, [&](auto type) INLINED { work(known_format<type.value, 3>()); });
-    else if (pixel_size(format) == 1 && (!keyed || key_channel(&rule) == 0))
-        work(gray8());
-    else
-        work(format);
+    if (width != 0)
+#pragma unroll
+        for (int i = 0; i < Count; i++)
+            at[i] = coordinate_of(width, at[i].x, at[i].present);
 }
 
+/* Gives `work` the format in which to read one of the job's images. That is a constant for the
+ * commonest, where the luminance is all that is wanted of them. */
 template <class Work>
 DEVICE_FUNCTION void with_format_to_read(const sort_views &job, int role, Work work)
 {
-    with_format_to_read(job.read[role], role == job.MASK, role == job.keyed, job.key, work);
+    const word_view &view = job.read[role];
+    pixel_format format = view.format;
+    /* A fourth byte may be a colour, and only comes with the rest if they are loaded as a word. */
+    bool alpha_is_spare = role != job.MASK && (format.type != PXW_U8 || view.step == WORD);
+    bool colour = format.channels == 3 || (format.channels == 4 && alpha_is_spare);
+    colour = colour && (role != job.keyed || job.key.key == PXW_KEY_LUMINANCE);
+    if (colour)
+        with_type(format.type, [&](auto type) INLINED { work(known_format<type.value, 3>()); });
+    else if (pixel_size(format) == 1 && (role != job.keyed || key_channel(&job.key) == 0))
+        work(gray8());
+    else
+        work(format);
 }
 
 template <int Count>
@@ -40,36 +43,46 @@ struct pixel_facts {
 
     template <class Format, class Where>
     DEVICE_FUNCTION pixel_facts(const sort_views &job, int role, Format format, Where where)
-        : pixel_facts(job.read[role], role == job.MASK, job.key, format, where)
     {
-    }
-
-    template <class Format, class Where>
-    DEVICE_FUNCTION pixel_facts(const word_view &view, bool is_mask, const key_rule &asked,
-                                Format format, Where where)
-    {
+        const word_view &view = job.read[role];
+        bool is_mask = role == job.MASK;
         pixel_batch<Count> pixels;
-        if constexpr (!std::is_same_v<Format, pixel_format>) {
-            key_rule rule = key_rule_make(PXW_KEY_LUMINANCE, format, asked.order);
+        if constexpr (IS_KNOWN<Format>) {
             pixels.load(view, format, where);
-            read(pixels, format, format, is_mask, rule);
-            if (!is_mask)
-                make_keys(rule, pixels);
+            find(pixels, format, is_mask, key_rule_make(PXW_KEY_LUMINANCE, format, job.key.order));
         } else {
             pixel_size(format) == 3 ? pixels.load(view, rgb8(), where)
                                     : pixels.load(view, format, where);
-            with_type(format.type, [&](auto type) {
-                if (format.channels < 3)
-                    read(pixels, {type.value, 2}, format, is_mask, asked);
-                else
-                    read(pixels, {type.value, 4}, format, is_mask, asked);
-            });
-            if (!is_mask)
-                make_keys(asked, pixels);
+            find(pixels, format, is_mask, job.key);
         }
     }
 
+    /* Of pixels that are loaded already. */
+    template <class Format>
+    DEVICE_FUNCTION pixel_facts(pixel_batch<Count> pixels, Format format, bool is_mask,
+                                const key_rule &rule)
+    {
+        find(pixels, format, is_mask, rule);
+    }
+
   private:
+    template <class Format>
+    DEVICE_FUNCTION void find(pixel_batch<Count> &pixels, Format format, bool is_mask,
+                              const key_rule &rule)
+    {
+        if constexpr (IS_KNOWN<Format>)
+            read(pixels, format, format, is_mask, rule);
+        else
+            with_type(format.type, [&](auto type) {
+                if (format.channels < 3)
+                    read(pixels, {type.value, 2}, format, is_mask, rule);
+                else
+                    read(pixels, {type.value, 4}, format, is_mask, rule);
+            });
+        if (!is_mask)
+            make_keys(rule, pixels);
+    }
+
     /* `format` is constant, and may have an alpha that the `real` one lacks. If a key needs the
      * samples' values, they take the place of the words. */
     DEVICE_FUNCTION void read(pixel_batch<Count> &pixels, pixel_format format, pixel_format real,
@@ -123,8 +136,30 @@ struct pixel_facts {
         if (!whole)
             each([&](int i) { return float_key(float_from_bits(key[i]), rule.order); });
         else if (rule.key != PXW_KEY_LUMINANCE)
-            each([&](int i) { return whole_key(uint32_t(float_from_bits(key[i])), &rule); });
+            each([&](int i) {
+                return whole_key(uint32_t(float_from_bits(key[i]) * key_steps(rule.key)), &rule);
+            });
         else
             each([&](int i) { return whole_key(key[i], &rule); });
     }
 };
+
+/* Calls `work(i, key)`, for few pixels at a time, since some keys take many registers. */
+template <class Format, int Count, class Work>
+DEVICE_FUNCTION void each_key(const pixel_batch<Count> &pixels, Format format, const key_rule &rule,
+                              Work work)
+{
+    constexpr int FEW = 4;
+#pragma unroll
+    for (int first = 0; first < Count; first += FEW) {
+        pixel_batch<FEW> few;
+        /* Or what any key needs would be made beforehand, whichever is asked for. */
+        few.each_word(format, [&](uint32_t &word, int i, int word_index) {
+            word = opaque(pixels.word[word_index][first + i]);
+        });
+        pixel_facts<FEW> facts(few, format, false, rule);
+#pragma unroll
+        for (int i = 0; i < FEW; i++)
+            work(first + i, facts.key[i]);
+    }
+}

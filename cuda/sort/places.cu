@@ -1,7 +1,8 @@
 /* Jobs on the places of pixels: numbering them, and moving them through the table of a curve.
  *
- * A warp takes a patch of the image rather than a piece of a row. Whichever way the lines cross it,
- * each then has several pixels there, which share a sector of the straight copy. */
+ * To straighten, a warp takes a patch of the image. Whichever way the lines cross it, each has
+ * several pixels there, whose stores share a sector. Loads get that from the cache, so to put back
+ * it takes a piece of a row. */
 #include "cuda/jobs.cuh"
 #include "cuda/sort/radix.cuh"
 #include "cuda/sort/words.cuh"
@@ -35,20 +36,25 @@ struct moving_job {
     uint32_t tiles_across;
 };
 
-constexpr int MOVE_BATCH = 8, MOVE_WARPS = 4, PATCH_WIDTH = 8, PATCH_HEIGHT = WARP / PATCH_WIDTH;
+constexpr int MOVE_BATCH = 8, MOVE_WARPS = 4;
+
+template <bool Back>
+constexpr int PATCH_WIDTH = Back ? WARP : 8;
+template <bool Back>
+constexpr int PATCH_HEIGHT = WARP / PATCH_WIDTH<Back>;
 
 /* A block's warps are side by side, and each has a batch of patches one below the other. */
 template <class Format, bool Back>
 __global__ void __launch_bounds__(MOVE_WARPS *WARP)
     move_patches(const __grid_constant__ moving_job job)
 {
-    int32_t x = (blockIdx.x % job.tiles_across * MOVE_WARPS + warp_index()) * PATCH_WIDTH +
-                lane_index() % PATCH_WIDTH;
-    int32_t y =
-        blockIdx.x / job.tiles_across * MOVE_BATCH * PATCH_HEIGHT + lane_index() / PATCH_WIDTH;
+    int32_t x = (blockIdx.x % job.tiles_across * MOVE_WARPS + warp_index()) * PATCH_WIDTH<Back> +
+                lane_index() % PATCH_WIDTH<Back>;
+    int32_t y = blockIdx.x / job.tiles_across * MOVE_BATCH * PATCH_HEIGHT<Back> +
+                lane_index() / PATCH_WIDTH<Back>;
     auto in_image = [&](int i) {
-        return coordinate{x, y + i * PATCH_HEIGHT,
-                          x < job.width && y + i * PATCH_HEIGHT < job.height};
+        return coordinate{x, y + i * PATCH_HEIGHT<Back>,
+                          x < job.width && y + i * PATCH_HEIGHT<Back> < job.height};
     };
     uint32_t place[MOVE_BATCH];
 #pragma unroll
@@ -82,8 +88,8 @@ pxw_status move_part(const cuda_device &gpu, const backend_job &job)
                        job.lines.gaps,
                        image.width,
                        image.height,
-                       divide_up<uint32_t>(image.width, MOVE_WARPS * PATCH_WIDTH)};
-    dim3 blocks(work.tiles_across * divide_up(image.height, MOVE_BATCH * PATCH_HEIGHT), 1,
+                       divide_up<uint32_t>(image.width, MOVE_WARPS * PATCH_WIDTH<Back>)};
+    dim3 blocks(work.tiles_across * divide_up(image.height, MOVE_BATCH * PATCH_HEIGHT<Back>), 1,
                 view_count(&image));
     auto kernel = kernel_for(work.image.format,
                              [](auto format) { return move_patches<decltype(format), Back>; });

@@ -1,43 +1,14 @@
 /* Sorts lines of codes that are too short to keep a block's counters busy, a warp to each.
  *
- * A key with its index beneath it is unique, so Batcher's bitonic network gives the stable order.
- * Each lane holds a run of neighbours. Most of the network compares within those, in registers, and
- * the rest takes a shuffle. The codes wait in shared memory until their order is known. */
+ * Keys go through the network with their indices. The codes wait in shared memory until their order
+ * is known. */
 #include "cuda/sort/block_codes.cuh"
+#include "cuda/sort/network.cuh"
 
 namespace
 {
 
 constexpr int SHORT_WARPS = 4, FEW_ITEMS = 8, MANY_ITEMS = 16;
-
-/* Puts the smaller of each pair of positions p and p ^ Mask first. */
-template <int Mask, int Items>
-DEVICE_FUNCTION void compare_pairs(uint32_t (&item)[Items])
-{
-    constexpr int LANES = Mask / Items;
-    uint32_t other[Items];
-#pragma unroll
-    for (int i = 0; i < Items; i++) {
-        other[i] = item[i ^ Mask % Items];
-        other[i] = LANES ? __shfl_xor_sync(ALL_LANES, other[i], LANES) : other[i];
-    }
-#pragma unroll
-    for (int i = 0; i < Items; i++) {
-        bool is_first = LANES ? lane_index() < (lane_index() ^ LANES) : i < (i ^ Mask);
-        item[i] = is_first ? min(item[i], other[i]) : max(item[i], other[i]);
-    }
-}
-
-/* Merges sorted runs in twos into runs of `Run`, and so on until one is left. */
-template <int Run = 2, int Step = Run / 2, int Items>
-DEVICE_FUNCTION void merge_runs(uint32_t (&item)[Items])
-{
-    compare_pairs<Step == Run / 2 ? Run - 1 : Step>(item);
-    if constexpr (Step > 1)
-        merge_runs<Run, Step / 2>(item);
-    else if constexpr (Run < Items * WARP)
-        merge_runs<2 * Run>(item);
-}
 
 template <class Codes, int Items>
 __global__ void __launch_bounds__(SHORT_WARPS *WARP)

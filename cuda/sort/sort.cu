@@ -20,6 +20,7 @@ constexpr size_t PART_SCRATCH = size_t(256) << 20;
 
 enum sorter_number {
     COUNTING,
+    SHORT_SPANS,
     WARP_CODES,
     BLOCK_CODES,
     BLOCK_RANKS,
@@ -44,6 +45,7 @@ struct sorter {
 
 const sorter SORTERS[] = {
     {sort_by_counting, 0.2, 1, DESCRIBED("counted")},
+    {sort_short_spans, 1, 1, DESCRIBED("a warp for a few spans, by a sorting network")},
     {sort_codes_in_warps, 1, 1, DESCRIBED("a warp for each line, with pixel and key in one word")},
     {sort_codes_in_blocks, 1, 1,
      DESCRIBED("a block for each line, with pixel and key in one word")},
@@ -82,6 +84,8 @@ sorter_number choose_sorter(const cuda_device &gpu, const backend_job &job)
     code_kind code = divided ? CODE_NONE : job_code(&job).kind;
     if (code == CODE_OF_SAMPLE && pixel_size(view_format(&job.source)) == 1 && !job.lines.listed)
         return COUNTING;
+    if (has_short_spans(job))
+        return SHORT_SPANS;
     if (!job.lines.whole && fits_in_block(gpu, job))
         return !code ? BLOCK_RANKS : fits_in_warp(job) ? WARP_CODES : BLOCK_CODES;
     if (!job.lines.whole || divided)

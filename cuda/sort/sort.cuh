@@ -50,6 +50,7 @@ pxw_status straighten(const cuda_device &gpu, const line_set &lines, const pxw_i
 pxw_status put_back(const cuda_device &gpu, const line_set &lines, const pxw_image &image,
                     const pxw_image &straight);
 
+bool has_short_spans(const backend_job &job);
 bool fits_in_warp(const backend_job &job);
 bool fits_in_block(const cuda_device &gpu, const backend_job &job);
 pxw_status fits_in_clusters(const cuda_device &gpu, const backend_job &job, bool *fits);
@@ -57,5 +58,6 @@ pxw_status fits_in_clusters(const cuda_device &gpu, const backend_job &job, bool
 /* Whether the key is a cheap function of a pixel of one word, and so need not travel with it. */
 bool word_gives_key(const backend_job &job);
 
-job_function sort_by_counting, sort_codes_in_warps, sort_codes_in_blocks, sort_ranks_in_blocks,
-    sort_in_clusters, sort_in_windows, sort_image_codes, sort_image_words, sort_image_pairs;
+job_function sort_by_counting, sort_short_spans, sort_codes_in_warps, sort_codes_in_blocks,
+    sort_ranks_in_blocks, sort_in_clusters, sort_in_windows, sort_image_codes, sort_image_words,
+    sort_image_pairs;

@@ -19,6 +19,11 @@ struct known_format : pixel_format {
     __host__ __device__ known_format(pixel_format = {}) : pixel_format{Type, Channels} {}
 };
 
+template <class Format>
+constexpr bool IS_KNOWN = false;
+template <pxw_type Type, int Channels>
+constexpr bool IS_KNOWN<known_format<Type, Channels>> = true;
+
 using gray8 = known_format<PXW_U8, 1>;
 using rgb8 = known_format<PXW_U8, 3>;
 

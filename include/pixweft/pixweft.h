@@ -13,9 +13,9 @@
  * the call.
  *
  * Streams. When every image of a call is in PXW_CUDA memory, the work is queued on the context's
- * stream and the call returns at once; calls that return numbers wait. With any image in host
- * memory, a call returns when the result is there. The thread's CUDA context and last error
- * are left as found.
+ * stream and the call returns at once; calls that return numbers or build the table of a curve
+ * wait. With any image but a bend map in host memory, a call returns when the result is there. The
+ * thread's CUDA context and last error are left as found.
  *
  * Overlap. Source and destination have the same width, height, channels and count, and may differ
  * in layout and memory. They may be the same pixels, also with channels swapped, or disjoint parts

@@ -94,7 +94,9 @@ typedef struct pxw_sort_params {
     pxw_key_range select[PXW_MAX_KEY_RANGES]; /* Not with `each_channel`. */
     int32_t select_count;
     bool percentiles; /* Select between these of each image's luminance, NaNs left out. */
-    uint8_t unused[3];
+    bool same_bend; /* For pxw_plan_update(): the map holds what it did when the plan last read it.
+                     */
+    uint8_t unused[2];
 } pxw_sort_params;
 
 PXW_API void pxw_sort_params_init(pxw_sort_params *params, size_t size);

@@ -193,8 +193,22 @@ void chunk_write(const accessor *image, const chunk *chunk, void *const plane[4]
         move_packed(image, chunk, gathered, false);
 }
 
+static bool pixels_are_words(const accessor *image, const chunk *chunk, bool apart)
+{
+    const view_access *access = &image->access;
+    bool words = access->path == ACCESS_PACKED && !apart && !chunk->points &&
+                 access->slots * image->sample_size == sizeof(uint32_t);
+    for (int c = 0; words && c < image->view.channels; c++)
+        words = access->slot_of[c] == c;
+    return words;
+}
+
 void chunk_read_words(const accessor *image, const chunk *chunk, void *const word[], bool apart)
 {
+    if (pixels_are_words(image, chunk, apart)) {
+        move_packed(image, chunk, word[0], true);
+        return;
+    }
     chunk_planes room;
     void *plane[8] = {
         0}; /* Those past the channels fill up a word, and nothing reads what they give. */
@@ -212,6 +226,10 @@ void chunk_read_words(const accessor *image, const chunk *chunk, void *const wor
 
 void chunk_write_words(const accessor *image, const chunk *chunk, void *const word[], bool apart)
 {
+    if (pixels_are_words(image, chunk, apart)) {
+        move_packed(image, chunk, word[0], false);
+        return;
+    }
     chunk_planes room;
     uint32_t unwanted[CHUNK];
     void *plane[8];

@@ -221,6 +221,23 @@ PIXEL_FUNCTION bool key_is_whole_number(pxw_key key, pxw_type type)
     return !type_is_float(type) && traits_of_key(key).range != 0;
 }
 
+/* Two fractions of bytes differ by more than 2^-16, so a whole number of these tells them apart, in
+ * a third fewer bits than a float has. */
+PIXEL_FUNCTION float key_steps(pxw_key key)
+{
+    return traits_of_key(key).range == 0 ? 0x1p17F : 1;
+}
+
+/* For a key that is compared with others of its kind alone, and with no bound. */
+PIXEL_FUNCTION key_rule key_rule_for_order(key_rule rule)
+{
+    key_traits traits = traits_of_key(rule.key);
+    if (traits.range == 0 && rule.format.type == PXW_U8)
+        rule.largest =
+            (uint32_t)key_steps(rule.key) * (traits.degrees ? 360U / (uint32_t)traits.degrees : 1);
+    return rule;
+}
+
 /* The luminance of gray is its one sample, and so is called red here. */
 PIXEL_FUNCTION key_rule key_rule_make(pxw_key key, pixel_format format, key_order order)
 {
@@ -252,8 +269,12 @@ PIXEL_FUNCTION uint32_t whole_key(uint32_t number, const key_rule *rule)
 
 PIXEL_FUNCTION uint32_t pixel_key(pixel p, const key_rule *rule)
 {
-    if (!key_is_whole_number(rule->key, rule->format.type))
-        return float_key(key_value(p, rule->key, rule->format), rule->order);
+    if (!key_is_whole_number(rule->key, rule->format.type)) {
+        float value = key_value(p, rule->key, rule->format);
+        return rule->format.type == PXW_U8 && rule->largest != UINT32_MAX
+                   ? whole_key((uint32_t)(int32_t)(value * key_steps(rule->key)), rule)
+                   : float_key(value, rule->order);
+    }
     return whole_key(rule->key == PXW_KEY_LUMINANCE
                          ? integer_luminance(p.red, p.green, p.blue)
                          : (uint32_t)key_value(p, rule->key, rule->format),

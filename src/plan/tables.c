@@ -84,7 +84,7 @@ pxw_status tables_build(plan *plan, const struct plan *earlier)
         if (step->job.curve.kind == CURVE_NONE)
             continue;
         meter->goal = (double)++built / curves / (double)larger(plan->options.parts, 1);
-        if (step->job.curve.bend_by == 0 &&
+        if (!step->new_bend &&
             memcmp(&job_at(earlier, i)->curve, &step->job.curve, sizeof(curve_rule)) == 0)
             step->job.table = job_at(earlier, i)->table;
         else

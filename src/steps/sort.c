@@ -107,6 +107,7 @@ static pxw_status read_sort(fault *fault, const void *given, step *step)
     format.channels = job->each_channel ? 1 : format.channels;
     job->key = key_rule_make(params.key, params.key_image ? view_format(params.key_image) : format,
                              (key_order){params.descending, params.nan == PXW_NAN_FIRST});
+    job->key = key_rule_for_order(job->key);
     job->spans = spans_of(&params, format.type, &job->key);
     TRY(read_selection(fault, &params, format, job));
     if (!params.percentiles && params.select_count == 0)

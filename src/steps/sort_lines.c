@@ -122,5 +122,6 @@ pxw_status read_lines(fault *fault, const pxw_sort_params *params, step *step)
                       MAX_CURVE_SIDE, longer_side);
     job->curve = curve_of(params, &job->lines);
     job->table.longest = longer_side; /* A guess, for choosing the device. */
+    step->new_bend = params->bend_by != 0 && !params->same_bend;
     return read_guide(fault, "bend", params->bend, &step->bend);
 }

@@ -10,6 +10,7 @@ typedef struct step {
     const struct step_type *type;
     backend_job job; /* Its source and destination are only shapes, until the planner lays them. */
     pxw_image bend;  /* Is read for the table of the job's curve, unless it has no channels. */
+    bool new_bend;   /* It has to be read again, even for a curve of the same shape. */
     pxw_layout layout; /* That it would like its input in, if it cares. */
     bool needs_image;  /* A band of rows cannot go through it without the others. */
     bool writes_early; /* It may write a pixel's channel while it has yet to read another. */

@@ -20,6 +20,7 @@ static pxw_status read_unique(fault *fault, const void *given, step *step)
     TRY(check_key(fault, "key", params.key, format));
     job->kind = JOB_UNIQUE;
     job->key = key_rule_make(params.key, format, (key_order){.descending = params.descending});
+    job->key = key_rule_for_order(job->key);
     job->destination.width = (int32_t)view_pixels(&job->source);
     job->destination.height = 1;
     step->needs_image = true;

@@ -110,6 +110,35 @@ Test(updates, give_the_bits_of_a_new_plan)
     }
 }
 
+/* Two pixels trade lines with the map, so the result shows which map the table was built from. */
+Test(updates, read_a_bend_map_again_unless_it_is_said_to_be_the_same)
+{
+    FOR_EACH_CASE (n, 2, 2) {
+        uint8_t pixels[] = {9, 1, 5, 7}, map[] = {0, 0, 0, 0};
+        pxw_image image = pxw_view_interleaved(pixels, 2, 2, 0, PXW_GRAY, PXW_U8, PXW_HOST);
+        pxw_image bend = pxw_view_interleaved(map, 2, 2, 0, PXW_GRAY, PXW_U8, PXW_HOST);
+        pxw_sort_params sort;
+        pxw_sort_params_init(&sort, sizeof sort);
+        sort.along = PXW_ALONG_ROWS;
+        sort.bend = &bend;
+        sort.bend_by = 1;
+        sort.same_bend = n == 1;
+        pxw_plan_params params;
+        pxw_plan_params_init(&params, sizeof params);
+        params.steps = &(pxw_step){PXW_STEP_SORT, &sort};
+        params.step_count = 1;
+        pxw_plan *plan;
+        case_begins();
+        cr_assert(case_succeeds(pxw_plan_create(case_context(), &image, &image, &params, &plan)));
+        map[0] = map[2] = 255;
+        case_succeeds(pxw_plan_update(plan, params.steps, 1));
+        case_succeeds(pxw_plan_run(plan, &image, &image));
+        static const uint8_t by_map[][4] = {{7, 1, 5, 9}, {1, 9, 5, 7}};
+        cr_expect_arr_eq(pixels, by_map[sort.same_bend], sizeof pixels);
+        pxw_plan_destroy(plan);
+    }
+}
+
 /* The plan of the trial below has one sort, which may have guides. */
 static pxw_status run_after_failed_update(pxw_plan *plan, const pxw_image *source,
                                           const pxw_image *destination)

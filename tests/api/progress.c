@@ -16,6 +16,7 @@ typedef enum call {
     UNIQUE,
     ARRAYS,
     PERMUTATION,
+    PERCENTILES,
     LEVELS,
     QUANTILES,
     MEASURE
@@ -41,6 +42,8 @@ static const work works[] = {
     {"rows", SORT, 1024, PXW_RGB, PXW_U8, PXW_ALONG_ROWS, true},
     {"tiny rows", SORT, 4, PXW_RGB, PXW_U8, PXW_ALONG_ROWS, false},
     {"tall columns", SORT, 2, PXW_RGBA, PXW_U8, PXW_ALONG_COLUMNS, false},
+    {"circles", SORT, 1024, PXW_RGB, PXW_U8, PXW_ALONG_CIRCLES, true},
+    {"percentiles", PERCENTILES, 1024, PXW_RGB, PXW_U8, PXW_ALONG_ROWS, false},
     {"chain", CHAIN, 1024, PXW_RGB, PXW_U8, PXW_ALONG_COLUMNS, false},
     {"unique", UNIQUE, 1024, PXW_RGB, PXW_U8, PXW_ALONG_IMAGE, false},
     {"arrays", ARRAYS, 1024, PXW_GRAY, PXW_F32, PXW_ALONG_IMAGE, false},
@@ -99,6 +102,9 @@ static pxw_status run(pxw_context *context, const work *work, watcher *watcher)
         return pxw_sort_arrays(context, result, PXW_KEYS_F32, PIXELS, NULL);
     case PERMUTATION:
         sort.permutation = indices;
+        return pxw_sort(context, &from, &to, &sort);
+    case PERCENTILES:
+        sort.percentiles = true;
         return pxw_sort(context, &from, &to, &sort);
     case LEVELS:
         return pxw_scale(context, &from, &to, &levels);

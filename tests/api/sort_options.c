@@ -86,6 +86,37 @@ Test(sort, each_channel)
     }
 }
 
+/* A pixel of 16 bytes that is aligned to 8 is no single access. */
+Test(sort, wide_pixels_at_every_alignment)
+{
+    FOR_EACH_CASE (n, 16, 16) {
+        trial trial = draw_trial((shape){50, 9, 3 + n % 2, 1, n / 2 % 2 ? PXW_F32 : PXW_U16});
+        use_plain_forms(&trial, FORM_PADDED, FORM_PADDED);
+        trial.placing = PLACED_APART;
+        trial.source.margin = trial.destination.margin = 4 * (n / 4);
+        add_sort(&trial, PXW_ALONG_ROWS);
+        run_trial(&trial);
+    }
+}
+
+Test(sort, short_lengths_on_long_lines)
+{
+    FOR_EACH_CASE (n, 32, 200) {
+        shape shape = {draw_between(512, 700), draw_between(1, 20), .count = draw_between(1, 2)};
+        if (n % 4 == PXW_ALONG_COLUMNS)
+            shape = (struct shape){shape.height, shape.width, .count = 1};
+        trial trial = draw_trial(with_format(shape, n / 2));
+        trial_step *step = add_sort(&trial, along_number(n));
+        step->sort.degrees =
+            n % 4 == PXW_ALONG_ANGLE ? 180 * draw_between(0, 1) + 2 * draw_share() - 1 : 0;
+        use_any_key(step, trial.shape);
+        step->sort.length = (uint32_t)(one_in(3) ? draw_awkward(256) : draw_size(1, 64));
+        step->sort.jitter = one_in(2) ? 0 : one_in(2) ? 1 : draw_share();
+        step->sort.seed = draw_bits();
+        run_trial(&trial);
+    }
+}
+
 Test(sort, every_angle)
 {
     FOR_EACH_CASE (n, 24, 360) {

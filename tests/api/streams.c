@@ -121,6 +121,18 @@ Test(streams, graphs_capture_a_permutation)
     }
 }
 
+Test(streams, graphs_capture_curves_and_selections)
+{
+    FOR_EACH_CASE (n, CURVE_KINDS, 3 * CURVE_KINDS) {
+        trial trial = draw_trial(draw_shape(50000));
+        use_spans(add_curve(&trial, (curve)(n % CURVE_KINDS)),
+                  SPAN_PERCENTILES | SPAN_SELECT | SPAN_AMOUNT);
+        trial.placing = PLACED_APART;
+        trial.runner = capture_and_replay;
+        run_trial(&trial);
+    }
+}
+
 Test(streams, graphs_capture_launches_that_overlap)
 {
     FOR_EACH_CASE (n, 1, 4) {

@@ -57,3 +57,10 @@ Test(unique, large_images)
     FOR_EACH_CASE (n, 2, 6)
         try_unique(with_format((shape){701, by_effort(100, 450), .count = 1}, 8 + n * 7 % 8));
 }
+
+/* So many that a GPU keeps a bit for every possible pixel. */
+Test(unique, rgb_bytes_by_the_million)
+{
+    FOR_EACH_CASE (n, 1, 3)
+        try_unique((shape){1027, 515, 3, 1, PXW_U8});
+}

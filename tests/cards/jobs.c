@@ -10,6 +10,8 @@ const pxw_memory target_memory = PXW_CUDA;
 bool job_suits_a_gpu(const job *job)
 {
     const pxw_image *shape = &job->shape;
+    if (job->along >= PXW_ALONG_RAYS && (shape->width > 1 << 20 || shape->height > 1 << 20))
+        return false;
     switch (job->operation) {
     case MEASURE:
         return shape->count == 1 && shape->memory == PXW_CUDA;
@@ -36,6 +38,7 @@ static pxw_sort_params sort_params(const job *job, const pxw_image *guide)
     params.threshold = job->operation == SORT_BY_THRESHOLD;
     params.low = params.threshold ? 0.25 : params.low;
     params.mask = job->operation == SORT_BY_MASK ? guide : NULL;
+    params.percentiles = job->operation == SORT_BY_PERCENTILES;
     params.length = job->operation == SORT_BY_LENGTH ? 100 : 0;
     params.edges = job->operation == SORT_BETWEEN_EDGES ? 0.1 : params.edges;
     return params;

@@ -19,6 +19,7 @@ typedef enum operation {
     SORT_BY_MASK,
     SORT_BY_LENGTH,
     SORT_BETWEEN_EDGES,
+    SORT_BY_PERCENTILES,
     OPERATIONS
 } operation;
 

@@ -34,7 +34,8 @@ static void check_every_operation(pxw_context *context, pxw_image shape, pxw_lay
                                 {.along = PXW_ALONG_ROWS},
                                 {.along = PXW_ALONG_COLUMNS},
                                 {.along = PXW_ALONG_ANGLE, .degrees = 30},
-                                {.along = PXW_ALONG_ANGLE, .degrees = 100}};
+                                {.along = PXW_ALONG_ANGLE, .degrees = 100},
+                                {.along = PXW_ALONG_CIRCLES}};
     for (operation operation = 0; operation < OPERATIONS; operation++) {
         for (int line = 0; line < (operation >= PLAN ? COUNT_OF(lines) : 1); line++) {
             job job = {operation, shape, layout, lines[line].along, lines[line].degrees};

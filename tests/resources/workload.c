@@ -10,13 +10,22 @@ enum {
 
 static pxw_status run_a_plan(pxw_context *context, const pxw_image *source, const pxw_image *image)
 {
-    pxw_step steps[] = {{PXW_STEP_SORT, NULL}, {PXW_STEP_SCALE, NULL}};
+    pxw_sort_params curved;
+    pxw_sort_params_init(&curved, sizeof curved);
+    curved.along = PXW_ALONG_CIRCLES;
+    pxw_step steps[] = {{PXW_STEP_SORT, &curved}, {PXW_STEP_SCALE, NULL}, {PXW_STEP_SORT, NULL}};
     pxw_plan_params params;
     pxw_plan_params_init(&params, sizeof params);
     params.steps = steps;
     params.step_count = 2;
     pxw_plan *plan;
     pxw_status status = pxw_plan_create(context, source, image, &params, &plan);
+    /* The first update keeps the table and needs more scratch; the second needs a new table. */
+    for (int update = 0; update < 2 && status == PXW_OK; update++) {
+        status = pxw_plan_update(plan, steps, 3);
+        curved.bend = source;
+        curved.bend_by = 2;
+    }
     if (status == PXW_OK)
         status = pxw_plan_run(plan, source, image);
     pxw_plan_destroy(plan);
@@ -57,6 +66,7 @@ static pxw_status call_on(pxw_context *context, int call, const pxw_image *sourc
                                                                             : PXW_OK;
     case 5:
         params.mask = source;
+        params.percentiles = true;
         return pxw_sort(context, image, image, &params);
     default:
         params.along = (pxw_along)(call % WORKLOAD_CALLS - 6);

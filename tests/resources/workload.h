@@ -5,7 +5,7 @@
 #include <pixweft/pixweft.h>
 
 enum {
-    WORKLOAD_CALLS = 10
+    WORKLOAD_CALLS = 13
 };
 
 /* Makes call number `call` on small images of its own, and frees them. */

@@ -8,6 +8,7 @@ typedef struct bench {
     picture original, result;
     test_image source, destination; /* The destination may lack a buffer and use the source's. */
     test_image guides[4 * MAX_TRIAL_STEPS]; /* And permutations. */
+    bool is_bend_map[4 * MAX_TRIAL_STEPS];
     int guide_count;
     trial_step given[MAX_TRIAL_STEPS];
     pxw_step steps[MAX_TRIAL_STEPS];
@@ -70,7 +71,7 @@ static void set_up_ends(const trial *trial, bench *bench)
 
 /* Gives the guide's view and a picture of it, which has no samples if there is none. */
 static picture set_up_guide(const trial *trial, bench *bench, const char *name, guide guide,
-                            bool single, const pxw_image **view)
+                            bool bend_map, const pxw_image **view)
 {
     if (guide == GUIDE_NONE)
         return (picture){.samples = NULL};
@@ -78,12 +79,13 @@ static picture set_up_guide(const trial *trial, bench *bench, const char *name, 
     if (guide == GUIDE_SOURCE)
         return picture_copy(&bench->original);
     shape shape = with_format(trial->shape, one_in(3) ? 0 : draw_between(0, 15));
-    shape.count = single || one_in(2) ? 1 : shape.count;
+    shape.count = bend_map || one_in(2) ? 1 : shape.count;
     content content = one_in(2) ? CONTENT_SMOOTH : draw_content();
     arrangement arrangement = draw_arrangement(draw_form(), shape.type);
     arrangement.memory = trial->any_memory ? draw_memory() : target_memory;
     picture drawn = draw_picture(shape, content);
     describe("  %s: %s, count %d\n", name, name_of_content(content), shape.count);
+    bench->is_bend_map[bench->guide_count] = bend_map;
     test_image *test_image = &bench->guides[bench->guide_count++];
     *test_image = test_image_make(name, &arrangement, &drawn);
     *view = &test_image->view;
@@ -156,13 +158,13 @@ static void set_up_steps(const trial *trial, bench *bench)
     }
 }
 
-/* A call with any image in host memory must have finished when it returns. */
+/* A call with any image but a bend map in host memory must have finished when it returns. */
 static pxw_status finish(const bench *bench, pxw_status status)
 {
     bool queued =
         bench->source.view.memory == PXW_CUDA && bench->destination.view.memory == PXW_CUDA;
     for (int i = 0; i < bench->guide_count; i++)
-        queued = queued && bench->guides[i].view.memory == PXW_CUDA;
+        queued = queued && (bench->guides[i].view.memory == PXW_CUDA || bench->is_bend_map[i]);
     return status == PXW_OK && queued ? pxw_synchronize(case_context()) : status;
 }
 

@@ -1,17 +1,19 @@
 /* Jobs on the places of pixels: numbering them, and moving them through the table of a curve.
  *
- * The image is gone through along its rows. A row meets some thousands of lines, and the next rows
- * meet the same ones a place further on, so the other side of the move stays in the cache. */
+ * The image is gone through in tiles. A tile's row meets some hundreds of lines, and the next rows
+ * meet the same ones a place further on, so the other side of the move stays in the cache, and its
+ * pages in the TLB. */
 #include "cpu/chunk.h"
 #include "cpu/machine.h"
 
 #define TASK_PIXELS ((size_t)1 << 18)
+#define TILE_WIDTH ((size_t)512)
 
 typedef struct table_move {
     const machine *machine;
     const backend_job *job;
     const pxw_image *image, *row;
-    size_t tasks_an_image;
+    size_t tile_height, tiles_across, tiles_an_image;
 } table_move;
 
 void number_pixels(const pxw_image *indices)
@@ -22,28 +24,44 @@ void number_pixels(const pxw_image *indices)
             *next++ = i;
 }
 
-static inline __attribute__((always_inline)) void move_sized(char *row, const uint32_t *places,
-                                                             size_t count, chunk_planes *words,
-                                                             bool back, size_t size)
+/* Returns all the places' bits. Those `ahead` will be wanted next. */
+static inline __attribute__((always_inline)) uint32_t move_sized(char *row, const uint32_t *places,
+                                                                 const uint32_t *ahead,
+                                                                 size_t count, chunk_planes *words,
+                                                                 bool back, size_t size)
 {
+    uint32_t all = 0;
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(row + (ahead[i] & ~AFTER_GAP) * size);
+        all |= places[i];
         char *there = row + (places[i] & ~AFTER_GAP) * size;
+#pragma GCC unroll 4
         for (size_t byte = 0; byte < size; byte += sizeof(uint32_t)) {
             void *here = &words->plane[byte / sizeof(uint32_t)][i];
             memcpy(back ? here : there + byte, back ? there + byte : here,
                    smaller(size, sizeof(uint32_t)));
         }
     }
+    return all;
 }
 
-static inline __attribute__((always_inline)) void move_words(const pxw_channel *row,
-                                                             const uint32_t *places, size_t count,
-                                                             chunk_planes *words, bool back)
+static inline __attribute__((always_inline)) uint32_t
+move_words(const pxw_channel *row, const uint32_t *places, const uint32_t *ahead, size_t count,
+           chunk_planes *words, bool back)
 {
-#pragma GCC unroll 5
-    for (size_t size = 1; size <= 16; size *= 2)
-        if ((size_t)row->pixel_stride == size)
-            move_sized(row->data, places, count, words, back, size);
+    switch (row->pixel_stride) {
+    case 1:
+        return move_sized(row->data, places, ahead, count, words, back, 1);
+    case 2:
+        return move_sized(row->data, places, ahead, count, words, back, 2);
+    case 4:
+        return move_sized(row->data, places, ahead, count, words, back, 4);
+    case 8:
+        return move_sized(row->data, places, ahead, count, words, back, 8);
+    default:
+        return move_sized(row->data, places, ahead, count, words, back, 16);
+    }
 }
 
 static void mark_gaps(uint32_t *gaps, const uint32_t *places, size_t count)
@@ -54,33 +72,60 @@ static void mark_gaps(uint32_t *gaps, const uint32_t *places, size_t count)
                               __ATOMIC_RELAXED);
 }
 
-static void move_part(void *shared, size_t task, int worker)
+typedef struct tile_move {
+    const backend_job *job;
+    accessor image;
+    pxw_channel row;
+    uint32_t *gaps;
+    chunk_planes words;
+} tile_move;
+
+static void move_chunk(tile_move *move, const chunk *chunk, size_t first, size_t next)
+{
+    const uint32_t *places = move->job->table.places + first,
+                   *ahead = move->job->table.places + next;
+    void *word[] = PLANES_OF(move->words);
+    if (move->job->kind == JOB_PUT_BACK) {
+        move_words(&move->row, places, ahead, chunk->size, &move->words, true);
+        chunk_write_words(&move->image, chunk, word, false);
+        return;
+    }
+    chunk_read_words(&move->image, chunk, word, false);
+    uint32_t all = move_words(&move->row, places, ahead, chunk->size, &move->words, false);
+    if (all & AFTER_GAP && move->gaps)
+        mark_gaps(move->gaps, places, chunk->size);
+}
+
+/* A narrow image's rows run on from each other, and a wide one's are fetched ahead. */
+static void move_tile(void *shared, size_t task, int worker)
 {
     (void)worker;
-    const table_move *move = shared;
-    const backend_job *job = move->job;
-    bool back = job->kind == JOB_PUT_BACK;
-    int32_t index = (int32_t)(task / move->tasks_an_image);
-    accessor image = (back ? accessor_for_writing : accessor_for_reading)(&move->machine->kernels,
-                                                                          move->image, index);
-    pxw_channel row = view_image(move->row, index).channel[0];
-    size_t first = task % move->tasks_an_image * TASK_PIXELS;
-    size_t end = smaller(first + TASK_PIXELS, view_pixels(move->image));
-    chunk_planes words = {0};
-    void *word[] = PLANES_OF(words);
-    for (chunk chunk; first < end; first += chunk.size) {
-        chunk_in_order(&chunk, first, smaller(CHUNK, end - first), image.view.width,
-                       image.access.flat);
-        const uint32_t *places = job->table.places + first;
-        if (back) {
-            move_words(&row, places, chunk.size, &words, true);
-            chunk_write_words(&image, &chunk, word, false);
-        } else {
-            chunk_read_words(&image, &chunk, word, false);
-            move_words(&row, places, chunk.size, &words, false);
+    const table_move *all = shared;
+    const backend_job *job = all->job;
+    int32_t index = (int32_t)(task / all->tiles_an_image);
+    tile_move move = {job,
+                      (job->kind == JOB_PUT_BACK ? accessor_for_writing : accessor_for_reading)(
+                          &all->machine->kernels, all->image, index),
+                      view_image(all->row, index).channel[0],
+                      .gaps = index == 0 ? job->lines.gaps : NULL};
+    size_t width = (size_t)all->image->width, tile = task % all->tiles_an_image;
+    size_t left = tile % all->tiles_across * TILE_WIDTH,
+           top = tile / all->tiles_across * all->tile_height;
+    size_t end = smaller(top + all->tile_height, (size_t)all->image->height) * width;
+    chunk now, later;
+    for (size_t first = top * width + left, next; first < end; first = next) {
+        size_t most =
+            width > TILE_WIDTH ? smaller(TILE_WIDTH, width - left) : smaller(CHUNK, end - first);
+        chunk_in_order(&now, first, most, (int32_t)width, move.image.access.flat);
+        next = first + (width > TILE_WIDTH ? width : now.size);
+        bool fetches = width > TILE_WIDTH && next + width < end;
+        if (fetches) {
+            chunk_in_order(&later, next, most, (int32_t)width, move.image.access.flat);
+            chunk_prefetch(&move.image, &later);
+            for (size_t i = 0; i < most; i += CACHE_LINE / sizeof(uint32_t))
+                __builtin_prefetch(job->table.places + next + width + i);
         }
-        if (job->lines.gaps && index == 0)
-            mark_gaps(job->lines.gaps, places, chunk.size);
+        move_chunk(&move, &now, first, fetches ? next : first);
     }
 }
 
@@ -89,9 +134,13 @@ void move_through_table(const machine *machine, const backend_job *job)
     bool back = job->kind == JOB_PUT_BACK;
     size_t pixels = view_pixels(&job->source), count = (size_t)view_count(&job->source);
     table_move move = {machine, job, back ? &job->destination : &job->source,
-                       back ? &job->source : &job->destination, divide_up(pixels, TASK_PIXELS)};
+                       .row = back ? &job->source : &job->destination};
+    move.tile_height = TASK_PIXELS / smaller((size_t)move.image->width, TILE_WIDTH);
+    move.tiles_across = divide_up((size_t)move.image->width, TILE_WIDTH);
+    move.tiles_an_image =
+        move.tiles_across * divide_up((size_t)move.image->height, move.tile_height);
     if (job->lines.gaps)
         memset(job->lines.gaps, 0, gaps_size(pixels));
     pool_run(machine->pool, machine_workers(machine, pixels * count, COUNTED_PIXELS_A_WORKER),
-             move.tasks_an_image * count, move_part, &move);
+             move.tiles_an_image * count, move_tile, &move);
 }

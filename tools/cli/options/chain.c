@@ -172,6 +172,8 @@ bool chain_make(chain *chain, const command *command, const guide *guides, place
             (!command->steps[i].kind->add || command->steps[i].kind->add(chain, &chain->moved[i]));
     for (size_t i = 0; fits && i < command->guide_count; i++) {
         *(const pxw_image **)(void *)((char *)chain->moved + guides[i].field) = &guides[i].image;
+        pxw_sort_params *sort = &chain->moved[guides[i].field / sizeof *chain->moved].sort;
+        sort->same_bend |= sort->bend == &guides[i].image && !guides[i].changes;
         fits = guide_fits(&guides[i], shape, file);
     }
     return fits;
