@@ -89,14 +89,13 @@ Item {
             RowLayout {
                 readonly property var control: numbers[index]
 
-                function store() {
+                // Afresh, the values so far are dropped: a constant would stay as a first keyframe.
+                function store(afresh) {
                     const share = slider.value / slider.maximumValue;
-                    if (keyed.checked) {
-                        filter.set(control.name, share, frame());
-                    } else {
+                    const position = keyed.checked ? frame() : -1;
+                    if (afresh)
                         filter.resetProperty(control.name);
-                        filter.set(control.name, share);
-                    }
+                    filter.set(control.name, share, position);
                 }
 
                 Label { text: control.label; Layout.preferredWidth: 70 }
@@ -106,10 +105,10 @@ Item {
                     maximumValue: control.full || 100
                     decimals: 1
                     suffix: control.unit || " %"
-                    onValueChanged: if (!following) store()
+                    onValueChanged: if (!following) store(!keyed.checked)
                 }
                 Shotcut.UndoButton { onClicked: slider.value = control.initial * slider.maximumValue }
-                Shotcut.KeyframesButton { id: keyed; onToggled: store() }
+                Shotcut.KeyframesButton { id: keyed; onToggled: store(true) }
                 Connections {
                     target: panel
                     function onFollow() {
