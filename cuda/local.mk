@@ -38,6 +38,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/sort/network.cuh \
 	cuda/sort/pairs.cu cuda/sort/pairs.cuh \
 	cuda/sort/pixel_facts.cuh \
+	cuda/sort/pixel_run.cuh \
 	cuda/sort/places.cu \
 	cuda/sort/radix.cuh \
 	cuda/sort/radix_pass.cuh \

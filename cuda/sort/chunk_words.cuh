@@ -22,7 +22,15 @@ DEVICE_FUNCTION packet<4> load_with_neighbours(const uint4 &chunk)
     return got;
 }
 
-/* The pixels of planes, if `Step` is 1, or packed ones if it is 3. Each four fill three words. */
+/* Four pixels fill three words: one of each plane, if `Step` is 1, or packed ones if it is 3. */
+template <int Step>
+DEVICE_FUNCTION uint32_t pixel_of_four(const word_view &view, const packet<3> &four, int i)
+{
+    uint32_t word = pick_bytes(
+        four, [=](int slot) { return i * Step + min(slot, 2) * (Step == 1 ? WORD : 1); });
+    return Step == 1 ? word : __byte_perm(word, 0, view.to_channels);
+}
+
 template <int Step>
 struct pixel_chunks {
     packet<4> chunk[3] = {};
@@ -48,10 +56,7 @@ struct pixel_chunks {
 #pragma unroll
         for (int i = 0; i < CHUNK; i++) {
             packet<3> four = {word_of(i / 4, 0), word_of(i / 4, 1), word_of(i / 4, 2)};
-            word[i] = pick_bytes(four, [=](int slot) {
-                return i % 4 * Step + min(slot, 2) * (Step == 1 ? WORD : 1);
-            });
-            word[i] = Step == 1 ? word[i] : __byte_perm(word[i], 0, view.to_channels);
+            word[i] = pixel_of_four<Step>(view, four, i % 4);
         }
     }
 

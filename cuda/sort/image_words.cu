@@ -1,40 +1,12 @@
 /* Sorts a whole image whose pixels are a word or less, and give their key in a few instructions.
  * Only the pixels travel, and every radix pass makes the key again. The first pass reads the source
  * and the last writes the destination, unless those have gaps and need a copy. */
+#include "cuda/sort/pixel_run.cuh"
 #include "cuda/sort/radix.cuh"
 #include "cuda/sort/sort.cuh"
 
 namespace
 {
-
-/* An image as one run of words or of halves, or as three runs of bytes. */
-struct pixel_run {
-    char *start[3];
-    ptrdiff_t image_stride;
-    int unit, stride; /* 0 if the image is no such run. */
-    uint32_t to_channels, to_slots;
-
-    explicit pixel_run(const pxw_image &image) : unit(0), stride(0)
-    {
-        word_view view = words_of(image);
-        int size = pixel_size(view.format);
-        for (int c = 0; c < 3; c++)
-            start[c] = static_cast<char *>(view.channel[c].data);
-        image_stride = view.image_stride;
-        to_channels = view.to_channels;
-        to_slots = view.to_slots;
-        if (view.width == 0 && view.unit >= size && view.channel[0].pixel_stride == view.unit)
-            unit = stride = view.unit;
-        else if (view.width == 0 && size == 3 && view.step != 0)
-            unit = 1, stride = view.step;
-    }
-
-    template <class Unit>
-    DEVICE_FUNCTION Unit *at(int run, size_t byte) const
-    {
-        return reinterpret_cast<Unit *>(start[run] + blockIdx.z * image_stride + byte);
-    }
-};
 
 struct by_sample {
     static constexpr int DIGIT_BITS = 8;
@@ -123,23 +95,7 @@ struct pixel_words_by {
     DEVICE_FUNCTION void store(const uint32_t (&index)[Count], Present is_present,
                                const uint32_t (&word)[Count]) const
     {
-        auto store_each = [&](auto put) {
-#pragma unroll
-            for (int i = 0; i < Count; i++)
-                if (is_present(i))
-                    put(size_t(index[i]),
-                        Order::PERMUTED ? __byte_perm(word[i], 0, to.to_slots) : word[i]);
-        };
-        if (Order::BYTES && to.unit == 1)
-            store_each([&](size_t at, uint32_t one) {
-#pragma unroll
-                for (int c = 0; c < 3; c++)
-                    *to.at<uint8_t>(c, at * to.stride) = one >> 8 * c;
-            });
-        else if (Order::HALVES && to.unit == 2)
-            store_each([&](size_t at, uint32_t one) { to.at<uint16_t>(0, 0)[at] = one; });
-        else
-            store_each([&](size_t at, uint32_t one) { to.at<uint32_t>(0, 0)[at] = one; });
+        to.store<Order>(index, is_present, word);
     }
 
     template <class Present>

@@ -92,7 +92,7 @@ struct radix_state {
                                         words + size(pass)};
         return launch(gpu, radix_pass<PassKeys>,
                       {dim3(tiles, 1, scratch.images), Keys::THREADS,
-                       sizeof(typename radix_tile<PassKeys>::memory)},
+                       sizeof(typename radix_tile<PassKeys>::memory), gpu.starts_early},
                       job);
     }
 };
@@ -109,10 +109,11 @@ struct counting_job {
 
 /* `maker.make(first, is_present, key)` gives a thread Maker::BATCH keys, a warp apart. */
 template <int Bits, class Maker>
-__global__ void __launch_bounds__(COUNTING_THREADS)
+__global__ void __launch_bounds__(COUNTING_THREADS, COUNTING_BLOCKS_EACH / 2)
     make_and_count(const __grid_constant__ counting_job<Maker> job)
 {
     constexpr int DIGITS = 1 << Bits, BATCH = Maker::BATCH;
+    let_next_kernel_start();
     uint32_t count = job.count.own(), *histograms = dynamic_shared<uint32_t>();
     for (int i = threadIdx.x; i < job.passes * DIGITS; i += COUNTING_THREADS)
         histograms[i] = 0;
@@ -123,14 +124,17 @@ __global__ void __launch_bounds__(COUNTING_THREADS)
         uint32_t key[BATCH];
         auto is_present = [&](int i) { return first + i * WARP < count; };
         job.maker.make(first, is_present, key);
+        auto count_each = [&](auto counts) {
+#pragma unroll 1
+            for (int pass = 0; pass < job.passes; pass++)
 #pragma unroll
-        for (int pass = 0; pass < MOST_PASSES; pass++)
-#pragma unroll
-            for (int i = 0; i < BATCH && pass < job.passes; i++)
-                if (is_present(i))
-                    atomicAdd(histograms + pass * DIGITS +
-                                  (key[i] >> (job.shift + pass * Bits) & (DIGITS - 1)),
-                              1);
+                for (int i = 0; i < BATCH; i++)
+                    if (counts(i))
+                        atomicAdd(histograms + pass * DIGITS +
+                                      (key[i] >> (job.shift + pass * Bits) & (DIGITS - 1)),
+                                  1);
+        };
+        is_present(BATCH - 1) ? count_each([](int) { return true; }) : count_each(is_present);
     }
     __syncthreads();
     for (int i = threadIdx.x; i < job.passes * DIGITS; i += COUNTING_THREADS)

@@ -266,6 +266,8 @@ template <class Keys>
 __global__ void __launch_bounds__(Keys::THREADS, Keys::BLOCKS)
     radix_pass(const __grid_constant__ radix_pass_job<Keys> job)
 {
+    await_last_kernel();
+    let_next_kernel_start();
     uint32_t count = job.count.own();
     radix_tile<Keys> tile(job, count);
     if (tile.present == tile.SIZE)
