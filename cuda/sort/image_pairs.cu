@@ -55,7 +55,9 @@ __global__ void __launch_bounds__(ITEM_THREADS)
     gather_pixels(const __grid_constant__ gather_job job)
 {
     constexpr int BATCH = gather_job::BATCH;
-    uint32_t first = first_item(BATCH), origin[BATCH];
+    uint32_t first = first_item(BATCH);
+    [[maybe_unused]] uint32_t origin[BATCH]; /* CUDA 12.2 overlooks the use of these two. */
+    [[maybe_unused]] pixel_batch<BATCH> batch;
     auto is_present = [&](int i) { return first + i * WARP < job.count; };
 #pragma unroll
     for (int i = 0; i < BATCH; i++)
@@ -68,7 +70,6 @@ __global__ void __launch_bounds__(ITEM_THREADS)
     }
     wrap_coordinates(job.source.width, from);
     wrap_coordinates(job.destination.width, to);
-    pixel_batch<BATCH> batch;
     Format format(job.source.format);
     batch.load(job.source, format, [&](int i) { return from[i]; });
     batch.store(job.destination, format, [&](int i) { return to[i]; });

@@ -64,7 +64,7 @@ __global__ void __launch_bounds__(MOVE_WARPS *WARP)
         return coordinate{int32_t(place[i] & ~AFTER_GAP), 0, in_image(i).present};
     };
     Format format(job.image.format);
-    pixel_batch<MOVE_BATCH> pixels;
+    [[maybe_unused]] pixel_batch<MOVE_BATCH> pixels; /* CUDA 12.2 overlooks its use. */
     if constexpr (Back) {
         pixels.load(job.row, format, in_row);
         pixels.store(job.image, format, in_image);
