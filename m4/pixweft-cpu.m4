@@ -1,12 +1,16 @@
 # Chooses the instruction sets that the CPU kernels are built for, and the flags that vectorise them.
 AC_DEFUN([PIXWEFT_CPU], [
 AC_REQUIRE([AC_CANONICAL_HOST])
-AS_CASE([$host_cpu],
-    [x86_64], [cpu_summary="SSE2, AVX2, AVX-512"
+AC_ARG_ENABLE([avx],
+    [AS_HELP_STRING([--disable-avx], [leave out the AVX2 and AVX-512 kernels, to build sooner])])
+have_avx=no
+AS_CASE([$host_cpu,$enable_avx],
+    [x86_64,no], [cpu_summary=SSE2],
+    [x86_64,*], [cpu_summary="SSE2, AVX2, AVX-512" have_avx=yes
         AC_DEFINE([HAVE_X86_KERNELS], [1], [Define if AVX2 and AVX-512 kernels are built.])],
-    [aarch64], [cpu_summary=NEON],
+    [aarch64,*], [cpu_summary=NEON],
     [cpu_summary=baseline])
-AM_CONDITIONAL([X86_KERNELS], [test "$host_cpu" = x86_64])
+AM_CONDITIONAL([X86_KERNELS], [test "$have_avx" = yes])
 
 # At -O2, GCC leaves most loops scalar, and Clang warns of each that a sanitizer keeps so.
 # Without traps both sides of a choice can be computed, which changes no value.
