@@ -28,14 +28,25 @@ static records with_alpha(void *const word[], pixel_format format)
         FOR_TYPE((format).type, function, __VA_ARGS__, 4)                                          \
     }
 
+TEMPLATE void each_key(uint32_t *keys, records pixels, size_t count, key_rule rule)
+{
+    INDEPENDENT
+    for (size_t i = 0; i < count; i++)
+        keys[i] = pixel_key(pixel_at(&pixels, i, rule.format), &rule);
+}
+
 TEMPLATE void keys_by(uint32_t *keys, records pixels, size_t count, const key_rule *asked,
                       pixel_format format, pxw_key key)
 {
     key_rule rule = {
         key, format, {asked->order.descending, asked->order.nan_first}, asked->largest};
-    INDEPENDENT
-    for (size_t i = 0; i < count; i++)
-        keys[i] = pixel_key(pixel_at(&pixels, i, format), &rule);
+    /* A fraction of bytes has two forms, and only a loop that knows which becomes vectors. */
+    if (format.type == PXW_U8 && traits_of_key(key).range == 0)
+        asked->largest == UINT32_MAX
+            ? each_key(keys, pixels, count, key_rule_make(key, format, rule.order))
+            : each_key(keys, pixels, count, key_rule_for_order(rule));
+    else
+        each_key(keys, pixels, count, rule);
 }
 
 TEMPLATE void keys_of_format(uint32_t *keys, records pixels, size_t count, const key_rule *rule,
