@@ -138,7 +138,8 @@ struct bundle_mover {
 
 #endif
 
-template <bool Steep, int Each>
+/* A kernel for columns that all lie in chunks has no other way, whose registers would spill. */
+template <bool Steep, int Each, bool OnlyChunks = false>
 LINE_KERNEL void sort_cluster_lines([[maybe_unused]] const __grid_constant__ cluster_job job)
 {
 #if __CUDA_ARCH__ >= 900
@@ -151,7 +152,7 @@ LINE_KERNEL void sort_cluster_lines([[maybe_unused]] const __grid_constant__ clu
     line_extent own = mover.bundle.own;
     __cluster_barrier_wait();
 
-    if (job.loads_chunks && mover.has_all_columns())
+    if (OnlyChunks || (job.loads_chunks && mover.has_all_columns()))
         mover.template hand_out<true>();
     else
         mover.template hand_out<false>();
@@ -169,7 +170,7 @@ LINE_KERNEL void sort_cluster_lines([[maybe_unused]] const __grid_constant__ clu
     arrive_with_shared_memory();
     __cluster_barrier_wait();
 
-    if (job.stores_chunks && mover.has_all_columns())
+    if (OnlyChunks || (job.stores_chunks && mover.has_all_columns()))
         mover.template take_back<true>();
     else
         mover.template take_back<false>();
@@ -191,18 +192,20 @@ struct cluster_plan {
 };
 
 /* For bundles of at most `reach` positions. */
-cluster_plan plan_clusters(const line_set &lines, int bundles, int threads, int32_t reach)
+cluster_plan plan_clusters(const line_set &lines, int bundles, int threads, int32_t reach,
+                           bool only_chunks = false)
 {
-    void (*const kernels[2][2])(cluster_job) = {
+    void (*const kernels[3][2])(cluster_job) = {
         {sort_cluster_lines<false, 1>, sort_cluster_lines<false, 2>},
-        {sort_cluster_lines<true, 1>, sort_cluster_lines<true, 2>}};
+        {sort_cluster_lines<true, 1>, sort_cluster_lines<true, 2>},
+        {sort_cluster_lines<true, 1, true>, sort_cluster_lines<true, 2, true>}};
     int each = threads <= SMALL_BLOCK ? 2 : 1;
     /* A thread's share may run on past the last position, and so may a tile. */
     int pitch = reach + block_radix::MOST_ITEMS;
     launch_shape shape = {dim3(bundles * (CLUSTER_LINES / each)), dim3(threads, each),
                           size_t(WORD) * each * (block_radix::COUNTERS * threads + pitch)};
     shape.cluster = CLUSTER_LINES / each;
-    return {kernels[lines.steep][each - 1], shape, pitch};
+    return {kernels[lines.steep + only_chunks][each - 1], shape, pitch};
 }
 
 /* How many bundles have at most `reach` positions, in each of the two corners of slanted lines. */
@@ -248,13 +251,16 @@ pxw_status sort_in_clusters(const cuda_device &gpu, const backend_job &job, job_
     bool columns = lines.steep && lines.slope == 0;
     cluster_job launched = {views, columns && lies_in_chunks(views.source()),
                             columns && lies_in_chunks(views.destination)};
+    bool only_chunks =
+        launched.loads_chunks && launched.stores_chunks && lines.width % CLUSTER_LINES == 0;
     int count = cluster_bundle::count(lines), done = 0;
     int32_t reach = longest_reach(lines, CLUSTER_LINES);
     for (int threads = block_radix::threads_for(longest_reach(lines, 1)); done < count;
          threads -= WARP) {
         int32_t shorter = (threads - WARP) * block_radix::MOST_ITEMS;
         int in_each_corner = threads > SMALL_BLOCK ? bundles_within(lines, shorter) : 0;
-        cluster_plan plan = plan_clusters(lines, count - 2 * in_each_corner - done, threads, reach);
+        cluster_plan plan =
+            plan_clusters(lines, count - 2 * in_each_corner - done, threads, reach, only_chunks);
         plan.shape.blocks.z = scratch.images;
         plan.shape.early = done > 0;
         launched.pitch = plan.pitch;
