@@ -245,6 +245,26 @@ Test(tiff, says_what_goes_unread)
     cr_expect_str_eq(pxw_input_unread(test_io()), "later pages");
 }
 
+Test(tiff, that_ends_in_a_later_page_is_cut_short)
+{
+    tiff_recipe recipe = pair(1, 8, PHOTOMETRIC_MINISBLACK, "ab");
+    recipe.pages = 3;
+    bytes file = make_tiff(recipe);
+    for (size_t size = 8; size < file.size; size++)
+        refuses(bytes_of(file.data, size), PXW_ERROR_DAMAGED, "ends early");
+
+    /* As where a page's pixels follow its directory. */
+    size_t last = file.size - 8;
+    while (memcmp(file.data + --last, "\x17\1\4\0\1\0\0\0", 8) != 0)
+        continue;
+    file.data[last + 9] = 1;
+    refuses(file, PXW_ERROR_DAMAGED, "ends early");
+
+    file.data[last + 9] = 0;
+    memcpy(file.data + file.size - 4, file.data + 4, 4);
+    EXPECT_U8(load(file, NULL), 2, 1, 1, 'a', 'b');
+}
+
 static void add_camera_tags(TIFF *tiff)
 {
     TIFFSetField(tiff, TIFFTAG_ORIENTATION, ORIENTATION_RIGHTTOP);

@@ -5,7 +5,8 @@
 #include <string.h>
 #include <tiff.h>
 
-#define MAX_ENTRIES 4096 /* In a directory, as in libtiff. */
+#define MAX_ENTRIES 4096         /* In a directory, as in libtiff. */
+#define MAX_LATER_ENTRIES 100000 /* That are looked at, since pages may form a loop. */
 #define EXIF_ENTRY_SIZE 12
 #define PHOTOMETRIC_LINEAR_RAW 34892
 #define PHOTOSHOP_LAYERS 37724
@@ -58,6 +59,12 @@ static size_t size_of_type(uint32_t type)
 static uint64_t first_value(walker *walker, const entry *entry)
 {
     return entry ? number_at(walker, entry->at, size_of_type(entry->type)) : 0;
+}
+
+static uint64_t last_value(walker *walker, const entry *entry)
+{
+    size_t size = entry && entry->count ? size_of_type(entry->type) : 0;
+    return size ? number_at(walker, entry->at + entry->size - size, size) : 0;
 }
 
 static entry entry_at(walker *walker, uint64_t at)
@@ -239,6 +246,31 @@ static pxw_status make_exif(walker *walker, directory *first)
     return PXW_OK;
 }
 
+/* A writer puts a page's blocks in order, so the last tells whether all are there. */
+static bool has_last_block(walker *walker, const directory *page)
+{
+    bool tiled = find(page, TIFFTAG_TILEOFFSETS);
+    const entry *offsets = find(page, tiled ? TIFFTAG_TILEOFFSETS : TIFFTAG_STRIPOFFSETS);
+    const entry *sizes = find(page, tiled ? TIFFTAG_TILEBYTECOUNTS : TIFFTAG_STRIPBYTECOUNTS);
+    return is_inside(walker, last_value(walker, offsets), last_value(walker, sizes));
+}
+
+/* They are not read, but a file that ends in one is cut short all the same. */
+static pxw_status check_later_pages(walker *walker, uint64_t at)
+{
+    for (size_t entries = 0; at && entries < MAX_LATER_ENTRIES;) {
+        directory page = {0};
+        pxw_status status = read_directory(walker, at, &page);
+        if (status == PXW_OK && !has_last_block(walker, &page))
+            status = input_ended(&walker->reader->input, walker->reader->fault);
+        free(page.entries);
+        TRY(status);
+        entries += page.count + 1;
+        at = page.next;
+    }
+    return PXW_OK;
+}
+
 static pxw_status walk_first(walker *walker, directory *first)
 {
     reader *reader = walker->reader;
@@ -252,11 +284,9 @@ static pxw_status walk_first(walker *walker, directory *first)
     TRY(status);
     if (metadata_size(first) > MAX_METADATA)
         return reader_refuse_header(reader, MAX_METADATA);
-    if (first->next) {
-        if (!is_inside(walker, first->next, 2))
-            return input_ended(&reader->input, reader->fault);
+    TRY(check_later_pages(walker, first->next));
+    if (first->next)
         warnings_add(reader->warnings, "only the first of its pages was read");
-    }
     reader->unread = first->next                     ? "later pages"
                      : find(first, TIFFTAG_SUBIFD)   ? "other levels"
                      : find(first, PHOTOSHOP_LAYERS) ? "Photoshop's layers"
