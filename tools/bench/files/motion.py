@@ -15,7 +15,7 @@ from peers import HEIGHT, WIDTH, judged, missed, row, shell, table
 
 TURNS = 3
 FRAMES = 60
-CLIP_FRAMES = 60
+CLIP_FRAMES = 240
 MELT = "--along columns --threshold 0.25,0.8"
 
 
@@ -86,7 +86,8 @@ def video() -> None:
     make_clip("clip.mp4", CLIP_FRAMES, "1920:1080")
     shell("ffmpeg -v error -i clip.mp4 clip.y4m")
     shell(f"pixweft sort {MELT} clip.mp4 --quality 100 -o sorted.mp4")
-    alone = "ffmpeg -v error -y -i {} -c:a copy -c:v libx264 -crf 18 -movflags faststart theirs.mp4"
+    settings = "-c:a copy -c:v libx264 -preset veryfast -crf 16 -movflags faststart"
+    alone = f"ffmpeg -v error -y -i {{}} {settings} theirs.mp4"
     for step, clips in {
         "convert": ["clip.mp4"],
         f"sort {MELT}": ["clip.mp4", "sorted.mp4"],

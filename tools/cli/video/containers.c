@@ -47,7 +47,7 @@ static bool ends_in_a_chunk(int file)
     return false;
 }
 
-#define H264 .codec = "-c:v libx264 -crf", .worst = 51, .best = 14
+#define H264 .codec = "-c:v libx264 -preset veryfast -crf", .worst = 51, .best = 12
 #define BOXES .demuxer = "mov", .is_cut = ends_in_a_box, .has_index = true
 #define MATROSKA                                                                                   \
     .called = "Matroska or WebM video", .demuxer = "matroska", .damage = "*matroska,webm @*",      \
