@@ -57,6 +57,20 @@ PXW_API pxw_status pxw_set_instruction_set(pxw_context *context, pxw_instruction
  * stream stays the caller's. NULL is CUDA's legacy default stream. */
 PXW_API void pxw_set_stream(pxw_context *context, void *stream);
 
+/* Gives memory on that GPU, aligned to 256 bytes and ready for work queued on `stream`; or NULL,
+ * which fails the call with PXW_ERROR_MEMORY. */
+typedef void *pxw_allocate(void *user, size_t bytes, int gpu, void *stream);
+
+/* Takes it back. Work that uses it may still be queued on `stream`. */
+typedef void pxw_release(void *user, void *memory, int gpu, void *stream);
+
+/* Makes GPU memory come from these, as from a framework's pool: scratch, tables and the images of
+ * pxw_image_allocate(). Two NULLs restore CUDA's own. They run on the thread that made the call,
+ * with the context's stream, and must not use the context. Free its GPU images first; it is refused
+ * while there are plans. */
+PXW_API pxw_status pxw_set_allocator(pxw_context *context, pxw_allocate *allocate,
+                                     pxw_release *release, void *user);
+
 /* Waits for the context's stream, and reports any error that its queued work has met. */
 PXW_API pxw_status pxw_synchronize(pxw_context *context);
 

@@ -113,11 +113,11 @@ pxw_status pxw_sort_arrays(pxw_context *context, void *keys, pxw_key_type type, 
     job_method method = {0};
     void *scratch;
     TRY(backend->prepare(backend, &work, &method));
-    TRY(backend->borrow(backend, method.scratch, &scratch));
+    TRY(devices_take(&context->devices, device, FOR_A_CALL, method.scratch, &scratch));
     meter_start_at(&context->devices.meter, 0);
     cpu_watch(context->devices.cpu, &context->devices.meter);
     pxw_status status = backend->run(backend, &work, &method, scratch);
     cpu_watch(context->devices.cpu, NULL);
-    backend->give_back(backend, scratch);
+    devices_give(&context->devices, device, FOR_A_CALL, scratch);
     return status;
 }

@@ -89,6 +89,19 @@ void pxw_set_stream(pxw_context *context, void *stream)
         context->devices.stream = stream;
 }
 
+pxw_status pxw_set_allocator(pxw_context *context, pxw_allocate *allocate, pxw_release *release,
+                             void *user)
+{
+    if (!context)
+        return PXW_ERROR_ARGUMENT;
+    if (!allocate != !release)
+        return REFUSE(fault_of(context), "%s is NULL", allocate ? "release" : "allocate");
+    if (context->plan_count > 0)
+        return REFUSE(fault_of(context), "the allocator cannot change while the context has plans");
+    context->devices.allocator = (allocator){allocate, release, user};
+    return PXW_OK;
+}
+
 pxw_status pxw_synchronize(pxw_context *context)
 {
     if (!context)

@@ -183,6 +183,8 @@ pxw_status pxw_image_allocate(pxw_context *context, pxw_image *image, pxw_layout
     gpu_device *device;
     if (image->memory == PXW_HOST) {
         TRY(devices->cpu->allocate(devices->cpu, size, &pixels));
+    } else if (image->memory == PXW_CUDA && devices->allocator.allocate) {
+        TRY(allocator_take(devices, devices->wanted_gpu, size, &pixels));
     } else {
         TRY(devices_gpu(devices, "gpu", devices->wanted_gpu, &device));
         TRY(image->memory == PXW_PINNED
@@ -202,6 +204,8 @@ void pxw_image_free(pxw_context *context, pxw_image *image)
     gpu_backend *gpu = context->devices.gpu_device[(unsigned)image->gpu % MAX_GPUS].gpu;
     if (image->memory == PXW_HOST)
         context->devices.cpu->release(context->devices.cpu, pixels);
+    else if (image->memory == PXW_CUDA && context->devices.allocator.allocate)
+        allocator_give(&context->devices, image->gpu, pixels);
     else if (gpu && image->memory == PXW_PINNED)
         gpu->release_pinned(gpu, pixels);
     else if (gpu)

@@ -1,5 +1,7 @@
 #include "plan/devices.h"
 
+#include "base/arena.h"
+#include "base/sizes.h"
 #include "cpu/cpu.h"
 
 bool devices_open(devices *devices)
@@ -36,4 +38,43 @@ pxw_status devices_gpu(devices *devices, const char *name, int index, gpu_device
     *device = &devices->gpu_device[index];
     return (*device)->gpu ? PXW_OK
                           : gpu_open(&devices->fault, index, &devices->stream, &(*device)->gpu);
+}
+
+pxw_status allocator_take(devices *devices, int gpu, size_t bytes, void **memory)
+{
+    const allocator *callers = &devices->allocator;
+    *memory = callers->allocate(callers->user, larger(bytes, 1), gpu, devices->stream);
+    if (!*memory)
+        return FAIL(&devices->fault, PXW_ERROR_MEMORY,
+                    "out of memory on GPU %d: the allocator did not give %.1f MB", gpu,
+                    (double)bytes / 1e6);
+    if ((uintptr_t)*memory % SCRATCH_ALIGNMENT == 0)
+        return PXW_OK;
+    allocator_give(devices, gpu, *memory);
+    *memory = NULL;
+    return REFUSE(&devices->fault, "the allocator's memory is not aligned to %d bytes",
+                  SCRATCH_ALIGNMENT);
+}
+
+void allocator_give(const devices *devices, int gpu, void *memory)
+{
+    devices->allocator.release(devices->allocator.user, memory, gpu, devices->stream);
+}
+
+pxw_status devices_take(devices *devices, const gpu_device *device, tenure tenure, size_t bytes,
+                        void **memory)
+{
+    if (device && devices->allocator.allocate)
+        return allocator_take(devices, device->gpu->index, bytes, memory);
+    backend *backend = devices_backend(devices, device);
+    return (tenure == FOR_A_CALL ? backend->borrow : backend->allocate)(backend, bytes, memory);
+}
+
+void devices_give(devices *devices, const gpu_device *device, tenure tenure, void *memory)
+{
+    backend *backend = devices_backend(devices, device);
+    if (device && devices->allocator.allocate)
+        allocator_give(devices, device->gpu->index, memory);
+    else
+        (tenure == FOR_A_CALL ? backend->give_back : backend->release)(backend, memory);
 }

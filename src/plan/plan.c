@@ -40,7 +40,8 @@ static pxw_status make_room_for_transfers(plan *plan, gpu_device *device, arena 
 
 static pxw_status bind_to_choice(plan *plan, const struct plan *earlier)
 {
-    backend *backend = plan->backend = devices_backend(plan->devices, plan->choice.device);
+    plan->device = plan->choice.device;
+    backend *backend = plan->backend = devices_backend(plan->devices, plan->device);
     arena arena = {0};
     plan->transfers = false;
     TRY(tables_build(plan, earlier));

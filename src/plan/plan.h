@@ -24,6 +24,7 @@ typedef struct plan {
     schedule schedule;
     pxw_image source, destination; /* As planned. */
     choice choice;
+    gpu_device *device; /* That its memory is on, which a choice that falls back has left. */
     backend *backend;
     bool transfers; /* Some image is not where the passes run. */
 
@@ -47,18 +48,19 @@ pxw_status plan_fall_back(plan *plan, pxw_status status);
 /* Frees the plan's memory, but for what it shares with `other`, which may be NULL. */
 void plan_release(plan *plan, const struct plan *other);
 
+static inline tenure plan_tenure(const plan *plan)
+{
+    return plan->options.scratch == SCRATCH_BORROWED ? FOR_A_CALL : FOR_A_PLAN;
+}
+
 static inline pxw_status plan_take_memory(const plan *plan, size_t bytes, void **memory)
 {
-    backend *backend = plan->backend;
-    return (plan->options.scratch == SCRATCH_BORROWED ? backend->borrow
-                                                      : backend->allocate)(backend, bytes, memory);
+    return devices_take(plan->devices, plan->device, plan_tenure(plan), bytes, memory);
 }
 
 static inline void plan_give_memory(const plan *plan, void *memory)
 {
-    backend *backend = plan->backend;
-    (plan->options.scratch == SCRATCH_BORROWED ? backend->give_back : backend->release)(backend,
-                                                                                        memory);
+    devices_give(plan->devices, plan->device, plan_tenure(plan), memory);
 }
 
 /* Whether the kernel itself fetches and delivers pinned pixels, which suits only a single map. It

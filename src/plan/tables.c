@@ -49,12 +49,12 @@ static pxw_status fill(const plan *plan, step *step)
     if (plan->choice.device)
         staging_mirror(&job.source, plan->choice.device, &room);
     void *scratch;
-    TRY(backend->borrow(backend, room.used, &scratch));
+    TRY(devices_take(plan->devices, plan->device, FOR_A_CALL, room.used, &scratch));
     cpu_watch(plan->devices->cpu, plan->choice.device ? NULL : &plan->devices->meter);
     pxw_status status = plan->choice.device ? fill_on_gpu(plan, &job, &method, scratch)
                                             : backend->run(backend, &job, &method, scratch);
     cpu_watch(plan->devices->cpu, NULL);
-    backend->give_back(backend, scratch);
+    devices_give(plan->devices, plan->device, FOR_A_CALL, scratch);
     return status;
 }
 

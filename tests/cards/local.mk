@@ -4,6 +4,7 @@ check_PROGRAMS += tests/cards/suite
 TESTS += tests/cards/suite
 tests_cards_suite_SOURCES = \
 	tests/api/cuda_callers.c $(workload) \
+	tests/cards/allocator.c \
 	tests/cards/devices.c \
 	tests/cards/failures.c \
 	tests/cards/jobs.c tests/cards/jobs.h \
