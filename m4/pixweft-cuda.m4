@@ -1,4 +1,4 @@
-# Finds the CUDA Toolkit, the architectures to build for, and NPP for the benchmark.
+# Finds the CUDA Toolkit, the architectures to build for, nvJPEG, and NPP for the benchmark.
 AC_DEFUN([PIXWEFT_CUDA], [
 AC_ARG_WITH([cuda],
   [AS_HELP_STRING([--with-cuda@<:@=DIR@:>@], [the CUDA Toolkit @<:@default: found by nvcc@:>@])],
@@ -6,6 +6,8 @@ AC_ARG_WITH([cuda],
 AC_ARG_WITH([cuda-arch],
   [AS_HELP_STRING([--with-cuda-arch=LIST],
     [GPUs to build for, such as "86 90" @<:@default: the common ones@:>@])])
+AC_ARG_WITH([nvjpeg],
+  [AS_HELP_STRING([--with-nvjpeg=DIR], [nvJPEG, for --codec cuda @<:@default: in the Toolkit@:>@])])
 AC_ARG_WITH([npp],
   [AS_HELP_STRING([--with-npp=DIR], [NPP, for the benchmark @<:@default: in the Toolkit@:>@])])
 AC_ARG_VAR([NVCC], [the CUDA compiler])
@@ -16,7 +18,7 @@ AS_CASE([$with_cuda],
   [yes|check], [AC_PATH_PROG([NVCC], [nvcc], [], [$PATH:/usr/local/cuda/bin])],
   [AC_PATH_PROG([NVCC], [nvcc], [], [$with_cuda/bin])])
 
-have_cuda=no have_npp=no
+have_cuda=no have_nvjpeg=no have_npp=no
 AS_IF([test "$with_cuda" = no], [cuda_summary="no (--without-cuda)"],
   [test -z "$NVCC"], [cuda_summary="no (nvcc was not found)"],
   [cuda_version=$("$NVCC" --version | sed -n 's/.*release \(@<:@0-9.@:>@*\).*/\1/p')
@@ -53,6 +55,11 @@ AS_IF([test "$have_cuda" = yes], [
       [CUDA_GENCODE="$CUDA_GENCODE -gencode=arch=compute_$architecture,code=compute_$architecture"])
   done
 
+  # It is loaded at run time, so its header is all that the build needs.
+  AS_CASE([$with_nvjpeg], ['' | yes], [nvjpeg_root=${cuda_root:-/usr}], [nvjpeg_root=$with_nvjpeg])
+  AS_IF([test "$with_nvjpeg" != no && test -f "$nvjpeg_root/include/nvjpeg.h"],
+    [have_nvjpeg=yes NVJPEG_CPPFLAGS="$CUDA_CPPFLAGS -idirafter $nvjpeg_root/include"])
+
   npp_root=${with_npp:-${cuda_root:-/usr}}
   AS_IF([test -f "$npp_root/include/nppi.h"], [
     have_npp=yes
@@ -62,12 +69,17 @@ AS_IF([test "$have_cuda" = yes], [
     NPP_LIBS="$NPP_LIBS -lnppial -lnppicc -lnppidei -lnppc"])
 
   AC_DEFINE([HAVE_CUDA], [1], [The CUDA back end is built.])
-  cuda_summary="$cuda_version for $cuda_architectures; NPP for the benchmark: $have_npp"
+  cuda_summary="$cuda_version for $cuda_architectures; nvJPEG: $have_nvjpeg"
+  cuda_summary="$cuda_summary; NPP for the benchmark: $have_npp"
 ])
+AS_IF([test "${with_nvjpeg:-no}" != no && test "$have_nvjpeg" = no],
+  [AC_MSG_ERROR([nvJPEG was asked for, but CUDA or nvjpeg.h was not found])])
 AC_SUBST([CUDA_CPPFLAGS])
 AC_SUBST([CUDA_LIBS])
 AC_SUBST([CUDA_GENCODE])
+AC_SUBST([NVJPEG_CPPFLAGS])
 AC_SUBST([NPP_CPPFLAGS])
 AC_SUBST([NPP_LIBS])
 AM_CONDITIONAL([HAVE_CUDA], [test "$have_cuda" = yes])
+AM_CONDITIONAL([HAVE_NVJPEG], [test "$have_nvjpeg" = yes])
 ])

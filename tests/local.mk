@@ -66,7 +66,8 @@ tests_planning_LDADD = src/libplan.la $(CRITERION_LIBS)
 tests_planning_LDFLAGS = -Wl,--wrap=gpu_open
 
 if HAVE_CUDA
-cuda_support = $(api_support) tests/support/target_cuda.c tests/support/target_cuda.h
+cuda_support = $(api_support) tests/support/needs_gpu.c \
+	tests/support/target_cuda.c tests/support/target_cuda.h
 check_PROGRAMS += tests/api-cuda tests/callers-cuda tests/resources-cuda tests/full-cuda
 TESTS += tests/api-cuda tests/callers-cuda tests/resources-cuda tests/full-cuda
 tests_api_cuda_SOURCES = $(api_suite) tests/api/streams.c $(cuda_support)
@@ -82,7 +83,7 @@ tests_full_cuda_LDADD = $(tests_api_cuda_LDADD)
 # keep Automake from taking these lines for the logs' own rules.
 second_cuda_log = tests/resources-cuda.log
 third_cuda_log = tests/full-cuda.log
-$(second_cuda_log): | tests/api-cuda.log tests/callers-cuda.log
+$(second_cuda_log): | $(filter tests/api-cuda.log tests/callers-cuda.log tests/io-cuda.log,$(TEST_LOGS))
 $(third_cuda_log): | $(second_cuda_log)
 include tests/cards/local.mk
 endif

@@ -1,5 +1,6 @@
-/* libpixweft-io: image files to and from views in host or pinned memory. docs/formats.md says what
- * each format holds, and the limits. Batches and YUV views are refused.
+/* libpixweft-io: image files to and from views in host or pinned memory, or with a pxw_cuda_codec
+ * on a GPU. docs/formats.md says what each format holds, and the limits. Batches and YUV views are
+ * refused.
  *
  * The rules of <pixweft/pixweft.h> on failure and parameters hold here too, with the message on
  * the pxw_io. Messages do not repeat the path. The bytes written depend on the pixels and the
@@ -71,6 +72,26 @@ PXW_API void pxw_io_destroy(pxw_io *io);
  * no file, and an older one as it was. A stream keeps what has been written to it. */
 PXW_API void pxw_io_set_progress(pxw_io *io, pxw_progress *callback, void *user);
 
+/* nvJPEG on one GPU. Any number of handles may share one from their threads, and should: it is slow
+ * to start, and decodes the files of calls that overlap together. Its pixels and bytes may differ
+ * slightly from the usual codec's, and between cards. docs/batch.md has the figures. */
+typedef struct pxw_cuda_codec pxw_cuda_codec;
+
+/* Loads nvJPEG and starts that card. Fails with PXW_ERROR_NO_GPU, or PXW_ERROR_UNSUPPORTED if this
+ * build or machine lacks nvJPEG; `*codec` is then NULL. `io` only receives the message. */
+PXW_API pxw_status pxw_cuda_codec_create(pxw_io *io, int gpu, pxw_cuda_codec **codec);
+
+/* Destroy its handles first, or give them another. NULL is allowed. */
+PXW_API void pxw_cuda_codec_destroy(pxw_cuda_codec *codec);
+
+/* For views that no queued work uses. It spares each call a turn at CUDA's lock. */
+#define PXW_NO_STREAM ((void *)-1) // NOLINT(performance-no-int-to-ptr)
+
+/* Lets the calls that read pixels or save take PXW_CUDA views on the codec's GPU; NULL ends that.
+ * Baseline JPEG goes through nvJPEG, and all else through the usual codec and a copy. A call waits
+ * for the cudaStream_t `stream` before it touches a view. */
+PXW_API void pxw_io_set_cuda_codec(pxw_io *io, pxw_cuda_codec *codec, void *stream);
+
 /* Why the last failed call on this handle failed; valid until the next call on it. */
 PXW_API const char *pxw_io_error(const pxw_io *io);
 
@@ -129,6 +150,13 @@ PXW_API FILE *pxw_take_input(pxw_io *io);
 /* Decodes the open input into a view of its shape's width, height and channels, in any layout and
  * type, and closes it. After a failure the view may hold part of the picture. */
 PXW_API pxw_status pxw_read_pixels(pxw_io *io, const pxw_image *destination);
+
+/* The same, but it may return before a pxw_cuda_codec has written the pixels, so that a thread can
+ * keep several files in flight. Flaws of the file are still told here. The view's memory must last
+ * until pxw_wait_for_pixels(), which fails only if the GPU or memory has, or if a view
+ * was not on that GPU. */
+PXW_API pxw_status pxw_queue_pixels(pxw_io *io, const pxw_image *destination);
+PXW_API pxw_status pxw_wait_for_pixels(pxw_io *io);
 
 /* The format of the input that was opened last. */
 PXW_API pxw_format pxw_input_format(const pxw_io *io);

@@ -19,6 +19,7 @@ void pxw_io_destroy(pxw_io *io)
 {
     if (!io)
         return;
+    (void)pxw_wait_for_pixels(io);
     reader_close(&io->reader);
     metadata_free(&io->reader.metadata);
     replacement_end(&io->output, false, &io->fault);
@@ -54,13 +55,20 @@ static pxw_status validate(pxw_io *io, view_use use, const pxw_image *view)
                                    use == TO_READ ? "" : "destination: ", pxw_error(io->context));
 }
 
-pxw_status io_host_view(pxw_io *io, view_use use, const pxw_image *given, pxw_image *view)
+pxw_status io_check_view(pxw_io *io, view_use use, const pxw_image *given, pxw_image *view)
 {
     const char *name = use == TO_READ ? "image" : "destination";
     if (!given)
         return REFUSE(&io->fault, "%s is NULL", name);
-    if (given->memory != PXW_HOST && given->memory != PXW_PINNED)
-        return REFUSE(&io->fault, "%s must be in host or pinned memory", name);
+    bool on_gpu = given->memory == PXW_CUDA && io->cuda.codec;
+    if (given->memory != PXW_HOST && given->memory != PXW_PINNED && !on_gpu)
+        return REFUSE(&io->fault,
+                      "%s must be in host or pinned memory, or the handle needs a "
+                      "pxw_cuda_codec",
+                      name);
+    if (on_gpu && given->gpu != cuda_codec_gpu(io->cuda.codec))
+        return REFUSE(&io->fault, "%s is on gpu %d, but the codec is on gpu %d", name, given->gpu,
+                      cuda_codec_gpu(io->cuda.codec));
     if (given->count > 1 || given->images)
         return REFUSE(&io->fault, "%s is a batch, not one image", name);
     if (given->yuv.matrix)
@@ -68,5 +76,8 @@ pxw_status io_host_view(pxw_io *io, view_use use, const pxw_image *given, pxw_im
     *view = *given;
     view->memory = PXW_HOST;
     view->gpu = 0;
-    return validate(io, use, view);
+    TRY(validate(io, use, view));
+    if (on_gpu)
+        *view = *given;
+    return PXW_OK;
 }

@@ -12,7 +12,7 @@ static pxw_status load(late_library *library, fault *fault)
         memcpy((char *)library->pointers + i * sizeof found, &found, sizeof found);
     }
     if (!found)
-        return FAIL(fault, PXW_ERROR_UNSUPPORTED, "this format needs %s, which did not load: %s",
+        return FAIL(fault, PXW_ERROR_UNSUPPORTED, "this needs %s, which did not load: %s",
                     library->soname, dlerror());
     if (library->start)
         library->start();

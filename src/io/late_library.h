@@ -1,5 +1,4 @@
-/* A library that is loaded when a file first needs it, because loading it would slow every start.
- */
+/* A library that is loaded when it is first needed, because loading it would slow every start. */
 #ifndef PIXWEFT_IO_LATE_LIBRARY_H
 #define PIXWEFT_IO_LATE_LIBRARY_H
 

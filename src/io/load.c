@@ -3,7 +3,7 @@
 #include "base/params.h"
 #include "io/codecs.h"
 #include "io/formats/y4m/header.h"
-#include "io/handle.h"
+#include "io/gpu_views.h"
 #include <errno.h>
 #include <stdlib.h>
 
@@ -110,17 +110,11 @@ FILE *pxw_take_input(pxw_io *io)
     return io->reader.input.stream;
 }
 
-static pxw_status decode(pxw_io *io, const pxw_image *destination)
+static pxw_status read_on_host(pxw_io *io, const pxw_image *view)
 {
     reader *reader = &io->reader;
-    pxw_image view, shape = upright_shape(reader);
-    TRY(io_host_view(io, TO_WRITE, destination, &view));
-    if (view.width != shape.width || view.height != shape.height || view.channels != shape.channels)
-        return REFUSE(
-            &io->fault, "destination is %dx%d with %d channels, but the input is %dx%d with %d",
-            view.width, view.height, view.channels, shape.width, shape.height, shape.channels);
     row_sink sink =
-        row_sink_make(io->context, &io->fault, &view, &reader->stored, reader->orientation);
+        row_sink_make(io->context, &io->fault, view, &reader->stored, reader->orientation);
     sample_count_restart(&io->counted, &reader->stored);
     sink.counted = &io->counted;
     reader->input.meter = io->counted.meter.callback ? &io->counted.meter : NULL;
@@ -134,7 +128,19 @@ static pxw_status decode(pxw_io *io, const pxw_image *destination)
     return io->counted.meter.cancelled ? CANCELLED(&io->fault) : status;
 }
 
-pxw_status pxw_read_pixels(pxw_io *io, const pxw_image *destination)
+static pxw_status decode(pxw_io *io, const pxw_image *destination)
+{
+    pxw_image view, shape = upright_shape(&io->reader);
+    TRY(io_check_view(io, TO_WRITE, destination, &view));
+    if (view.width != shape.width || view.height != shape.height || view.channels != shape.channels)
+        return REFUSE(
+            &io->fault, "destination is %dx%d with %d channels, but the input is %dx%d with %d",
+            view.width, view.height, view.channels, shape.width, shape.height, shape.channels);
+    return view.memory == PXW_CUDA ? gpu_view_queue(io, &view, read_on_host)
+                                   : read_on_host(io, &view);
+}
+
+pxw_status pxw_queue_pixels(pxw_io *io, const pxw_image *destination)
 {
     if (!io)
         return PXW_ERROR_ARGUMENT;
@@ -144,6 +150,12 @@ pxw_status pxw_read_pixels(pxw_io *io, const pxw_image *destination)
     IN_DEFAULT_FLOAT_MODE(status = decode(io, destination));
     reader_close(&io->reader);
     return status;
+}
+
+pxw_status pxw_read_pixels(pxw_io *io, const pxw_image *destination)
+{
+    TRY(pxw_queue_pixels(io, destination));
+    return pxw_wait_for_pixels(io);
 }
 
 pxw_status pxw_load(pxw_io *io, const char *path, const pxw_load_params *params, pxw_image *image)

@@ -4,7 +4,9 @@ lib_LTLIBRARIES += libpixweft-io.la
 libpixweft_io_la_SOURCES = \
 	src/io/bands.c src/io/bands.h \
 	src/io/codecs.c src/io/codecs.h \
+	src/io/cuda/codec.h \
 	src/io/exif.c src/io/exif.h \
+	src/io/gpu_views.c src/io/gpu_views.h \
 	src/io/handle.c src/io/handle.h \
 	src/io/input.c src/io/input.h \
 	src/io/late_library.c src/io/late_library.h \
@@ -22,7 +24,9 @@ libpixweft_io_la_SOURCES = \
 	src/io/writer.c src/io/writer.h \
 	src/io/formats/jpeg/errors.h \
 	src/io/formats/jpeg/metadata.c src/io/formats/jpeg/metadata.h \
+	src/io/formats/jpeg/plain.c src/io/formats/jpeg/plain.h \
 	src/io/formats/jpeg/read.c \
+	src/io/formats/jpeg/scan.c src/io/formats/jpeg/scan.h \
 	src/io/formats/jpeg/source.c src/io/formats/jpeg/source.h \
 	src/io/formats/jpeg/write.c \
 	src/io/formats/netpbm/netpbm.c \
@@ -68,7 +72,16 @@ libpixweft_io_la_SOURCES += \
 	src/io/formats/heif/library.c src/io/formats/heif/library.h \
 	src/io/formats/heif/read.c
 endif
-libpixweft_io_la_CPPFLAGS = $(AM_CPPFLAGS) $(CODECS_CFLAGS)
+if HAVE_NVJPEG
+libpixweft_io_la_SOURCES += \
+	src/io/cuda/decode.c \
+	src/io/cuda/encode.c \
+	src/io/cuda/lanes.c src/io/cuda/lanes.h \
+	src/io/cuda/libraries.c src/io/cuda/libraries.h
+else
+libpixweft_io_la_SOURCES += src/io/cuda/absent.c
+endif
+libpixweft_io_la_CPPFLAGS = $(AM_CPPFLAGS) $(CODECS_CFLAGS) $(NVJPEG_CPPFLAGS)
 libpixweft_io_la_CFLAGS = $(AM_CFLAGS) -ftree-vectorize
 libpixweft_io_la_LIBADD = libpixweft.la src/libcommon.la $(CODECS_LIBS) -lm
 libpixweft_io_la_LDFLAGS = $(LIBRARY_LDFLAGS)

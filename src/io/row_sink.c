@@ -40,15 +40,20 @@ static void set_target(row_sink *sink, pxw_image target)
     sink->band_top = -1;
 }
 
+pxw_image view_as_stored(const pxw_image *upright, orientation orientation)
+{
+    pxw_image view = orientation.transpose ? transposed(*upright) : *upright;
+    return stepped(&view, orientation.flip_x ? view.width - 1 : 0,
+                   orientation.flip_y ? view.height - 1 : 0, orientation.flip_x ? -1 : 1,
+                   orientation.flip_y ? -1 : 1);
+}
+
 row_sink row_sink_make(pxw_context *context, fault *fault, const pxw_image *destination,
                        const pxw_image *stored, orientation orientation)
 {
-    pxw_image view = orientation.transpose ? transposed(*destination) : *destination;
     row_sink made = {.context = context, .fault = fault, .stored = *stored};
     made.transposed = orientation.transpose;
-    made.whole = stepped(&view, orientation.flip_x ? view.width - 1 : 0,
-                         orientation.flip_y ? view.height - 1 : 0, orientation.flip_x ? -1 : 1,
-                         orientation.flip_y ? -1 : 1);
+    made.whole = view_as_stored(destination, orientation);
     set_target(&made, made.whole);
     return made;
 }

@@ -11,11 +11,14 @@ typedef struct orientation {
     bool flip_x, flip_y, transpose;
 } orientation;
 
+/* An upright view, addressed by stored column and row. */
+pxw_image view_as_stored(const pxw_image *upright, orientation orientation);
+
 typedef struct row_sink {
     pxw_context *context;
     fault *fault;
     sample_count *counted; /* Or NULL. */
-    pxw_image whole;       /* The caller's view, addressed by stored column and row. */
+    pxw_image whole;       /* The caller's view, as stored. */
     pxw_image target;      /* The part of it that is being filled. */
     pxw_image stored;      /* That part's shape, with the file's channels and type. */
     bool transposed;

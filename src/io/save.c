@@ -6,7 +6,7 @@
 #include "base/video.h"
 #include "io/codecs.h"
 #include "io/formats/y4m/header.h"
-#include "io/handle.h"
+#include "io/gpu_views.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -88,7 +88,7 @@ static pxw_status read_params(pxw_io *io, const char *path, const pxw_save_param
     return wrong ? REFUSE(&io->fault, "%s is out of range", wrong) : PXW_OK;
 }
 
-/* Finds all that is wrong with a request, before any file is touched. */
+/* Finds all that is wrong with a request, before any file is touched. End with finish(). */
 static pxw_status prepare(pxw_io *io, const char *path, const pxw_image *image,
                           const pxw_save_params *params, writer *writer)
 {
@@ -96,7 +96,7 @@ static pxw_status prepare(pxw_io *io, const char *path, const pxw_image *image,
     *writer = (struct writer){.fault = &io->fault, .warnings = &io->warnings};
     pxw_image view;
     TRY(read_params(io, path, params, &writer->params));
-    TRY(io_host_view(io, TO_READ, image, &view));
+    TRY(io_check_view(io, TO_READ, image, &view));
     const encoder *encoder = codec_encoder(writer->params.format);
     const char *name = pxw_format_name(writer->params.format);
     if (!encoder)
@@ -104,6 +104,8 @@ static pxw_status prepare(pxw_io *io, const char *path, const pxw_image *image,
     if (encoder->max_side && (view.width > encoder->max_side || view.height > encoder->max_side))
         return FAIL(&io->fault, PXW_ERROR_LIMIT, "%dx%d is past %s's limit of %d pixels a side",
                     view.width, view.height, name, encoder->max_side);
+    if (view.memory == PXW_CUDA)
+        TRY(gpu_view_fetch(io, &view, writer));
     pxw_image stored = {.width = view.width,
                         .height = view.height,
                         .channels = encoder->channels[view.channels - 1],
@@ -138,14 +140,30 @@ static pxw_status encode(pxw_io *io, writer *writer, FILE *stream)
     return status == PXW_OK ? writer_check(writer) : status;
 }
 
+static pxw_status finish(pxw_io *io, writer *writer, pxw_status status)
+{
+    free(writer->coded.bytes);
+    pxw_image_free(io->context, &writer->downloaded);
+    return status;
+}
+
+static pxw_status encode_as_file(pxw_io *io, writer *writer, const char *path)
+{
+    FILE *stream;
+    TRY(pxw_begin_file(io, path, &stream));
+    pxw_status status = encode(io, writer, stream);
+    pxw_status ending = pxw_end_file(io, status == PXW_OK);
+    return status == PXW_OK ? ending : status;
+}
+
 pxw_status pxw_save_stream(pxw_io *io, FILE *stream, const pxw_image *image,
                            const pxw_save_params *params)
 {
     if (!io || !stream)
         return io ? REFUSE(&io->fault, "stream is NULL") : PXW_ERROR_ARGUMENT;
     writer writer;
-    TRY(prepare(io, NULL, image, params, &writer));
-    return encode(io, &writer, stream);
+    pxw_status status = prepare(io, NULL, image, params, &writer);
+    return finish(io, &writer, status == PXW_OK ? encode(io, &writer, stream) : status);
 }
 
 pxw_status pxw_save(pxw_io *io, const char *path, const pxw_image *image,
@@ -154,12 +172,8 @@ pxw_status pxw_save(pxw_io *io, const char *path, const pxw_image *image,
     if (!io || !path)
         return io ? REFUSE(&io->fault, "path is NULL") : PXW_ERROR_ARGUMENT;
     writer writer;
-    FILE *stream;
-    TRY(prepare(io, path, image, params, &writer));
-    TRY(pxw_begin_file(io, path, &stream));
-    pxw_status status = encode(io, &writer, stream);
-    pxw_status ending = pxw_end_file(io, status == PXW_OK);
-    return status == PXW_OK ? ending : status;
+    pxw_status status = prepare(io, path, image, params, &writer);
+    return finish(io, &writer, status == PXW_OK ? encode_as_file(io, &writer, path) : status);
 }
 
 pxw_status pxw_save_memory(pxw_io *io, void **data, size_t *size, const pxw_image *image,

@@ -12,6 +12,9 @@ typedef struct writer {
     pxw_save_params params;
     pxw_metadata metadata; /* What to carry, in place of what `params` says. */
     row_source source;
+    /* For an image on a GPU, one of these: the plain JPEG that was made there, or its pixels. */
+    blob coded;
+    pxw_image downloaded;
     FILE *stream;
     int error; /* The errno of the first write that failed; later ones do nothing. */
 } writer;

@@ -12,6 +12,7 @@ tests_io_formats_SOURCES = \
 	tests/io/npy.c \
 	tests/io/orientation.c \
 	tests/io/outputs.c \
+	tests/io/plain_jpeg.c src/io/formats/jpeg/plain.c src/io/formats/jpeg/scan.c src/io/input.c \
 	tests/io/png.c \
 	tests/io/progress.c \
 	tests/io/stb.c \
@@ -33,6 +34,15 @@ if HAVE_LIBHEIF
 tests_io_formats_SOURCES += tests/io/heif.c
 endif
 tests_io_formats_CPPFLAGS = $(AM_CPPFLAGS) $(CODECS_CFLAGS)
-tests_io_formats_LDADD = libpixweft-io.la libpixweft.la $(CRITERION_LIBS) $(CODECS_LIBS) \
-	$(LIBTIFF_LIBS) $(LIBHEIF_LIBS) -lm
+tests_io_formats_LDADD = libpixweft-io.la libpixweft.la src/libcommon.la $(CRITERION_LIBS) \
+	$(CODECS_LIBS) $(LIBTIFF_LIBS) $(LIBHEIF_LIBS) -lm
+
+if HAVE_NVJPEG
+check_PROGRAMS += tests/io-cuda
+TESTS += tests/io-cuda
+tests_io_cuda_SOURCES = \
+	tests/io/cuda_codec.c tests/io/makers.c tests/io/support.c tests/support/needs_gpu.c
+tests_io_cuda_CPPFLAGS = $(tests_io_formats_CPPFLAGS)
+tests_io_cuda_LDADD = libpixweft-io.la libpixweft.la $(CRITERION_LIBS) $(CODECS_LIBS) $(CUDA_LIBS) -lm
+endif
 EXTRA_DIST += tests/io/read_back.py

@@ -59,7 +59,7 @@ bytes make_png(png_recipe recipe)
     return file;
 }
 
-bytes make_jpeg(const pxw_image *image, jpeg_kind kind)
+static bytes compress_jpeg(const pxw_image *image, jpeg_kind kind, baseline_recipe recipe)
 {
     static const jpeg_scan_info scans[] = {
         {1, {0}, 0, 63, 0, 0}, {1, {1}, 0, 63, 0, 0}, {1, {2}, 0, 63, 0, 0}};
@@ -76,11 +76,15 @@ bytes make_jpeg(const pxw_image *image, jpeg_kind kind)
                           : image->channels == 3 ? JCS_RGB
                                                  : JCS_CMYK;
     jpeg_set_defaults(&jpeg);
-    jpeg_set_quality(&jpeg, 100, TRUE);
+    jpeg_set_quality(&jpeg, recipe.quality, TRUE);
     if (kind == YCCK)
         jpeg_set_colorspace(&jpeg, JCS_YCCK);
     for (int c = 0; c < jpeg.num_components; c++)
         jpeg.comp_info[c].h_samp_factor = jpeg.comp_info[c].v_samp_factor = 1;
+    jpeg.comp_info[0].h_samp_factor = recipe.across;
+    jpeg.comp_info[0].v_samp_factor = recipe.down;
+    jpeg.restart_interval = recipe.restart_interval;
+    jpeg.optimize_coding = recipe.own_codes;
     jpeg.arith_code = kind == ARITHMETIC;
     if (kind == PROGRESSIVE)
         jpeg_simple_progression(&jpeg);
@@ -98,6 +102,16 @@ bytes make_jpeg(const pxw_image *image, jpeg_kind kind)
     bytes file = bytes_of(data, size);
     free(data);
     return file;
+}
+
+bytes make_jpeg(const pxw_image *image, jpeg_kind kind)
+{
+    return compress_jpeg(image, kind, (baseline_recipe){100, .across = 1, .down = 1});
+}
+
+bytes make_baseline(const pxw_image *image, baseline_recipe recipe)
+{
+    return compress_jpeg(image, BASELINE, recipe);
 }
 
 bytes with_segment(bytes jpeg, uint32_t marker, bytes data)

@@ -42,6 +42,15 @@ typedef enum jpeg_kind {
  */
 bytes make_jpeg(const pxw_image *image, jpeg_kind kind);
 
+typedef struct baseline_recipe {
+    int quality;
+    int across, down; /* Samples of luma for each of chroma. */
+    unsigned restart_interval;
+    bool own_codes; /* In place of the standard ones. */
+} baseline_recipe;
+
+bytes make_baseline(const pxw_image *image, baseline_recipe recipe);
+
 /* Adds a segment after the signature. */
 bytes with_segment(bytes jpeg, uint32_t marker, bytes data);
 

@@ -1,5 +1,6 @@
 /* Reads JPEG through libjpeg-turbo. */
 #include "io/formats/jpeg/metadata.h"
+#include "io/formats/jpeg/plain.h"
 #include "io/formats/jpeg/source.h"
 
 /* Each scan of a progressive file costs a pass over the image, however few bytes it has. */
@@ -14,6 +15,7 @@ typedef struct jpeg_state {
     jpeg_errors errors;
     jpeg_source source;
     int scans, segments;
+    bool started;
     int64_t stray_bytes; /* After pixel data. */
 } jpeg_state;
 
@@ -128,10 +130,29 @@ static pxw_status read_scans(reader *reader, jpeg_state *state)
     return PXW_OK;
 }
 
+/* Checks the tables, and reads no data. */
+static void start(jpeg_state *state)
+{
+    if (state->started)
+        return;
+    state->started = true;
+    state->jpeg.buffered_image = jpeg_has_multiple_scans(&state->jpeg);
+    jpeg_start_decompress(&state->jpeg);
+}
+
+pxw_status jpeg_read_plain(reader *reader, plain_jpeg *plain)
+{
+    jpeg_state *state = reader->state;
+    if (setjmp(state->errors.exit))
+        return state->errors.status;
+    start(state);
+    *plain = jpeg_make_plain(&state->jpeg, &reader->input, jpeg_source_position(&state->source));
+    return PXW_OK;
+}
+
 static pxw_status decode(reader *reader, j_decompress_ptr jpeg, row_sink *sink)
 {
-    jpeg->buffered_image = jpeg_has_multiple_scans(jpeg);
-    jpeg_start_decompress(jpeg);
+    start(reader->state);
     if (jpeg->buffered_image)
         TRY(read_scans(reader, reader->state));
     JSAMPARRAY inks = NULL;

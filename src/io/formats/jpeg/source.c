@@ -92,13 +92,22 @@ void jpeg_source_attach(jpeg_source *source, j_decompress_ptr jpeg, reader *read
     jpeg->src = &source->manager;
 }
 
+static size_t unused_bytes(const jpeg_source *source)
+{
+    return source->end_supplied ? 0 : source->manager.bytes_in_buffer + source->ready;
+}
+
+int64_t jpeg_source_position(const jpeg_source *source)
+{
+    return source->reader->input.position -
+           (int64_t)(unused_bytes(source) + source->zeros_held + source->zeros_after);
+}
+
 void jpeg_source_give_back(const jpeg_source *source)
 {
     reader *reader = source->reader;
-    size_t unused = source->end_supplied ? 0 : source->manager.bytes_in_buffer + source->ready;
     if (reader->input.size >= 0)
-        input_seek(&reader->input, reader->input.position - (int64_t)(unused + source->zeros_held +
-                                                                      source->zeros_after));
-    else if (unused > 0)
+        input_seek(&reader->input, jpeg_source_position(source));
+    else if (unused_bytes(source) > 0)
         reader->unread = DATA_AFTER_END;
 }

@@ -23,7 +23,10 @@ typedef struct jpeg_source {
 
 void jpeg_source_attach(jpeg_source *source, j_decompress_ptr jpeg, reader *reader);
 
-/* Moves the input back to the first byte that libjpeg has not used. */
+/* Of the first byte that libjpeg has not used, in an input that is no pipe. */
+int64_t jpeg_source_position(const jpeg_source *source);
+
+/* Moves the input back to that byte. */
 void jpeg_source_give_back(const jpeg_source *source);
 
 #endif

@@ -2,16 +2,11 @@
  * standard tables, which makes it one restart interval of the whole. */
 #include "io/bands.h"
 #include "io/formats/jpeg/metadata.h"
+#include "io/formats/jpeg/plain.h"
 
 #define BAND_PIXELS (1 << 18)
 #define MCU_ROWS 16 /* At most. */
-#define FULL_CHROMA_QUALITY 90
 #define OUTPUT_STEP 65536
-
-enum marker {
-    START_OF_FRAME = 0xC0,
-    START_OF_SCAN = 0xDA
-};
 
 typedef struct jpeg_band {
     struct jpeg_compress_struct jpeg;
@@ -74,7 +69,7 @@ static void set_up(band *band, jpeg_band *state, int quality)
 }
 
 /* Where the segment with this marker starts, in a header that libjpeg wrote. */
-static size_t find_segment(const uint8_t *bytes, enum marker marker)
+static size_t find_segment(const uint8_t *bytes, enum jpeg_marker marker)
 {
     size_t at = 2;
     while (bytes[at + 1] != marker)
@@ -82,13 +77,18 @@ static size_t find_segment(const uint8_t *bytes, enum marker marker)
     return at;
 }
 
-static pxw_status encode(band *band, jpeg_band *state, const writer *writer)
+static void begin(band *band, jpeg_band *state, const writer *writer)
 {
     j_compress_ptr jpeg = &state->jpeg;
     if (!jpeg->dest)
         set_up(band, state, writer->params.quality);
     jpeg->image_height = (JDIMENSION)band->rows;
     jpeg_start_with_metadata(jpeg, band->index == 0 ? &writer->metadata : &(pxw_metadata){0});
+}
+
+static pxw_status encode(band *band, jpeg_band *state)
+{
+    j_compress_ptr jpeg = &state->jpeg;
     for (int32_t y = 0; y < band->rows; y++) {
         const uint8_t *row;
         TRY(row_source_get(&band->source, band->top + y, &row));
@@ -111,7 +111,12 @@ static pxw_status compress_band(band *band, const void *shared)
     state->jpeg.client_data = band;
     if (setjmp(state->errors.exit))
         return state->errors.status;
-    return encode(band, state, shared);
+    const writer *writer = shared;
+    begin(band, state, writer);
+    if (!writer->coded.size)
+        return encode(band, state);
+    on_end(&state->jpeg);
+    return PXW_OK;
 }
 
 /* Only the first band keeps its header. */
@@ -122,6 +127,15 @@ static void write_band(const band *band, void *shared)
     writer_put(shared, band->bytes + start, band->size - start);
 }
 
+/* The band holds only metadata, which takes the place of the coded file's. */
+static void write_coded(const band *band, void *shared)
+{
+    writer *writer = shared;
+    size_t tables = find_segment(writer->coded.bytes, QUANTISERS);
+    writer_put(writer, band->bytes, band->size);
+    writer_put(writer, writer->coded.bytes + tables, writer->coded.size - tables);
+}
+
 static void release_band(void *state)
 {
     jpeg_destroy_compress(&((jpeg_band *)state)->jpeg);
@@ -130,9 +144,11 @@ static void release_band(void *state)
 static pxw_status write_jpeg(writer *writer)
 {
     jpeg_metadata_fit(&writer->metadata, writer->warnings);
-    return bands_write(writer,
-                       &(band_coder){jpeg_band_rows(&writer->source.stored), sizeof(jpeg_band),
-                                     writer, compress_band, write_band, release_band});
+    const pxw_image *shape = &writer->source.stored;
+    bool coded = writer->coded.size > 0;
+    return bands_write(writer, &(band_coder){coded ? shape->height : jpeg_band_rows(shape),
+                                             sizeof(jpeg_band), writer, compress_band,
+                                             coded ? write_coded : write_band, release_band});
 }
 
 const encoder jpeg_encoder = {.types = HOLDS(PXW_U8),

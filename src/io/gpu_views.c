@@ -1,0 +1,148 @@
+#include "io/gpu_views.h"
+
+#include "io/formats/jpeg/plain.h"
+#include <stdlib.h>
+
+pxw_status pxw_cuda_codec_create(pxw_io *io, int gpu, pxw_cuda_codec **codec)
+{
+    if (!io || !codec)
+        return io ? REFUSE(&io->fault, "codec is NULL") : PXW_ERROR_ARGUMENT;
+    *codec = NULL;
+    return cuda_codec_open(&io->fault, gpu, codec);
+}
+
+void pxw_cuda_codec_destroy(pxw_cuda_codec *codec)
+{
+    if (codec)
+        cuda_codec_close(codec);
+}
+
+static bool suits_nvjpeg(pxw_format format, const pxw_image *view)
+{
+    return format == PXW_FORMAT_JPEG &&
+           (int64_t)view->width * view->height <= CUDA_CODEC_MOST_PIXELS;
+}
+
+/* Whatever went wrong, perhaps with another file of the same batch, the usual codec decides. */
+static bool nvjpeg_succeeded(pxw_io *io, pxw_status status)
+{
+    if (status != PXW_OK && status != PXW_ERROR_UNSUPPORTED)
+        warnings_add(&io->warnings, "the CPU's codec took over: %s", io->fault.message);
+    return status == PXW_OK;
+}
+
+static pxw_status allocate_like(pxw_io *io, const pxw_image *view, pxw_image *copy)
+{
+    *copy = (pxw_image){.width = view->width,
+                        .height = view->height,
+                        .channels = view->channels,
+                        .type = view->type};
+    return with_error_of(&io->fault, io->context,
+                         pxw_image_allocate(io->context, copy, PXW_INTERLEAVED));
+}
+
+static pxw_status read_through_host(pxw_io *io, const pxw_image *view, host_reading *read_on_host,
+                                    const cuda_client *client)
+{
+    pxw_image copy;
+    TRY(allocate_like(io, view, &copy));
+    pxw_status status = read_on_host(io, &copy);
+    if (status == PXW_OK)
+        status =
+            cuda_transfer(&(cuda_client){client->codec, client->stream, &io->fault}, &copy, view);
+    pxw_image_free(io->context, &copy);
+    return status;
+}
+
+/* The handle has moved on to other files, so another does it. */
+static void decode_again(pxw_io *io, const queued_jpeg *jpeg)
+{
+    pxw_io *usual = pxw_io_create();
+    pxw_load_params params;
+    pxw_load_params_init(&params, sizeof params);
+    params.channels = jpeg->view.channels;
+    pxw_status status = !usual ? PXW_ERROR_MEMORY
+                               : pxw_open_memory(usual, jpeg->file.bytes, jpeg->file.size, &params,
+                                                 &(pxw_image){0});
+    if (status == PXW_OK)
+        status = read_through_host(usual, &jpeg->view, pxw_read_pixels, &io->cuda);
+    if (status != PXW_OK && io->queued.status == PXW_OK)
+        io->queued.status =
+            FAIL(&io->queued.fault, status, "%s", usual ? pxw_io_error(usual) : "out of memory");
+    pxw_io_destroy(usual);
+}
+
+/* Empties the place of the oldest, and gives it. */
+static queued_jpeg *finish_oldest(pxw_io *io)
+{
+    queued_jpeg *jpeg = &io->queued.ring[io->queued.next++ % MOST_QUEUED];
+    if (jpeg->picture && !nvjpeg_succeeded(io, cuda_decode_end(&io->cuda, jpeg->picture)))
+        decode_again(io, jpeg);
+    free(jpeg->file.bytes);
+    *jpeg = (queued_jpeg){0};
+    return jpeg;
+}
+
+static void finish_all(pxw_io *io)
+{
+    for (int i = 0; io->cuda.codec && i < MOST_QUEUED; i++)
+        finish_oldest(io);
+}
+
+pxw_status pxw_wait_for_pixels(pxw_io *io)
+{
+    if (!io)
+        return PXW_ERROR_ARGUMENT;
+    finish_all(io);
+    pxw_status status = io->queued.status;
+    io->queued.status = PXW_OK;
+    if (status != PXW_OK)
+        io->fault = io->queued.fault;
+    return status;
+}
+
+void pxw_io_set_cuda_codec(pxw_io *io, pxw_cuda_codec *codec, void *stream)
+{
+    if (!io)
+        return;
+    finish_all(io);
+    io->cuda = (cuda_client){codec, stream, &io->fault};
+}
+
+/* Takes over the plain file. */
+static bool queue_plain(pxw_io *io, const plain_jpeg *plain, const pxw_image *view)
+{
+    reader *reader = &io->reader;
+    queued_jpeg *jpeg = finish_oldest(io);
+    *jpeg = (queued_jpeg){plain->file, .view = view_as_stored(view, reader->orientation)};
+    jpeg->view.padding = PXW_PADDING_NONE;
+    if (!nvjpeg_succeeded(io, cuda_decode_begin(&io->cuda, jpeg->file, reader->stored.channels,
+                                                &jpeg->view, &jpeg->picture)))
+        return false;
+    input_seek(&reader->input, plain->end);
+    reader_check_rest(reader);
+    return true;
+}
+
+pxw_status gpu_view_queue(pxw_io *io, const pxw_image *view, host_reading *read_on_host)
+{
+    plain_jpeg plain = {0};
+    if (suits_nvjpeg(io->reader.format, view))
+        TRY(jpeg_read_plain(&io->reader, &plain));
+    if (plain.file.size > 0 && queue_plain(io, &plain, view))
+        return PXW_OK;
+    return read_through_host(io, view, read_on_host, &io->cuda);
+}
+
+pxw_status gpu_view_fetch(pxw_io *io, pxw_image *view, writer *writer)
+{
+    /* What alpha and floats lose in a JPEG is found on the host. */
+    if (suits_nvjpeg(writer->params.format, view) && !has_alpha(view->channels) &&
+        !type_is_float(view->type) &&
+        nvjpeg_succeeded(io, cuda_encode(&io->cuda, view, writer->params.quality, &writer->coded)))
+        return PXW_OK;
+    TRY(allocate_like(io, view, &writer->downloaded));
+    TRY(cuda_transfer(&io->cuda, view, &writer->downloaded));
+    *view = writer->downloaded;
+    return PXW_OK;
+}
