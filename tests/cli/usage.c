@@ -96,3 +96,14 @@ Test(usage, bash_completes_steps_options_and_values)
           "is '--key --key-image' \"$(tab sort --descending --key)\"\n"
           "is '' \"$(tab sort --mask '')$(tab sort ram)\"\n");
 }
+
+Test(usage, the_gpus_codec_says_why_it_cannot_run)
+{
+    shell("fails 2 '--codec cuda cannot be used with --device cpu' \\\n"
+          "    pixweft sort --codec cuda --device cpu ramp.pgm -o x.jpg\n"
+          "fails 2 'cpu, cuda' pixweft sort --codec auto ramp.pgm -o x.jpg\n"
+          "export CUDA_VISIBLE_DEVICES=\n"
+          "fails 1 '--codec cuda: ' pixweft sort --codec cuda ramp.pgm -o x.jpg\n"
+          "[[ ! -e x.jpg ]]\n"
+          "silent pixweft sort --codec cpu ramp.pgm -o x.jpg\n");
+}

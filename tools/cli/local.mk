@@ -21,6 +21,7 @@ pixweft_SOURCES = \
 	tools/cli/run/executor.c tools/cli/run/executor.h \
 	tools/cli/run/files.c \
 	tools/cli/run/frames.c \
+	tools/cli/run/gpu_memory.c tools/cli/run/gpu_memory.h \
 	tools/cli/run/guides.c tools/cli/run/guides.h \
 	tools/cli/run/hangup.c tools/cli/run/hangup.h \
 	tools/cli/run/info.c \

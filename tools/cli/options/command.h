@@ -60,6 +60,10 @@ typedef struct command {
     pxw_save_params save;
     pxw_device device;
     int gpu;
+    enum {
+        CODEC_CPU,
+        CODEC_CUDA /* Pictures stay on the GPU. */
+    } codec;
     int32_t threads;
     size_t shard, shards;
     uint32_t frames;

@@ -107,6 +107,8 @@ static const char *command_fault(const command *command)
         return "there is no input; name a file, or - for standard input";
     if (command->steps->kind->add && !command->output && !command->in_place)
         return "there is no output; give -o PATH, or --in-place";
+    if (command->codec == CODEC_CUDA && command->device == PXW_DEVICE_CPU)
+        return "--codec cuda cannot be used with --device cpu";
     if ((command->ease || command->bounce) && !first_moving(command))
         return command->ease
                    ? "--ease has no effect without a value that moves, as in --along 0..90"

@@ -123,6 +123,8 @@ const option options[] = {
      COMMAND(shard)},
     {"--device", "NAME", "auto (default), cpu, cuda or cuda:N", read_device, READING,
      COMMAND(device), NAMES("auto", "cpu", "cuda")},
+    {"--codec", "NAME", "cpu (default), or cuda for JPEG batches on the GPU", read_name, WRITING,
+     COMMAND(codec), NAMES("cpu", "cuda")},
     {"--layout", "NAME", "auto (default), interleaved, padded or planar", read_name, READING,
      COMMAND(load.layout), NAMES("auto", "interleaved", "padded", "planar")},
     {"--threads", "N", "default 0: one for each core", read_int32, READING, COMMAND(threads),

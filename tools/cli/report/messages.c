@@ -74,6 +74,14 @@ void report_warning(const char *file, const char *format, ...)
     va_end(arguments);
 }
 
+void report_hint(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    put_message("hint: ", NULL, format, arguments);
+    va_end(arguments);
+}
+
 /* Whether this is the first time, going by a hash of the text without its digits. */
 static bool is_new(const char *text)
 {

@@ -17,6 +17,7 @@ void report_quietly(void);
 /* `file` may be NULL. An error returns false, for its caller to return. */
 bool report_error(const char *file, const char *format, ...) PRINTF_LIKE;
 void report_warning(const char *file, const char *format, ...) PRINTF_LIKE;
+void report_hint(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Leaves out one that was given before, with any file and any numbers. */
 void report_warning_once(const char *file, const char *format, ...) PRINTF_LIKE;

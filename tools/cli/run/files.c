@@ -1,16 +1,40 @@
 /* A batch. Each worker takes a file from start to end, so decoding, work and encoding overlap.
  * A picture too large for all workers to hold one like it waits for a round with fewer. */
+#include "tools/cli/options/options.h"
 #include "tools/cli/report/progress.h"
 #include "tools/cli/run/paths.h"
 #include "tools/cli/run/pool.h"
 #include "tools/cli/run/source.h"
 #include <stdlib.h>
+#include <unistd.h>
+
+/* From so many on, starting the GPU's codec costs little beside the batch. */
+#define HINTED_JPEG_PIXELS 1000000000
 
 typedef struct batch {
     pool *pool;
     int *most_workers; /* That each input allows, as far as is known; 0 once it is done. */
     atomic_size_t taken, failed;
+    _Atomic int64_t jpeg_pixels;
 } batch;
+
+static void hint_at_codec(batch *batch, const worker *worker)
+{
+    const command *command = worker->command;
+    if (pxw_input_format(worker->io) != PXW_FORMAT_JPEG)
+        return;
+    int64_t pixels = (int64_t)worker->shape.width * worker->shape.height;
+    int64_t before = atomic_fetch_add(&batch->jpeg_pixels, pixels);
+    bool due = before < HINTED_JPEG_PIXELS && before + pixels >= HINTED_JPEG_PIXELS;
+    pxw_cuda_codec *codec;
+    if (!due || command->quiet || command->device == PXW_DEVICE_CPU ||
+        first_given(command->given, "--codec") || !isatty(STDERR_FILENO) ||
+        pxw_cuda_codec_create(worker->io, command->gpu, &codec) != PXW_OK)
+        return;
+    pxw_cuda_codec_destroy(codec);
+    report_hint("--codec cuda would code these JPEGs on the GPU, several times as fast, with "
+                "slightly different pixels");
+}
 
 static bool finish_picture(worker *worker)
 {
@@ -49,6 +73,8 @@ static int do_file(batch *batch, worker *worker, size_t index)
     bool alone = pool->command->input_count == 1;
     if (!opened || !(clip ? run_clip(alone ? pool : NULL, worker) : finish_picture(worker)))
         batch->failed++;
+    else
+        hint_at_codec(batch, worker);
     progress_step();
     return 0;
 }

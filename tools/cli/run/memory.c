@@ -13,6 +13,8 @@
 #define CODEC_IMAGES 2
 /* Beside two copies of each pixel, a sort holds two of its key and index. */
 #define SORT_BYTES_PER_PIXEL 16
+/* The same on a GPU, beside what its codec keeps. */
+#define GPU_BUDGET 4e9
 
 double memory_budget(void)
 {
@@ -47,15 +49,23 @@ static bool sorts(const chain *chain)
     return any;
 }
 
-int workers_that_fit(double budget, int most, const worker *worker)
+static int count_that_fits(double budget, int most, const worker *worker, int source_images)
 {
     double pixels = (double)worker->source.width * worker->source.height;
     double source = pixel_size(&worker->source), result = pixel_size(&worker->chain.result);
-    double images = pixels * ((1 + CODEC_IMAGES) * source + result);
+    double images = pixels * (source_images * source + result);
     double scratch =
         sorts(&worker->chain) ? pixels * (SORT_BYTES_PER_PIXEL + 2 * fmax(source, result)) : 0;
     int sharing = pixels < LARGE_PIXELS ? 1 : WORKERS_PER_EXECUTOR, count = most;
     while (count > 1 && count * images + ceil((double)count / sharing) * scratch > budget)
         count--;
     return count;
+}
+
+/* Any file may need the host's codec. */
+int workers_that_fit(double budget, int most, const worker *worker)
+{
+    if (worker->command->codec == CODEC_CUDA)
+        most = count_that_fits(GPU_BUDGET, most, worker, 1);
+    return count_that_fits(budget, most, worker, 1 + CODEC_IMAGES);
 }

@@ -5,7 +5,11 @@
 #include "tools/cli/report/messages.h"
 #include "tools/cli/report/progress.h"
 #include "tools/cli/video/child.h"
+#include <stdlib.h>
 #include <unistd.h>
+
+/* With a GPU's codec they mostly wait, and its engines need many pictures at once. */
+#define CUDA_WORKERS_PER_THREAD 3
 
 typedef struct job {
     void (*work)(worker *worker, void *shared);
@@ -64,6 +68,26 @@ static void start_watching(pool *pool)
         pthread_sigmask(SIG_UNBLOCK, &pool->signals, NULL);
 }
 
+static bool start_codec(pool *pool, pxw_io *io)
+{
+    int gpu = pool->command->gpu;
+    /* Of CUDA's usual 8 channels, the workers' streams would share those that wait for a decoder.
+     * More than 16 take too long to start. */
+    (void)setenv("CUDA_DEVICE_MAX_CONNECTIONS", "16", false);
+    return pxw_cuda_codec_create(io, gpu, &pool->codec) == PXW_OK
+               ? gpu_memory_start(&pool->gpu_memory, gpu)
+               : report_error(NULL, "--codec cuda: %s", pxw_io_error(io));
+}
+
+static bool start_executor(pool *pool, executor *executor, pxw_device device)
+{
+    if (!executor_start(executor, device, pool->command->gpu))
+        return false;
+    if (pool->codec)
+        gpu_memory_serve(&pool->gpu_memory, executor->context);
+    return true;
+}
+
 static bool start_worker(pool *pool, worker *worker)
 {
     const command *command = worker->command = pool->command;
@@ -72,9 +96,18 @@ static bool start_worker(pool *pool, worker *worker)
     pthread_mutex_lock(&pool->lock);
     worker->io = pxw_io_create();
     pthread_mutex_unlock(&pool->lock);
-    pxw_device own = command->device == PXW_DEVICE_CPU ? PXW_DEVICE_CPU : PXW_DEVICE_AUTO;
-    return worker->io ? executor_start(&worker->own, own, command->gpu)
-                      : report_error(NULL, "out of memory");
+    if (!worker->io)
+        return report_error(NULL, "out of memory");
+    if (command->codec == CODEC_CUDA && !pool->codec && !start_codec(pool, worker->io))
+        return false;
+    pxw_io_set_cuda_codec(worker->io, pool->codec, PXW_NO_STREAM);
+    return start_executor(pool, &worker->own,
+                          command->device == PXW_DEVICE_CPU ? PXW_DEVICE_CPU : PXW_DEVICE_AUTO);
+}
+
+static int share_of_threads(const pool *pool, int index, int count)
+{
+    return pool->threads < count ? 1 : (pool->threads + index) / count;
 }
 
 static bool share_threads(pool *pool, int workers)
@@ -89,18 +122,18 @@ static bool share_threads(pool *pool, int workers)
         executor_drop_plan(&pool->executor[i]);
     pool->workers = workers;
     pool->executors = executors;
-    for (int i = 0; i < pool->executors; i++) {
-        executor *shared = &pool->executor[i];
-        if (!shared->context && !executor_start(shared, pool->command->device, pool->command->gpu))
-            return false;
-        executor_reset(shared, (pool->threads + i) / pool->executors);
-    }
     for (int i = 0; i < workers; i++) {
         worker *worker = &pool->worker[i];
         if (!worker->io && !start_worker(pool, worker))
             return false;
         worker->shared = &pool->executor[i % pool->executors];
-        executor_reset(&worker->own, (pool->threads + i) / workers);
+        executor_reset(&worker->own, share_of_threads(pool, i, workers));
+    }
+    for (int i = 0; i < pool->executors; i++) {
+        executor *shared = &pool->executor[i];
+        if (!shared->context && !start_executor(pool, shared, pool->command->device))
+            return false;
+        executor_reset(shared, share_of_threads(pool, i, pool->executors));
     }
     return true;
 }
@@ -130,6 +163,8 @@ void workers_stop(pool *pool)
     }
     for (int i = 0; i < MAX_WORKERS / WORKERS_PER_EXECUTOR; i++)
         executor_stop(&pool->executor[i]);
+    gpu_memory_stop(&pool->gpu_memory);
+    pxw_cuda_codec_destroy(pool->codec);
 }
 
 static void *work_as_next(void *argument)
@@ -141,7 +176,8 @@ static void *work_as_next(void *argument)
 
 bool workers_run(pool *pool, size_t most, void (*work)(worker *worker, void *shared), void *shared)
 {
-    int count = pool->threads < MAX_WORKERS ? pool->threads : MAX_WORKERS;
+    int count = pool->threads * (pool->codec ? CUDA_WORKERS_PER_THREAD : 1);
+    count = count < MAX_WORKERS ? count : MAX_WORKERS;
     if (!share_threads(pool, most < (size_t)count ? (int)most : count))
         return false;
     threads_run(pool->workers, work_as_next, &(job){work, shared, pool->worker, 0});

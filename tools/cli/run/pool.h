@@ -5,6 +5,7 @@
 #ifndef PIXWEFT_CLI_POOL_H
 #define PIXWEFT_CLI_POOL_H
 
+#include "tools/cli/run/gpu_memory.h"
 #include "tools/cli/run/memory.h"
 #include <signal.h>
 
@@ -12,8 +13,10 @@
 
 typedef struct pool {
     const command *command;
-    int threads;   /* For all workers together. */
-    double memory; /* Likewise, in bytes. */
+    int threads;           /* For all workers together. */
+    double memory;         /* Likewise, in bytes. */
+    pxw_cuda_codec *codec; /* These two with --codec cuda. */
+    gpu_memory gpu_memory;
     worker worker[MAX_WORKERS];
     executor executor[MAX_WORKERS / WORKERS_PER_EXECUTOR];
     int workers, executors; /* In use. */

@@ -17,6 +17,7 @@ static bool succeeded(const worker *worker, const executor *executor, pxw_status
 
 static bool allocate(worker *worker, pxw_image *image, pxw_layout layout)
 {
+    image->memory = worker->command->codec == CODEC_CUDA ? PXW_CUDA : PXW_HOST;
     return succeeded(worker, &worker->own, pxw_image_allocate(worker->own.context, image, layout));
 }
 
@@ -231,6 +232,9 @@ bool worker_run(worker *worker)
                      worker->command->varies, worker->command->explain ? worker->name : NULL);
     bool done = succeeded(worker, executor, status) &&
                 (!worker->chain.unique.size || keep_distinct(worker, executor));
+    /* Whoever comes next has another stream, and the same scratch. */
+    if (worker->result.memory == PXW_CUDA)
+        done = succeeded(worker, executor, pxw_synchronize(executor->context)) && done;
     pthread_mutex_unlock(&executor->lock);
     return done;
 }
