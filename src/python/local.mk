@@ -24,14 +24,17 @@ src_python__core_la_SOURCES = \
 	src/python/binding/array.cpp src/python/binding/array.h \
 	src/python/binding/calls.cpp src/python/binding/calls.h \
 	src/python/binding/chain.cpp src/python/binding/chain.h \
-	src/python/binding/files.cpp src/python/binding/files.h \
+	src/python/binding/file.cpp src/python/binding/file.h \
 	src/python/binding/image.cpp src/python/binding/image.h \
 	src/python/binding/keywords.cpp src/python/binding/keywords.h \
 	src/python/binding/kind.cpp src/python/binding/kind.h \
+	src/python/binding/lender.cpp src/python/binding/lender.h \
+	src/python/binding/loading.cpp src/python/binding/loading.h \
 	src/python/binding/module.cpp \
 	src/python/binding/nanobind.cpp \
 	src/python/binding/package.cpp src/python/binding/package.h \
 	src/python/binding/plans.cpp src/python/binding/plans.h \
+	src/python/binding/saving.cpp src/python/binding/saving.h \
 	src/python/binding/settings.cpp src/python/binding/settings.h \
 	src/python/binding/step.cpp src/python/binding/step.h \
 	src/python/binding/unlocked.h \

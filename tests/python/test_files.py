@@ -76,3 +76,46 @@ def test_files_that_are_refused(picture, tmp_path):
 def test_a_loss_is_a_warning(picture, tmp_path):
     with pytest.warns(pixweft.PixweftWarning, match=r"a\.jpg: .*white"):
         pixweft.save(tmp_path / "a.jpg", picture(37, 53, 4))
+
+
+def test_many_files_at_once(picture, tmp_path):
+    images = [picture(5 + n % 7, 9 + n, 3) for n in range(1500)]
+    paths = [tmp_path / f"{n}.ppm" for n in range(len(images))]
+    for path, image in zip(paths, images, strict=True):
+        path.write_bytes(b"P6 %d %d 255 " % image.shape[1::-1] + image.tobytes())
+    paths[3] = io.BytesIO(paths[3].read_bytes())
+    for got, image in zip(pixweft.load_all(paths, threads=5, axes="chw"), images, strict=True):
+        assert_same(got, image.transpose(2, 0, 1))
+    assert pixweft.load_all([]) == []
+
+
+def test_a_bad_file_among_many(picture, tmp_path):
+    good, cut, open_ended, pipe = (tmp_path / f"{name}.jpg" for name in "abcd")
+    pixweft.save(good, picture())
+    cut.write_bytes(good.read_bytes()[:-900])
+    open_ended.write_bytes(good.read_bytes()[:-2])
+    os.mkfifo(pipe)
+    with pytest.warns(pixweft.PixweftWarning, match=r"c\.jpg: its end marker"):
+        got = pixweft.load_all([cut, "none", open_ended, pipe, good], return_exceptions=True)
+    kinds = [ValueError, FileNotFoundError, np.ndarray, ValueError, np.ndarray]
+    assert [type(one) for one in got] == kinds
+    assert "pipe" in str(got[3])
+    assert_same(got[2], got[4])
+    with pytest.raises(ValueError, match=r"b\.jpg: the file ends early"):
+        pixweft.load_all([good, cut])
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"codec": "gpu"}, "codec"),
+        ({"device": "cuda"}, "device must be a GPU with codec='cuda'"),
+        ({"codec": "cuda", "device": "cpu"}, "device must be a GPU"),
+        ({"codec": "cuda", "library": np}, "library is 'numpy'"),
+        ({"library": "cupy"}, "library is 'cupy'"),
+        ({"threads": -1}, "threads"),
+    ],
+)
+def test_a_codec_device_and_library_must_agree(options, words):
+    with pytest.raises(ValueError, match=words):
+        pixweft.load_all([], **options)

@@ -93,6 +93,52 @@ def test_scratch_is_pytorchs_and_is_given_back(torch):
     assert torch.cuda.memory_allocated() == before
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        pixweft.unique,
+        lambda image: pixweft.quantiles(image, [50]),
+        lambda image: pixweft.sort_arrays(image.reshape(-1)),
+        lambda image: pixweft.sort(image, along="circles", out=image),
+    ],
+)
+def test_all_working_memory_is_the_librarys(torch, cupy, call):
+    image, array = torch.rand(1000, 1000, 3, device="cuda"), cupy.random.rand(99, 99, dtype="f")
+    pixweft.release()
+    before, asked = torch.cuda.memory_allocated(), torch.cuda.memory_stats()
+    call(image)
+    count, results = "allocation.all.allocated", 2 if call is pixweft.unique else 0
+    assert torch.cuda.memory_stats()[count] > asked[count] + results
+    pixweft.release()
+    assert torch.cuda.memory_allocated() == before
+
+    def refuse(size):
+        raise ZeroDivisionError
+
+    with cupy.cuda.using_allocator(refuse), pytest.raises(ZeroDivisionError):
+        call(array)
+    call(array)
+
+
+def test_a_table_is_pytorchs_and_outlasts_runs_on_other_streams(torch, picture):
+    image, plan = picture(1000, 1000, 3), Plan(Sort(along="circles"))
+    tensor, out = torch.tensor(image).cuda(), torch.tensor(image).cuda()
+    before = torch.cuda.memory_allocated()
+    plan(tensor, out=out)
+    assert torch.cuda.memory_allocated() >= before + 4 * 1000 * 1000
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        out.zero_()
+        torch.cuda._sleep(SLOW)
+        plan(tensor, out=out)
+    del plan
+    others = [torch.zeros(1010000, dtype=torch.int32, device="cuda") for _ in range(8)]
+    torch.cuda.synchronize()
+    assert_same(out.cpu().numpy(), pixweft.sort(image, along="circles", device="cpu"))
+    del others
+    assert torch.cuda.memory_allocated() == before
+
+
 def test_arrays_on_both_sides(torch, picture):
     image, mask = picture(), picture(37, 53)
     expected, tensor = pixweft.sort(image, mask=mask, device="cpu"), torch.tensor(image).cuda()

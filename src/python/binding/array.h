@@ -56,6 +56,15 @@ struct Queue {
 
     void add(const Array &array);
 
+    /* Whether its work is sure to run after the other's. The handle of the per-thread stream stands
+     * for many. */
+    bool follows(const Queue &other) const
+    {
+        constexpr uintptr_t PER_THREAD_STREAM = 2;
+        return kind == other.kind && gpu == other.gpu && stream == other.stream &&
+               reinterpret_cast<uintptr_t>(stream) != PER_THREAD_STREAM;
+    }
+
     /* Whether that library lends memory, and keeps what is freed until its stream is done. */
     bool is_managed() const
     {

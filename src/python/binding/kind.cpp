@@ -75,7 +75,12 @@ const Kind &kind_of(nb::handle array)
     return kind;
 }
 
+const Kind &kind_named(nb::handle library, bool on_gpu)
+{
+    return kind_from(package.kind_named(library, on_gpu));
+}
+
 const Kind &numpy_kind()
 {
-    return kind_from(package.numpy_kind());
+    return kind_named(nb::none(), false);
 }

@@ -47,8 +47,9 @@ class Kind
     nb::object allocator(const Layout &layout) const;
 };
 
-/* Both live as long as the process. */
+/* These live as long as the process. */
 const Kind &kind_of(nb::handle array);
+const Kind &kind_named(nb::handle library, bool on_gpu);
 const Kind &numpy_kind();
 
 #endif

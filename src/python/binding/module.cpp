@@ -1,7 +1,9 @@
 /* pixweft._core, which ../pixweft/_core.pyi describes. */
 #include "calls.h"
-#include "files.h"
+#include "file.h"
+#include "loading.h"
 #include "plans.h"
+#include "saving.h"
 
 NB_MODULE(_core, module)
 {
@@ -11,5 +13,10 @@ NB_MODULE(_core, module)
     module.attr("built_with_cuda") = pxw_built_with_cuda();
     define_plans(module);
     define_calls(module);
-    define_files(module);
+    define_loading(module);
+    define_saving(module);
+    module.def("release", [] {
+        common_workers().release();
+        release_codecs();
+    });
 }

@@ -9,7 +9,7 @@ void import_package()
     auto from = [](const char *module, const char *name) {
         return nb::getattr(nb::module_::import_(module), name).release();
     };
-    package = {from("pixweft._kinds", "kind_of"),  from("pixweft._kinds", "numpy_kind"),
+    package = {from("pixweft._kinds", "kind_of"),  from("pixweft._kinds", "kind_named"),
                from("pixweft._kinds", "as_bytes"), from("pixweft._errors", "error_for"),
                from("pixweft._errors", "warn"),    from("pixweft._yuv", "Yuv")};
 }

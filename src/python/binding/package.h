@@ -10,7 +10,7 @@ namespace nb = nanobind;
 
 /* Objects of these names in the package's modules, which live as long as the process. */
 struct Package {
-    nb::handle kind_of, numpy_kind, as_bytes, error_for, warn, Yuv;
+    nb::handle kind_of, kind_named, as_bytes, error_for, warn, Yuv;
 };
 
 extern Package package;

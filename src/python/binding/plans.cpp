@@ -127,7 +127,6 @@ void define_plans(nb::module_ &module)
     auto any = nb::arg().none();
     module.def("run_step", run_step, nb::arg(), any, any, nb::arg());
     module.def("permutation", permutation, any, any, nb::arg());
-    module.def("release", [] { common_workers().release(); });
     nb::class_<Plan>(module, "Plan")
         .def(nb::init<nb::dict>())
         .def("update", &Plan::update)

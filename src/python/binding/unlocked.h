@@ -5,6 +5,7 @@
 #include "package.h"
 #include <chrono>
 #include <unistd.h>
+#include <utility>
 
 class Unlocked
 {
@@ -21,12 +22,30 @@ class Unlocked
     {
         interrupted = false;
         next_look = {};
-        thread = PyEval_SaveThread();
+        unlock();
         pxw_status status = work();
         lock();
         if (interrupted)
             throw nb::python_error();
         return status;
+    }
+
+    /* For the library's callbacks, which may come with or without the GIL. What the work raises is
+     * kept for the call in hand. */
+    template <class Work>
+    void locked(Work work)
+    {
+        bool was_unlocked = thread;
+        if (was_unlocked)
+            lock();
+        try {
+            work();
+        } catch (nb::python_error &error) {
+            error.restore();
+            interrupted = true;
+        }
+        if (was_unlocked)
+            unlock();
     }
 
   private:
@@ -35,15 +54,20 @@ class Unlocked
     /* A look may have to wait 5 ms for the GIL. */
     static constexpr std::chrono::milliseconds BETWEEN_LOOKS{100};
 
-    PyThreadState *thread;
+    PyThreadState *thread = nullptr; /* While the GIL is released. */
     Clock::time_point next_look;
     bool interrupted;
+
+    void unlock()
+    {
+        thread = PyEval_SaveThread();
+    }
 
     /* Before 3.14, Python unwinds a daemon thread that wakes during its exit, which would abort. */
     void lock()
     {
         try {
-            PyEval_RestoreThread(thread);
+            PyEval_RestoreThread(std::exchange(thread, nullptr));
         } catch (...) {
             for (;;)
                 pause();
@@ -55,11 +79,8 @@ class Unlocked
         Clock::time_point now = Clock::now();
         if (interrupted || now < next_look)
             return !interrupted;
-        if (next_look != Clock::time_point()) {
-            lock();
-            interrupted = PyErr_CheckSignals() != 0;
-            thread = PyEval_SaveThread();
-        }
+        if (next_look != Clock::time_point())
+            locked([&] { interrupted = PyErr_CheckSignals() != 0; });
         next_look = now + BETWEEN_LOOKS;
         return !interrupted;
     }

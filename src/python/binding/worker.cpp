@@ -5,8 +5,6 @@
 /* What a worker keeps between calls. */
 constexpr size_t MOST_PLANS = 8, MOST_BYTES = 256 << 20, MOST_GPU_SCRATCH = 16 << 20;
 
-constexpr uintptr_t PER_THREAD_STREAM = 2;
-
 Workers &common_workers()
 {
     /* Never destroyed: at exit, CUDA may be gone, and daemon threads still at work. */
@@ -22,17 +20,23 @@ void Call::check(pxw_status status)
 
 void Call::take_worker(int32_t threads)
 {
-    auto found = std::find_if(workers.idle.begin(), workers.idle.end(),
-                              [=](const Workers::Worker &idle) { return idle.threads == threads; });
+    auto found =
+        std::find_if(workers.idle.begin(), workers.idle.end(), [&](const Workers::Worker &idle) {
+            return idle.threads == threads && idle.managed == managed;
+        });
     if (found != workers.idle.end())
         return taken.splice(taken.end(), workers.idle, found);
     Workers::Worker &worker = taken.emplace_back();
     worker.threads = threads;
+    worker.managed = managed;
     worker.context.reset(pxw_context_create());
     if (!worker.context)
         throw std::bad_alloc();
     pxw_set_progress(worker.context.get(), Unlocked::on_progress, &worker.unlocked);
     check(pxw_set_threads(worker.context.get(), threads));
+    if (managed)
+        check(pxw_set_allocator(worker.context.get(), Lender::allocate, Lender::release,
+                                &worker.lender));
 }
 
 Call::Call(Workers &workers, const Settings &settings, const Queue &queue)
@@ -49,6 +53,7 @@ Call::Call(Workers &workers, const Settings &settings, const Queue &queue)
     worker().device = device;
     worker().gpu = gpu;
     pxw_set_stream(context, queue.stream);
+    worker().lender.serve(queue);
 }
 
 Call::~Call()
@@ -95,7 +100,7 @@ bool Call::prepare(const Chain &chain, const pxw_image &source, const pxw_image 
     outline.reserve(256);
     append_outline(outline, source);
     append_outline(outline, destination);
-    append_bytes(outline, std::array<int, 4>{worker().device, worker().gpu, queue.gpu, managed});
+    append_bytes(outline, std::array<int, 3>{worker().device, worker().gpu, queue.gpu});
     outline += chain.outline;
 
     std::list<Workers::Prepared> &plans = worker().plans;
@@ -133,19 +138,14 @@ bool Call::prepare(const Chain &chain, const pxw_image &source, const pxw_image 
     return reused;
 }
 
-/* Runs may share scratch only if they follow each other on one stream. A graph's may run on any,
- * and the handle of the per-thread stream stands for many. */
+/* Runs may share scratch only if they follow each other. A graph's may run on any stream. */
 Workers::Scratch Call::find_scratch(size_t size)
 {
-    bool may_share =
-        !queue.stream || (queue.stream != reinterpret_cast<void *>(PER_THREAD_STREAM) &&
-                          !nb::cast<bool>(queue.kind->is_capturing(queue.gpu)));
+    bool may_share = !queue.stream || !nb::cast<bool>(queue.kind->is_capturing(queue.gpu));
     Workers::Scratch &kept = worker().scratch;
-    if (may_share && kept.size >= size && kept.queue.kind == queue.kind &&
-        kept.queue.gpu == queue.gpu && kept.queue.stream == queue.stream)
+    if (may_share && kept.size >= size && queue.follows(kept.queue))
         return kept;
-    static const Element byte = {Array::Code::UInt, 1, "uint8"};
-    auto [array, memory] = queue.kind->allocate({&byte, queue.gpu, 1, {size}});
+    auto [array, memory] = allocate_bytes(queue, size);
     Workers::Scratch made = {array, memory, size, queue};
     if (may_share && size <= MOST_GPU_SCRATCH)
         kept = made;

@@ -4,8 +4,8 @@
 #define PIXWEFT_PYTHON_WORKER_H
 
 #include "chain.h"
+#include "lender.h"
 #include "settings.h"
-#include "unlocked.h"
 #include <memory>
 
 /* Holds an object of the library's, until its function destroys it. */
@@ -58,9 +58,11 @@ class Workers
 
     struct Worker {
         int32_t threads;
+        bool managed;
         pxw_device device;
         int gpu;
         Unlocked unlocked;
+        Lender lender{unlocked};
         Owned<pxw_context, pxw_context_destroy> context;
         std::list<Prepared> plans; /* The latest first. */
         Scratch scratch;

@@ -10,7 +10,7 @@ array([[0, 1],
 from . import _core, options
 from ._arrays import sort_arrays
 from ._errors import PixweftWarning
-from ._files import load, save
+from ._files import load, load_all, save
 from ._plans import Convert, Mask, Plan, Scale, Sort, Step, release
 from ._statistics import Statistics, measure, quantiles
 from ._steps import convert, mask, permutation, scale, sort, unique
@@ -32,6 +32,7 @@ __all__ = [
     "built_with_cuda",
     "convert",
     "load",
+    "load_all",
     "mask",
     "measure",
     "options",

@@ -8,17 +8,28 @@ from typing import IO, TYPE_CHECKING, Any
 from . import _core
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
+    from collections.abc import Iterable
+
     from typing_extensions import Unpack
 
     from .options import Array, Loading, Saving
 
+    File = str | bytes | os.PathLike[Any] | IO[bytes]
+
 PATHS = str, bytes, os.PathLike
+MOST_THREADS = 1024
 
 
-def load(
-    path: str | bytes | os.PathLike[Any] | IO[bytes], **options: Unpack[Loading]
-) -> NDArray[Any]:
+def path_or_content(path: File) -> str | bytes | memoryview:
+    if isinstance(path, PATHS):
+        return os.fspath(path)
+    content = path.read() if hasattr(path, "read") else None
+    if not isinstance(content, bytes):
+        raise TypeError(f"path must be a path or a binary file, not {path!r}")
+    return memoryview(content)
+
+
+def load(path: File, **options: Unpack[Loading]) -> Array:
     """Reads an image, upright and in its own type: (H, W, C), or (H, W) if it is gray.
 
     `path` may also be an open binary file. The content decides the format. A file that is damaged,
@@ -28,17 +39,34 @@ def load(
     >>> pixweft.load(io.BytesIO(b"P3 1 1 255  10 20 30"), channels="bgr")
     array([[[30, 20, 10]]], dtype=uint8)
     """
-    if isinstance(path, PATHS):
-        return _core.load(os.fspath(path), b"", options)
-    content = path.read() if hasattr(path, "read") else None
-    if not isinstance(content, bytes):
-        raise TypeError(f"path must be a path or a binary file, not {path!r}")
-    return _core.load(None, content, options)
+    return _core.load(path_or_content(path), options)
 
 
-def save(
-    path: str | bytes | os.PathLike[Any] | IO[bytes], image: Array, **options: Unpack[Saving]
-) -> None:
+def load_all(
+    paths: Iterable[File],
+    *,
+    threads: int | None = None,
+    return_exceptions: bool = False,
+    **options: Unpack[Loading],
+) -> list[Array]:
+    """Reads many images at once, each as load() would, on `threads` cores or all.
+
+    A bad file raises its error, or with `return_exceptions` has that in its place in the list.
+
+    >>> import io
+    >>> files = io.BytesIO(b"P2 2 1 255  1 2"), io.BytesIO(b"P2 2 1 255  1")
+    >>> pixweft.load_all(files, return_exceptions=True)
+    [array([[1, 2]], dtype=uint8), ValueError('the file ends early')]
+    """
+    if isinstance(paths, PATHS) or hasattr(paths, "read"):
+        raise TypeError("paths must be several files; load() reads one")
+    if threads is not None and not (isinstance(threads, int) and 0 <= threads <= MOST_THREADS):
+        raise ValueError(f"threads is {threads!r}, but must be from 0 to {MOST_THREADS}")
+    cores = threads or len(os.sched_getaffinity(0))
+    return _core.load_all([*map(path_or_content, paths)], cores, bool(return_exceptions), options)
+
+
+def save(path: File, image: Array, **options: Unpack[Saving]) -> None:
     """Writes an image from any device. The file appears whole or not at all.
 
     `path` may also be an open binary file, with `format`. A type or an alpha that the format cannot

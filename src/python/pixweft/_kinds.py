@@ -81,6 +81,12 @@ class PyTorch(Kind):
     def is_capturing(self, gpu: int) -> bool:
         return bool(self.torch.cuda.is_current_stream_capturing())
 
+    def synchronize(self, gpu: int) -> None:
+        self.torch.cuda.synchronize(gpu)
+
+    def current_gpu(self) -> int:
+        return int(self.torch.cuda.current_device())
+
     def allocator(self, shape: Shape, dtype: str, gpu: int) -> Callable[[], Array]:
         device = "cpu" if gpu < 0 else f"cuda:{gpu}"
         model = self.torch.empty(0, dtype=getattr(self.torch, dtype), device=device)
@@ -108,6 +114,12 @@ class CuPy(Kind):
     def is_capturing(self, gpu: int) -> bool:
         return bool(self.current_stream(gpu).is_capturing())
 
+    def synchronize(self, gpu: int) -> None:
+        self.cupy.cuda.Device(gpu).synchronize()
+
+    def current_gpu(self) -> int:
+        return int(self.cupy.cuda.runtime.getDevice())
+
     def allocator(self, shape: Shape, dtype: str, gpu: int) -> Callable[[], Array]:
         on_current_device = functools.partial(self.cupy.ndarray, shape, self.dtype(dtype))
 
@@ -134,13 +146,21 @@ def the(kind: type[Kind]) -> Kind:
     return kind()
 
 
-def numpy_kind() -> Kind:
-    return the(NumPy)
+KNOWN = {"numpy": ("ndarray", NumPy), "torch": ("Tensor", PyTorch), "cupy": ("ndarray", CuPy)}
+
+
+def kind_named(library: object, on_gpu: bool) -> Kind:
+    able = ("torch", "cupy") if on_gpu else ("numpy", "torch")
+    name = able[0] if library is None else str(getattr(library, "__name__", library))
+    if name not in able:
+        codec = "cuda" if on_gpu else "cpu"
+        raise ValueError(f"library is {name!r}, but codec={codec!r} needs one of {able}")
+    importlib.import_module(name)
+    return the(KNOWN[name][1])
 
 
 def kind_of(array_type: type) -> Kind:
-    known = ("numpy", "ndarray", NumPy), ("torch", "Tensor", PyTorch), ("cupy", "ndarray", CuPy)
-    for module, name, kind in known:
+    for module, (name, kind) in KNOWN.items():
         if issubclass(array_type, getattr(sys.modules.get(module), name, ())):
             return the(kind)
     return the(Kind)

@@ -143,6 +143,12 @@ class Loading(Output, total=False):
     formats: Sequence[str] | None
     """The only ones that may be decoded, by extension. Default: all."""
     yuv_matrix: int | None
+    codec: Literal["cpu", "cuda"] | None
+    """With "cuda" the result is on a GPU, where nvJPEG decodes what it can."""
+    device: object
+    """That GPU, as "cuda:1". Default: the library's current one."""
+    library: object
+    """Of the result: "numpy", "torch" or "cupy". Default: NumPy, and on a GPU PyTorch."""
 
 
 class Saving(Input, total=False):
@@ -156,5 +162,7 @@ class Saving(Input, total=False):
     """Also carries that file's EXIF and XMP."""
     axes: Axes | None
     """Of a .npy file."""
+    codec: Literal["cpu", "cuda"] | None
+    """With "cuda", nvJPEG encodes an image on the GPU where it lies."""
     fps: float | None
     yuv_matrix: int | None

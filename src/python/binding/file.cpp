@@ -1,0 +1,79 @@
+#include "file.h"
+
+#include <map>
+
+const Choices MATRICES = {{"601", PXW_BT601}, {"709", PXW_BT709}, {"2020", PXW_BT2020}};
+
+Path::Path(nb::handle given) : object(nb::borrow(given))
+{
+    PyObject *bytes = nullptr;
+    if (!given.is_none() && !PyUnicode_FSConverter(given.ptr(), &bytes))
+        throw nb::python_error();
+    encoded = nb::steal<nb::bytes>(bytes);
+}
+
+void Path::fail(pxw_status status, const char *message) const
+{
+    ::fail(status, message, object);
+}
+
+void Path::warn(const char *warning) const
+{
+    object.is_none() ? ::warn("%s", warning) : ::warn("%S: %s", object.ptr(), warning);
+}
+
+bool read_cuda_codec(Keywords &keywords)
+{
+    bool cuda = false;
+    keywords.read("codec", cuda, {{"cpu", false}, {"cuda", true}});
+    return cuda;
+}
+
+/* By their GPU. Never destroyed: at exit, CUDA may be gone. */
+static auto &codecs = *new std::map<int, std::shared_ptr<pxw_cuda_codec>>;
+
+Codec cuda_codec(const Queue &queue)
+{
+    if (!codecs.count(queue.gpu)) {
+        pxw_cuda_codec *made;
+        File(nb::none())(pxw_cuda_codec_create, queue.gpu, &made);
+        /* Another thread may have been quicker. */
+        codecs.emplace(queue.gpu, std::shared_ptr<pxw_cuda_codec>(made, pxw_cuda_codec_destroy));
+    }
+    return {codecs.at(queue.gpu), queue.stream};
+}
+
+void release_codecs()
+{
+    codecs.clear();
+}
+
+File::File(nb::handle path, Codec codec) : path(path), codec(codec), io(pxw_io_create())
+{
+    if (!io)
+        throw std::bad_alloc();
+    pxw_io_set_progress(io.get(), Unlocked::on_progress, &unlocked);
+    pxw_io_set_cuda_codec(io.get(), codec.shared.get(), codec.stream);
+}
+
+void File::pass_on_warnings() const
+{
+    for (size_t i = 0; const char *warning = pxw_io_warning(io.get(), i); i++)
+        path.warn(warning);
+}
+
+pxw_format read_format(const Value &value)
+{
+    pxw_format format = pxw_format_from_name(nb::str(value.object).c_str());
+    if (!format)
+        wrong_value("%s has %R, which is no format's extension", value.name, value.object.ptr());
+    return format;
+}
+
+pxw_load_params any_format()
+{
+    pxw_load_params params;
+    pxw_load_params_init(&params, sizeof params);
+    params.formats = PXW_FORMATS_ALL;
+    return params;
+}

@@ -1,0 +1,233 @@
+#include "loading.h"
+
+#include "file.h"
+#include <algorithm>
+#include <atomic>
+#include <optional>
+#include <sys/stat.h>
+#include <system_error>
+#include <thread>
+
+/* With a GPU's codec, about so many are waiting for it at any time. */
+constexpr size_t CUDA_EXTRA_THREADS = 2;
+
+class Loader
+{
+  public:
+    explicit Loader(Keywords &keywords)
+    {
+        bool orient = true;
+        settings.read_output(keywords);
+        settings.read_device(keywords);
+        keywords.read("input_axes", params.input_axes, AXES);
+        keywords.read("orient", orient);
+        keywords.read("max_pixels", params.max_pixels);
+        keywords.read("yuv_matrix", params.yuv_matrix, MATRICES);
+        if (Value formats = keywords.take("formats")) {
+            params.formats = 0;
+            for (const Value &format : formats.items(1, SIZE_MAX))
+                params.formats |= PXW_FORMAT_BIT(read_format(format));
+        }
+        bool cuda = read_cuda_codec(keywords);
+        Value library = keywords.take("library");
+        keywords.finish();
+        params.no_orient = !orient;
+        params.channels = channels_of(settings.output.order);
+        settings.output.channel_axis = false;
+        if (settings.device == (cuda ? PXW_DEVICE_CPU : PXW_DEVICE_CUDA))
+            wrong_value("device must be a GPU with codec='cuda', and only then");
+        kind = &kind_named(library ? library.object : nb::none(), cuda);
+        if (cuda)
+            start_codec();
+    }
+
+    pxw_load_params params = any_format();
+    Codec codec;
+
+    Image room_for(pxw_image shape) const
+    {
+        shape.memory = codec.shared ? PXW_CUDA : PXW_HOST;
+        shape.gpu = settings.gpu;
+        return Image::make(*kind, shape, settings.output);
+    }
+
+    /* Waits until no queued work uses the memory of new arrays. */
+    void wait_for_room() const
+    {
+        if (codec.shared)
+            Call(common_workers(), settings, queue)(pxw_synchronize);
+    }
+
+  private:
+    Settings settings;
+    Queue queue;
+    const Kind *kind;
+
+    void start_codec()
+    {
+        if (settings.gpu < 0)
+            settings.gpu = nb::cast<int>(kind->described.attr("current_gpu")());
+        auto stream = nb::cast<uintptr_t>(kind->stream(settings.gpu));
+        settings.device = PXW_DEVICE_CUDA;
+        queue = {kind, settings.gpu, reinterpret_cast<void *>(stream)};
+        codec = cuda_codec(queue);
+    }
+};
+
+/* From a path, or a memoryview of a file's bytes. It is opened without the GIL. */
+struct Input {
+    explicit Input(nb::handle given) : path(PyMemoryView_Check(given.ptr()) ? nb::none() : given)
+    {
+        if (path.object.is_none()) {
+            content = nb::bytes(given.attr("obj"));
+            size = content.size();
+        }
+        text = path.object.is_none() ? content.c_str() : path.encoded.c_str();
+    }
+
+    Path path;
+    nb::bytes content;
+    const char *text; /* Of either. */
+    std::optional<size_t> size;
+
+    pxw_status open(pxw_io *io, const pxw_load_params *params, pxw_image *shape) const
+    {
+        return size ? pxw_open_memory(io, text, *size, params, shape)
+                    : pxw_open(io, text, params, shape);
+    }
+};
+
+static nb::object load(nb::handle given, nb::dict options)
+{
+    Keywords keywords("load", options);
+    Loader loader(keywords);
+    Input input(given);
+    File file(input.path.object, loader.codec);
+    pxw_image shape;
+    file([&](pxw_io *io) { return input.open(io, &loader.params, &shape); });
+    Image image = loader.room_for(shape);
+    file(pxw_read_pixels, &image.view);
+    file.pass_on_warnings();
+    return image.object;
+}
+
+struct Listed : Input {
+    using Input::Input;
+
+    pxw_image view; /* Its shape, and then its array's. */
+    nb::object array;
+    pxw_status status = PXW_OK;
+    std::string error;
+    std::vector<std::string> warnings;
+};
+
+/* Does work(io, file) for each file that has not failed, on several threads and without the GIL. */
+template <class Work>
+static void for_each_file(std::vector<Listed> &files, size_t threads, pxw_cuda_codec *codec,
+                          Work work)
+{
+    struct Shared {
+        Unlocked unlocked;
+        std::thread::id caller = std::this_thread::get_id();
+        std::atomic<size_t> taken{0};
+        std::atomic<bool> stopped{false};
+        std::atomic<pxw_status> gpu_status{PXW_OK};
+        std::string gpu_error;
+    } shared;
+    pxw_progress *goes_on = [](void *user, double) {
+        Shared &shared = *static_cast<Shared *>(user);
+        if (std::this_thread::get_id() == shared.caller &&
+            !Unlocked::on_progress(&shared.unlocked, 0))
+            shared.stopped = true;
+        return !shared.stopped;
+    };
+    auto take_files = [&] {
+        Owned<pxw_io, pxw_io_destroy> io(pxw_io_create());
+        pxw_io_set_progress(io.get(), goes_on, &shared);
+        pxw_io_set_cuda_codec(io.get(), codec, PXW_NO_STREAM);
+        for (size_t index; goes_on(&shared, 0) && (index = shared.taken++) < files.size();)
+            if (Listed &file = files[index];
+                !file.status && (file.status = work(io.get(), file)) && file.error.empty())
+                file.error = pxw_io_error(io.get());
+        pxw_status none = PXW_OK, status = io ? pxw_wait_for_pixels(io.get()) : none;
+        if (status && shared.gpu_status.compare_exchange_strong(none, status))
+            shared.gpu_error = pxw_io_error(io.get());
+    };
+    shared.unlocked([&] {
+        std::vector<std::thread> others;
+        try {
+            while (others.size() + 1 < std::min(threads, files.size()))
+                others.emplace_back(take_files);
+        } catch (const std::system_error &) {
+            /* Those that have started do the work. */
+        }
+        take_files();
+        for (std::thread &other : others)
+            other.join();
+        return PXW_OK;
+    });
+    if (shared.gpu_status)
+        fail(shared.gpu_status, shared.gpu_error.c_str());
+}
+
+static nb::object result_of(const Listed &file, bool return_exceptions)
+{
+    try {
+        if (file.status)
+            file.path.fail(file.status, file.error.c_str());
+    } catch (const nb::python_error &error) {
+        if (!return_exceptions)
+            throw;
+        return nb::borrow(error.value());
+    }
+    for (const std::string &warning : file.warnings)
+        file.path.warn(warning.c_str());
+    return file.array;
+}
+
+/* Only the caller's thread can allocate on its stream, and files that stayed open meanwhile would
+ * run out of descriptors. So each is opened twice. */
+static nb::list load_all(nb::list given, size_t cores, bool return_exceptions, nb::dict options)
+{
+    Keywords keywords("load_all", options);
+    Loader loader(keywords);
+    std::vector<Listed> files;
+    for (nb::handle file : given)
+        files.emplace_back(file);
+    for_each_file(files, cores, nullptr, [&](pxw_io *io, Listed &file) {
+        struct stat found;
+        if (file.size || stat(file.text, &found) != 0 || !S_ISFIFO(found.st_mode))
+            return file.open(io, &loader.params, &file.view);
+        file.error = "this is a pipe, which load_all() takes only as an open file";
+        return PXW_ERROR_ARGUMENT;
+    });
+    for (Listed &file : files) {
+        if (file.status) {
+            result_of(file, return_exceptions);
+            continue;
+        }
+        Image image = loader.room_for(file.view);
+        file.view = image.view;
+        file.array = image.object;
+    }
+    loader.wait_for_room();
+    size_t threads = cores + (loader.codec.shared ? CUDA_EXTRA_THREADS : 0);
+    for_each_file(files, threads, loader.codec.shared.get(), [&](pxw_io *io, Listed &file) {
+        pxw_image shape;
+        pxw_status status = file.open(io, &loader.params, &shape);
+        status = status ? status : pxw_queue_pixels(io, &file.view);
+        while (const char *warning = pxw_io_warning(io, file.warnings.size()))
+            file.warnings.push_back(warning);
+        return status;
+    });
+    nb::list results;
+    for (const Listed &file : files)
+        results.append(result_of(file, return_exceptions));
+    return results;
+}
+
+void define_loading(nb::module_ &module)
+{
+    module.def("load", load);
+    module.def("load_all", load_all);
+}

@@ -1,0 +1,74 @@
+#include "saving.h"
+
+#include "file.h"
+#include "plans.h"
+#include <cstdlib>
+
+/* Files are written from plain pixels, and without a GPU's codec from the host. */
+static Image plain_pixels(Image image, const Settings &settings, bool stays_on_gpu)
+{
+    if ((image.view.memory != PXW_CUDA || stays_on_gpu) && !image.view.yuv.matrix)
+        return image;
+    if (stays_on_gpu)
+        return run_steps(common_workers(), {}, settings, image, nb::none());
+    pxw_image shape = image.view;
+    shape.memory = PXW_HOST;
+    Image room = Image::make(numpy_kind(), shape, settings.result_form(image));
+    return run_steps(common_workers(), {}, settings, image, room.object);
+}
+
+/* Returns the file's content if there is no path. */
+static nb::object save(nb::handle path, nb::handle given, nb::dict options)
+{
+    Keywords keywords("save", options);
+    pxw_save_params params;
+    pxw_save_params_init(&params, sizeof params);
+    Settings settings;
+    settings.read_input(keywords);
+    params.threads = settings.threads;
+    if (Value format = keywords.take("format"))
+        params.format = read_format(format);
+    if (Value quality = keywords.take("quality")) {
+        params.quality = quality.whole<int32_t>();
+        params.lossy = true;
+    }
+    keywords.read("axes", params.axes, AXES);
+    keywords.read("fps", params.fps);
+    keywords.read("yuv_matrix", params.yuv_matrix, MATRICES);
+    keywords.read("keep_metadata", params.keep_exif_and_xmp);
+    Value like = keywords.take("like");
+    bool cuda = read_cuda_codec(keywords);
+    keywords.finish();
+    if (params.keep_exif_and_xmp && !like)
+        wrong_value("keep_metadata needs like, the file to take it from");
+
+    Image source = settings.source(given);
+    source.require_single("save");
+    Queue queue;
+    source.join(queue);
+    if (cuda && queue.gpu < 0)
+        wrong_value("codec is 'cuda', but image is not on a GPU");
+    Image image = plain_pixels(std::move(source), settings, cuda);
+    File file(path, cuda ? cuda_codec(queue) : Codec()), model(like ? like.object : nb::none());
+    if (like) {
+        pxw_load_params loading = any_format();
+        pxw_image shape;
+        model(pxw_open, model.path.encoded.c_str(), &loading, &shape);
+        params.metadata = pxw_input_metadata(model.io.get());
+    }
+    void *data = nullptr;
+    size_t size;
+    if (path.is_none())
+        file(pxw_save_memory, &data, &size, &image.view, &params);
+    else
+        file(pxw_save, file.path.encoded.c_str(), &image.view, &params);
+    Owned<void, free> content(data);
+    file.pass_on_warnings();
+    return content ? nb::object(nb::bytes(data, size)) : nb::none();
+}
+
+void define_saving(nb::module_ &module)
+{
+    auto any = nb::arg().none();
+    module.def("save", save, any, any, nb::arg());
+}
