@@ -49,7 +49,7 @@ Test(usage, help_fits_a_screen_and_starts_with_examples_that_work)
 {
     shell("pixweft convert scene.png -o photo.jpg; echo photo.jpg >list.txt\n"
           "for words in --help {scale,convert,sort,mask,unique,info}' -h' \\\n"
-          "  'help '{curves,spans,options,video}; do\n"
+          "  'help '{curves,spans,options,batches,video}; do\n"
           "  pixweft $words >page\n"
           "  (($(wc -l <page) < 24 && $(wc -L <page) <= 80))\n"
           "  [[ $(head -n 1 page) == '  pixweft '* ]]\n"
@@ -70,7 +70,8 @@ Test(usage, the_manuals_have_the_steps_and_options_of_the_table)
           "tr -d '\\\\' <\"$source/tools/cli/pixweft.1\" >man\n"
           "steps=$(pixweft --help | sed -n 's/^  \\([a-z]*\\)  .*/\\1/p')\n"
           "is \"$steps\" \"$(sed -n 's/^.SS //p' man)\"\n"
-          "for page in $steps curves spans options video; do pixweft help $page; done | grep -o '^ "
+          "for page in $steps curves spans options batches video; do pixweft help $page; done |\n"
+          "  grep -o '^ "
           " --[a-z-]*' |\n"
           "  names >table\n"
           "names <man | diff table -\n"

@@ -42,9 +42,12 @@ const topic topics[] = {
     {"spans", SORT, "cutting spans, and sorting only some",
      "  pixweft sort --along rows --length 80 --jitter 1 --skip 0.5 photo.jpg -o x.png\n\n"
      "How sort cuts runs of selected pixels into spans, and which it leaves alone."},
-    {"options", GENERAL, "the general options: files, batches, devices",
-     "  pixweft sort --files-from list.txt --shard 0/8 --skip-existing -o out/\n"
+    {"options", GENERAL, "the general options: files and devices",
      "  pixweft sort --device cuda --explain photo.jpg --quality 80 -o sorted.jpg"},
+    {"batches", GENERAL, "many files at once",
+     "  pixweft sort --files-from list.txt --shard 0/8 --skip-existing -o out/\n\n"
+     "Inputs may be files, folders or lists. In -o, {} is an input's name and {dir}\n"
+     "its folder. A file that fails is reported, and the others go on."},
     {"video", GENERAL, "video, and values that move",
      "  pixweft sort --along 0..90 --frames 12 --bounce photo.jpg -o loop.mp4\n"
      "  pixweft sort --along rows --amount 0..1 loop.mp4 -o 'frames/%04d.png'\n\n"
