@@ -5,48 +5,43 @@
 
 enum {
     LONGEST_CODE = 16,
-    LOOKUP_BITS = 11,
-    LOOKUPS = 1 << LOOKUP_BITS,
-    MOST_DC_BITS = 11, /* After a code, for samples of 8 bits. */
+    FIRST_BITS = 8,
+    JOINED_BITS = 12,
+    LONGEST_STRIDE = (64 - JOINED_BITS) / 3, /* In a table, for top_up(). */
+    MOST_DC_BITS = 11,                       /* After a code, for samples of 8 bits. */
     MOST_AC_BITS = 10,
     SIXTEEN_ZEROS = 0xF0,
     MCU_BYTES = D_MAX_BLOCKS_IN_MCU * DCTSIZE2 * (LONGEST_CODE + MOST_DC_BITS) / 8 + 16,
     WINDOW_BYTES = 1 << 14
 };
 
-/* What one or more codes pass over. */
-typedef struct stride {
-    unsigned bits;
-    unsigned coefficients; /* Fewer than a block's, with END_OF_BLOCK added; or UNKNOWN. */
-} stride;
+/* What one or more codes pass over: bits in the low byte, and coefficients in the high one. Those
+ * are fewer than a block's, with END_OF_BLOCK added; or UNKNOWN. So strides add up as numbers. */
+typedef uint16_t stride;
 
 enum {
-    UNKNOWN = DCTSIZE2,
-    END_OF_BLOCK = 2 * DCTSIZE2
+    COEFFICIENT = 1 << 8,
+    WHOLE_BLOCK = DCTSIZE2 * COEFFICIENT,
+    UNKNOWN = WHOLE_BLOCK,
+    END_OF_BLOCK = 2 * WHOLE_BLOCK
 };
 
-/* By the next bits. As planes, a lookup needs no arithmetic on its index. */
-typedef struct strides {
-    uint8_t bits[LOOKUPS], coefficients[LOOKUPS];
-} strides;
-
-static inline stride stride_at(const strides *strides, size_t index)
+static inline unsigned bits_of(unsigned stride)
 {
-    return (stride){strides->bits[index], strides->coefficients[index]};
-}
-
-static void set_strides(strides *strides, size_t index, size_t count, stride stride)
-{
-    memset(strides->bits + index, (int)stride.bits, count);
-    memset(strides->coefficients + index, (int)stride.coefficients, count);
+    return stride % COEFFICIENT;
 }
 
 typedef struct code_table {
     const JHUFF_TBL *codes;
     bool is_dc;
-    strides first, all;      /* Of the first code alone, and of all that lie in those bits. */
-    uint8_t length[LOOKUPS]; /* Of the first, without the bits that follow it. */
+    stride first[1 << FIRST_BITS]; /* By the next bits, of one code. */
 } code_table;
+
+/* By the next n bits, from 1 << n on, of all the codes that lie in those. */
+typedef struct ac_table {
+    code_table single;
+    stride joined[2 << JOINED_BITS];
+} ac_table;
 
 static stride stride_of(const code_table *table, unsigned length, unsigned symbol)
 {
@@ -54,56 +49,58 @@ static stride stride_of(const code_table *table, unsigned length, unsigned symbo
     bool valid = table->is_dc
                      ? extra <= MOST_DC_BITS
                      : extra <= MOST_AC_BITS && (extra || !symbol || symbol == SIXTEEN_ZEROS);
-    unsigned coefficients = !valid         ? UNKNOWN
-                            : table->is_dc ? 1
-                            : symbol       ? symbol / 16 + 1
-                                           : END_OF_BLOCK;
-    return (stride){length + extra, coefficients};
+    unsigned coefficients = table->is_dc ? COEFFICIENT
+                            : symbol     ? (symbol / 16 + 1) * COEFFICIENT
+                                         : END_OF_BLOCK;
+    return valid ? (stride)(length + extra + coefficients) : UNKNOWN;
 }
 
-/* libjpeg has checked that the codes fit their lengths. */
-static void find_first_codes(code_table *table)
+/* `first`, with each of `next` where the sum is still a stride. */
+static void join(stride *restrict joined, stride first, const stride *restrict next, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        stride sum = (stride)(first + next[i]);
+        joined[i] = (sum & WHOLE_BLOCK) || bits_of(sum) > LONGEST_STRIDE ? first : sum;
+    }
+}
+
+/* For each value of `width` bits, joined with the `narrower` strides if there are any. libjpeg has
+ * checked that the codes fit their lengths. */
+static void find_strides(stride *strides, unsigned width, const code_table *table,
+                         const stride *narrower)
 {
     const UINT8 *symbol = table->codes->huffval;
-    unsigned index = 0;
-    for (unsigned length = 1; length <= LOOKUP_BITS; length++) {
+    const stride *end = strides + (1 << width);
+    for (unsigned length = 1; length <= width; length++) {
         for (unsigned i = 0; i < table->codes->bits[length]; i++) {
-            unsigned count = LOOKUPS >> length;
-            set_strides(&table->first, index, count, stride_of(table, length, *symbol++));
-            memset(table->length + index, (int)length, count);
-            index += count;
+            stride first = stride_of(table, length, *symbol++);
+            strides[0] = first = bits_of(first) <= LONGEST_STRIDE ? first : UNKNOWN;
+            size_t count = (size_t)1 << (width - length), done = 1;
+            if (narrower && first < WHOLE_BLOCK && bits_of(first) < width) {
+                done <<= width - bits_of(first);
+                join(strides, first, narrower + done, done);
+            }
+            for (; done < count; done *= 2)
+                memcpy(strides + done, strides, done * sizeof *strides);
+            strides += count;
         }
     }
-    set_strides(&table->first, index, LOOKUPS - index, (stride){0, UNKNOWN});
+    while (strides < end)
+        *strides++ = UNKNOWN;
 }
 
-static void join_codes(code_table *table)
+static void make_table(code_table *table, const JHUFF_TBL *codes, bool is_dc)
 {
-    for (unsigned index = 0; index < LOOKUPS; index++) {
-        stride all = stride_at(&table->first, index);
-        while (all.bits < LOOKUP_BITS && all.coefficients < UNKNOWN) {
-            unsigned rest = (index << all.bits) % LOOKUPS;
-            stride next = stride_at(&table->first, rest);
-            if (all.bits + table->length[rest] > LOOKUP_BITS ||
-                all.coefficients + next.coefficients % END_OF_BLOCK >= DCTSIZE2)
-                break;
-            all.bits += next.bits;
-            all.coefficients += next.coefficients;
-        }
-        set_strides(&table->all, index, 1, all);
-    }
-}
-
-static const code_table *table_for(code_table *table, const JHUFF_TBL *codes, bool is_dc)
-{
-    if (table->codes)
-        return table;
     table->codes = codes;
     table->is_dc = is_dc;
-    find_first_codes(table);
-    if (!is_dc)
-        join_codes(table);
-    return table;
+    find_strides(table->first, FIRST_BITS, table, NULL);
+}
+
+static void make_ac_table(ac_table *table, const JHUFF_TBL *codes)
+{
+    make_table(&table->single, codes, false);
+    for (unsigned width = 1; width <= JOINED_BITS; width++)
+        find_strides(table->joined + (1 << width), width, &table->single, table->joined);
 }
 
 static stride long_code(const code_table *table, uint64_t bits)
@@ -116,83 +113,89 @@ static stride long_code(const code_table *table, uint64_t bits)
         first = 2 * (first + count);
         passed += count;
     }
-    return (stride){0, UNKNOWN};
+    return UNKNOWN;
 }
 
 typedef struct bit_reader {
     const uint8_t *next;
-    uint64_t bits; /* The next `count` are at the top. */
-    unsigned count;
+    uint64_t bits; /* The next are at the top. */
+    /* The sum of the block's strides, but its bits count from 63 before `next`. */
+    unsigned passed;
 } bit_reader;
 
-/* To at least 56 bits, which last for two strides of `all` and the lookup after them. */
+/* To 64 bits, which last for three strides and the lookup after them. */
 static inline void top_up(bit_reader *reader)
 {
     uint64_t more;
     memcpy(&more, reader->next, sizeof more);
-    reader->bits |= __builtin_bswap64(more) >> reader->count;
-    reader->next += (63 - reader->count) / 8;
-    reader->count |= 56;
+    reader->bits |= __builtin_bswap64(more) >> ~reader->passed % 64;
+    reader->next += bits_of(reader->passed) / 8;
+    reader->passed &= ~56U;
 }
 
-static inline void pass_over(bit_reader *reader, unsigned bits)
+static inline void pass_over(bit_reader *reader, unsigned stride)
 {
-    reader->bits <<= bits;
-    reader->count -= bits;
+    reader->bits <<= stride % 64;
+    reader->passed += stride;
 }
 
-static inline stride look_up(const strides *strides, const bit_reader *reader)
+/* Each lookup comes before its top-up, which keeps that off the path from one to the next. */
+static inline void pass_one_code(bit_reader *reader, const code_table *table)
 {
-    return stride_at(strides, reader->bits >> (64 - LOOKUP_BITS));
-}
-
-static inline stride pass_one_code(bit_reader *reader, const code_table *table)
-{
-    stride found = look_up(&table->first, reader);
+    unsigned found = table->first[reader->bits >> (64 - FIRST_BITS)];
     top_up(reader);
-    if (__builtin_expect(found.coefficients == UNKNOWN, 0))
-        found = long_code(table, reader->bits);
-    pass_over(reader, found.bits);
-    return found;
-}
-
-/* Stops before the stride that would reach the block's end. Each lookup comes before its top-up,
- * which keeps that off the path from one to the next. */
-static inline stride pass_inner_codes(bit_reader *reader, const code_table *ac, unsigned *reached)
-{
-    for (;;) {
-        stride step = look_up(&ac->all, reader);
+    if (__builtin_expect(found != UNKNOWN, 1)) {
+        pass_over(reader, found);
+    } else {
+        pass_over(reader, long_code(table, reader->bits));
         top_up(reader);
-        if (*reached + step.coefficients >= DCTSIZE2)
-            return step;
-        *reached += step.coefficients;
-        pass_over(reader, step.bits);
-        step = look_up(&ac->all, reader);
-        if (*reached + step.coefficients >= DCTSIZE2)
-            return step;
-        *reached += step.coefficients;
-        pass_over(reader, step.bits);
     }
 }
 
-static inline bool pass_block(bit_reader *reader, const code_table *dc, const code_table *ac)
+static inline unsigned look_up(const bit_reader *reader, const ac_table *ac)
 {
-    unsigned reached = pass_one_code(reader, dc).coefficients;
-    if (reached == UNKNOWN)
+    return ac->joined[(1 << JOINED_BITS) + (reader->bits >> (64 - JOINED_BITS))];
+}
+
+static inline bool pass_if_inner(bit_reader *reader, unsigned stride)
+{
+    if (reader->passed + stride >= WHOLE_BLOCK)
         return false;
-    while (reached < DCTSIZE2) {
-        stride last = pass_inner_codes(reader, ac, &reached);
-        if (reached + last.coefficients - END_OF_BLOCK < DCTSIZE2) {
-            pass_over(reader, last.bits);
+    pass_over(reader, stride);
+    return true;
+}
+
+/* After one code. Stops before the stride that would reach the block's end, and gives it. */
+static inline unsigned pass_inner_codes(bit_reader *reader, const ac_table *ac)
+{
+    unsigned next;
+    do {
+        if (!pass_if_inner(reader, next = look_up(reader, ac)))
+            break;
+        if (!pass_if_inner(reader, next = look_up(reader, ac)))
+            break;
+        next = look_up(reader, ac);
+        top_up(reader);
+    } while (pass_if_inner(reader, next));
+    return next;
+}
+
+static inline bool pass_block(bit_reader *reader, const code_table *dc, const ac_table *ac)
+{
+    reader->passed = bits_of(reader->passed);
+    pass_one_code(reader, dc);
+    if (reader->passed >= UNKNOWN)
+        return false;
+    while (reader->passed < WHOLE_BLOCK) {
+        unsigned last = pass_inner_codes(reader, ac);
+        if (reader->passed + last - END_OF_BLOCK < WHOLE_BLOCK) {
+            pass_over(reader, last);
             return true;
         }
         /* A block that is full has no code to end it, so some of these may be the next block's. */
-        last = pass_one_code(reader, ac);
-        if (last.coefficients == END_OF_BLOCK)
-            return true;
-        reached += last.coefficients;
+        pass_one_code(reader, &ac->single);
     }
-    return reached == DCTSIZE2;
+    return reader->passed >= END_OF_BLOCK || reader->passed < WHOLE_BLOCK + COEFFICIENT;
 }
 
 /* Some of a scan's data, without the zero that follows each byte of 0xFF in it. */
@@ -224,13 +227,14 @@ static void slide(window *window)
 
 typedef struct mcu_tables {
     int blocks;
-    const code_table *dc[D_MAX_BLOCKS_IN_MCU], *ac[D_MAX_BLOCKS_IN_MCU];
+    const code_table *dc[D_MAX_BLOCKS_IN_MCU];
+    const ac_table *ac[D_MAX_BLOCKS_IN_MCU];
 } mcu_tables;
 
 /* Takes at least one of `*count` MCUs, and stops where the next might leave the window. */
 static bool pass_mcus(window *window, const mcu_tables *mcu, size_t *count)
 {
-    bit_reader reader = {.next = window->bytes};
+    bit_reader reader = {.next = window->bytes, .passed = 63};
     top_up(&reader);
     pass_over(&reader, (unsigned)window->bits_used);
     size_t last_start = 8 * (window->at_marker ? window->size : window->size - MCU_BYTES), used;
@@ -238,7 +242,7 @@ static bool pass_mcus(window *window, const mcu_tables *mcu, size_t *count)
         for (int b = 0; b < mcu->blocks; b++)
             if (!pass_block(&reader, mcu->dc[b], mcu->ac[b]))
                 return false;
-        used = 8 * (size_t)(reader.next - window->bytes) - reader.count;
+        used = 8 * (size_t)(reader.next - window->bytes) - 63 + bits_of(reader.passed);
     } while (--*count > 0 && used <= last_start);
     window->bits_used = used;
     return used <= 8 * window->size;
@@ -261,13 +265,20 @@ static bool pass_interval(window *window, const mcu_tables *mcu, size_t count, i
 
 size_t jpeg_flawless_scan_size(j_decompress_ptr jpeg, const uint8_t *data, size_t size)
 {
-    code_table dc[2] = {{0}}, ac[2] = {{0}};
+    code_table dc[2];
+    ac_table ac[2];
+    bool has_dc[2] = {false}, has_ac[2] = {false};
     mcu_tables mcu = {.blocks = jpeg->blocks_in_MCU};
     for (int b = 0; b < mcu.blocks; b++) {
         const jpeg_component_info *component = jpeg->cur_comp_info[jpeg->MCU_membership[b]];
         int dc_number = component->dc_tbl_no, ac_number = component->ac_tbl_no;
-        mcu.dc[b] = table_for(&dc[dc_number], jpeg->dc_huff_tbl_ptrs[dc_number], true);
-        mcu.ac[b] = table_for(&ac[ac_number], jpeg->ac_huff_tbl_ptrs[ac_number], false);
+        if (!has_dc[dc_number])
+            make_table(&dc[dc_number], jpeg->dc_huff_tbl_ptrs[dc_number], true);
+        if (!has_ac[ac_number])
+            make_ac_table(&ac[ac_number], jpeg->ac_huff_tbl_ptrs[ac_number]);
+        has_dc[dc_number] = has_ac[ac_number] = true;
+        mcu.dc[b] = &dc[dc_number];
+        mcu.ac[b] = &ac[ac_number];
     }
     window window = {.source = data, .source_end = data + size};
     size_t left = (size_t)jpeg->MCUs_per_row * jpeg->MCU_rows_in_scan;
