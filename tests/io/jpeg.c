@@ -141,3 +141,16 @@ Test(profile, loses_its_padding)
     add(&profile, NULL, 3);
     cr_expect_eq(profile_after(&image, PXW_FORMAT_PNG, profile).size, 540);
 }
+
+Test(jpeg, opening_reads_little_more_than_the_header)
+{
+    pxw_image image = pattern(400, 300, 3, PXW_U8), shape;
+    bytes file = make_baseline(&image, (baseline_recipe){100, .across = 1, .down = 1});
+    cr_assert_gt(file.size, 60000);
+    FILE *stream = tmpfile();
+    cr_assert_eq(fwrite(file.data, 1, file.size, stream), file.size);
+    cr_assert_eq(fseek(stream, 0, SEEK_SET), 0);
+    cr_assert_eq(pxw_open_stream(test_io(), stream, NULL, &shape), PXW_OK);
+    cr_expect_leq(ftell(stream), 4096);
+    cr_expect_eq(fclose(stream), 0);
+}

@@ -2,13 +2,16 @@
 
 #include "base/sizes.h"
 
+/* A caller may want no more than the header. */
+#define HEADER_PIECE 4096
+
 /* From a pipe, no further than an end marker: another image may follow. */
 static size_t read_piece(jpeg_source *source)
 {
-    size_t size = 0;
-    for (bool at_marker = false; size < JPEG_PIECE && !at_marker;) {
-        size_t got = input_read_up_to(&source->reader->input, source->piece + size,
-                                      JPEG_PIECE - size, JPEG_EOI);
+    size_t size = 0, most = source->in_pixels ? JPEG_PIECE : HEADER_PIECE;
+    for (bool at_marker = false; size < most && !at_marker;) {
+        size_t got =
+            input_read_up_to(&source->reader->input, source->piece + size, most - size, JPEG_EOI);
         if (got == 0)
             break;
         size += got;
