@@ -150,6 +150,15 @@ bool pxw_format_writable(pxw_format format)
     return codec_encoder(format);
 }
 
+pxw_status codec_refuse_writing(fault *fault, pxw_format format)
+{
+    const struct codec *codec = codec_of(format);
+    return codec->decoder
+               ? FAIL(fault, PXW_ERROR_UNSUPPORTED, "%s is read, but never written", codec->name)
+               : FAIL(fault, PXW_ERROR_UNSUPPORTED, "this build of pixweft has no %s, for %s",
+                      codec->library, codec->name);
+}
+
 static bool starts_with(const uint8_t *bytes, const char *signature)
 {
     while (signature && *signature && (*signature == '_' || (uint8_t)*signature == *bytes))

@@ -11,4 +11,7 @@ pxw_status codec_recognise(reader *reader, const decoder **decoder);
 /* NULL if the format is not written. */
 const encoder *codec_encoder(pxw_format format);
 
+/* Says why it is not. */
+pxw_status codec_refuse_writing(fault *fault, pxw_format format);
+
 #endif

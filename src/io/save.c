@@ -100,7 +100,7 @@ static pxw_status prepare(pxw_io *io, const char *path, const pxw_image *image,
     const encoder *encoder = codec_encoder(writer->params.format);
     const char *name = pxw_format_name(writer->params.format);
     if (!encoder)
-        return FAIL(&io->fault, PXW_ERROR_UNSUPPORTED, "%s is not written by this build", name);
+        return codec_refuse_writing(&io->fault, writer->params.format);
     if (encoder->max_side && (view.width > encoder->max_side || view.height > encoder->max_side))
         return FAIL(&io->fault, PXW_ERROR_LIMIT, "%dx%d is past %s's limit of %d pixels a side",
                     view.width, view.height, name, encoder->max_side);

@@ -192,3 +192,19 @@ Test(conversion, gray_is_the_exact_luminance)
         wrong += got[i] != (1063 * rgb[0] + 3576 * rgb[1] + 361 * rgb[2] + 2500) / 5000;
     cr_expect_eq(wrong, 0);
 }
+
+Test(formats, that_are_not_written_say_why)
+{
+    pxw_image image = pattern(2, 2, 3, PXW_U8);
+    for (pxw_format format = PXW_FORMAT_PNG; pxw_format_name(format); format++) {
+        if (pxw_format_writable(format))
+            continue;
+        pxw_save_params params = save_as(format);
+        cr_expect_eq(pxw_save_memory(test_io(), &(void *){NULL}, &(size_t){0}, &image, &params),
+                     PXW_ERROR_UNSUPPORTED);
+        const char *said = pxw_io_error(test_io());
+        cr_expect(strstr(said, pxw_format_name(format)) &&
+                      strstr(said, pxw_format_readable(format) ? "never written" : "has no"),
+                  "%s", said);
+    }
+}

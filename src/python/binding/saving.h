@@ -1,4 +1,3 @@
-/* Loading and saving. */
 #ifndef PIXWEFT_PYTHON_SAVING_H
 #define PIXWEFT_PYTHON_SAVING_H
 
