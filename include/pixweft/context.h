@@ -44,6 +44,9 @@ PXW_API pxw_status pxw_set_device(pxw_context *context, pxw_device device, int g
  */
 PXW_API pxw_status pxw_set_threads(pxw_context *context, int threads);
 
+/* How many that came to, for a caller who runs work of its own on as many. 0 for NULL. */
+PXW_API int pxw_thread_count(const pxw_context *context);
+
 /* Sets the callback for later work on the CPU, that of existing plans included; NULL for none. Work
  * on a GPU does not run it. A cancelled call leaves any values in what it was to write, so in place
  * the picture is lost. The context and its plans stay usable. */

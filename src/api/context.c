@@ -68,6 +68,11 @@ pxw_status pxw_set_threads(pxw_context *context, int threads)
     return cpu_set_threads(context->devices.cpu, threads);
 }
 
+int pxw_thread_count(const pxw_context *context)
+{
+    return context ? cpu_threads(context->devices.cpu) : 0;
+}
+
 void pxw_set_progress(pxw_context *context, pxw_progress *callback, void *user)
 {
     if (context)

@@ -52,9 +52,11 @@ Test(threads, one_that_cannot_start_leaves_its_work_to_the_others)
     for (int allowed = 0; allowed < 4; allowed++) {
         threads_to_allow = allowed;
         pxw_context *context = context_with(8);
+        cr_expect_eq(pxw_thread_count(context), allowed + 1);
         cr_expect(sorts_rightly(context));
         pxw_context_destroy(context);
     }
+    cr_expect_eq(pxw_thread_count(NULL), 0);
 }
 
 Test(threads, take_none_of_the_callers_signals)

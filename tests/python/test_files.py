@@ -84,7 +84,9 @@ def test_many_files_at_once(picture, tmp_path):
     for path, image in zip(paths, images, strict=True):
         path.write_bytes(b"P6 %d %d 255 " % image.shape[1::-1] + image.tobytes())
     paths[3] = io.BytesIO(paths[3].read_bytes())
-    for got, image in zip(pixweft.load_all(paths, threads=5, axes="chw"), images, strict=True):
+    for got, image in zip(
+        pixweft.load_all(paths, threads=np.int64(5), axes="chw"), images, strict=True
+    ):
         assert_same(got, image.transpose(2, 0, 1))
     assert pixweft.load_all([]) == []
 
@@ -113,9 +115,18 @@ def test_a_bad_file_among_many(picture, tmp_path):
         ({"codec": "cuda", "device": "cpu"}, "device must be a GPU"),
         ({"codec": "cuda", "library": np}, "library is 'numpy'"),
         ({"library": "cupy"}, "library is 'cupy'"),
-        ({"threads": -1}, "threads"),
+        ({"threads": -1}, "threads is -1"),
+        ({"threads": 1025}, "threads is 1025"),
     ],
 )
 def test_a_codec_device_and_library_must_agree(options, words):
     with pytest.raises(ValueError, match=words):
         pixweft.load_all([], **options)
+
+
+def test_content_in_place_of_a_path_gets_a_short_message():
+    content = b"P5 1000 1 255\n" + bytes(1000)
+    with pytest.raises(ValueError, match=r"io\.BytesIO"):
+        pixweft.load(content)
+    with pytest.raises(TypeError, match=r"binary file, not a bytearray$"):
+        pixweft.load(bytearray(content))

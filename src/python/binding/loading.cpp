@@ -185,11 +185,24 @@ static nb::object result_of(const Listed &file, bool return_exceptions)
     return file.array;
 }
 
+static size_t read_cores(Keywords &keywords)
+{
+    Settings settings;
+    keywords.read("threads", settings.threads);
+    int cores = 0;
+    Call(common_workers(), settings, Queue())([&](pxw_context *context) {
+        cores = pxw_thread_count(context);
+        return PXW_OK;
+    });
+    return size_t(cores);
+}
+
 /* Only the caller's thread can allocate on its stream, and files that stayed open meanwhile would
  * run out of descriptors. So each is opened twice. */
-static nb::list load_all(nb::list given, size_t cores, bool return_exceptions, nb::dict options)
+static nb::list load_all(nb::list given, bool return_exceptions, nb::dict options)
 {
     Keywords keywords("load_all", options);
+    size_t cores = read_cores(keywords);
     Loader loader(keywords);
     std::vector<Listed> files;
     for (nb::handle file : given)

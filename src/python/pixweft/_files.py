@@ -17,15 +17,16 @@ if TYPE_CHECKING:
     File = str | bytes | os.PathLike[Any] | IO[bytes]
 
 PATHS = str, bytes, os.PathLike
-MOST_THREADS = 1024
 
 
 def path_or_content(path: File) -> str | bytes | memoryview:
+    if isinstance(path, bytes) and 0 in path:
+        raise ValueError("path has a null byte; give a file's content as io.BytesIO(content)")
     if isinstance(path, PATHS):
         return os.fspath(path)
     content = path.read() if hasattr(path, "read") else None
     if not isinstance(content, bytes):
-        raise TypeError(f"path must be a path or a binary file, not {path!r}")
+        raise TypeError(f"path must be a path or a binary file, not a {type(path).__name__}")
     return memoryview(content)
 
 
@@ -60,10 +61,8 @@ def load_all(
     """
     if isinstance(paths, PATHS) or hasattr(paths, "read"):
         raise TypeError("paths must be several files; load() reads one")
-    if threads is not None and not (isinstance(threads, int) and 0 <= threads <= MOST_THREADS):
-        raise ValueError(f"threads is {threads!r}, but must be from 0 to {MOST_THREADS}")
-    cores = threads or len(os.sched_getaffinity(0))
-    return _core.load_all([*map(path_or_content, paths)], cores, bool(return_exceptions), options)
+    files = [*map(path_or_content, paths)]
+    return _core.load_all(files, bool(return_exceptions), {**options, "threads": threads})
 
 
 def save(path: File, image: Array, **options: Unpack[Saving]) -> None:
