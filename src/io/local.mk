@@ -67,11 +67,7 @@ endif
 if HAVE_GIFLIB
 libpixweft_io_la_SOURCES += src/io/formats/gif/read.c
 endif
-if HAVE_LIBHEIF
-libpixweft_io_la_SOURCES += \
-	src/io/formats/heif/library.c src/io/formats/heif/library.h \
-	src/io/formats/heif/read.c
-endif
+include src/io/formats/heif/local.mk
 if HAVE_NVJPEG
 libpixweft_io_la_SOURCES += \
 	src/io/cuda/decode.c \
