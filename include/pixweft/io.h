@@ -210,7 +210,8 @@ typedef struct pxw_save_params {
     /* The profile, gamma and chromaticities of `metadata` no longer hold, as after a curve. */
     bool drop_colour_space;
     bool lossy; /* WebP is written at `quality`. By default it is exactly lossless. */
-    uint8_t unused[1];
+    bool strip_metadata, no_backup;
+    uint8_t unused[7];
 } pxw_save_params;
 
 PXW_API void pxw_save_params_init(pxw_save_params *params, size_t size);
