@@ -1,6 +1,7 @@
 /* The sort as a frei0r filter. It uses the public API alone. */
 #include "frei0r/controls.h"
 #include <pixweft/plan.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +14,8 @@
 
 typedef struct instance {
     int32_t width, height;
+    /* Guards the rest. frei0r allows one thread at a time, but MLT's `threads` brings several. */
+    pthread_mutex_t lock;
     double values[CONTROL_COUNT];
     bool changed; /* Since the plan was given them. */
     pxw_context *context;
@@ -57,6 +60,7 @@ f0r_instance_t f0r_construct(unsigned int width, unsigned int height)
     if (!self)
         return NULL;
     *self = (instance){.width = (int32_t)width, .height = (int32_t)height};
+    pthread_mutex_init(&self->lock, NULL);
     for (int i = 0; i < CONTROL_COUNT; i++)
         self->values[i] = controls[i].initial;
     return self;
@@ -69,6 +73,7 @@ void f0r_destruct(f0r_instance_t instance)
         return;
     pxw_plan_destroy(self->plan);
     pxw_context_destroy(self->context);
+    pthread_mutex_destroy(&self->lock);
     free(self);
 }
 
@@ -79,16 +84,21 @@ void f0r_set_param_value(f0r_instance_t instance, f0r_param_t param, int param_i
     if (!control)
         return;
     double value = control->choices ? control_choice(control, *(char **)param) : *(double *)param;
+    pthread_mutex_lock(&self->lock);
     self->changed |= value != self->values[param_index];
     self->values[param_index] = value;
+    pthread_mutex_unlock(&self->lock);
 }
 
 void f0r_get_param_value(f0r_instance_t instance, f0r_param_t param, int param_index)
 {
+    struct instance *self = instance;
     const control *control = control_at(param_index);
     if (!control)
         return;
-    double value = ((struct instance *)instance)->values[param_index];
+    pthread_mutex_lock(&self->lock);
+    double value = self->values[param_index];
+    pthread_mutex_unlock(&self->lock);
     if (control->choices)
         *(const char **)param = value < 0 ? "" : control->choices[(int)value];
     else
@@ -134,10 +144,12 @@ void f0r_update(f0r_instance_t instance, double time, const uint32_t *inframe, u
     (void)time;
     struct instance *self = instance;
     pxw_image from = view_of(self, inframe), to = view_of(self, outframe);
+    pthread_mutex_lock(&self->lock);
     bool ready = (self->plan && !self->changed) || prepare(self, &from, &to) == PXW_OK;
     self->changed = false;
-    if (ready && pxw_plan_run(self->plan, &from, &to) == PXW_OK)
-        return;
-    drop_plan(self);
-    memmove(outframe, inframe, (size_t)self->width * (size_t)self->height * sizeof *outframe);
+    if (!ready || pxw_plan_run(self->plan, &from, &to) != PXW_OK) {
+        drop_plan(self);
+        memmove(outframe, inframe, (size_t)self->width * (size_t)self->height * sizeof *outframe);
+    }
+    pthread_mutex_unlock(&self->lock);
 }

@@ -4,6 +4,7 @@
 #include <frei0r.h>
 #include <math.h>
 #include <pixweft/plan.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -120,6 +121,31 @@ Test(plugin, works_in_place)
     cr_assert_not(passes_through());
     f0r_update(filter, 0, frame, frame);
     cr_expect_arr_eq(frame, result, sizeof frame);
+}
+
+/* Counts wrong frames. The angle does nothing to columns, but has the plan updated. */
+static void *render_many(void *wrong)
+{
+    uint32_t mine[PIXELS];
+    for (int i = 0; i < 300; i++) {
+        set_number(ANGLE, i / 300.0);
+        f0r_update(filter, 0, frame, mine);
+        *(int *)wrong += memcmp(mine, result, sizeof mine) != 0;
+    }
+    return NULL;
+}
+
+Test(plugin, serves_several_threads_at_once)
+{
+    pthread_t threads[4];
+    int wrong[4] = {0};
+    cr_assert_not(passes_through());
+    for (int i = 0; i < 4; i++)
+        cr_assert_eq(pthread_create(&threads[i], NULL, render_many, &wrong[i]), 0);
+    for (int i = 0; i < 4; i++) {
+        pthread_join(threads[i], NULL);
+        cr_expect_eq(wrong[i], 0);
+    }
 }
 
 static const char *contents_of(const char *path)
