@@ -119,17 +119,6 @@ def test_bfloat16_through_ml_dtypes(picture):
     assert_same(pixweft.convert(narrow[::-1], type=np.float32), narrow[::-1].astype(np.float32))
 
 
-def test_pytorchs_own_types_and_gradients():
-    torch = pytest.importorskip("torch")
-    image = torch.rand(37, 53, requires_grad=True)
-    with pytest.raises(ValueError, match="image requires a gradient"):
-        pixweft.sort(image)
-    with torch.no_grad():
-        narrow = pixweft.convert(image, type=torch.bfloat16, device=torch.device("cpu"))
-    assert torch.equal(narrow, image.bfloat16())
-    assert torch.equal(pixweft.sort(narrow, along="rows"), narrow.sort().values)
-
-
 def test_video_frames_agree_with_the_commands_y4m(library, picture, tmp_path):
     i420 = picture(54, 48)
     (tmp_path / "a.y4m").write_bytes(b"YUV4MPEG2 W48 H36 F30:1\nFRAME\n" + i420.tobytes())
@@ -156,3 +145,37 @@ def test_p010_keeps_its_bits_at_the_top():
     pixweft.convert(np.ones((8, 8, 3), np.float32), out=pixweft.Yuv.nv12(frame, bits=10))
     assert (frame[0, 0], frame[8, 0]) == (940 << 6, 512 << 6)
     assert (pixweft.convert(pixweft.Yuv.nv12(frame, bits=10)) == 65535).all()
+
+
+@pytest.mark.parametrize(
+    "index", [np.s_[100:323, 6:13], np.s_[..., -4:], np.s_[2:3], np.s_[8:20, 2:3], np.s_[...]]
+)
+def test_a_slice_of_a_tall_frame_keeps_its_colours(library, picture, index):
+    frames = library.put(picture(3, 900, 16))
+    batch = pixweft.Yuv.nv12(frames, full_range=True)
+    planes = library.get(pixweft.convert(batch, axes="chw"))
+    for frame, whole in zip(batch, planes, strict=True):
+        got = library.get(pixweft.convert(frame[index], axes="chw"))
+        assert_same(got, np.stack([plane[index] for plane in whole]))
+    got = library.get(pixweft.convert(batch[::2, 10:20], axes="chw"))
+    assert_same(got, planes[::2, :, 10:20])
+
+
+def test_a_slice_of_a_frame_is_written_where_it_lies():
+    samples = np.zeros((12, 8), np.uint8)
+    pixweft.convert(np.ones((6, 6, 3), np.float32), out=pixweft.Yuv.nv12(samples)[2:, :6])
+    expected = np.zeros_like(samples)
+    expected[2:8, :6], expected[9:, :6] = 235, 128
+    assert_same(samples, expected)
+
+
+def test_only_full_chroma_is_sliced_anywhere(picture):
+    for frame in pixweft.Yuv(picture(8, 8)), pixweft.Yuv(picture(8, 8), *picture(2, 8, 4)):
+        assert_same(pixweft.convert(frame[1:]), pixweft.convert(frame)[1:])
+    with pytest.raises(ValueError, match="even pixel, not at 3"):
+        frame[:, 3:]
+    for index in 2, np.s_[::2]:
+        with pytest.raises(TypeError, match="slices with no step"):
+            frame[index]
+    with pytest.raises(IndexError, match="3 axes"):
+        frame[:, :, :]

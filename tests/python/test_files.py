@@ -2,6 +2,7 @@
 
 import io
 import os
+import types
 
 import numpy as np
 import pytest
@@ -28,6 +29,21 @@ def test_open_files(picture):
     pixweft.save(file, image, format="npy")
     assert_same(np.load(io.BytesIO(file.getvalue())), image)
     assert_same(pixweft.load(io.BytesIO(file.getvalue())), image)
+
+
+def test_a_file_that_takes_little_at_a_time_or_gives_no_count(picture):
+    image, file = picture(), io.BytesIO()
+    for write in lambda part: file.write(part[:1000]), lambda whole: file.writelines([whole]):
+        pixweft.save(types.SimpleNamespace(write=write), image, format="ppm")
+    assert file.getvalue() == 2 * (b"P6\n53 37\n255\n" + image.tobytes())
+
+
+def test_an_unbuffered_file_that_fills_up(picture):
+    reading, writing = os.pipe2(os.O_NONBLOCK)
+    with io.FileIO(reading) as source, io.FileIO(writing, "w") as sink:
+        with pytest.raises(BlockingIOError, match="took only") as caught:
+            pixweft.save(sink, picture(1000, 2000), format="pgm")
+        assert caught.value.characters_written == len(source.read())
 
 
 def test_a_camera_file_is_turned_and_its_metadata_carried(picture, tmp_path):

@@ -43,6 +43,17 @@ def test_a_plan_can_be_sent_to_another_process(picture):
     assert_same(copy(image), plan(image))
 
 
+def test_a_plan_keeps_the_values_that_it_was_given(picture):
+    gain, offset, hues = [1, 0.5, 2], np.array([0, 0.1, 0.2]), [["hue", 0, 90]]
+    image, steps = picture(), (Scale(gain=gain, offset=offset), Sort(select=hues))
+    plan = Plan(*steps)
+    expected, text = plan(image), repr(plan)
+    gain[0], offset[0], hues[0][2], steps[1].options["descending"] = 3, 0.5, 300, True
+    assert repr(plan) == text
+    for same in plan, pickle.loads(pickle.dumps(plan)):
+        assert_same(same(image), expected)
+
+
 def test_a_frame_becomes_a_tensor_in_one_pass(picture):
     plan = Plan(Scale(mean=0.5, type="f16"), channels="bgr", axes="chw")
     explanation = plan.explain(pixweft.Yuv.nv12(picture(54, 48)))

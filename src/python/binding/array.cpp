@@ -27,12 +27,13 @@ static pxw_memory memory_of(const char *name, int device)
 Array::Array(const char *name, nb::handle given, Access access)
     : name(name), object(nb::borrow(given)), kind(&kind_of(given))
 {
-    if (import(kind->lend.is_none() ? object : kind->lend(name, object), access, tensor)) {
+    bool writes = access == Access::write;
+    if (import(kind->lend.is_none() ? object : kind->lend(name, object, writes), access, tensor)) {
         axes = tensor.ndim();
         element_size = tensor.itemsize();
         code = Code(tensor.dtype().code);
     } else {
-        nb::object bytes_and_code = package.as_bytes(name, object, access == Access::write);
+        nb::object bytes_and_code = package.as_bytes(name, object, writes);
         tensor = nb::cast<nb::ndarray<nb::ro>>(bytes_and_code[0], false);
         axes = tensor.ndim() - 1;
         element_size = tensor.shape(axes);

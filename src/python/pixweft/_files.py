@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import errno
+import io
 import os
 from typing import IO, TYPE_CHECKING, Any
 
@@ -28,6 +30,20 @@ def path_or_content(path: File) -> str | bytes | memoryview:
     if not isinstance(content, bytes):
         raise TypeError(f"path must be a path or a binary file, not a {type(path).__name__}")
     return memoryview(content)
+
+
+def write_whole(file: IO[bytes], content: bytes) -> None:
+    """An unbuffered file may take only a part, and tells why when it is offered the rest."""
+    rest: bytes | memoryview = content
+    while rest:
+        taken: int | None = file.write(rest)
+        if taken is None and not isinstance(file, io.RawIOBase):
+            return  # Many objects that stand in for files take all, and give no count.
+        if not taken:
+            written = len(content) - len(rest)
+            message = f"the file took only {written} of {len(content)} bytes"
+            raise BlockingIOError(errno.EAGAIN, message, written)
+        rest = memoryview(rest)[taken:]
 
 
 def load(path: File, **options: Unpack[Loading]) -> Array:
@@ -68,8 +84,9 @@ def load_all(
 def save(path: File, image: Array, **options: Unpack[Saving]) -> None:
     """Writes an image from any device. The file appears whole or not at all.
 
-    `path` may also be an open binary file, with `format`. A type or an alpha that the format cannot
-    hold is converted, with a warning if something is lost.
+    `path` may also be an open binary file, with `format`; one that does not take it all is an
+    OSError. A type or an alpha that the format cannot hold is converted, with a warning if
+    something is lost.
 
     >>> import io
     >>> file = io.BytesIO()
@@ -80,6 +97,6 @@ def save(path: File, image: Array, **options: Unpack[Saving]) -> None:
     if isinstance(path, PATHS):
         _core.save(os.fspath(path), image, options)
     elif hasattr(path, "write"):
-        path.write(_core.save(None, image, options))
+        write_whole(path, _core.save(None, image, options))
     else:
         raise TypeError(f"path must be a path or a binary file, not a {type(path).__name__}")

@@ -24,7 +24,7 @@ class Kind:
     def __init__(self) -> None:
         self.numpy = importlib.import_module("numpy")
 
-    def lend(self, name: str, array: Array) -> object:
+    def lend(self, name: str, array: Array, writes: bool) -> object:
         """Gives what the binding takes the array's memory from."""
         if hasattr(array, "__dlpack__"):
             return array
@@ -35,6 +35,9 @@ class Kind:
                 f"{name} must be an array, with DLPack or the buffer protocol, "
                 f"but is of the type {type(array).__name__}"
             ) from None
+
+    def refuse_tracing(self) -> None:
+        """A tracer sees a result being allocated but not filled, and would replay only that."""
 
     def stream(self, gpu: int) -> int:
         return 0  # DLPack's producers make an array ready for this one, unless told of another.
@@ -69,14 +72,31 @@ class PyTorch(Kind):
         self.torch = torch = sys.modules["torch"]
         self.to_dlpack = torch.utils.dlpack.to_dlpack  # Far quicker than __dlpack__().
         self.address = torch.Tensor.data_ptr
+        self.jit_is_tracing = torch._C._is_tracing
+        self.count_modes = torch._C._len_torch_dispatch_stack
         # As Triton asks. torch.cuda.current_stream() takes as long as all the rest of a call.
         if torch.version.cuda:
             self.stream = torch._C._cuda_getCurrentRawStream  # type: ignore[method-assign]
 
-    def lend(self, name: str, array: Array) -> object:
+    def lend(self, name: str, array: Array, writes: bool) -> object:
         if array.requires_grad and self.torch.is_grad_enabled():
             raise ValueError(f"{name} requires a gradient, which pixweft does not give: detach it")
+        self.refuse_tracing()
+        # Such a view's memory holds other values than it stands for, which DLPack cannot say.
+        if array.is_neg() or array.is_conj():
+            if writes:
+                raise ValueError(f"{name} is a negative or conjugate view, so cannot be written")
+            array = array.resolve_conj().resolve_neg()
+        if writes:
+            # So autograd learns that any values which it has saved from this memory are gone.
+            self.torch.autograd.graph.increment_version(array)
         return self.to_dlpack(array)
+
+    def refuse_tracing(self) -> None:
+        if self.jit_is_tracing() or (self.count_modes() and fx_is_tracing()):
+            raise RuntimeError(
+                "torch.jit.trace and make_fx cannot record pixweft: call it outside the trace"
+            )
 
     def is_capturing(self, gpu: int) -> bool:
         return bool(self.torch.cuda.is_current_stream_capturing())
@@ -105,7 +125,7 @@ class CuPy(Kind):
         self.current_stream = self.cupy.cuda.get_current_stream
         self.address = operator.attrgetter("data.ptr")
 
-    def lend(self, name: str, array: Array) -> object:
+    def lend(self, name: str, array: Array, writes: bool) -> object:
         return array.__dlpack__(stream=-1)  # No stream is made to wait.
 
     def stream(self, gpu: int) -> int:
@@ -134,6 +154,11 @@ class CuPy(Kind):
             return array * self.cupy.uint8(255)
 
 
+def fx_is_tracing() -> bool:
+    tracers = importlib.import_module("torch.fx.experimental.proxy_tensor")
+    return tracers.get_innermost_proxy_mode() is not None
+
+
 def numpy_bfloat16() -> object:
     try:
         return importlib.import_module("ml_dtypes").bfloat16
@@ -156,7 +181,9 @@ def kind_named(library: object, on_gpu: bool) -> Kind:
         codec = "cuda" if on_gpu else "cpu"
         raise ValueError(f"library is {name!r}, but codec={codec!r} needs one of {able}")
     importlib.import_module(name)
-    return the(KNOWN[name][1])
+    kind = the(KNOWN[name][1])
+    kind.refuse_tracing()
+    return kind
 
 
 def kind_of(array_type: type) -> Kind:

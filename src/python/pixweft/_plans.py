@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableSequence
 from typing import TYPE_CHECKING, ClassVar
 
 from . import _core
@@ -12,6 +13,9 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from .options import Array, Conversion, Planning, Scaling, Selection, Sorting
+
+# The keywords whose arrays a plan uses where they lie.
+IMAGES = "mask", "key_image", "bend", "permutation"
 
 
 class Step:
@@ -66,6 +70,7 @@ class Plan:
     It is prepared for a shape when it first meets it. From then on a call on GPU arrays neither
     waits nor takes memory from CUDA, so a graph can capture it; keep the plan while the graph is
     used. Masks and key images are read on every run, and a bend map when the plan is prepared.
+    All other values are copied as they are given.
 
     >>> plan = pixweft.Plan(pixweft.Sort(along="rows"), pixweft.Scale(gain=2))
     >>> plan(numpy.array([[3, 1, 2]], numpy.uint8))
@@ -93,6 +98,7 @@ class Plan:
         for step in steps:
             if not isinstance(step, Step):
                 raise TypeError(f"steps must be Scale, Convert, Sort or Mask, not {step!r}")
+        steps = tuple(map(as_it_is_now, steps))
         self._plan.update(steps)
         self._steps = steps
 
@@ -110,6 +116,21 @@ class Plan:
 
     def __reduce__(self) -> tuple[object, ...]:
         return functools.partial(type(self), **self._settings), self._steps
+
+
+def as_it_is_now(step: Step) -> Step:
+    """A copy, so that a plan's repr and pickle stay true if the step's lists change."""
+    kept = copy.copy(step)
+    kept.options = {
+        name: value if name in IMAGES else frozen(value) for name, value in step.options.items()
+    }
+    return kept
+
+
+def frozen(value: Array) -> object:
+    if hasattr(type(value), "tolist"):
+        value = value.tolist()
+    return tuple(map(frozen, value)) if isinstance(value, MutableSequence | tuple) else value
 
 
 def as_keywords(options: Mapping[str, object]) -> list[str]:

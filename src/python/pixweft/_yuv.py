@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import copy
+from types import EllipsisType
 from typing import Generic, TypeVar
 
 from .options import Array
 
 Plane = TypeVar("Plane")
+Index = int | slice | EllipsisType
 
 
 class Yuv(Generic[Plane]):
     """Planes of uint8 or uint16 that stand for the RGB image which they encode.
 
-    Array step reads one as its image, and writes one as its `out`. Each plane is (H, W) or, in a
+    Any step reads one as its image, and writes one as its `out`. Each plane is (H, W) or, in a
     batch, (N, H, W); `u` and `v` may have half the rows and half the columns, or be left out for
     gray. `matrix` is 601, 709 or 2020, by default 709 above 576 rows and else 601. A sample has
     `bits` bits, by default all, above `low_zeros` unused ones.
@@ -44,6 +47,25 @@ class Yuv(Generic[Plane]):
         self.full_range = full_range
         self.bits = bits_in(y) - low_zeros if bits is None else bits
         self.low_zeros = low_zeros
+
+    def __getitem__(self, index: Index | tuple[Index, ...]) -> Yuv[Plane]:
+        """The part that these slices of `y` give, in the same memory and with the same matrix.
+
+        Where chroma is halved, it must start at an even row and column.
+
+        >>> import numpy, pixweft
+        >>> part = pixweft.Yuv.nv12(numpy.zeros((1620, 1920), numpy.uint8))[100:324, 200:424]
+        >>> part.y.shape, part.u.shape, part.matrix
+        ((224, 224), (112, 112), 709)
+        """
+        luma: Array = self.y
+        *frames, rows, columns = for_each_axis(index, len(luma.shape))
+        part = copy.copy(self)
+        for name in "y", "u", "v":
+            if (plane := getattr(self, name)) is not None:
+                sides = map(in_plane, (rows, columns), size_of("y", luma), size_of(name, plane))
+                setattr(part, name, plane[(*frames, *sides)])
+        return part
 
     @classmethod
     def nv12(
@@ -86,6 +108,28 @@ def size_of(name: str, plane: Array) -> tuple[int, int]:
     if len(getattr(plane, "shape", ())) not in (2, 3):
         raise TypeError(f"{name} must be an array with 2 axes, or 3 for a batch")
     return plane.shape[-2], plane.shape[-1]
+
+
+def for_each_axis(index: Index | tuple[Index, ...], axes: int) -> list[Index]:
+    given = [*index] if isinstance(index, tuple) else [index]
+    if ... not in given:
+        given.append(...)
+    gap, missing = given.index(...), axes + 1 - len(given)
+    if missing < 0:
+        raise IndexError(f"the index has {len(given) - 1} axes, but this Yuv has {axes}")
+    return given[:gap] + [slice(None)] * missing + given[gap + 1 :]
+
+
+def in_plane(pixels: Index, side: int, samples: int) -> slice:
+    """Of a plane that has so many samples along that side."""
+    if not isinstance(pixels, slice) or pixels.step not in (None, 1):
+        raise TypeError(f"the rows and columns of a Yuv take slices with no step, not {pixels!r}")
+    start, stop, _ = pixels.indices(side)
+    if samples == side:
+        return pixels
+    if start % 2:
+        raise ValueError(f"a slice of halved chroma must start at an even pixel, not at {start}")
+    return slice(start // 2, (stop + 1) // 2)
 
 
 def bits_in(plane: Array) -> int:
