@@ -86,7 +86,7 @@ Test(usage, bash_completes_steps_options_and_values)
           "  _pixweft pixweft; echo \"${COMPREPLY[*]}\"\n"
           "}\n"
           "is 'scale sort' \"$(tab s)\"\n"
-          "is '--std --skip-existing --shard' \"$(tab scale --s)\"\n"
+          "is '--std --strip-metadata --skip-existing --shard' \"$(tab scale --s)\"\n"
           "is '--each-channel --edges --explain --ease' \"$(tab scale x then sort --e)\"\n"
           "is 'luminance lightness' \"$(tab sort --key = l)\"\n"
           "is '--fps 601 709 2020' \"$(tab sort --fp) $(tab info --yuv-matrix '')\"\n"
