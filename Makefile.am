@@ -1,6 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
 
-WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wformat=2 -Wundef -Wvla
+# A switch that leaves out one of its enum's values is an error in every build.
+WARNINGS = -Werror=switch -Wall -Wextra -Wpedantic -Wconversion -Wformat=2 -Wundef -Wvla
 if WERROR
 WARNINGS += -Werror
 endif
@@ -12,7 +13,7 @@ AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(EXACT_ARITHMETIC) $(WARNINGS) \
 	-Wstrict-prototypes -Wmissing-prototypes
 
-LIBRARY_LDFLAGS = -version-info 2:0:1 -no-undefined -export-symbols-regex '^pxw_'
+LIBRARY_LDFLAGS = -version-info 2:0:0 -no-undefined -export-symbols-regex '^pxw_'
 
 # Each folder's local.mk adds to these.
 lib_LTLIBRARIES = libpixweft.la
@@ -26,6 +27,7 @@ CLEANFILES =
 EXTRA_DIST = LICENSE docs images
 
 include src/local.mk
+include src/options/local.mk
 include src/cpu/local.mk
 include cuda/local.mk
 include src/io/local.mk

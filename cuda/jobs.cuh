@@ -3,29 +3,17 @@
 
 #include "cuda/runtime/scratch.cuh"
 
-/* Some images of a batch. A guide of one image stands for all. */
-inline backend_job part_of(backend_job job, int32_t first, int32_t count)
-{
-    for (pxw_image *view :
-         {&job.source, &job.destination, &job.key_image, &job.mask, &job.level_image}) {
-        int32_t all = view_count(view);
-        *view = view_image(view, first % all);
-        view->count = std::min(count, all);
-    }
-    return job;
-}
-
-/* Calls `work(part)` for so many images at a time. */
+/* Calls `work(first, count)` for so many images of a batch at a time. */
 template <class Work>
-pxw_status in_parts(const backend_job &job, int64_t most, Work work)
+pxw_status in_parts(const pxw_image &batch, int64_t most, Work work)
 {
-    for (int64_t first = 0, count = view_count(&job.source); first < count; first += most)
-        TRY(work(part_of(job, int32_t(first), int32_t(std::min(most, count - first)))));
+    for (int64_t first = 0, count = view_count(&batch); first < count; first += most)
+        TRY(work(int32_t(first), int32_t(std::min(most, count - first))));
     return PXW_OK;
 }
 
-/* `measured` is for at most MOST_IMAGES_A_LAUNCH. */
-pxw_status map_pixels(const cuda_device &gpu, const backend_job &job,
+/* Unless `measured` is null, it has each image's factors and addends for the first operation. */
+pxw_status map_pixels(const cuda_device &gpu, const map_job &job,
                       per_image<scale_stage> measured = {});
 
 inline pxw_status copy_pixels(const cuda_device &gpu, const pxw_image &from, const pxw_image &to)
@@ -33,22 +21,26 @@ inline pxw_status copy_pixels(const cuda_device &gpu, const pxw_image &from, con
     return map_pixels(gpu, copy_job(&from, &to));
 }
 
-pxw_status prepare_sort(const cuda_device &gpu, const backend_job &job, job_method &method);
-pxw_status run_sort(const cuda_device &gpu, const backend_job &job, const job_method &method,
+pxw_status prepare_sort(const cuda_device &gpu, const sort_job &job, job_method &method);
+pxw_status run_sort(const cuda_device &gpu, const sort_job &job, const job_method &method,
                     void *scratch);
 
 pxw_status number_pixels(const cuda_device &gpu, const pxw_image &indices);
-pxw_status move_through_table(const cuda_device &gpu, const backend_job &job);
+pxw_status move_through_table(const cuda_device &gpu, const places_job &job);
 
-void prepare_mask(const cuda_device &gpu, const backend_job &job, job_method &method);
-pxw_status draw_mask(const cuda_device &gpu, const backend_job &job, const job_method &method,
+void prepare_mask(const cuda_device &gpu, const mask_job &job, job_method &method);
+pxw_status draw_mask(const cuda_device &gpu, const mask_job &job, const job_method &method,
                      void *scratch);
 
-pxw_status measure_pixels(const cuda_device &gpu, const backend_job &job);
+pxw_status measure_pixels(const cuda_device &gpu, const measure_job &job);
 
-/* For JOB_QUANTILES and JOB_LEVELS. */
-void prepare_quantiles(const cuda_device &gpu, const backend_job &job, job_method &method);
-pxw_status run_quantiles(const cuda_device &gpu, const backend_job &job, const job_method &method,
-                         void *scratch);
+/* For the search of percentiles that both of the next two make. */
+void prepare_search(const pxw_image &source, job_method &method);
+pxw_status find_quantiles(const cuda_device &gpu, const quantiles_job &job,
+                          const job_method &method, void *scratch);
+pxw_status stretch_levels(const cuda_device &gpu, const levels_job &job, const job_method &method,
+                          void *scratch);
 
-job_function build_curve_table, find_unique, sort_arrays;
+job_function<curve_job> build_curve_table;
+job_function<unique_job> find_unique;
+job_function<arrays_job> sort_arrays;

@@ -20,6 +20,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/runtime/block.cuh \
 	cuda/runtime/context.cu cuda/runtime/context.cuh \
 	cuda/runtime/device.cu cuda/runtime/device.cuh \
+	cuda/runtime/image_table.cuh \
 	cuda/runtime/launch.cuh \
 	cuda/runtime/scratch.cuh \
 	cuda/sort/arrays.cu \
@@ -35,6 +36,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/sort/image_codes.cu \
 	cuda/sort/image_pairs.cu \
 	cuda/sort/image_words.cu \
+	cuda/sort/listed_rows.cu cuda/sort/listed_rows.cuh \
 	cuda/sort/network.cuh \
 	cuda/sort/pairs.cu cuda/sort/pairs.cuh \
 	cuda/sort/pixel_facts.cuh \
@@ -56,7 +58,7 @@ else
 cuda_libgpu_la_SOURCES += cuda/absent.c
 endif
 
-NVCC_WARNINGS = -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers
+NVCC_WARNINGS = -Xcompiler=-Werror=switch,-Wall,-Wextra,-Wno-missing-field-initializers
 if WERROR
 NVCC_WARNINGS += --Werror=all-warnings -Xcompiler=-Werror
 endif

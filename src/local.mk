@@ -27,11 +27,14 @@ src_libbase_la_SOURCES = \
 	src/base/backend.h \
 	src/base/check.c src/base/check.h \
 	src/base/clock.h \
+	src/base/jobs.c src/base/jobs.h \
+	src/base/map.c src/base/map.h \
 	src/base/names.h \
 	src/base/overlap.c src/base/overlap.h \
 	src/base/sizes.h \
 	src/base/video.h \
 	src/base/view.c src/base/view.h \
+	src/pixel/alpha.h \
 	src/pixel/code.h \
 	src/pixel/curves.h \
 	src/pixel/key.h \
@@ -56,17 +59,21 @@ src_libplan_la_SOURCES = \
 	src/plan/run.c \
 	src/plan/staging.c src/plan/staging.h \
 	src/plan/tables.c src/plan/tables.h \
+	src/steps/map.c src/steps/map.h \
 	src/steps/mask.c \
 	src/steps/measure.c \
 	src/steps/quantiles.c \
 	src/steps/relay.c src/steps/relay.h \
+	src/steps/rules.h \
 	src/steps/scale.c \
+	src/steps/selection.c src/steps/selection.h \
 	src/steps/sort.c src/steps/sort.h \
 	src/steps/sort_jobs.c \
 	src/steps/sort_lines.c \
 	src/steps/step.c src/steps/step.h \
 	src/steps/unique.c
-src_libplan_la_LIBADD = src/cpu/libcpu.la cuda/libgpu.la src/libbase.la src/libcommon.la
+src_libplan_la_LIBADD = src/liboptions.la \
+	src/cpu/libcpu.la cuda/libgpu.la src/libbase.la src/libcommon.la
 
 libpixweft_la_SOURCES = \
 	src/api/arrays.c \

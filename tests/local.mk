@@ -8,6 +8,7 @@ AM_CPPFLAGS += $(CRITERION_CFLAGS) $(CUDA_CPPFLAGS)
 # Criterion finds tests by their section, which a linker does not pull out of an archive. So each
 # program names the suite's sources, and Automake compiles them once.
 api_suite = \
+	tests/api/alpha.c \
 	tests/api/arrays.c \
 	tests/api/callers.c \
 	tests/api/chains.c \
@@ -15,6 +16,7 @@ api_suite = \
 	tests/api/curves.c \
 	tests/api/far_rows.c \
 	tests/api/lists.c \
+	tests/api/mixed_sizes.c \
 	tests/api/permutation.c \
 	tests/api/pitfalls.c \
 	tests/api/refusals.c \
@@ -61,7 +63,8 @@ EXTRA_tests_resources_cpu_DEPENDENCIES = libpixweft.la
 
 check_PROGRAMS += tests/planning
 TESTS += tests/planning
-tests_planning_SOURCES = tests/plan/choice.c tests/plan/described.h tests/plan/passes.c
+tests_planning_SOURCES = tests/plan/choice.c tests/plan/described.h tests/plan/new_step.c \
+	tests/plan/passes.c
 tests_planning_LDADD = src/libplan.la $(CRITERION_LIBS)
 tests_planning_LDFLAGS = -Wl,--wrap=gpu_open
 

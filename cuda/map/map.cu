@@ -14,16 +14,10 @@ bool any_run(const map_side &side, Test test)
     return std::any_of(side.run, side.run + side.runs, test);
 }
 
-/* Where all rows run on, an image is one long row. */
-void measure_rows(map_program &job, const pxw_image &source)
+tiled_image untiled(const map_program &job, const pxw_image &size)
 {
-    auto breaks = [&](const map_run &run) {
-        return run.half_width || run.half_height ||
-               run.row_stride != run.pixel_stride * source.width;
-    };
-    job.height =
-        any_run(job.source, breaks) || any_run(job.destination, breaks) ? source.height : 1;
-    job.width = uint32_t(view_pixels(&source) / job.height);
+    return job.flat ? tiled_image{uint32_t(std::min<size_t>(view_pixels(&size), INT32_MAX)), 1}
+                    : tiled_image{uint32_t(size.width), uint32_t(size.height)};
 }
 
 /* Whether some row that is loaded may start inside a chunk. */
@@ -31,7 +25,7 @@ bool has_skew(const map_program &job)
 {
     return any_run(job.source, [&](const map_run &run) {
         uintptr_t starts = reinterpret_cast<uintptr_t>(run.data) | run.image_stride |
-                           (job.height > 1 ? run.row_stride : 0);
+                           (job.image.height > 1 ? run.row_stride : 0);
         return run.listed || starts % CHUNK != 0;
     });
 }
@@ -56,53 +50,54 @@ void cut_into_tiles(map_program &job, int places, bool in_pairs)
     for (const map_run &run : job.source.run)
         loaded += job.is_plain() ? run.pixel_size : 0;
     uint32_t usual_width = round_up(2 * bytes / (std::max(places, 4 * loaded) * least_rows), turn);
-    job.tile_width = nearest_count(job.width, usual_width) > 1
+    job.tile_width = nearest_count(job.image.width, usual_width) > 1
                          ? usual_width
-                         : round_up<uint32_t>(job.width, ROW_UNIT);
-    job.tile_rows =
-        least_rows * std::min({nearest_count(usual_width, job.tile_width),
-                               MOST_TILE_ROWS / least_rows, divide_up(job.height, least_rows)});
-    job.tiles_a_row = divide_up<uint32_t>(job.width, job.tile_width);
-    job.tiles = job.tiles_a_row * divide_up<uint32_t>(job.height, job.tile_rows);
+                         : round_up<uint32_t>(job.image.width, ROW_UNIT);
+    job.tile_rows = least_rows * std::min({nearest_count(usual_width, job.tile_width),
+                                           MOST_TILE_ROWS / least_rows,
+                                           divide_up(job.image.height, least_rows)});
+    job.image = job.tiled(job.image);
     job.row_capacity = job.tile_width + has_skew(job) * ROW_UNIT;
     job.place_size = job.tile_rows * job.row_capacity / 2;
     job.warp_size = places * job.place_size + (tables > 0 ? sizeof(byte_table) : 0);
 }
 
-void list_images(listed_program &job, const map_side &side, const pxw_image &view, int count)
+pxw_status launch_on_lists(const cuda_device &gpu, launch_shape shape, const map_program &program,
+                           const table_columns &columns, const pxw_image &destination)
 {
-    for (int r = 0; r < side.runs && view.images; r++)
-        for (int i = 0; i < count; i++)
-            job.offsets[i * job.offsets_each + side.run[r].offset_number] =
-                view_image_offset(&view, job.first_image + i, r);
+    with_table<map_program> job(program);
+    for (; job.first_image < view_count(&destination); job.first_image += job.table.count) {
+        columns.fill(job.table, destination, job.first_image, [&](const pxw_image &size) {
+            tiled_image own = job.tiled(untiled(job, size));
+            return table_entry{0, divide_up<uint32_t>(own.tiles, MAP_WARPS), own.width, own.height};
+        });
+        shape.blocks = job.table.blocks;
+        TRY(launch_map(gpu, shape, job));
+    }
+    return PXW_OK;
 }
 
 } // namespace
 
-pxw_status map_pixels(const cuda_device &gpu, const backend_job &map,
-                      per_image<scale_stage> measured)
+pxw_status map_pixels(const cuda_device &gpu, const map_job &map, per_image<scale_stage> measured)
 {
-    listed_program job; /* Its offsets are many, and only those that are used are set. */
-    map_program &unlisted = job;
-    unlisted = {};
+    map_program job = {};
+    table_columns columns;
     job.measured = measured;
-    int places = write_program(job, map), count = view_count(&map.source);
-    measure_rows(job, map.source);
+    int places = write_program(job, columns, map);
+    job.image = untiled(job, map.destination);
     cut_into_tiles(job, places, map.destination.yuv.half_height);
     /* Nothing comes back over the link until the first tiles have crossed it, so few should start
      * at once. With all the shared memory, a block has a multiprocessor to itself. */
-    launch_shape shape = {divide_up<uint32_t>(job.tiles, MAP_WARPS), MAP_WARPS * WARP,
+    launch_shape shape = {divide_up<uint32_t>(job.image.tiles, MAP_WARPS), MAP_WARPS * WARP,
                           map.source.memory == PXW_PINNED ? gpu.shared_limit
                                                           : size_t(MAP_WARPS) * job.warp_size};
     shape.early = measured.first && gpu.starts_early;
-    int most = job.offsets_each > 0 ? job.MOST_OFFSETS / job.offsets_each : MOST_IMAGES_A_LAUNCH;
-    for (int left = count; left > 0; left -= most) {
-        job.first_image = count - left;
-        shape.blocks.z = std::min(left, most);
-        list_images(job, job.source, map.source, shape.blocks.z);
-        list_images(job, job.destination, map.destination, shape.blocks.z);
-        TRY(job.is_plain() && job.offsets_each == 0 ? launch_map(gpu, shape, unlisted)
-                                                    : launch_map(gpu, shape, job));
-    }
-    return PXW_OK;
+    if (map.source.images || map.destination.images)
+        return launch_on_lists(gpu, shape, job, columns, map.destination);
+    return in_parts(map.destination, MOST_IMAGES_A_LAUNCH, [&](int32_t first, int32_t count) {
+        job.first_image = first;
+        shape.blocks.z = count;
+        return launch_map(gpu, shape, job);
+    });
 }

@@ -1,4 +1,4 @@
-/* Turns a map into its program, and finds each plane a place in the tile. */
+/* Turns a map's list of operations into its program, and finds each plane a place in the tile. */
 #include "base/float_mode.h"
 #include "cuda/map/program.cuh"
 #include "cuda/map/tile_planes.cuh"
@@ -26,24 +26,23 @@ class program_writer
   public:
     int places = 0;
 
-    program_writer(map_program &program, const backend_job &map)
-        : program(program), map(map), format(view_format(&map.source))
+    program_writer(map_program &program, table_columns &columns, const map_job &map)
+        : program(program), columns(columns), map(map), format(view_format(&map.source))
     {
+        program.flat = true;
         /* All runs arrive at once, so none may take a place that unpacking frees. */
         each_part(map.source, access_for_reading, [&](const view_part &part) { load(part); });
-        if (view_is_yuv(&map.source))
-            decode();
-        change_channels();
-        for (int s = 0; s < map.chain.stage_count; s++)
-            scale(map.chain.stage[s]);
-        if (view_is_yuv(&map.destination))
-            encode();
+        for (int i = 0; i < map.list->count; i++) {
+            translate(map.list->operation[i], i == 0 && program.measured.first);
+            format = map.list->operation[i].to;
+        }
         each_part(map.destination, access_for_writing, [&](const view_part &part) { store(part); });
     }
 
   private:
     map_program &program;
-    const backend_job &map;
+    table_columns &columns;
+    const map_job &map;
     pixel_format format;
     plane channel[4] = {}; /* Several may share one. */
     place_set busy = 0;
@@ -54,6 +53,7 @@ class program_writer
         busy = channel[0].covered | channel[1].covered | channel[2].covered | channel[3].covered;
         operation &made = program.listing[program.operations++];
         made.kind = kind;
+        made.measured = -1;
         made.from_type = made.to_type = format.type;
         for (int c = 0; c < 4; c++)
             made.from[c] = channel[c].place;
@@ -73,15 +73,16 @@ class program_writer
 
     /* Of YUV, only U and V that are neighbours count as packed. */
     template <class Work>
-    void each_part(const pxw_image &view, view_access (*find)(const pxw_image *), Work work)
+    void each_part(const pxw_image &view, access_finder *find, Work work)
     {
-        pxw_image parts[2];
-        for (int p = 0, count = view_parts(&view, parts); p < count; p++) {
-            view_part part = {parts[p], find(&parts[p]), p, p > 0 && view.yuv.half_width,
-                              p > 0 && view.yuv.half_height};
+        pxw_image first = view_image(&view, 0), parts[2];
+        for (int p = 0, count = view_parts(&first, parts); p < count; p++) {
+            view_part part = {parts[p], access_of_batch(&view, p, find), p,
+                              p > 0 && view.yuv.half_width, p > 0 && view.yuv.half_height};
             bool has_gaps = part.access.path == ACCESS_PACKED && part.access.slots > p + 1;
             if (map.general_path || (view_is_yuv(&view) && has_gaps))
                 part.access.path = ACCESS_STRIDED;
+            program.flat &= part.access.flat && !part.half_width && !part.half_height;
             work(part);
         }
     }
@@ -92,7 +93,6 @@ class program_writer
         static_cast<pxw_channel &>(run) = part.view.channel[c];
         run.image_stride = whole.image_stride;
         run.listed = whole.images;
-        run.offset_number = run.listed ? program.offsets_each++ : 0;
         run.pixel_size = type_size(format.type);
         run.strided = part.access.path == ACCESS_STRIDED;
         run.half_width = part.half_width;
@@ -102,6 +102,8 @@ class program_writer
             run.unreadable = (part.access.slots - part.access.readable_slots) * run.pixel_size;
             run.pixel_size *= part.access.slots;
         }
+        if (run.listed)
+            run.column = columns.add(whole, part.first + c, run.data);
         return run;
     }
 
@@ -167,38 +169,18 @@ class program_writer
             made.to[c] = channel[c].place;
     }
 
-    void decode()
+    void pick(const map_operation &op)
     {
-        program.decoding = yuv_decoding_of(&map.source);
-        if (format.channels > 1)
-            return recode(DECODE_YUV, map.source.yuv);
-        transform(SCALE_PLANE, 0, format.type,
-                  {1, program.decoding.luma_factor, program.decoding.black});
-    }
-
-    void encode()
-    {
-        program.encoding = yuv_encoding_of(&map.destination);
-        if (format.channels == 1)
-            channel[1] = channel[2] = channel[0];
-        recode(ENCODE_YUV, map.destination.yuv);
-    }
-
-    void change_channels()
-    {
-        pixel_format to = {format.type, map.destination.channels};
-        if (format_colours(format) > format_colours(to))
-            begin(MAKE_GRAY);
-        plane alpha = channel[format.channels - 1];
-        for (int c = 1; c < 4; c++)
-            channel[c] = c < format_colours(to) ? channel[c % format_colours(format)] : plane{};
-        if (format_has_alpha(to) && !format_has_alpha(format)) {
-            operation &fill = begin(MAKE_OPAQUE);
-            fill.to[0] = (alpha = take(type_size(format.type))).place;
-        }
-        if (format_has_alpha(to))
-            channel[to.channels - 1] = alpha;
-        format = to;
+        plane old[4];
+        std::copy_n(channel, 4, old);
+        for (int c = 0; c < 4; c++)
+            channel[c] =
+                c < op.to.channels && op.pick[c] != PICK_FULL_SCALE ? old[op.pick[c]] : plane{};
+        for (int c = 0; c < op.to.channels; c++)
+            if (op.pick[c] == PICK_FULL_SCALE) {
+                operation &fill = begin(MAKE_OPAQUE);
+                fill.to[0] = (channel[c] = take(type_size(format.type))).place;
+            }
     }
 
     operation &transform(operation_kind kind, int c, pxw_type type, const shaping &rule)
@@ -206,7 +188,6 @@ class program_writer
         operation &made = begin(kind);
         made.from[0] = channel[c].place;
         made.to_type = type;
-        made.channel = c;
         made.rule = rule;
         auto shares = [&](const plane &other) { return other.covered == channel[c].covered; };
         if (type_size(type) != type_size(format.type) ||
@@ -216,10 +197,10 @@ class program_writer
         return made;
     }
 
-    void scale(const scale_stage &stage)
+    void scale(const scale_stage &stage, bool measured)
     {
         for (int c = 0; c < format.channels; c++) {
-            if (map.chain.copied[c] && !program.measured.first)
+            if (stage.kept[c] && !measured)
                 continue;
             bool plain = !stage_shapes(&stage, c) &&
                          scales_at_once(format.type, stage.factor[c], stage.addend[c]);
@@ -230,18 +211,52 @@ class program_writer
                                   : format.type != PXW_U8 ? SHAPE_PLANE
                                   : as_before             ? LOOK_UP
                                                           : TABULATE_AND_LOOK_UP;
-            transform(kind, c, stage.type, stage_shaping(&stage, c, format.type)).copies =
-                map.chain.copied[c];
+            operation &made = transform(kind, c, stage.type, stage_shaping(&stage, c, format.type));
+            made.copies = stage.kept[c];
+            made.measured = measured ? c : -1;
         }
-        format.type = stage.type;
+    }
+
+    void weigh(operation_kind kind)
+    {
+        int alpha = format.channels - 1;
+        for (int c = 0; c < alpha; c++)
+            transform(kind, c, format.type, {}).from[1] = channel[alpha].place;
+    }
+
+    void translate(const map_operation &op, bool measured)
+    {
+        switch (op.kind) {
+        case MAP_DECODE_YUV:
+            program.decoding = op.decoding;
+            return recode(DECODE_YUV, map.source.yuv);
+        case MAP_MAKE_GRAY:
+            begin(MAKE_GRAY);
+            channel[1] = channel[3];
+            channel[2] = channel[3] = {};
+            return;
+        case MAP_PICK:
+            return pick(op);
+        case MAP_SCALE:
+            return scale(op.scale, measured);
+        case MAP_DIVIDE_BY_ALPHA:
+            return weigh(DIVIDE_BY_ALPHA);
+        case MAP_MULTIPLY_BY_ALPHA:
+            return weigh(MULTIPLY_BY_ALPHA);
+        case MAP_ENCODE_YUV:
+            program.encoding = op.encoding;
+            if (format.channels == 1)
+                channel[1] = channel[2] = channel[0];
+            return recode(ENCODE_YUV, map.destination.yuv);
+        }
     }
 };
 
 } // namespace
 
-int write_program(map_program &program, const backend_job &map)
+int write_program(map_program &program, table_columns &columns, const map_job &map)
 {
     int places;
-    IN_DEFAULT_FLOAT_MODE(places = program_writer(program, map).places);
+    IN_DEFAULT_FLOAT_MODE(places = program_writer(program, columns, map).places);
     return places;
 }

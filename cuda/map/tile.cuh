@@ -26,7 +26,9 @@ DEVICE_FUNCTION Part fetch(const Part &part)
 
 struct tile {
     const map_program &job;
-    const ptrdiff_t *offsets; /* Of this image's runs in lists; null if no view can be one. */
+    const table_entry *entry; /* Null if no view is a list. */
+    uint32_t image;
+    uint32_t image_width, image_height;
     uint32_t x, y;
     int width;
     uint32_t memory; /* As a shared address. */
@@ -34,6 +36,15 @@ struct tile {
     DEVICE_FUNCTION char *at(tile_place place) const
     {
         return shared_at(memory + place * job.place_size);
+    }
+
+    /* Where a run lies in this image. */
+    DEVICE_FUNCTION pxw_channel find(const map_run &run) const
+    {
+        if (entry && run.listed)
+            return entry->channel(run.column, run.data);
+        return {static_cast<char *>(run.data) + image * run.image_stride, run.pixel_stride,
+                run.row_stride};
     }
 
     DEVICE_FUNCTION int even_rows() const
@@ -69,19 +80,17 @@ struct tile_rows {
         : side(side), run(fetch(side.run[lane_index() % MOST_RUNS]))
     {
         const map_program &job = tile.job;
+        pxw_channel found = tile.find(run);
         int row = lane_index() / MOST_RUNS;
-        uint32_t y = min(tile.y + row, job.height - 1);
+        uint32_t y = min(tile.y + row, tile.image_height - 1);
         bool repeated = (y != tile.y + row) | (row & run.half_height);
         present = (run.pixel_size > 0) & (row < job.tile_rows) & !(stored & repeated);
-        inner = (y > run.half_height) & (y + 1 + run.half_height < job.height) &
-                (llabs(run.row_stride) >= CHUNK);
-        ptrdiff_t offset = (job.first_image + blockIdx.z) * run.image_stride;
-        if (tile.offsets && run.listed)
-            offset = tile.offsets[run.offset_number];
+        inner = (y > run.half_height) & (y + 1 + run.half_height < tile.image_height) &
+                (llabs(found.row_stride) >= CHUNK);
         unsigned before = (row % 2 * tile.even_rows() + row / 2) * job.row_capacity;
-        own = {reinterpret_cast<uintptr_t>(run.data) + offset +
-                   (tile.x >> run.half_width) * run.pixel_stride +
-                   (y >> run.half_height) * run.row_stride,
+        own = {reinterpret_cast<uintptr_t>(found.data) +
+                   (tile.x >> run.half_width) * found.pixel_stride +
+                   (y >> run.half_height) * found.row_stride,
                tile.memory + run.place * job.place_size +
                    (before >> run.half_width) * run.pixel_size,
                bytes_of(tile.width)};
@@ -137,7 +146,7 @@ DEVICE_FUNCTION void load(const tile &tile)
     bool strided = rows.run.strided;
     int skew = rows.own.global % CHUNK, end = skew + rows.own.bytes;
     int readable =
-        rows.bytes_of(min(tile.job.width - tile.x, tile.width + ROW_UNIT)) + rows.inner * CHUNK;
+        rows.bytes_of(min(tile.image_width - tile.x, tile.width + ROW_UNIT)) + rows.inner * CHUNK;
     run_row chunks = {rows.own.global - skew, rows.own.shared,
                       min(end + CHUNK - 1, skew + readable) & -CHUNK};
     rows.each(!strided, chunks, [](auto &, char *global, char *shared, int bytes) {
@@ -146,8 +155,9 @@ DEVICE_FUNCTION void load(const tile &tile)
 #pragma unroll 1
     for (int at = chunks.bytes; at < end && rows.present && !strided; at++)
         shared_at(chunks.shared)[at] = global_at(chunks.global)[at];
-    rows.each(strided, rows.own, [](auto &run, char *global, char *shared, int bytes) {
-        copy_samples(shared, run.pixel_size, global, run.pixel_stride, run.pixel_size, bytes);
+    rows.each(strided, rows.own, [&](auto &run, char *global, char *shared, int bytes) {
+        copy_samples(shared, run.pixel_size, global, tile.find(run).pixel_stride, run.pixel_size,
+                     bytes);
     });
     await_runs();
     rows.each(!strided && skew != 0, rows.own, [](auto &, char *global, char *shared, int bytes) {
@@ -163,9 +173,10 @@ DEVICE_FUNCTION void store(const tile &tile)
     rows.each(whole, rows.own, [](auto &, char *global, char *shared, int bytes) {
         store_chunks(global, shared, bytes, [](const uint4 *chunk) { return *chunk; });
     });
-    rows.each(!whole, rows.own, [](auto &run, char *global, char *shared, int bytes) {
+    rows.each(!whole, rows.own, [&](auto &run, char *global, char *shared, int bytes) {
         if (run.strided)
-            copy_samples(global, run.pixel_stride, shared, run.pixel_size, run.pixel_size, bytes);
+            copy_samples(global, tile.find(run).pixel_stride, shared, run.pixel_size,
+                         run.pixel_size, bytes);
         else
             store_ragged(global, shared, bytes);
     });

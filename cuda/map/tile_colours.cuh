@@ -1,4 +1,5 @@
-/* What a tile's planes go through besides a plain scale: YUV, a change of channels, and curves. */
+/* What a tile's planes go through besides a plain scale: YUV, a change of channels, alpha and sRGB.
+ */
 #pragma once
 
 #include "cuda/map/tile.cuh"
@@ -121,6 +122,24 @@ DEVICE_FUNCTION void make_opaque(const tile &tile, const operation &op)
         each_group<CHUNK / SIZE_OF<type.value>>(tile.samples(), [&](int group) {
             packet_at<4>(alpha, group) = {word, word, word, word};
         });
+    });
+}
+
+DEVICE_FUNCTION void weigh_plane(const tile &tile, const operation &op)
+{
+    char *from = tile.at(op.from[0]), *alphas = tile.at(op.from[1]), *to = tile.at(op.to[0]);
+    float full_scale = type_full_scale(pxw_type(op.from_type));
+    each_group<4>(tile.samples(), [&](int group) INLINED {
+        float colour[4], alpha[4];
+        with_type(pxw_type(op.from_type), [&](auto type) {
+            load_values<type.value>(from, group, colour);
+            load_values<type.value>(alphas, group, alpha);
+        });
+#pragma unroll
+        for (int i = 0; i < 4; i++)
+            colour[i] = weigh_by_alpha(colour[i], alpha[i], full_scale, op.kind == DIVIDE_BY_ALPHA);
+        with_type(pxw_type(op.from_type),
+                  [&](auto type) { store_values<type.value>(to, group, colour); });
     });
 }
 

@@ -9,12 +9,11 @@ namespace
 constexpr int MASK_THREADS = BAND_BINS / 4, MASK_BLOCKS_EACH = 2, IMAGES_AT_ONCE = 1024;
 constexpr int PASS_BINS = QUANTILES_AT_ONCE * BAND_BINS;
 
-struct mask_job {
+struct mask_work {
     word_view source, mask, destination;
     selection_rule rule;
     uint32_t count, in_chunks; /* The latter are its first pixels, which load_chunks() can take. */
     int passes_done, passes;
-    double percent[QUANTILES_AT_ONCE];
     per_image<uint32_t> bins;
 };
 
@@ -41,7 +40,7 @@ DEVICE_FUNCTION void advance(quantile_search &search, const uint32_t *bins, int 
     search = advanced;
 }
 
-DEVICE_FUNCTION void catch_up(const mask_job &job, quantile_search (&search)[QUANTILES_AT_ONCE])
+DEVICE_FUNCTION void catch_up(const mask_work &job, quantile_search (&search)[QUANTILES_AT_ONCE])
 {
 #pragma unroll 1
     for (int pass = 0; pass < job.passes_done; pass++)
@@ -49,14 +48,14 @@ DEVICE_FUNCTION void catch_up(const mask_job &job, quantile_search (&search)[QUA
         for (int q = QUANTILES_AT_ONCE - 1; q >= 0; q--)
             advance(search[q],
                     job.bins.own() + pass * PASS_BINS + search_histogram(search, q) * BAND_BINS,
-                    pass, job.percent[q]);
+                    pass, job.rule.percent[q]);
 }
 
 /* A thread's pixels, a warp apart. */
 template <int Count>
 struct share {
     static constexpr int COUNT = Count;
-    const mask_job &job;
+    const mask_work &job;
     uint32_t first;
 
     DEVICE_FUNCTION bool has(int i) const
@@ -108,7 +107,7 @@ struct share {
 /* The same for neighbours in RGB u8, which take a third of the instructions. */
 struct chunk_share {
     static constexpr int COUNT = CHUNK;
-    const mask_job &job;
+    const mask_work &job;
     int32_t first;
 
     DEVICE_FUNCTION bool has(int) const
@@ -139,7 +138,7 @@ struct chunk_share {
 };
 
 template <class Format, int Count, class Work>
-DEVICE_FUNCTION void each_share(const mask_job &job, Work work)
+DEVICE_FUNCTION void each_share(const mask_work &job, Work work)
 {
     uint32_t thread = blockIdx.x * MASK_THREADS + threadIdx.x, threads = gridDim.x * MASK_THREADS;
     /* Each pass begins where the one before has left the cache, and so does a sort that follows. */
@@ -157,7 +156,7 @@ DEVICE_FUNCTION void each_share(const mask_job &job, Work work)
 #define MASK_KERNEL __global__ __launch_bounds__(MASK_THREADS, MASK_BLOCKS_EACH)
 
 template <class Format>
-MASK_KERNEL void count_keys(const __grid_constant__ mask_job job)
+MASK_KERNEL void count_keys(const __grid_constant__ mask_work job)
 {
     __shared__ uint32_t bins[PASS_BINS];
     for (int i = threadIdx.x; i < PASS_BINS; i += MASK_THREADS)
@@ -198,7 +197,7 @@ DEVICE_FUNCTION uint32_t within_band(const pixel_batch<Count> &pixels, Format fo
 }
 
 template <class Format>
-MASK_KERNEL void draw(const __grid_constant__ mask_job job)
+MASK_KERNEL void draw(const __grid_constant__ mask_work job)
 {
     quantile_search search[QUANTILES_AT_ONCE] = {};
     catch_up(job, search);
@@ -218,23 +217,22 @@ MASK_KERNEL void draw(const __grid_constant__ mask_job job)
     });
 }
 
-pxw_status draw_part(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+pxw_status draw_part(const cuda_device &gpu, const mask_job &job, job_scratch &scratch)
 {
     int passes = job.selection.by_percentiles ? band_passes(&job.selection.band[0].key) : 0;
     per_image<uint32_t> bins = scratch.take<uint32_t>(passes * PASS_BINS);
     if (scratch.is_measuring())
         return PXW_OK;
 
-    mask_job work = {words_of(job.source),
-                     words_of(job.mask),
-                     words_of(job.destination),
-                     job.selection,
-                     uint32_t(view_pixels(&job.source)),
-                     0,
-                     0,
-                     passes,
-                     {job.percent[0], job.percent[1]},
-                     bins};
+    mask_work work = {words_of(job.source),
+                      words_of(job.mask),
+                      words_of(job.destination),
+                      job.selection,
+                      uint32_t(view_pixels(&job.source)),
+                      0,
+                      0,
+                      passes,
+                      bins};
     /* Its coordinates serve all three. */
     work.source.width |= work.mask.width | work.destination.width;
     if (pixel_size(work.source.format) == 3 && work.source.width == 0 &&
@@ -260,7 +258,7 @@ pxw_status draw_part(const cuda_device &gpu, const backend_job &job, job_scratch
 
 } // namespace
 
-void prepare_mask(const cuda_device &gpu, const backend_job &job, job_method &method)
+void prepare_mask(const cuda_device &gpu, const mask_job &job, job_method &method)
 {
     method.at_once = std::min(view_count(&job.source), IMAGES_AT_ONCE);
     method.scratch = measure_scratch(draw_part, gpu, job) * method.at_once;
@@ -269,13 +267,16 @@ void prepare_mask(const cuda_device &gpu, const backend_job &job, job_method &me
     method.cost = 0.15 * (method.launches + job.selection.bands);
 }
 
-pxw_status draw_mask(const cuda_device &gpu, const backend_job &job, const job_method &method,
+pxw_status draw_mask(const cuda_device &gpu, const mask_job &job, const job_method &method,
                      void *scratch)
 {
-    return in_parts(job, method.at_once, [&](const backend_job &part) {
+    return in_parts(job.source, method.at_once, [&](int32_t first, int32_t count) {
+        mask_job part = job;
+        for (pxw_image *view : {&part.source, &part.destination, &part.mask})
+            *view = view_images(view, first, count);
         job_scratch parts = {{static_cast<char *>(scratch), 0},
                              measure_scratch(draw_part, gpu, job),
-                             unsigned(part.source.count)};
+                             unsigned(count)};
         return draw_part(gpu, part, parts);
     });
 }

@@ -35,9 +35,9 @@ struct channel_totals {
     }
 };
 
-struct measure_job {
+struct measure_work {
     sample_runs image;
-    channel_totals *of_block; /* One for each channel. */
+    channel_totals *of_block; /* One for each channel, block after block and image after image. */
 };
 
 template <pxw_type Type, int Count, class Pixel>
@@ -66,13 +66,13 @@ DEVICE_FUNCTION channel_totals totals_of(const uint32_t (&bits)[Count], Pixel pi
     return totals;
 }
 
-template <pxw_type Type>
-__global__ void __launch_bounds__(MEASURE_THREADS) measure(const __grid_constant__ measure_job job)
+template <pxw_type Type, class Work>
+__global__ void __launch_bounds__(MEASURE_THREADS) measure(const __grid_constant__ Work job)
 {
     constexpr int CHANNELS = 4;
     int channels = job.image.channels;
     channel_totals own[CHANNELS];
-    each_sample<Type>(job.image, [&](int channel, const auto &bits, auto pixel) INLINED {
+    each_sample<Type>(own_runs(job), [&](int channel, const auto &bits, auto pixel) INLINED {
         channel_totals found = totals_of<Type>(bits, pixel);
 #pragma unroll
         for (int c = 0; c < CHANNELS; c++)
@@ -93,31 +93,54 @@ __global__ void __launch_bounds__(MEASURE_THREADS) measure(const __grid_constant
                                                                    : channel_totals();
         all.add_whole_warp();
         if (lane_index() == 0)
-            job.of_block[blockIdx.x * channels + c] = all;
+            job.of_block[(blockIdx.z * gridDim.x + blockIdx.x) * channels + c] = all;
     }
+}
+
+constexpr int MOST_BLOCKS = RESULTS_SIZE / sizeof(channel_totals[4]);
+
+void report(const measure_job &job, int32_t image, const channel_totals *of_block, uint32_t blocks)
+{
+    image_totals totals = {{}, UINT32_MAX};
+    for (int c = 0; c < job.source.channels; c++) {
+        channel_totals all;
+        for (uint32_t block = 0; block < blocks; block++)
+            all.add(of_block[block * job.source.channels + c]);
+        totals.channel[c] = {all.sum, all.min, all.max, all.nans, all.infinities};
+        totals.first_nonfinite = std::min(totals.first_nonfinite, all.first_nonfinite);
+    }
+    measure_report(&job, image, &totals);
+}
+
+template <class Work>
+pxw_status measure_part(const cuda_device &gpu, const measure_job &job, const Work &work,
+                        int32_t first, int32_t count)
+{
+    uint32_t blocks = std::min<uint32_t>(
+        {divide_up<uint32_t>(work.image.pieces, MEASURE_THREADS / WARP),
+         uint32_t(divide_up(gpu.multiprocessors, count)), uint32_t(MOST_BLOCKS / count)});
+#define KERNEL_IF(number, ...) job.source.type == number ? measure<number, Work>:
+    auto kernel = SAMPLE_TYPES(KERNEL_IF, ) nullptr;
+    TRY(launch(gpu, kernel,
+               {dim3(blocks, 1, count), MEASURE_THREADS,
+                sizeof(channel_totals[4][MEASURE_THREADS / WARP])},
+               work));
+    TRY(gpu.check(cudaStreamSynchronize(gpu.work()), "measuring an image"));
+    IN_DEFAULT_FLOAT_MODE(for (int32_t i = 0; i < count; i++) report(
+        job, first + i, work.of_block + i * blocks * job.source.channels, blocks));
+    return PXW_OK;
 }
 
 } // namespace
 
-pxw_status measure_pixels(const cuda_device &gpu, const backend_job &job)
+pxw_status measure_pixels(const cuda_device &gpu, const measure_job &job)
 {
-    measure_job work = {sample_runs::of(job.source, job.source.channels),
-                        static_cast<channel_totals *>(gpu.results)};
-    uint32_t blocks = std::min<uint32_t>(
-        {divide_up<uint32_t>(work.image.pieces, MEASURE_THREADS / WARP),
-         uint32_t(gpu.multiprocessors), RESULTS_SIZE / sizeof(channel_totals[4])});
-#define KERNEL_IF(number, ...) job.source.type == number ? measure<number>:
-    auto kernel = SAMPLE_TYPES(KERNEL_IF, ) nullptr;
-    TRY(launch(gpu, kernel,
-               {blocks, MEASURE_THREADS, sizeof(channel_totals[4][MEASURE_THREADS / WARP])}, work));
-    TRY(gpu.check(cudaStreamSynchronize(gpu.work()), "measuring an image"));
-    job.totals->first_nonfinite = UINT32_MAX;
-    for (int c = 0; c < job.source.channels; c++) {
-        channel_totals all;
-        IN_DEFAULT_FLOAT_MODE(for (uint32_t block = 0; block < blocks; block++)
-                                  all.add(work.of_block[block * job.source.channels + c]));
-        job.totals->channel[c] = {all.sum, all.min, all.max, all.nans, all.infinities};
-        job.totals->first_nonfinite = std::min(job.totals->first_nonfinite, all.first_nonfinite);
-    }
-    return PXW_OK;
+    measure_work common = {{}, static_cast<channel_totals *>(gpu.results)};
+    return in_parts(job.source, most_in_runs(job.source, MOST_BLOCKS),
+                    [&](int32_t first, int32_t count) {
+                        return with_runs(common, view_images(&job.source, first, count),
+                                         job.source.channels, [&](const auto &work) {
+                                             return measure_part(gpu, job, work, first, count);
+                                         });
+                    });
 }

@@ -1,5 +1,6 @@
 /* Percentiles, by the passes of pixel/quantile.h. Levels are set from them on the card, so that the
  * map which follows need not wait for the host. */
+#include "base/float_mode.h"
 #include "cuda/jobs.cuh"
 #include "cuda/reduce/samples.cuh"
 
@@ -10,7 +11,7 @@ constexpr int COUNT_THREADS = 1024, IMAGES_AT_ONCE = 1024;
 constexpr int PASS_BINS = 4 * QUANTILES_AT_ONCE * QUANTILE_BINS;
 constexpr size_t MOST_SHARED = 96 << 10;
 
-struct quantile_job {
+struct search_work {
     sample_runs image;
     int pass, histograms_each; /* The first pass has one for all of a channel's searches. */
     int copies;                /* Of each bin in shared memory, so that lanes seldom meet. */
@@ -19,19 +20,18 @@ struct quantile_job {
     double percent[QUANTILES_AT_ONCE];
     scale_stage stage;
     per_image<scale_stage> measured;
-    float (*results)[QUANTILES_AT_ONCE];
+    float (*results)[4][QUANTILES_AT_ONCE]; /* By image and channel. Null for levels. */
 };
 
 /* A block for each pass. Unlike a memset, it lets the count start beside it. */
-__global__ void __launch_bounds__(PASS_BINS / 4)
-    clear_bins(const __grid_constant__ quantile_job job)
+__global__ void __launch_bounds__(PASS_BINS / 4) clear_bins(const __grid_constant__ search_work job)
 {
     let_next_kernel_start();
     reinterpret_cast<uint4 *>(job.bins.own() + blockIdx.x * PASS_BINS)[threadIdx.x] = {};
 }
 
 template <pxw_type Type, int Count>
-DEVICE_FUNCTION void count_samples(const quantile_job &job, int c, const uint32_t (&bits)[Count])
+DEVICE_FUNCTION void count_samples(const search_work &job, int c, const uint32_t (&bits)[Count])
 {
     /* Bytes take one pass, in which each is its own bin. */
     int pass = Type == PXW_U8 ? 0 : job.pass, histograms = pass > 0 ? QUANTILES_AT_ONCE : 1;
@@ -49,20 +49,21 @@ DEVICE_FUNCTION void count_samples(const quantile_job &job, int c, const uint32_
     }
 }
 
-__global__ void __launch_bounds__(COUNT_THREADS)
-    count_bins(const __grid_constant__ quantile_job job)
+template <class Work>
+__global__ void __launch_bounds__(COUNT_THREADS) count_bins(const __grid_constant__ Work job)
 {
     let_next_kernel_start();
     uint32_t *shared = dynamic_shared<uint32_t>();
     int bins = job.image.channels * job.histograms_each * QUANTILE_BINS;
     for (int i = threadIdx.x; i < bins * job.copies / 4; i += COUNT_THREADS)
         dynamic_shared<uint4>()[i] = {};
+    const sample_runs &image = own_runs(job);
     /* The first pass needs only cleared bins, and those only at its end. */
     if (job.pass > 0)
         await_last_kernel();
     __syncthreads();
     with_type(job.image.type, [&](auto type) INLINED {
-        each_sample<type.value>(job.image, [&](int c, const auto &bits, auto) INLINED {
+        each_sample<type.value>(image, [&](int c, const auto &bits, auto) INLINED {
             count_samples<decltype(type)::value>(job, c, bits);
         });
     });
@@ -78,7 +79,7 @@ __global__ void __launch_bounds__(COUNT_THREADS)
 }
 
 /* A block for each channel, with a thread for each bin. */
-__global__ void __launch_bounds__(QUANTILE_BINS) advance(const __grid_constant__ quantile_job job)
+__global__ void __launch_bounds__(QUANTILE_BINS) advance(const __grid_constant__ search_work job)
 {
     let_next_kernel_start();
     await_last_kernel();
@@ -104,7 +105,7 @@ __global__ void __launch_bounds__(QUANTILE_BINS) advance(const __grid_constant__
     for (int q = 0; q < QUANTILES_AT_ONCE; q++)
         found[q] = c < job.image.channels ? search_result(&searches[q], type) : NAN;
     if (job.results) {
-        memcpy(job.results[c], found, sizeof found);
+        memcpy(job.results[blockIdx.z][c], found, sizeof found);
         return;
     }
     scale_stage stage = {{job.stage.factor[c]}, {job.stage.addend[c]}, job.stage.type};
@@ -113,7 +114,8 @@ __global__ void __launch_bounds__(QUANTILE_BINS) advance(const __grid_constant__
     job.measured.own()->addend[c] = stage.addend[0];
 }
 
-pxw_status count_pass(const cuda_device &gpu, quantile_job &work, size_t pixels, unsigned images)
+template <class Work>
+pxw_status count_pass(const cuda_device &gpu, Work &work, size_t pixels, unsigned images)
 {
     uint32_t blocks = std::min(divide_up<uint32_t>(work.image.pieces, COUNT_THREADS / WARP),
                                std::max(1U, gpu.multiprocessors / images));
@@ -124,64 +126,91 @@ pxw_status count_pass(const cuda_device &gpu, quantile_job &work, size_t pixels,
         if (size * work.copies <= std::min(MOST_SHARED, gpu.shared_limit) &&
             pixels / blocks >= 4U * work.copies * QUANTILE_BINS)
             break;
-    return launch(gpu, count_bins,
+    return launch(gpu, count_bins<Work>,
                   {dim3(blocks, 1, images), COUNT_THREADS, size * work.copies, gpu.starts_early},
                   work);
 }
 
-pxw_status find_quantiles(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+void lay_out(search_work &work, pxw_type type, job_scratch &scratch)
 {
-    pixel_format format = view_format(&job.source);
-    bool levels = job.kind == JOB_LEVELS;
-    int passes = type_size(format.type);
-    quantile_job work = {};
-    work.bins = scratch.take<uint32_t>(passes * PASS_BINS);
+    work.bins = scratch.take<uint32_t>(type_size(type) * PASS_BINS);
     work.searches = scratch.take<quantile_search>(4 * QUANTILES_AT_ONCE);
     work.measured = scratch.take<scale_stage>(1);
-    if (scratch.is_measuring())
-        return PXW_OK;
+}
 
-    work.image = sample_runs::of(job.source, levels ? format_colours(format) : format.channels);
-    std::copy_n(job.percent, QUANTILES_AT_ONCE, work.percent);
-    work.stage = job.chain.stage[0];
-    work.results = levels ? nullptr : static_cast<float(*)[QUANTILES_AT_ONCE]>(gpu.results);
-    TRY(launch(gpu, clear_bins, {dim3(passes, 1, scratch.images), PASS_BINS / 4}, work));
-    for (; work.pass < passes; work.pass++) {
-        TRY(count_pass(gpu, work, view_pixels(&job.source), scratch.images));
-        TRY(launch(gpu, advance,
-                   {dim3(format.channels, 1, scratch.images), QUANTILE_BINS, 0, gpu.starts_early},
-                   work));
-    }
-    if (levels)
-        return map_pixels(gpu, job, work.measured);
-    TRY(gpu.check(cudaStreamSynchronize(gpu.work()), "finding percentiles"));
-    memcpy(job.quantiles, work.results, format.channels * sizeof *work.results);
-    return PXW_OK;
+size_t scratch_an_image(pxw_type type)
+{
+    search_work work;
+    job_scratch measured = {};
+    lay_out(work, type, measured);
+    return measured.parts.used;
+}
+
+search_work search_for(const double *percent, pxw_type type, void *scratch)
+{
+    search_work work = {};
+    job_scratch parts = {{static_cast<char *>(scratch), 0}, scratch_an_image(type)};
+    lay_out(work, type, parts);
+    std::copy_n(percent, QUANTILES_AT_ONCE, work.percent);
+    return work;
+}
+
+pxw_status search(const cuda_device &gpu, const search_work &common, const pxw_image &part,
+                  int channels)
+{
+    return with_runs(common, part, channels, [&](auto &work) {
+        const search_work &plain = work;
+        unsigned images = view_count(&part);
+        int passes = type_size(part.type);
+        TRY(launch(gpu, clear_bins, {dim3(passes, 1, images), PASS_BINS / 4}, plain));
+        for (; work.pass < passes; work.pass++) {
+            TRY(count_pass(gpu, work, view_all_pixels(&part) / images, images));
+            TRY(launch(gpu, advance,
+                       {dim3(part.channels, 1, images), QUANTILE_BINS, 0, gpu.starts_early},
+                       plain));
+        }
+        return PXW_OK;
+    });
 }
 
 } // namespace
 
-void prepare_quantiles(const cuda_device &gpu, const backend_job &job, job_method &method)
+void prepare_search(const pxw_image &source, job_method &method)
 {
-    method.at_once = std::min(view_count(&job.source), IMAGES_AT_ONCE);
-    method.scratch = measure_scratch(find_quantiles, gpu, job) * method.at_once;
-    method.cost = 0.2 * type_size(job.source.type);
-    method.launches = 2 + 2 * type_size(job.source.type);
+    method.takes_lists = true;
+    method.at_once = std::min(view_count(&source), IMAGES_AT_ONCE);
+    method.scratch = scratch_an_image(source.type) * method.at_once;
+    method.cost = 0.2 * type_size(source.type);
+    method.launches = 2 + 2 * type_size(source.type);
 }
 
-pxw_status run_quantiles(const cuda_device &gpu, const backend_job &job, const job_method &method,
-                         void *scratch)
+pxw_status find_quantiles(const cuda_device &gpu, const quantiles_job &job,
+                          const job_method &method, void *scratch)
 {
-    for (int left = view_count(&job.source); left > 0; left -= method.at_once) {
-        backend_job part = job;
-        for (pxw_image *view : {&part.source, &part.destination}) {
-            *view = view_image(view, view_count(&job.source) - left);
-            view->count = std::min(left, method.at_once);
-        }
-        job_scratch parts = {{static_cast<char *>(scratch), 0},
-                             measure_scratch(find_quantiles, gpu, job),
-                             unsigned(part.source.count)};
-        TRY(find_quantiles(gpu, part, parts));
-    }
-    return PXW_OK;
+    search_work work = search_for(job.percent, job.source.type, scratch);
+    work.results = static_cast<decltype(work.results)>(gpu.results);
+    static_assert(IMAGES_AT_ONCE * sizeof *work.results <= RESULTS_SIZE);
+    int most = most_in_runs(job.source, method.at_once);
+    return in_parts(job.source, most, [&](int32_t first, int32_t count) {
+        TRY(search(gpu, work, view_images(&job.source, first, count), job.source.channels));
+        TRY(gpu.check(cudaStreamSynchronize(gpu.work()), "finding percentiles"));
+        IN_DEFAULT_FLOAT_MODE(for (int32_t i = 0; i < count; i++)
+                                  quantiles_report(&job, first + i, work.results[i]));
+        return PXW_OK;
+    });
+}
+
+pxw_status stretch_levels(const cuda_device &gpu, const levels_job &job, const job_method &method,
+                          void *scratch)
+{
+    const map_job &map = job.map;
+    search_work work = search_for(job.percent, map.source.type, scratch);
+    work.stage = map.list->operation->scale;
+    int most = most_in_runs(map.source, method.at_once);
+    return in_parts(map.source, most, [&](int32_t first, int32_t count) {
+        map_job part = {view_images(&map.source, first, count),
+                        view_images(&map.destination, first, count), map.list};
+        TRY(search(gpu, work, part.source, job.channels));
+        return map_pixels(gpu, part, work.measured);
+    });
 }

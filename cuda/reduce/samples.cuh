@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cuda/map/tile_planes.cuh"
+#include "cuda/runtime/image_table.cuh"
 
 constexpr int LANE_BYTES = 3 * CHUNK, PIECE_TURNS = 2,
               PIECE_BYTES = PIECE_TURNS * WARP * LANE_BYTES;
@@ -15,12 +16,14 @@ struct sample_runs {
     int channels, runs, slots;
     int unreadable;      /* Slots at the end of a row. */
     uint32_t channel_in; /* A hexadecimal digit for each of a row's first samples; F for none. */
+    bool flat;           /* An image counts as one row. */
     uint32_t width, piece_pixels, pieces_a_row, pieces;
 
-    /* Of the view's first `channels`. */
-    static sample_runs of(const pxw_image &view, int channels)
+    /* Of the first `channels` in a batch's first image. */
+    static sample_runs of(const pxw_image &batch, int channels)
     {
-        view_access access = access_for_reading(&view);
+        view_access access = access_of_batch(&batch, 0, access_for_reading);
+        pxw_image view = view_image(&batch, 0);
         sample_runs made = {{}, view.image_stride, view.type, channels, channels, 1};
         std::copy_n(view.channel, channels, made.run);
         if (access.path == ACCESS_PACKED) {
@@ -33,12 +36,17 @@ struct sample_runs {
                 for (int sample = access.slot_of[c]; sample < 8; sample += access.slots)
                     made.channel_in ^= (0xFU ^ c) << 4 * sample;
         }
-        uint32_t height = access.flat ? 1 : view.height;
-        made.width = uint32_t(view_pixels(&view) / height);
+        made.flat = access.flat;
         made.piece_pixels = PIECE_BYTES / (made.slots * type_size(view.type));
-        made.pieces_a_row = divide_up(made.width, made.piece_pixels);
-        made.pieces = made.pieces_a_row * height;
+        made.set_size(view.width, view.height);
         return made;
+    }
+
+    __host__ __device__ void set_size(uint32_t columns, uint32_t rows)
+    {
+        width = flat ? columns * rows : columns;
+        pieces_a_row = divide_up(width, piece_pixels);
+        pieces = pieces_a_row * (flat ? 1 : rows);
     }
 
     /* Divides by the slots, for no more samples than a piece has. */
@@ -53,6 +61,55 @@ struct sample_runs {
         return channel_in >> 4 * (sample - pixel_of(sample) * slots);
     }
 };
+
+/* How many images of a batch, up to `most`, with_runs() can take. */
+inline int most_in_runs(const pxw_image &batch, int most)
+{
+    int runs = batch.images ? sample_runs::of(batch, batch.channels).runs : 0;
+    return runs > 0 ? std::min(most, table_columns::capacity(runs)) : most;
+}
+
+/* Sets the `image` of a job for a grid whose z is the image, and calls `work(job)`. The job of a
+ * list has a table, and the pieces of its largest image. */
+template <class Job, class Work>
+pxw_status with_runs(Job job, const pxw_image &batch, int channels, Work work)
+{
+    job.image = sample_runs::of(batch, channels);
+    if (!batch.images)
+        return work(job);
+    with_table<Job> listed(job);
+    table_columns columns;
+    for (int r = 0; r < job.image.runs; r++)
+        columns.add(batch, r, listed.image.run[r].data);
+    columns.fill(listed.table, batch, 0, [&](const pxw_image &size) {
+        job.image.set_size(size.width, size.height);
+        listed.image.pieces = std::max(listed.image.pieces, job.image.pieces);
+        return table_entry{0, 0, uint32_t(size.width), uint32_t(size.height)};
+    });
+    return work(listed);
+}
+
+/* The runs of a block's image. All its threads must ask. */
+template <class Job>
+DEVICE_FUNCTION const sample_runs &own_runs(const Job &job)
+{
+    return job.image;
+}
+
+template <class Job>
+DEVICE_FUNCTION const sample_runs &own_runs(const with_table<Job> &job)
+{
+    __shared__ sample_runs own;
+    if (threadIdx.x == 0) {
+        const table_entry &entry = job.table[blockIdx.z];
+        own = job.image;
+        own.set_size(entry.width, entry.height);
+        for (int r = 0; r < own.runs; r++)
+            own.run[r] = entry.channel(r, own.run[r].data);
+    }
+    __syncthreads();
+    return own;
+}
 
 /* Gives `work` a lane's samples from `start`, at once those that lie `Period` apart. */
 template <pxw_type Type, int Period, class Work>

@@ -196,7 +196,7 @@ __global__ void __launch_bounds__(ITEM_THREADS) write_kept(const __grid_constant
 
 } // namespace
 
-pxw_status find_unique(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+pxw_status find_unique(const cuda_device &gpu, const unique_job &job, job_scratch &scratch)
 {
     pixel_format format = view_format(&job.source);
     uint32_t pixels = uint32_t(view_pixels(&job.source));

@@ -15,8 +15,6 @@ pxw_status cuda_device::check(cudaError_t error, const char *doing) const
 namespace
 {
 
-constexpr size_t STATIC_SHARED_ALLOWANCE = 512;
-
 constexpr char FORKED[] = "CUDA cannot be used in a process forked from one that had started it";
 
 /* The runtime keeps a thread's last error until it is read. Ours have been reported as statuses,
@@ -144,7 +142,7 @@ pxw_status check_buffers(gpu_backend *self, const pxw_image *view, const char *w
     allocation last = {};
     for (int32_t i = 0; i < (view->images ? view->count : 1); i++) {
         for (int c = 0; c < view->channels; c++) {
-            void *first = offset_address(view->channel[c].data, view_image_offset(view, i, c));
+            void *first = view_channel_of(view, i, c).data;
             if (reinterpret_cast<CUdeviceptr>(first) - last.start >= last.size)
                 TRY(find_allocation(self, first, what, last));
         }

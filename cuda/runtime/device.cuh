@@ -17,6 +17,8 @@ extern "C" {
 #define INLINED __attribute__((always_inline))
 
 constexpr size_t RESULTS_SIZE = 128 << 10;
+/* No kernel declares more shared memory than this, beside what its launch gives it. */
+constexpr size_t STATIC_SHARED_ALLOWANCE = 1536;
 
 struct cuda_device : gpu_backend {
     primary_context context;
@@ -50,6 +52,6 @@ constexpr __host__ __device__ Number round_up(Number total, Number part)
 }
 
 /* The jobs, for a device that is current. */
-pxw_status prepare_job(const cuda_device &gpu, const backend_job *job, job_method *method);
-pxw_status run_job(const cuda_device &gpu, const backend_job *job, const job_method *method,
+pxw_status prepare_job(const cuda_device &gpu, backend_job job, job_method *method);
+pxw_status run_job(const cuda_device &gpu, backend_job job, const job_method *method,
                    void *scratch);

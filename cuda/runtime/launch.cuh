@@ -3,7 +3,7 @@
 
 #include "cuda/runtime/device.cuh"
 
-constexpr size_t SHARED_WITHOUT_ASKING = 47 << 10;
+constexpr size_t SHARED_WITHOUT_ASKING = (48 << 10) - STATIC_SHARED_ALLOWANCE;
 constexpr int MOST_IMAGES_A_LAUNCH = 65535;
 
 struct launch_shape {

@@ -9,9 +9,14 @@ struct per_image {
     Element *first;
     size_t stride;
 
+    DEVICE_FUNCTION Element *of(uint32_t image) const
+    {
+        return reinterpret_cast<Element *>(reinterpret_cast<char *>(first) + image * stride);
+    }
+
     DEVICE_FUNCTION Element *own() const
     {
-        return reinterpret_cast<Element *>(reinterpret_cast<char *>(first) + blockIdx.z * stride);
+        return of(blockIdx.z);
     }
 
     per_image operator+(size_t count) const
@@ -55,12 +60,12 @@ struct job_scratch {
     }
 };
 
-using job_function = pxw_status(const cuda_device &gpu, const backend_job &job,
-                                job_scratch &scratch);
+template <class Job>
+using job_function = pxw_status(const cuda_device &gpu, const Job &job, job_scratch &scratch);
 
 /* The bytes that one image needs. */
-inline size_t measure_scratch(job_function *function, const cuda_device &gpu,
-                              const backend_job &job)
+template <class Job>
+size_t measure_scratch(job_function<Job> *function, const cuda_device &gpu, const Job &job)
 {
     job_scratch measured = {{}, 0, 0};
     (void)function(gpu, job, measured);

@@ -144,9 +144,8 @@ pxw_status sort_by(const cuda_device &gpu, const arrays_job &job, job_scratch &s
 
 } // namespace
 
-pxw_status sort_arrays(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+pxw_status sort_arrays(const cuda_device &gpu, const arrays_job &job, job_scratch &scratch)
 {
-    return array_key_size(job.arrays->type) == sizeof(uint64_t)
-               ? sort_by<uint64_t>(gpu, *job.arrays, scratch)
-               : sort_by<uint32_t>(gpu, *job.arrays, scratch);
+    return array_key_size(job.type) == sizeof(uint64_t) ? sort_by<uint64_t>(gpu, job, scratch)
+                                                        : sort_by<uint32_t>(gpu, job, scratch);
 }

@@ -219,7 +219,7 @@ int bundles_within(const line_set &lines, int32_t reach)
 } // namespace
 
 /* Only questions that have an answer on every GPU are asked, so any error is a real one. */
-pxw_status fits_in_clusters(const cuda_device &gpu, const backend_job &job, bool *fits)
+pxw_status fits_in_clusters(const cuda_device &gpu, const sort_job &job, bool *fits)
 {
     const char *doing = "asking about clusters";
     int threads = block_radix::threads_for(longest_reach(job.lines, 1)), largest = 0, at_once = 0;
@@ -242,7 +242,7 @@ pxw_status fits_in_clusters(const cuda_device &gpu, const backend_job &job, bool
 /* Shorter bundles get smaller blocks, of which more run at once. So there is a launch for each size
  * of block, from the middle outwards, and each starts while the one before is ending.
  * Columns are all alike, and take one launch. */
-pxw_status sort_in_clusters(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+pxw_status sort_in_clusters(const cuda_device &gpu, const sort_job &job, job_scratch &scratch)
 {
     if (scratch.is_measuring())
         return PXW_OK;

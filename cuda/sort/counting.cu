@@ -7,6 +7,7 @@
  * A warp does all three for a short line. For a long one, many warps count into scratch in one
  * launch and fill in the next. */
 #include "cuda/map/tile_runs.cuh"
+#include "cuda/sort/listed_rows.cuh"
 #include "cuda/sort/straight_line.cuh"
 
 namespace
@@ -17,7 +18,7 @@ constexpr int COUNT_WARPS = 4, RUN = 4096, LONGEST_FOR_A_WARP = 32768;
 
 struct counted_job {
     sort_views views;
-    uint32_t lines, blocks_a_line;
+    uint32_t blocks_a_line;
     per_image<uint32_t> histograms;
 };
 
@@ -161,18 +162,19 @@ DEVICE_FUNCTION void count_runs(const sort_views &job, const line_runs &runs, ui
               });
 }
 
+template <class Job>
 __global__ void __launch_bounds__(COUNT_WARPS *WARP)
-    sort_short_lines(const __grid_constant__ counted_job job)
+    sort_short_lines(const __grid_constant__ Job given)
 {
-    uint32_t number = blockIdx.x * COUNT_WARPS + warp_index();
-    if (number >= job.lines)
+    auto [job, block] = own_job(given);
+    uint32_t number = block * COUNT_WARPS + warp_index();
+    if (number >= lines_count(&job.lines))
         return;
-    line_runs runs(job.views, number);
+    line_runs runs(job, number);
     uint32_t *histogram = cleared_histogram();
-    count_runs(job.views, runs, 0, 1, histogram);
+    count_runs(job, runs, 0, 1, histogram);
     __syncwarp();
-    runs.each(job.views.destination, 0, 1,
-              run_filler(histogram, job.views.key.order.descending, histogram));
+    runs.each(job.destination, 0, 1, run_filler(histogram, job.key.order.descending, histogram));
 }
 
 template <bool Fills>
@@ -200,24 +202,28 @@ __global__ void __launch_bounds__(COUNT_WARPS *WARP)
 
 } // namespace
 
-pxw_status sort_by_counting(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+bool counts_in_warps(const sort_job &job)
+{
+    return longest_reach(job.lines, 1) <= LONGEST_FOR_A_WARP;
+}
+
+pxw_status sort_by_counting(const cuda_device &gpu, const sort_job &job, job_scratch &scratch)
 {
     uint32_t lines = lines_count(&job.lines), longest = longest_reach(job.lines, 1);
-    bool is_short = longest <= LONGEST_FOR_A_WARP;
+    bool is_short = counts_in_warps(job);
     per_image<uint32_t> histograms = scratch.take<uint32_t>(is_short ? 0 : size_t(lines) * VALUES);
     if (scratch.is_measuring())
         return PXW_OK;
 
-    counted_job work = {views_of(job), lines,
+    launch_shape shape = {{}, COUNT_WARPS * WARP, COUNT_WARPS * VALUES * WORD};
+    if (is_short)
+        return launch_on_lines(gpu, sort_short_lines<sort_views>, sort_short_lines<listed_sort>,
+                               shape, COUNT_WARPS, job);
+    counted_job work = {views_of(job),
                         std::min<uint32_t>(divide_up<uint32_t>(longest, COUNT_WARPS * RUN),
                                            8 * gpu.multiprocessors),
                         histograms};
-    uint32_t blocks =
-        is_short ? divide_up<uint32_t>(lines, COUNT_WARPS) : lines * work.blocks_a_line;
-    launch_shape shape = {dim3(blocks, 1, scratch.images), COUNT_WARPS * WARP,
-                          COUNT_WARPS * VALUES * WORD};
-    if (is_short)
-        return launch(gpu, sort_short_lines, shape, work);
+    shape.blocks = dim3(lines * work.blocks_a_line, 1, scratch.images);
     TRY(scratch.clear(gpu, histograms, size_t(lines) * VALUES));
     TRY(launch(gpu, sort_long_lines<false>, shape, work));
     return launch(gpu, sort_long_lines<true>, shape, work);

@@ -76,7 +76,7 @@ __global__ void __launch_bounds__(ITEM_THREADS) place_pixels(const __grid_consta
 
 } // namespace
 
-pxw_status build_curve_table(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+pxw_status build_curve_table(const cuda_device &gpu, const curve_job &job, job_scratch &scratch)
 {
     uint32_t count = uint32_t(job.curve.width) * job.curve.height;
     keyed_words sorter(count, 0, scratch);
@@ -85,8 +85,8 @@ pxw_status build_curve_table(const cuda_device &gpu, const backend_job &job, job
         return PXW_OK;
 
     table_job work = {
-        job.curve, job.table,           words_of(job.source), count,
-        nullptr,   sorter.keys().first, longest.first,        static_cast<uint32_t *>(gpu.results)};
+        job.curve, job.table,           words_of(job.bend), count,
+        nullptr,   sorter.keys().first, longest.first,      static_cast<uint32_t *>(gpu.results)};
     TRY(scratch.clear(gpu, longest, 1));
     for (uint32_t largest : {largest_position(&job.curve), uint32_t(job.curve.line_count)}) {
         TRY(sorter.sort(gpu, work, bits_for(largest)));

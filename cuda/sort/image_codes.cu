@@ -82,7 +82,7 @@ struct decoded_keys : coded_keys {
 
 } // namespace
 
-pxw_status sort_image_codes(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+pxw_status sort_image_codes(const cuda_device &gpu, const sort_job &job, job_scratch &scratch)
 {
     static_assert(CODE_KEY_BITS == 3 * coded_keys::DIGIT_BITS);
     uint32_t count = uint32_t(view_pixels(&job.source));

@@ -77,7 +77,7 @@ __global__ void __launch_bounds__(ITEM_THREADS)
 
 } // namespace
 
-pxw_status sort_image_pairs(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+pxw_status sort_image_pairs(const cuda_device &gpu, const sort_job &job, job_scratch &scratch)
 {
     uint32_t count = uint32_t(view_pixels(&job.source));
     keyed_words sorter(count, padded_size(job.source), scratch);

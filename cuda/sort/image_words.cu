@@ -109,8 +109,8 @@ struct pixel_words_by {
 };
 
 template <class Order>
-pxw_status sort_by(const cuda_device &gpu, const backend_job &job, job_scratch &scratch,
-                   Order order, int shift, int bits)
+pxw_status sort_by(const cuda_device &gpu, const sort_job &job, job_scratch &scratch, Order order,
+                   int shift, int bits)
 {
     using keys = pixel_words_by<Order>;
     radix_state<keys> state(uint32_t(view_pixels(&job.source)), scratch);
@@ -142,14 +142,14 @@ bool is_gray_value(const key_rule &key)
 
 } // namespace
 
-bool word_gives_key(const backend_job &job)
+bool word_gives_key(const sort_job &job)
 {
     bool of_bytes = job.key.key == PXW_KEY_LUMINANCE && job.key.format.type == PXW_U8;
     return job.key_image.channels == 0 &&
            (job_code(&job).kind == CODE_OF_SAMPLE || of_bytes || is_gray_value(job.key));
 }
 
-pxw_status sort_image_words(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+pxw_status sort_image_words(const cuda_device &gpu, const sort_job &job, job_scratch &scratch)
 {
     key_order order = job.key.order;
     if (code_rule code = job_code(&job); code.kind == CODE_OF_SAMPLE)

@@ -79,13 +79,13 @@ __global__ void __launch_bounds__(MOVE_WARPS *WARP)
 }
 
 template <bool Back>
-pxw_status move_part(const cuda_device &gpu, const backend_job &job)
+pxw_status move_part(const cuda_device &gpu, const places_job &job)
 {
-    const pxw_image &image = Back ? job.destination : job.source;
+    const pxw_image &image = job.image;
     moving_job work = {words_of(image),
-                       words_of(Back ? job.source : job.destination),
-                       job.table.places,
-                       job.lines.gaps,
+                       words_of(job.row),
+                       job.places,
+                       job.gaps,
                        image.width,
                        image.height,
                        divide_up<uint32_t>(image.width, MOVE_WARPS * PATCH_WIDTH<Back>)};
@@ -106,11 +106,13 @@ pxw_status number_pixels(const cuda_device &gpu, const pxw_image &indices)
     return launch(gpu, number_all, shape_for_items(numbering.all, numbering.BATCH), numbering);
 }
 
-pxw_status move_through_table(const cuda_device &gpu, const backend_job &job)
+pxw_status move_through_table(const cuda_device &gpu, const places_job &job)
 {
-    if (job.lines.gaps)
-        TRY(job_scratch{}.clear(gpu, {job.lines.gaps}, gaps_size(view_pixels(&job.source)) / WORD));
-    return in_parts(job, MOST_IMAGES_A_LAUNCH, [&](const backend_job &part) {
-        return job.kind == JOB_PUT_BACK ? move_part<true>(gpu, part) : move_part<false>(gpu, part);
+    if (job.gaps)
+        TRY(job_scratch{}.clear(gpu, {job.gaps}, gaps_size(view_pixels(&job.image)) / WORD));
+    return in_parts(job.image, MOST_IMAGES_A_LAUNCH, [&](int32_t first, int32_t count) {
+        places_job part = {view_images(&job.image, first, count),
+                           view_images(&job.row, first, count), job.places, job.gaps};
+        return job.back ? move_part<true>(gpu, part) : move_part<false>(gpu, part);
     });
 }

@@ -1,29 +1,33 @@
 /* Sorts straight lines that fit on chip, a block to each. */
 #include "cuda/sort/block_codes.cuh"
 #include "cuda/sort/block_gather.cuh"
+#include "cuda/sort/listed_rows.cuh"
 
 namespace
 {
 
-DEVICE_FUNCTION straight_line<false> own_line(const sort_views &job, int words)
+DEVICE_FUNCTION straight_line<false> own_line(const sort_views &job, uint32_t number, int words)
 {
-    straight_line<false> line(job, blockIdx.x);
+    straight_line<false> line(job, number);
     /* Alpha may wait until the pixels move. */
     for (int word_index = 0; word_index < min(3, words); word_index++)
         line.prefetch(job.source(), word_index);
     return line;
 }
 
-template <class Codes>
-LINE_KERNEL void sort_row_codes(const __grid_constant__ sort_views job)
+template <class Codes, class Job>
+LINE_KERNEL void sort_row_codes(const __grid_constant__ Job given)
 {
-    if (straight_line<false> line = own_line(job, 1); line.length > 0)
+    auto [job, block] = own_job(given);
+    if (straight_line<false> line = own_line(job, block, 1); line.length > 0)
         sort_codes<Codes>(job, line);
 }
 
-LINE_KERNEL void sort_row_ranks(const __grid_constant__ sort_views job)
+template <class Job>
+LINE_KERNEL void sort_row_ranks(const __grid_constant__ Job given)
 {
-    straight_line<false> line = own_line(job, pixel_words(job.source().format));
+    auto [job, block] = own_job(given);
+    straight_line<false> line = own_line(job, block, pixel_words(job.source().format));
     if (line.length == 0)
         return;
     line.prefetch(job.read[job.MASK], 0);
@@ -35,7 +39,7 @@ LINE_KERNEL void sort_row_ranks(const __grid_constant__ sort_views job)
 
 /* A line is read for its keys and again to be moved. With more threads for each line, fewer lines
  * are in hand at a time, and even wide pixels are still in the cache. */
-launch_shape shape_for(const backend_job &job)
+launch_shape shape_for(const sort_job &job)
 {
     constexpr int WIDE_THREADS = 192, WIDE_SHARE = 25;
     int32_t length = longest_reach(job.lines, 1);
@@ -43,29 +47,36 @@ launch_shape shape_for(const backend_job &job)
     if (pixel_words(view_format(&job.source)) > 2)
         threads = std::max(threads,
                            std::min(WIDE_THREADS, round_up(divide_up(length, WIDE_SHARE), WARP)));
-    return {dim3(lines_count(&job.lines), 1, view_count(&job.source)), dim3(threads),
-            block_radix::shared_size(length, threads)};
+    return {{}, dim3(threads), block_radix::shared_size(length, threads)};
+}
+
+template <class Codes>
+pxw_status sort_codes_with(const cuda_device &gpu, const sort_job &job)
+{
+    return launch_on_lines(gpu, sort_row_codes<Codes, sort_views>,
+                           sort_row_codes<Codes, listed_sort>, shape_for(job), 1, job);
 }
 
 } // namespace
 
-bool fits_in_block(const cuda_device &gpu, const backend_job &job)
+bool fits_in_block(const cuda_device &gpu, const sort_job &job)
 {
     return longest_reach(job.lines, 1) <= block_radix::LONGEST &&
            shape_for(job).shared <= gpu.shared_limit;
 }
 
-pxw_status sort_codes_in_blocks(const cuda_device &gpu, const backend_job &job,
-                                job_scratch &scratch)
+pxw_status sort_codes_in_blocks(const cuda_device &gpu, const sort_job &job, job_scratch &scratch)
 {
-    auto kernel = job_code(&job).kind == CODE_OF_LUMINANCE ? sort_row_codes<luminance_codes>
-                                                           : sort_row_codes<sample_codes>;
-    return scratch.is_measuring() ? PXW_OK : launch(gpu, kernel, shape_for(job), views_of(job));
+    if (scratch.is_measuring())
+        return PXW_OK;
+    return job_code(&job).kind == CODE_OF_LUMINANCE ? sort_codes_with<luminance_codes>(gpu, job)
+                                                    : sort_codes_with<sample_codes>(gpu, job);
 }
 
-pxw_status sort_ranks_in_blocks(const cuda_device &gpu, const backend_job &job,
-                                job_scratch &scratch)
+pxw_status sort_ranks_in_blocks(const cuda_device &gpu, const sort_job &job, job_scratch &scratch)
 {
-    return scratch.is_measuring() ? PXW_OK
-                                  : launch(gpu, sort_row_ranks, shape_for(job), views_of(job));
+    return scratch.is_measuring()
+               ? PXW_OK
+               : launch_on_lines(gpu, sort_row_ranks<sort_views>, sort_row_ranks<listed_sort>,
+                                 shape_for(job), 1, job);
 }

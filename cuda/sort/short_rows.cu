@@ -3,6 +3,7 @@
  * Keys go through the network with their indices. The codes wait in shared memory until their order
  * is known. */
 #include "cuda/sort/block_codes.cuh"
+#include "cuda/sort/listed_rows.cuh"
 #include "cuda/sort/network.cuh"
 
 namespace
@@ -10,12 +11,14 @@ namespace
 
 constexpr int SHORT_WARPS = 4, FEW_ITEMS = 8, MANY_ITEMS = 16;
 
-template <class Codes, int Items>
+template <class Codes, int Items, class Job>
 __global__ void __launch_bounds__(SHORT_WARPS *WARP)
-    sort_short_codes(const __grid_constant__ sort_views job)
+    sort_short_codes(const __grid_constant__ Job given)
 {
     constexpr int SIZE = Items * WARP;
-    int number = blockIdx.x * SHORT_WARPS + warp_index(), lane = lane_index();
+    block_job own = own_job(given);
+    const sort_views &job = own.views;
+    int number = own.block * SHORT_WARPS + warp_index(), lane = lane_index();
     if (number >= lines_count(&job.lines))
         return;
     straight_line<false>::batch<Items, false> batch = {{job, number}, lane};
@@ -47,25 +50,30 @@ __global__ void __launch_bounds__(SHORT_WARPS *WARP)
         job, [&](auto format) { store_words(job.destination, format, 0, batch, word); });
 }
 
-template <int Items>
-pxw_status sort_with(const cuda_device &gpu, const backend_job &job)
+template <class Codes, int Items>
+pxw_status launch_with(const cuda_device &gpu, const sort_job &job)
 {
-    auto kernel = job_code(&job).kind == CODE_OF_LUMINANCE
-                      ? sort_short_codes<luminance_codes, Items>
-                      : sort_short_codes<sample_codes, Items>;
-    dim3 blocks(divide_up(lines_count(&job.lines), SHORT_WARPS), 1, view_count(&job.source));
-    return launch(gpu, kernel, {blocks, SHORT_WARPS * WARP, WORD * SHORT_WARPS * Items * WARP},
-                  views_of(job));
+    return launch_on_lines(gpu, sort_short_codes<Codes, Items, sort_views>,
+                           sort_short_codes<Codes, Items, listed_sort>,
+                           {{}, SHORT_WARPS * WARP, WORD * SHORT_WARPS * Items * WARP}, SHORT_WARPS,
+                           job);
+}
+
+template <int Items>
+pxw_status sort_with(const cuda_device &gpu, const sort_job &job)
+{
+    return job_code(&job).kind == CODE_OF_LUMINANCE ? launch_with<luminance_codes, Items>(gpu, job)
+                                                    : launch_with<sample_codes, Items>(gpu, job);
 }
 
 } // namespace
 
-bool fits_in_warp(const backend_job &job)
+bool fits_in_warp(const sort_job &job)
 {
     return longest_reach(job.lines, 1) <= MANY_ITEMS * WARP;
 }
 
-pxw_status sort_codes_in_warps(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+pxw_status sort_codes_in_warps(const cuda_device &gpu, const sort_job &job, job_scratch &scratch)
 {
     if (scratch.is_measuring())
         return PXW_OK;

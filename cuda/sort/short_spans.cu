@@ -162,7 +162,7 @@ __global__ void __launch_bounds__(SPAN_WARPS *WARP, IS_KNOWN<Format>         ? 6
 } // namespace
 
 /* A stage of the network costs as much for an empty slot, and there are more for longer runs. */
-bool has_short_spans(const backend_job &job)
+bool has_short_spans(const sort_job &job)
 {
     constexpr int MOST_STAGES_A_PIXEL = 40;
     span_rule others = job.spans;
@@ -174,7 +174,7 @@ bool has_short_spans(const backend_job &job)
            bits * (bits + 1) / 2U << bits <= MOST_STAGES_A_PIXEL * job.spans.length;
 }
 
-pxw_status sort_short_spans(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+pxw_status sort_short_spans(const cuda_device &gpu, const sort_job &job, job_scratch &scratch)
 {
     if (scratch.is_measuring())
         return PXW_OK;

@@ -32,7 +32,7 @@ enum sorter_number {
 };
 
 struct sorter {
-    job_function *sort;
+    job_function<sort_job> *sort;
     double cost;
     int launches;
     const char *description[2]; /* Directly, and by way of scratch. */
@@ -67,24 +67,19 @@ bool is_straight(const line_set &lines)
     return lines.whole || lines_are_rows(&lines);
 }
 
-bool goes_through_scratch(const backend_job &job, int number)
+bool goes_through_scratch(const sort_job &job, int number)
 {
     return job.each_channel || (!is_straight(job.lines) && number != CLUSTERS);
 }
 
-int planes_of(const backend_job &job)
-{
-    return job.each_channel ? format_colours(view_format(&job.source)) : 1;
-}
-
 /* For straight lines. */
-sorter_number choose_sorter(const cuda_device &gpu, const backend_job &job)
+sorter_number choose_sorter(const cuda_device &gpu, const sort_job &job, bool ragged)
 {
     bool divided = spans_divide_lines(&job.spans);
     code_kind code = divided ? CODE_NONE : job_code(&job).kind;
     if (code == CODE_OF_SAMPLE && pixel_size(view_format(&job.source)) == 1 && !job.lines.listed)
         return COUNTING;
-    if (has_short_spans(job))
+    if (has_short_spans(job) && !ragged)
         return SHORT_SPANS;
     if (!job.lines.whole && fits_in_block(gpu, job))
         return !code ? BLOCK_RANKS : fits_in_warp(job) ? WARP_CODES : BLOCK_CODES;
@@ -93,6 +88,14 @@ sorter_number choose_sorter(const cuda_device &gpu, const backend_job &job)
     return code == CODE_OF_LUMINANCE ? IMAGE_CODES
            : word_gives_key(job)     ? IMAGE_WORDS
                                      : IMAGE_PAIRS;
+}
+
+/* These sorters need no scratch, and have a form of their kernel that reads a table. */
+bool takes_lists(const sort_job &job, int number)
+{
+    return lines_are_rows(&job.lines) && !job.lines.listed && !job.each_channel &&
+           (number == WARP_CODES || number == BLOCK_CODES || number == BLOCK_RANKS ||
+            (number == COUNTING && counts_in_warps(job)));
 }
 
 /* Planes follow each other channel by channel, so the colours of all images make one batch. */
@@ -112,7 +115,7 @@ pxw_image take_straight_copy(pxw_image like, const line_set &lines, bool in_plan
 
 /* The job that is left once the images are in scratch. Given a second copy, a block moves wide
  * pixels whole, rather than a word at a time. */
-backend_job straight_job(backend_job job, int number, arena *scratch)
+sort_job straight_job(sort_job job, int number, arena *scratch)
 {
     auto take = [&] {
         return take_straight_copy(job.source, job.lines, job.each_channel, scratch);
@@ -126,10 +129,10 @@ backend_job straight_job(backend_job job, int number, arena *scratch)
     return job;
 }
 
-backend_job planes_as_images(backend_job job)
+sort_job planes_as_images(sort_job job)
 {
     if (job.each_channel) {
-        int32_t count = view_count(&job.source) * planes_of(job);
+        int32_t count = view_count(&job.source) * job.parts;
         job.source = view_channel(&job.source, 0);
         job.source.count = count;
         job.destination = job.source;
@@ -137,19 +140,19 @@ backend_job planes_as_images(backend_job job)
     return job;
 }
 
-pxw_status sort_part(const cuda_device &gpu, const backend_job &given, const job_method &method,
+pxw_status sort_part(const cuda_device &gpu, const sort_job &given, const job_method &method,
                      arena scratch)
 {
-    job_function *sort = SORTERS[method.number].sort;
+    job_function<sort_job> *sort = SORTERS[method.number].sort;
     bool staged = goes_through_scratch(given, method.number);
-    backend_job straight = staged ? straight_job(given, method.number, &scratch) : given;
+    sort_job straight = staged ? straight_job(given, method.number, &scratch) : given;
     if (staged)
         TRY(straighten(gpu, given.lines, given.source, straight.source));
-    for (int g = 0; staged && !is_straight(given.lines) && g < MAX_GUIDES; g++)
+    for (int g = 0; staged && !is_straight(given.lines) && g < SORT_GUIDES; g++)
         if (given.guide[g].channels > 0)
             TRY(straighten(gpu, given.lines, given.guide[g], straight.guide[g]));
 
-    backend_job job = planes_as_images(straight);
+    sort_job job = planes_as_images(straight);
     size_t stride = measure_scratch(sort, gpu, part_of(job, 0, 1));
     /* A batch of guides repeats for each channel, so a launch must stay within one channel. */
     int32_t all = view_count(&job.source), guides = std::max(job.mask.count, job.key_image.count);
@@ -161,14 +164,14 @@ pxw_status sort_part(const cuda_device &gpu, const backend_job &given, const job
     return staged ? put_back(gpu, given.lines, given.destination, straight.destination) : PXW_OK;
 }
 
-int32_t images_in_part(const backend_job &job, const job_method &method)
+int32_t images_in_part(const sort_job &job, const job_method &method)
 {
-    return std::max(1, method.at_once / planes_of(job));
+    return std::max(1, method.at_once / job.parts);
 }
 
 } // namespace
 
-sort_views views_of(const backend_job &job)
+sort_views views_of(const sort_job &job)
 {
     bool apart = views_overlap(&job.source, &job.destination) == OVERLAP_NONE;
     word_view source = words_of(job.source);
@@ -184,18 +187,24 @@ sort_views views_of(const backend_job &job)
                         job.spans,
                         apart,
                         !apart && !views_identical(&job.source, &job.destination),
-                        job.chain.stage_count > 0,
-                        job.chain.stage[0]};
+                        job.scale != nullptr,
+                        job.scale ? *job.scale : scale_stage{}};
     for (const word_view &view : views.read)
         views.wrap |= job.lines.whole ? view.width | source.width | views.destination.width : 0;
     return views;
 }
 
-pxw_status prepare_sort(const cuda_device &gpu, const backend_job &job, job_method &method)
+pxw_status prepare_sort(const cuda_device &gpu, const sort_job &job, job_method &method)
 {
+    bool ragged = view_is_ragged(&job.source);
+    if (ragged && !lines_are_rows(&job.lines))
+        return PXW_OK;
     arena copies = {};
-    backend_job one = planes_as_images(part_of(job, 0, 1));
-    method.number = choose_sorter(gpu, one);
+    sort_job one = planes_as_images(part_of(job, 0, 1));
+    method.number = choose_sorter(gpu, one, ragged);
+    method.takes_lists = takes_lists(job, method.number);
+    if (ragged && !method.takes_lists)
+        return PXW_OK;
     one = planes_as_images(straight_job(part_of(job, 0, 1), method.number, &copies));
     bool luminance_codes_on_chip = (method.number == WARP_CODES || method.number == BLOCK_CODES) &&
                                    job_code(&job).kind == CODE_OF_LUMINANCE;
@@ -207,7 +216,7 @@ pxw_status prepare_sort(const cuda_device &gpu, const backend_job &job, job_meth
     const sorter &chosen = SORTERS[method.number];
     bool staged = goes_through_scratch(job, method.number);
 
-    size_t each = measure_scratch(chosen.sort, gpu, part_of(one, 0, 1)), planes = planes_of(job);
+    size_t each = measure_scratch(chosen.sort, gpu, part_of(one, 0, 1)), planes = job.parts;
     size_t count = view_count(&job.source);
     size_t images = std::clamp<size_t>(PART_SCRATCH / (each * planes + staged * copies.used + 1), 1,
                                        std::min(count, MOST_IMAGES_A_LAUNCH / planes));
@@ -224,10 +233,13 @@ pxw_status prepare_sort(const cuda_device &gpu, const backend_job &job, job_meth
     return PXW_OK;
 }
 
-pxw_status run_sort(const cuda_device &gpu, const backend_job &job, const job_method &method,
+pxw_status run_sort(const cuda_device &gpu, const sort_job &job, const job_method &method,
                     void *scratch)
 {
-    return in_parts(job, images_in_part(job, method), [&](const backend_job &part) {
-        return sort_part(gpu, part, method, {static_cast<char *>(scratch), 0});
+    if (job_scratch none = {}; job.source.images || job.destination.images)
+        return SORTERS[method.number].sort(gpu, job, none);
+    return in_parts(job.source, images_in_part(job, method), [&](int32_t first, int32_t count) {
+        return sort_part(gpu, part_of(job, first, count), method,
+                         {static_cast<char *>(scratch), 0});
     });
 }

@@ -34,7 +34,16 @@ struct sort_views {
     }
 };
 
-sort_views views_of(const backend_job &job);
+sort_views views_of(const sort_job &job);
+
+/* Some images of a batch. A guide of one image stands for all, and a shorter batch repeats. */
+inline sort_job part_of(sort_job job, int32_t first, int32_t count)
+{
+    for (pxw_image *view :
+         {&job.source, &job.destination, &job.key_image, &job.mask, &job.level_image})
+        *view = view_images(view, first % view_count(view), count);
+    return job;
+}
 
 /* The most positions that so many neighbouring lines can have between them. */
 inline int32_t longest_reach(const line_set &lines, int neighbours)
@@ -50,14 +59,15 @@ pxw_status straighten(const cuda_device &gpu, const line_set &lines, const pxw_i
 pxw_status put_back(const cuda_device &gpu, const line_set &lines, const pxw_image &image,
                     const pxw_image &straight);
 
-bool has_short_spans(const backend_job &job);
-bool fits_in_warp(const backend_job &job);
-bool fits_in_block(const cuda_device &gpu, const backend_job &job);
-pxw_status fits_in_clusters(const cuda_device &gpu, const backend_job &job, bool *fits);
+bool has_short_spans(const sort_job &job);
+bool counts_in_warps(const sort_job &job);
+bool fits_in_warp(const sort_job &job);
+bool fits_in_block(const cuda_device &gpu, const sort_job &job);
+pxw_status fits_in_clusters(const cuda_device &gpu, const sort_job &job, bool *fits);
 
 /* Whether the key is a cheap function of a pixel of one word, and so need not travel with it. */
-bool word_gives_key(const backend_job &job);
+bool word_gives_key(const sort_job &job);
 
-job_function sort_by_counting, sort_short_spans, sort_codes_in_warps, sort_codes_in_blocks,
-    sort_ranks_in_blocks, sort_in_clusters, sort_in_windows, sort_image_codes, sort_image_words,
-    sort_image_pairs;
+job_function<sort_job> sort_by_counting, sort_short_spans, sort_codes_in_warps,
+    sort_codes_in_blocks, sort_ranks_in_blocks, sort_in_clusters, sort_in_windows, sort_image_codes,
+    sort_image_words, sort_image_pairs;

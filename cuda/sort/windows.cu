@@ -268,7 +268,7 @@ __global__ void __launch_bounds__(ITEM_THREADS) move_listed(const __grid_constan
 
 } // namespace
 
-pxw_status sort_in_windows(const cuda_device &gpu, const backend_job &job, job_scratch &scratch)
+pxw_status sort_in_windows(const cuda_device &gpu, const sort_job &job, job_scratch &scratch)
 {
     uint32_t length = job.spans.length, reach = longest_reach(job.lines, 1);
     uint32_t periods = length > 0 && length <= CUT_WINDOW / 3 ? CUT_WINDOW / length - 1 : 0;

@@ -28,14 +28,14 @@ static void take_in_slot_order(word_view &view, const view_access &access)
     }
 }
 
-word_view words_of(const pxw_image &image)
+static word_view words_of(const pxw_image &image, bool may_be_packed)
 {
     word_view view = {{}, image.count > 1 ? image.image_stride : 0, view_format(&image)};
     if (image.channels == 0)
         return view;
     std::copy_n(image.channel, image.channels, view.channel);
     view_access access = access_for_writing(&image);
-    bool packed = access.path == ACCESS_PACKED, in_order = packed;
+    bool packed = may_be_packed && access.path == ACCESS_PACKED, in_order = packed;
     for (int c = 0; c < image.channels; c++)
         in_order = in_order && access.slot_of[c] == c;
     if (packed && image.type == PXW_U8 && image.padding != PXW_PADDING_BEFORE) {
@@ -50,4 +50,18 @@ word_view words_of(const pxw_image &image)
     view.step = step_of(image, view, in_order);
     view.width = access.flat ? 0 : image.width;
     return view;
+}
+
+word_view words_of(const pxw_image &batch)
+{
+    if (!batch.images)
+        return words_of(batch, true);
+    bool packed = access_of_batch(&batch, 0, access_for_writing).path == ACCESS_PACKED;
+    word_view all = words_of(view_image(&batch, 0), packed);
+    for (int32_t i = 1; i < batch.count; i++) {
+        word_view own = words_of(view_image(&batch, i), packed);
+        all.unit = std::min(all.unit, own.unit);
+        all.step = all.step == own.step ? all.step : 0;
+    }
+    return all;
 }

@@ -37,4 +37,5 @@ inline size_t padded_size(const pxw_image &images)
     return view_dense_size(&images, PXW_PADDED) / view_count(&images);
 }
 
-word_view words_of(const pxw_image &image);
+/* Of a list it has the first image's pointers and strides, and the ways that suit all of them. */
+word_view words_of(const pxw_image &batch);

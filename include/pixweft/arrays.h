@@ -29,7 +29,6 @@ typedef struct pxw_sort_arrays_params {
     int32_t gpu;           /* For PXW_CUDA. */
     pxw_nan nan;           /* PXW_NAN_LAST or PXW_NAN_FIRST. */
     bool descending;
-    uint8_t unused[3];
 } pxw_sort_arrays_params;
 
 PXW_API void pxw_sort_arrays_params_init(pxw_sort_arrays_params *params, size_t size);

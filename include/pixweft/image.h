@@ -77,7 +77,6 @@ typedef struct pxw_yuv {
     uint8_t low_zeros; /* Bits beneath those: 6 for P010, and 0 for FFmpeg's planar formats. */
     /* U and V have a sample for two columns, and for two rows; odd sizes are rounded up. */
     bool half_width, half_height;
-    uint8_t unused[7];
 } pxw_yuv;
 
 /* Video's planes, as FFmpeg names and orders them. */
@@ -92,11 +91,18 @@ typedef enum pxw_yuv_layout {
     PXW_Y_ONLY = 8
 } pxw_yuv_layout;
 
+/* What the second of two channels, or the fourth of four, stands for. */
+typedef enum pxw_alpha {
+    PXW_ALPHA_STRAIGHT = 0,
+    PXW_ALPHA_PREMULTIPLIED =
+        1,             /* The colours have been multiplied by it, as Cairo's and Qt's are. */
+    PXW_ALPHA_NONE = 2 /* It is one more channel of data, such as infrared. */
+} pxw_alpha;
+
 /* A view owns nothing and travels by value. Make one with the functions below, or fill in a zeroed
  * one. Only its samples and its declared padding are ever written. */
 typedef struct pxw_image {
-    /* Gray; gray, alpha; red, green, blue; or red, green, blue, alpha, wherever they lie. Alpha is
-     * straight, not premultiplied. */
+    /* Gray; gray, alpha; red, green, blue; or red, green, blue, alpha, wherever they lie. */
     pxw_channel channel[4];
     int32_t width, height; /* At most 2^31 - 1 pixels in all. */
     int32_t channels;
@@ -106,14 +112,15 @@ typedef struct pxw_image {
     pxw_padding padding;
     int32_t count;          /* Images in a batch, each worked on by itself; 0 counts as 1. */
     ptrdiff_t image_stride; /* Bytes from one image of a batch to the next. */
-    __extension__ union {
-        uint64_t reserved[4]; /* Zero, but for the fields that share it. */
-        __extension__ struct {
-            uint64_t unused;
-            pxw_yuv yuv;
-            const struct pxw_image *images; /* See pxw_view_batch(). */
-        };
-    };
+    pxw_yuv yuv;
+    pxw_alpha alpha;
+
+    /* The view makers set the rest. */
+    const struct pxw_image *images; /* Of a list, from pxw_view_batch(). */
+    int32_t crop_x, crop_y;         /* Where a `cropped` list begins in each of them. */
+    bool cropped;
+    bool read_only;
+    const char *error; /* Why the view could not be made, in which case it has no channels. */
 } pxw_image;
 
 /* Bytes in one sample; 0 for anything but a sample type. */
@@ -140,11 +147,14 @@ PXW_API pxw_image pxw_view_yuv(void *const planes[], const ptrdiff_t row_strides
                                int32_t height, pxw_yuv_layout layout, int bits, pxw_matrix matrix,
                                pxw_memory memory);
 
-/* A batch of up to 4096 single images that lie anywhere, and are alike in all but their pointers.
- * The array must outlive the calls that are given the view; a plan does not keep it. */
+/* A list: a batch of up to 4096 single images that lie anywhere. They have one type, number of
+ * channels, memory, kind of alpha and kind of YUV, and may differ in size and strides. The view's
+ * width and height are the largest among them. The array must outlive the calls that are given the
+ * view; a plan does not keep it. */
 PXW_API pxw_image pxw_view_batch(const pxw_image *images, int32_t count);
 
-/* A rectangle of `image`, which must lie inside it, and begin at a chroma sample if it has any. */
+/* A rectangle of `image`, which must lie inside it, and begin at a chroma sample if it has any. Of
+ * a batch, it is the same rectangle of each image. */
 PXW_API pxw_image pxw_view_crop(const pxw_image *image, int32_t x, int32_t y, int32_t width,
                                 int32_t height);
 
@@ -158,7 +168,7 @@ PXW_API pxw_image pxw_view_channel(const pxw_image *image, int32_t channel);
 PXW_API pxw_image pxw_view_read_only(const pxw_image *image);
 
 /* Allocates uninitialised pixels, with no gap between rows, planes or images, for the width,
- * height, channels, type, memory and count that `image` holds, and fills in the rest of it.
+ * height, channels, type, alpha, memory and count that `image` holds, and fills in the rest of it.
  * PXW_CUDA memory is on the context's GPU. PXW_LAYOUT_AUTO means interleaved. A failure leaves
  * `image` as it was.
  *

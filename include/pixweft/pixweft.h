@@ -7,17 +7,16 @@
  * The library never prints, exits or aborts.
  *
  * Parameters. A parameter struct is set up by its initialiser, as in
- * `pxw_sort_params_init(&params, sizeof params)`, and then changed by name. It grows only at its
- * end, and fields beyond the size that the caller was built with take their defaults. A field
- * named `unused` is never read. NULL stands for all defaults. Nothing keeps a pointer to one after
- * the call.
+ * `pxw_sort_params_init(&params, sizeof params)`, and then changed by name. One of another size
+ * comes from another version's header, and is refused. NULL stands for all defaults. Nothing keeps
+ * a pointer to one after the call.
  *
  * Streams. When every image of a call is in PXW_CUDA memory, the work is queued on the context's
  * stream and the call returns at once; calls that return numbers or build the table of a curve
  * wait. With any image but a bend map in host memory, a call returns when the result is there. The
  * thread's CUDA context and last error are left as found.
  *
- * Overlap. Source and destination have the same width, height, channels and count, and may differ
+ * Overlap. Source and destination have as many images, of the same sizes, and may differ
  * in layout and memory. They may be the same pixels, also with channels swapped, or disjoint parts
  * of one buffer. Any other overlap is refused. */
 #ifndef PIXWEFT_PIXWEFT_H

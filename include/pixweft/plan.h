@@ -30,7 +30,6 @@ typedef struct pxw_plan_params {
     pxw_layout layout;     /* Of images between passes. By default the adapter chooses. */
     bool callers_scratch;  /* Allocate no scratch: pxw_plan_set_scratch() will bring it. */
     bool general_path;     /* Scale one sample at a time, to see what the fast paths are worth. */
-    uint8_t unused[2];
 } pxw_plan_params;
 
 PXW_API void pxw_plan_params_init(pxw_plan_params *params, size_t size);
@@ -57,10 +56,11 @@ PXW_API void pxw_plan_destroy(pxw_plan *plan);
 
 /* Runs on views with the width, height, channels, type, memory and kind of YUV that were planned
  * for, and that many images or fewer. Pointers and strides are free, but the layouts that were
- * planned for are the fastest. With every image in PXW_CUDA memory a run neither allocates nor
- * waits, so a CUDA graph can capture it, and that graph stays valid while the plan lives. Runs of
- * one plan share its scratch, and so must not overlap on different streams. The message of a
- * failure is on the plan's context. */
+ * planned for are the fastest. A plan that was made for a list of several sizes runs on any sizes
+ * for which its scratch is enough, and refuses others. With every image in PXW_CUDA memory a run
+ * neither allocates nor waits, so a CUDA graph can capture it, and that graph stays valid while the
+ * plan lives. Runs of one plan share its scratch, and so must not overlap on different streams. The
+ * message of a failure is on the plan's context. */
 PXW_API pxw_status pxw_plan_run(pxw_plan *plan, const pxw_image *source,
                                 const pxw_image *destination);
 

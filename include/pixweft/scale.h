@@ -13,6 +13,10 @@
  * Channels change first. Gray is repeated, a new alpha is full scale, and RGB becomes its
  * luminance.
  *
+ * Premultiplied colours are scaled as the straight ones would be, and multiplied again, so a clear
+ * pixel stays clear. A gain that leaves alpha alone applies to the stored values. The last scale of
+ * a call or plan gives the destination's kind of alpha.
+ *
  * To normalise, use gain = 1 / std and offset = -mean / std. */
 typedef struct pxw_scale_params {
     size_t size;
@@ -21,10 +25,9 @@ typedef struct pxw_scale_params {
     /* The result's type. By default the last scale of a call or plan gives the destination's type,
      * and an earlier one keeps the type that it is given. */
     pxw_type type;
-    uint8_t unused[4];
-    /* With `levels`, these percentiles of each colour channel's finite samples, in each image,
+    /* With `levels`, these percentiles of the finite samples of each image's channels but alpha,
      * become 0 and full scale; a flat channel is left alone. Default 0 and 100. It takes the place
-     * of gain, offset and the curves, and keeps the channels. */
+     * of gain, offset and sRGB, and keeps the channels. */
     double low_percent, high_percent;
     double nan_fill;  /* With `fill_nan`, a sample that was NaN becomes this share of full scale. */
     int32_t channels; /* The result's, chosen by default as its type is. */

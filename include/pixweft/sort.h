@@ -42,7 +42,6 @@ typedef enum pxw_along {
 typedef struct pxw_key_range {
     double low, high;
     pxw_key key;
-    uint8_t unused[4];
 } pxw_key_range;
 
 #define PXW_MAX_KEY_RANGES 4
@@ -52,7 +51,9 @@ typedef struct pxw_key_range {
  * selected if `threshold`, `percentiles`, `select` and `mask` all agree.
  *
  * The key image and the mask have the source's width and height, any type and channels, and either
- * its count or a single image. Either may be the source. Levels are shares of full scale. */
+ * its count or a single image. Either may be the source. Levels are shares of full scale.
+ *
+ * A list of images that differ in size takes no key image, mask, permutation or curve. */
 typedef struct pxw_sort_params {
     size_t size;
     const pxw_image *key_image; /* Sort by this image's luminance; `key` must be the default. */
@@ -70,7 +71,7 @@ typedef struct pxw_sort_params {
     bool descending;
     bool threshold;    /* Select pixels with low <= luminance <= high. */
     bool invert;       /* Select what the selecting options do not; needs one of them. */
-    bool each_channel; /* Sort each colour channel as a gray image, and leave alpha. */
+    bool each_channel; /* Sort each channel but alpha as a gray image. */
     /* Unless NULL, receives for each pixel of the result, image after image, the index
      * y * width + x that it had in its own image. It is on the source's GPU if the source is in
      * PXW_CUDA memory, and else on the host, and overlaps no image. Not with `each_channel`. */
@@ -94,15 +95,14 @@ typedef struct pxw_sort_params {
     pxw_key_range select[PXW_MAX_KEY_RANGES]; /* Not with `each_channel`. */
     int32_t select_count;
     bool percentiles; /* Select between these of each image's luminance, NaNs left out. */
-    bool same_bend; /* For pxw_plan_update(): the map holds what it did when the plan last read it.
-                     */
-    uint8_t unused[2];
+    /* For pxw_plan_update(): the bend map holds what it did when the plan last read it. */
+    bool same_bend;
 } pxw_sort_params;
 
 PXW_API void pxw_sort_params_init(pxw_sort_params *params, size_t size);
 
-/* Moves whole pixels bit for bit, so both images have one type. Equal keys keep their order, in
- * both directions. */
+/* Moves whole pixels bit for bit, so both images have one type and kind of alpha. Equal keys keep
+ * their order, in both directions. */
 PXW_API pxw_status pxw_sort(pxw_context *context, const pxw_image *source,
                             const pxw_image *destination, const pxw_sort_params *params);
 
@@ -115,7 +115,6 @@ typedef struct pxw_unique_params {
     size_t size;
     pxw_key key;
     bool descending;
-    uint8_t unused[3];
 } pxw_unique_params;
 
 PXW_API void pxw_unique_params_init(pxw_unique_params *params, size_t size);

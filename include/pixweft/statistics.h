@@ -15,7 +15,6 @@ typedef struct pxw_statistics {
     pxw_channel_statistics channel[4];
     /* The first pixel in reading order with a NaN or an infinity; -1 if there is none. */
     int32_t first_nonfinite_x, first_nonfinite_y;
-    uint64_t reserved[8];
 } pxw_statistics;
 
 /* Measures one image where it lies. Waits for the stream. */

@@ -1,12 +1,9 @@
 #include "api/context.h"
 #include "base/check.h"
 #include "base/params.h"
-#include "cpu/cpu.h"
 #include <stdio.h>
 
 #define MAX_ELEMENT_SIZE ((size_t)1 << 30)
-
-ASSERT_ENDS_WITH(pxw_sort_arrays_params, unused);
 
 void pxw_sort_arrays_params_init(pxw_sort_arrays_params *params, size_t size)
 {
@@ -109,14 +106,14 @@ pxw_status pxw_sort_arrays(pxw_context *context, void *keys, pxw_key_type type, 
         TRY(check_array(context, &job, number, device ? device->gpu : NULL));
 
     backend *backend = devices_backend(&context->devices, device);
-    backend_job work = {.kind = JOB_ARRAYS, .arrays = &job};
+    backend_job work = {JOB_ARRAYS, .arrays = &job};
     job_method method = {0};
     void *scratch;
-    TRY(backend->prepare(backend, &work, &method));
+    TRY(backend->prepare(backend, work, &method));
     TRY(devices_take(&context->devices, device, FOR_A_CALL, method.scratch, &scratch));
     meter_start_at(&context->devices.meter, 0);
     cpu_watch(context->devices.cpu, &context->devices.meter);
-    pxw_status status = backend->run(backend, &work, &method, scratch);
+    pxw_status status = backend->run(backend, work, &method, scratch);
     cpu_watch(context->devices.cpu, NULL);
     devices_give(&context->devices, device, FOR_A_CALL, scratch);
     return status;

@@ -1,9 +1,8 @@
 /* The single calls, which are plans of one step that run once. */
 #include "api/chain.h"
-#include "base/float_mode.h"
 #include "base/overlap.h"
 #include "base/sizes.h"
-#include <pixweft/statistics.h>
+#include <stdlib.h>
 
 static pxw_status run_once(pxw_context *context, schedule schedule, const pxw_image *source,
                            const pxw_image *destination, plan_options options)
@@ -15,10 +14,14 @@ static pxw_status run_once(pxw_context *context, schedule schedule, const pxw_im
                  .schedule = schedule,
                  .source = *source,
                  .destination = *destination};
+    if (view_is_ragged(source) &&
+        !(plan.lists = malloc(PLAN_LISTS * (size_t)source->count * sizeof *plan.lists)))
+        return OUT_OF_MEMORY(fault_of(context));
     pxw_status status = plan_prepare(&plan);
     if (status == PXW_OK)
         status = plan_run(&plan, source, destination);
     plan_release(&plan, NULL);
+    free(plan.lists);
     return status;
 }
 
@@ -88,46 +91,28 @@ pxw_status pxw_unique(pxw_context *context, const pxw_image *source, const pxw_i
     TRY(check_row(fault_of(context), source, destination));
     unique_counts counts = {0};
     pass passes[2];
-    step_reset(&passes[0].step, source);
-    passes[0].step.job.counts = &counts;
-    TRY(read_step(context, &unique_step, params, &passes[0].step, &options.resident_gpu));
-    pxw_image row = view_columns(destination, 0, passes[0].step.job.destination.width);
-    TRY(run_once(context, (schedule){.pass = passes, .count = 1}, source, &row, options));
+    pxw_image image = view_image(source, 0), row = view_image(destination, 0);
+    step_begin(&passes[0].step, &unique_step, &image);
+    TRY(read_step(context, &(unique_request){params, &counts}, &passes[0].step,
+                  &options.resident_gpu));
+    row.width = passes[0].step.images.result.width;
+    TRY(run_once(context, (schedule){.pass = passes, .count = 1}, &image, &row, options));
     *kept = counts.kept;
     if (dropped)
         *dropped = counts.dropped;
     return PXW_OK;
 }
 
-static void report(const image_totals *totals, const pxw_image *image, pxw_statistics *statistics)
+/* Runs a step that has no result on a batch, where that lies. */
+static pxw_status examine(pxw_context *context, const step_type *type, const void *params,
+                          const pxw_image *image, plan_options options)
 {
-    *statistics = (pxw_statistics){.first_nonfinite_x = -1, .first_nonfinite_y = -1};
-    for (int c = 0; c < image->channels; c++) {
-        pxw_channel_statistics *channel = &statistics->channel[c];
-        channel->nans = totals->channel[c].nans;
-        channel->infinities = totals->channel[c].infinities;
-        int64_t finite = (int64_t)view_pixels(image) - channel->nans - channel->infinities;
-        /* Adding zero turns -0 into 0. */
-        channel->min = finite ? totals->channel[c].min + 0.0 : NAN;
-        channel->max = finite ? totals->channel[c].max + 0.0 : NAN;
-        channel->mean = finite ? totals->channel[c].sum / (double)finite + 0.0 : NAN;
-    }
-    if (totals->first_nonfinite != UINT32_MAX) {
-        statistics->first_nonfinite_x = (int32_t)totals->first_nonfinite % image->width;
-        statistics->first_nonfinite_y = (int32_t)totals->first_nonfinite / image->width;
-    }
-}
-
-/* Runs a step with no destination on one image, where that lies. */
-static pxw_status examine(pxw_context *context, const step_type *type, pass passes[2],
-                          plan_options *options)
-{
-    options->stays = true;
-    TRY(read_step(context, type, NULL, &passes[0].step, &options->resident_gpu));
-    pxw_image image = passes[0].step.job.source, nothing = passes[0].step.job.destination;
-    TRY(run_once(context, (schedule){.pass = passes, .count = 1}, &image, &nothing, *options));
-    options->part++;
-    return PXW_OK;
+    pass passes[2];
+    step_begin(&passes[0].step, type, image);
+    TRY(read_step(context, params, &passes[0].step, &options.resident_gpu));
+    pxw_image nothing = passes[0].step.images.result;
+    options.stays = true;
+    return run_once(context, (schedule){.pass = passes, .count = 1}, image, &nothing, options);
 }
 
 pxw_status pxw_measure_batch(pxw_context *context, const pxw_image *image,
@@ -141,43 +126,14 @@ pxw_status pxw_measure_batch(pxw_context *context, const pxw_image *image,
     TRY(check_source(context, "image", image, &options.resident_gpu));
     if (view_count(image) > count)
         return REFUSE(fault_of(context),
-                      "image is a batch with a count of %d, but statistics has "
-                      "room for %d",
+                      "image is a batch with a count of %d, but statistics has room for %d",
                       view_count(image), count);
-    options.parts = (size_t)view_count(image);
-    for (int32_t index = 0; index < view_count(image); index++) {
-        pxw_image one = view_image(image, index);
-        image_totals totals = {0};
-        pass passes[2];
-        step_reset(&passes[0].step, &one);
-        passes[0].step.job.totals = &totals;
-        TRY(examine(context, &measure_step, passes, &options));
-        IN_DEFAULT_FLOAT_MODE(report(&totals, &one, statistics + index));
-    }
-    return PXW_OK;
+    return examine(context, &measure_step, &statistics, image, options);
 }
 
 pxw_status pxw_measure(pxw_context *context, const pxw_image *image, pxw_statistics *statistics)
 {
     return pxw_measure_batch(context, image, statistics, 1);
-}
-
-static pxw_status quantiles_of(pxw_context *context, const pxw_image *image, plan_options *options,
-                               const double *percents, size_t count, double *values)
-{
-    for (size_t first = 0; first < count; first += QUANTILES_AT_ONCE) {
-        float found[4][QUANTILES_AT_ONCE] = {0};
-        size_t wanted = smaller(count - first, QUANTILES_AT_ONCE);
-        pass passes[2];
-        step_reset(&passes[0].step, image);
-        passes[0].step.job.quantiles = found;
-        memcpy(passes[0].step.job.percent, percents + first, wanted * sizeof *percents);
-        TRY(examine(context, &quantiles_step, passes, options));
-        for (size_t c = 0; c < (size_t)image->channels; c++)
-            for (size_t q = 0; q < wanted; q++)
-                IN_DEFAULT_FLOAT_MODE(values[c * count + first + q] = found[c][q]);
-    }
-    return PXW_OK;
 }
 
 pxw_status pxw_quantiles(pxw_context *context, const pxw_image *image, const double *percents,
@@ -187,13 +143,16 @@ pxw_status pxw_quantiles(pxw_context *context, const pxw_image *image, const dou
         return PXW_ERROR_ARGUMENT;
     if (count > 0 && (!percents || !values))
         return REFUSE(fault_of(context), "%s is NULL", percents ? "values" : "percents");
-    plan_options options = {.resident_gpu = -1};
+    for (size_t i = 0; i < count; i++)
+        if (!(percents[i] >= 0 && percents[i] <= 100))
+            return REFUSE(fault_of(context), "percents holds %g, but they must be from 0 to 100",
+                          percents[i]);
+    plan_options options = {.resident_gpu = -1, .parts = divide_up(count, QUANTILES_AT_ONCE)};
     TRY(check_source(context, "image", image, &options.resident_gpu));
-    options.parts = (size_t)view_count(image) * divide_up(count, QUANTILES_AT_ONCE);
-    for (int32_t index = 0; index < view_count(image) && count > 0; index++) {
-        pxw_image one = view_image(image, index);
-        TRY(quantiles_of(context, &one, &options, percents, count, values));
-        values += (size_t)image->channels * count;
+    for (size_t first = 0; first < count; first += QUANTILES_AT_ONCE, options.part++) {
+        quantiles_rules some = {percents + first, smaller(count - first, QUANTILES_AT_ONCE),
+                                values + first, count};
+        TRY(examine(context, &quantiles_step, &some, image, options));
     }
     return PXW_OK;
 }

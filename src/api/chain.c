@@ -23,21 +23,24 @@ pxw_status check_source(pxw_context *context, const char *name, const pxw_image 
 pxw_status check_destination(pxw_context *context, const pxw_image *view, int *resident_gpu)
 {
     TRY(check_source(context, "destination", view, resident_gpu));
-    if ((view->images ? view->images : view)->unused == VIEW_IS_READ_ONLY)
-        return REFUSE(fault_of(context), "destination is a read-only view");
-    if (view->images && view_channels_overlap(view))
+    for (int32_t i = 0; i < (view->images ? view->count : 1); i++) {
+        const pxw_image *image = view->images ? &view->images[i] : view;
+        if (image->read_only)
+            return REFUSE(fault_of(context), "destination is a read-only view");
+        if ((i == 0 || !views_lie_alike(image - 1, image)) && view_channels_overlap(image))
+            return REFUSE(fault_of(context),
+                          "destination: its channels overlap; is a stride too short?");
+    }
+    if (view->images && view_images_overlap(view))
         return REFUSE(fault_of(context), "destination: some of its images overlap");
-    if (view_channels_overlap(view->images ? view->images : view))
-        return REFUSE(fault_of(context),
-                      "destination: its channels overlap; is a stride too short?");
     return PXW_OK;
 }
 
 static pxw_status check_apart(fault *fault, const step *step, const char *name,
                               const pxw_image *view)
 {
-    if (view->channels > 0 && view != &step->job.by_product &&
-        views_overlap(&step->job.by_product, view) != OVERLAP_NONE)
+    if (view->channels > 0 && view != &step->images.by_product &&
+        views_overlap(&step->images.by_product, view) != OVERLAP_NONE)
         return REFUSE(fault, "%s and %s overlap", step->type->by_product_name, name);
     return PXW_OK;
 }
@@ -48,10 +51,10 @@ static pxw_status check_by_product(fault *fault, const step *step, const schedul
     TRY(check_apart(fault, step, "source", source));
     TRY(check_apart(fault, step, "destination", destination));
     for (const pass *pass = schedule->pass; pass < schedule->pass + schedule->count; pass++) {
-        TRY(check_apart(fault, step, "that of another step", &pass->step.job.by_product));
+        TRY(check_apart(fault, step, "that of another step", &pass->step.images.by_product));
         for (int g = 0; g < MAX_GUIDES; g++)
             TRY(check_apart(fault, step, pass->step.type->guide_names[g],
-                            &pass->step.job.guide[g]));
+                            &pass->step.images.guide[g]));
     }
     return PXW_OK;
 }
@@ -62,14 +65,14 @@ pxw_status check_overlaps(pxw_context *context, const schedule *schedule, const 
     TRY(check_overlap(fault_of(context), "source", source, destination));
     for (const pass *pass = schedule->pass; pass < schedule->pass + schedule->count; pass++)
         for (int g = 0; g < MAX_GUIDES; g++) {
-            if (pass->step.job.guide[g].channels == 0)
+            if (pass->step.images.guide[g].channels == 0)
                 continue;
-            pxw_image guide = view_first_images(&pass->step.job.guide[g], view_count(source));
+            pxw_image guide = view_images(&pass->step.images.guide[g], 0, view_count(source));
             TRY(check_overlap(fault_of(context), pass->step.type->guide_names[g], &guide,
                               destination));
         }
     for (const pass *pass = schedule->pass; pass < schedule->pass + schedule->count; pass++)
-        if (pass->step.job.by_product.channels > 0)
+        if (pass->step.images.by_product.channels > 0)
             TRY(check_by_product(fault_of(context), &pass->step, schedule, source, destination));
     return PXW_OK;
 }
@@ -89,42 +92,74 @@ static pxw_status check_guide(pxw_context *context, const char *name, const pxw_
     return PXW_OK;
 }
 
-pxw_status read_step(pxw_context *context, const step_type *type, const void *params, step *step,
-                     int *resident_gpu)
+static pxw_status check_one_size(fault *fault, const step *step)
 {
-    step->type = type;
-    if (view_is_yuv(&step->job.source) && !type->converts)
-        return REFUSE(fault_of(context), "the source image is YUV, which only a scale can read");
-    pxw_status status;
-    IN_DEFAULT_FLOAT_MODE(status = type->read(fault_of(context), params, step));
-    TRY(status);
+    const step_type *type = step->type;
+    const char *needs = step->table.size > 0                   ? type->table_name
+                        : step->images.by_product.channels > 0 ? type->by_product_name
+                                                               : NULL;
     for (int g = 0; g < MAX_GUIDES; g++)
-        if (step->job.guide[g].channels > 0)
-            TRY(check_guide(context, type->guide_names[g], &step->job.guide[g], &step->job.source,
-                            resident_gpu));
-    if (step->bend.count > 1)
-        return REFUSE(fault_of(context), "the bend map is a batch, but must be a single image");
-    if (step->bend.channels > 0)
-        TRY(check_guide(context, "bend map", &step->bend, &step->job.source, resident_gpu));
-    if (step->job.by_product.channels > 0)
-        TRY(check_source(context, type->by_product_name, &step->job.by_product, resident_gpu));
+        needs = step->images.guide[g].channels > 0 ? type->guide_names[g] : needs;
+    if (needs && view_is_ragged(&step->images.source))
+        return REFUSE(fault, "a %s needs images of one size, but those of source differ", needs);
     return PXW_OK;
+}
+
+pxw_status read_step(pxw_context *context, const void *params, step *step, int *resident_gpu)
+{
+    const step_images *images = &step->images;
+    if (view_is_yuv(&images->source) && !step->type->converts)
+        return REFUSE(fault_of(context), "the source image is YUV, which only a scale can read");
+    if (view_is_yuv(&images->result) && !step->type->converts)
+        return REFUSE(fault_of(context), "destination is YUV, which only a scale can write");
+    pxw_status status;
+    IN_DEFAULT_FLOAT_MODE(status = step->type->read(fault_of(context), params, step));
+    TRY(status);
+    TRY(check_one_size(fault_of(context), step));
+    const step_type *type = step->type;
+    for (int g = 0; g < MAX_GUIDES; g++)
+        if (images->guide[g].channels > 0)
+            TRY(check_guide(context, type->guide_names[g], &images->guide[g], &images->source,
+                            resident_gpu));
+    if (step->table.input.count > 1)
+        return REFUSE(fault_of(context), "the %s is a batch, but must be a single image",
+                      type->table_input_name);
+    if (step->table.input.channels > 0)
+        TRY(check_guide(context, type->table_input_name, &step->table.input, &images->source,
+                        resident_gpu));
+    if (images->by_product.channels > 0)
+        TRY(check_source(context, type->by_product_name, &images->by_product, resident_gpu));
+    return PXW_OK;
+}
+
+pxw_status check_sizes(fault *fault, const pxw_image *result, const pxw_image *destination)
+{
+    if (view_count(result) != view_count(destination))
+        return REFUSE(fault, "destination has a count of %d, but source has %d",
+                      view_count(destination), view_count(result));
+    int32_t index = views_first_other_size(result, destination);
+    if (index < 0)
+        return PXW_OK;
+    const pxw_image *given = view_size_of(destination, index), *made = view_size_of(result, index);
+    if (index > 0)
+        return REFUSE(fault, "destination: image %d has the size %dx%d, but its result has %dx%d",
+                      index, given->width, given->height, made->width, made->height);
+    return REFUSE(fault, "destination has the size %dx%d, but the result has %dx%d", given->width,
+                  given->height, made->width, made->height);
 }
 
 static pxw_status check_result(fault *fault, const pxw_image *result, const pxw_image *destination)
 {
-    if (result->width != destination->width || result->height != destination->height)
-        return REFUSE(fault, "destination has the size %dx%d, but the result has %dx%d",
-                      destination->width, destination->height, result->width, result->height);
+    TRY(check_sizes(fault, result, destination));
     if (result->channels != destination->channels)
         return REFUSE(fault, "destination has %d channels, but the result has %d",
                       destination->channels, result->channels);
-    if (view_count(result) != view_count(destination))
-        return REFUSE(fault, "destination has a count of %d, but source has %d",
-                      view_count(destination), view_count(result));
     if (result->type != destination->type)
         return REFUSE(fault, "destination has the type %s, but the result has %s",
                       type_name(destination->type), type_name(result->type));
+    if (view_alpha(result) != view_alpha(destination))
+        return REFUSE(fault, "destination's alpha is %s, but the result's is %s",
+                      alpha_name(destination->alpha), alpha_name(result->alpha));
     return PXW_OK;
 }
 
@@ -134,29 +169,27 @@ pxw_status read_chain(pxw_context *context, const pxw_plan_params *params, const
     const pxw_step *last_to_convert = NULL;
     for (size_t i = 0; i < params->step_count; i++) {
         const pxw_step *given = &params->steps[i];
-        if (!step_type_of(given->kind))
+        const step_type *type = step_type_of(given->kind);
+        if (!type)
             return REFUSE(fault_of(context), "a step's kind is %d, which is no pxw_step_kind",
                           given->kind);
-        const step_type *type = step_type_of(given->kind);
         last_to_convert = type->converts ? given : type->sets_format ? NULL : last_to_convert;
     }
-    const pxw_image *result = source;
+    const pxw_image *input = source;
     for (size_t i = 0; i < params->step_count; i++) {
         const pxw_step *given = &params->steps[i];
         step *step = &schedule->pass[schedule->count++].step;
-        step_reset(step, result);
-        if (given == last_to_convert && destination) {
-            step->job.destination.type = destination->type;
-            step->job.destination.channels = destination->channels;
+        step_begin(step, step_type_of(given->kind), input);
+        pxw_image *result = &step->images.result;
+        if (destination && given == last_to_convert) {
+            result->type = destination->type;
+            result->channels = destination->channels;
+            result->alpha = destination->alpha;
         }
-        TRY(read_step(context, step_type_of(given->kind), given->params, step, resident_gpu));
-        result = &step->job.destination;
+        if (destination && i + 1 == params->step_count)
+            result->yuv = destination->yuv;
+        TRY(read_step(context, given->params, step, resident_gpu));
+        input = result;
     }
-    if (destination && view_is_yuv(destination) && schedule->count > 0 &&
-        !schedule->pass[schedule->count - 1].step.type->converts)
-        return REFUSE(fault_of(context), "destination is YUV, which only a scale can write");
-    /* This keeps a last conversion that would otherwise change nothing. */
-    if (destination && schedule->count > 0)
-        schedule->pass[schedule->count - 1].step.job.destination.yuv = destination->yuv;
-    return destination ? check_result(fault_of(context), result, destination) : PXW_OK;
+    return destination ? check_result(fault_of(context), input, destination) : PXW_OK;
 }

@@ -2,7 +2,6 @@
 
 #include "base/check.h"
 #include "base/threads.h"
-#include "cpu/cpu.h"
 #include <stdlib.h>
 
 const char *pxw_version(void)

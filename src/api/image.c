@@ -21,6 +21,12 @@ static const struct order {
     [PXW_GBR] = {3, {2, 0, 1}, PXW_PADDING_NONE},
 };
 
+/* View makers cannot fail, so the first call that is given their result says why it is empty. */
+static pxw_image no_view(const char *error)
+{
+    return (pxw_image){.error = error};
+}
+
 size_t pxw_type_size(pxw_type type)
 {
     return traits_of_type(type).exists ? (size_t)type_size(type) : 0;
@@ -88,7 +94,7 @@ pxw_image pxw_view_yuv(void *const planes[], const ptrdiff_t row_strides[], int3
     bits = bits ? bits : layout->bits;
     if (!planes || !planes[0] || !matrix || layout->channels == 0 ||
         (bits != layout->bits && (layout->bits > 8 || bits < 8 || bits > 16)))
-        return (pxw_image){.reserved = {VIEW_OF_UNKNOWN_LAYOUT}};
+        return no_view("a YUV view with no planes or matrix, or a wrong layout or bits");
     pxw_image view = {.width = width,
                       .height = height,
                       .channels = layout->channels,
@@ -123,14 +129,10 @@ pxw_image pxw_view_yuv(void *const planes[], const ptrdiff_t row_strides[], int3
 pxw_image pxw_view_batch(const pxw_image *images, int32_t count)
 {
     if (!images || count < 1 || count > MAX_LISTED_IMAGES)
-        return (pxw_image){.reserved = {VIEW_OF_WRONG_LIST}};
+        return no_view("a batch whose images are NULL, or not from 1 to 4096 in count");
     pxw_image batch = images[0];
-    if (batch.width > 0) {
-        batch.count = count;
-        batch.image_stride = 0;
-        batch.unused = VIEW_IS_LIST;
-        batch.images = images;
-    }
+    if (batch.width > 0)
+        view_make_list(&batch, images, count);
     return batch;
 }
 
@@ -143,11 +145,11 @@ static bool has_channel(const pxw_image *image, int32_t channel)
 pxw_image pxw_view_crop(const pxw_image *image, int32_t x, int32_t y, int32_t width, int32_t height)
 {
     if (!has_channel(image, 0))
-        return (pxw_image){.reserved = {image ? image->reserved[0] : 0}};
+        return no_view(image ? image->error : NULL);
     if (x < 0 || y < 0 || (int64_t)x + width > image->width || (int64_t)y + height > image->height)
-        return (pxw_image){.reserved = {VIEW_CROPPED_OUTSIDE}};
+        return no_view("a crop that does not lie inside its image's width and height");
     if (view_is_yuv(image) && ((x & image->yuv.half_width) || (y & image->yuv.half_height)))
-        return (pxw_image){.reserved = {VIEW_CROPPED_IN_CHROMA}};
+        return no_view("a crop that begins inside a chroma sample, at an odd x or y");
     pxw_image rows = view_rows(image, y, height);
     return view_columns(&rows, x, width);
 }
@@ -155,18 +157,16 @@ pxw_image pxw_view_crop(const pxw_image *image, int32_t x, int32_t y, int32_t wi
 pxw_image pxw_view_channel(const pxw_image *image, int32_t channel)
 {
     if (!has_channel(image, channel))
-        return (pxw_image){.reserved = {VIEW_OF_MISSING_CHANNEL}};
+        return no_view("a view of a channel that its image does not have");
     if (image->images)
-        return (pxw_image){.reserved = {VIEW_OF_LIST_CHANNEL}};
-    pxw_image gray = view_channel(image, channel);
-    gray.unused = image->unused;
-    return gray;
+        return no_view("a channel of a list; make a list of the channels instead");
+    return view_channel(image, channel);
 }
 
 pxw_image pxw_view_read_only(const pxw_image *image)
 {
     pxw_image view = image ? *image : (pxw_image){0};
-    view.unused = view.unused ? view.unused : VIEW_IS_READ_ONLY;
+    view.read_only = true;
     return view;
 }
 
@@ -177,6 +177,9 @@ pxw_status pxw_image_allocate(pxw_context *context, pxw_image *image, pxw_layout
     TRY(check_shape(fault_of(context), "image", image));
     TRY(check_enum(fault_of(context), "layout", layout, PXW_LAYOUT_AUTO, PXW_PLANAR));
     devices *devices = &context->devices;
+    if (view_is_ragged(image))
+        return REFUSE(fault_of(context),
+                      "image is a list of several sizes; allocate each by itself");
     pxw_image shape = view_shape(image);
     size_t size = view_dense_size(&shape, layout);
     void *pixels;

@@ -3,17 +3,18 @@
 #include "base/arena.h"
 #include "base/check.h"
 #include "base/params.h"
+#include "base/sizes.h"
 #include <stdlib.h>
 
 #define MAX_STEPS 4096
 
 struct pxw_plan {
     pxw_context *context;
+    pxw_image source, destination; /* As it was made for. */
+    pxw_image *lists;              /* Their copies if they are ragged, and then the plan's room. */
     plan plan;
     char *explanation;
 };
-
-ASSERT_ENDS_WITH(pxw_plan_params, unused);
 
 void pxw_plan_params_init(pxw_plan_params *params, size_t size)
 {
@@ -39,12 +40,31 @@ static pxw_status read_plan_params(fault *fault, const pxw_plan_params *given,
     return schedule->pass ? PXW_OK : OUT_OF_MEMORY(fault);
 }
 
-/* A plan outlives the array. */
-static pxw_image without_list(const pxw_image *view)
+static pxw_image kept_shape(const pxw_image *view, pxw_image *room)
 {
     pxw_image kept = view_shape(view);
     kept.yuv = view->yuv;
+    if (kept.images)
+        kept.images = memcpy(room, view->images, (size_t)view->count * sizeof *room);
     return kept;
+}
+
+/* A plan outlives the arrays of the lists that it is made for. */
+static pxw_status keep_shapes(pxw_plan *made, const pxw_image *source, const pxw_image *destination)
+{
+    size_t count = larger((size_t)view_count(source), (size_t)view_count(destination));
+    pxw_image *lists = NULL;
+    if (view_is_ragged(source) || view_is_ragged(destination)) {
+        count = smaller(count, MAX_LISTED_IMAGES);
+        made->lists = lists = malloc((2 + PLAN_LISTS) * count * sizeof *lists);
+        if (!lists)
+            return OUT_OF_MEMORY(fault_of(made->context));
+        made->plan.lists = lists + 2 * count;
+    }
+    made->source = made->plan.source = kept_shape(source, lists);
+    made->destination = made->plan.destination =
+        kept_shape(destination, lists ? lists + count : NULL);
+    return PXW_OK;
 }
 
 static pxw_status make(pxw_plan *made, const pxw_image *source, const pxw_image *destination,
@@ -57,11 +77,10 @@ static pxw_status make(pxw_plan *made, const pxw_image *source, const pxw_image 
     TRY(read_plan_params(fault_of(context), given, &params, &plan->schedule));
     TRY(check_source(context, "source", source, &gpu));
     TRY(check_destination(context, destination, &gpu));
+    TRY(keep_shapes(made, source, destination));
     TRY(read_chain(context, &params, source, destination, &plan->schedule, &gpu));
     TRY(check_overlaps(context, &plan->schedule, source, destination));
     plan->devices = &context->devices;
-    plan->source = without_list(source);
-    plan->destination = without_list(destination);
     plan->options =
         (plan_options){.layout = params.layout,
                        .expected_runs = params.expected_runs,
@@ -85,7 +104,9 @@ pxw_status pxw_preferred_layout(pxw_context *context, const pxw_image *shape,
     int gpu = -1;
     TRY(check_shape(fault_of(context), "shape", shape));
     TRY(read_plan_params(fault_of(context), params, &ours, &schedule));
-    pxw_image plain = view_shape(shape);
+    pxw_image plain = shape->images ? view_image(shape, 0) : *shape;
+    plain.count = shape->count;
+    plain.yuv = (pxw_yuv){0};
     pxw_status status = read_chain(context, &ours, &plain, NULL, &schedule, &gpu);
     if (status == PXW_OK)
         *layout =
@@ -145,7 +166,10 @@ pxw_status pxw_plan_update(pxw_plan *plan, const pxw_step *steps, size_t step_co
 {
     if (!plan)
         return PXW_ERROR_ARGUMENT;
-    pxw_plan fresh = {.context = plan->context, .plan = plan->plan};
+    pxw_plan fresh = *plan;
+    fresh.explanation = NULL;
+    fresh.plan.source = plan->source;
+    fresh.plan.destination = plan->destination;
     fresh.plan.schedule = (schedule){0};
     pxw_plan_params params = {sizeof params, steps, step_count, .expected_runs = 1};
     pxw_status status = remake(&fresh, &plan->plan, &params);
@@ -161,20 +185,25 @@ void pxw_plan_destroy(pxw_plan *plan)
         return;
     plan->context->plan_count--;
     empty(plan, NULL);
+    free(plan->lists);
     free(plan);
 }
 
 static pxw_status check_as_planned(pxw_context *context, const char *name, const pxw_image *view,
                                    const pxw_image *planned)
 {
-    const char *difference = view->width != planned->width         ? "width"
-                             : view->height != planned->height     ? "height"
-                             : view->channels != planned->channels ? "number of channels"
-                             : view->type != planned->type         ? "type"
-                             : !views_coded_alike(view, planned)   ? "kind of YUV"
-                             : view->memory != planned->memory     ? "memory"
-                             : view->memory == PXW_CUDA && view->gpu != planned->gpu ? "gpu"
-                                                                                     : NULL;
+    bool any_size = planned->images;
+    const char *difference =
+        !any_size && view->width != planned->width     ? "width"
+        : !any_size && view->height != planned->height ? "height"
+        : !any_size && view_is_ragged(view)            ? "size in some images"
+        : view_alpha(view) != view_alpha(planned) && view->channels == planned->channels ? "alpha"
+        : view->channels != planned->channels                   ? "number of channels"
+        : view->type != planned->type                           ? "type"
+        : !views_coded_alike(view, planned)                     ? "kind of YUV"
+        : view->memory != planned->memory                       ? "memory"
+        : view->memory == PXW_CUDA && view->gpu != planned->gpu ? "gpu"
+                                                                : NULL;
     if (difference)
         return REFUSE(fault_of(context), "%s: its %s is not the one that was planned for", name,
                       difference);
@@ -194,11 +223,9 @@ pxw_status pxw_plan_run(pxw_plan *plan, const pxw_image *source, const pxw_image
     int resident_gpu = -1;
     TRY(check_source(context, "source", source, &resident_gpu));
     TRY(check_destination(context, destination, &resident_gpu));
-    TRY(check_as_planned(context, "source", source, &plan->plan.source));
-    TRY(check_as_planned(context, "destination", destination, &plan->plan.destination));
-    if (view_count(source) != view_count(destination))
-        return REFUSE(fault_of(context), "destination has a count of %d, but source has %d",
-                      view_count(destination), view_count(source));
+    TRY(check_as_planned(context, "source", source, &plan->source));
+    TRY(check_as_planned(context, "destination", destination, &plan->destination));
+    TRY(check_sizes(fault_of(context), source, destination));
     TRY(check_overlaps(context, schedule, source, destination));
     if (passes_write_early(schedule) && passes_guided_by(schedule, destination))
         return REFUSE(fault_of(context),
@@ -206,7 +233,9 @@ pxw_status pxw_plan_run(pxw_plan *plan, const pxw_image *source, const pxw_image
     if (plan->plan.scratch_size > 0 && !plan->plan.scratch)
         return REFUSE(fault_of(context),
                       "the plan has no scratch yet: call pxw_plan_set_scratch()");
-    pxw_status status = plan_run(&plan->plan, source, destination);
+    pxw_status status = plan->lists ? plan_take_sizes(&plan->plan, source, destination) : PXW_OK;
+    if (status == PXW_OK)
+        status = plan_run(&plan->plan, source, destination);
     if (status != PXW_ERROR_NO_GPU || plan->plan.options.scratch == SCRATCH_CALLERS)
         return status;
     /* This is a forked child, and nothing has been written yet. */

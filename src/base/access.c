@@ -63,6 +63,34 @@ view_access access_for_writing(const pxw_image *view)
     return access;
 }
 
+static view_access access_of_part(const pxw_image *batch, int32_t index, int part,
+                                  access_finder *find)
+{
+    pxw_image image = view_image(batch, index), parts[2];
+    if (!view_is_yuv(batch))
+        return find(&image);
+    view_parts(&image, parts);
+    return find(&parts[part]);
+}
+
+view_access access_of_batch(const pxw_image *batch, int part, access_finder *find)
+{
+    if (!batch->images && !view_is_yuv(batch))
+        return find(batch);
+    view_access all = access_of_part(batch, 0, part, find);
+    for (int32_t i = 1; batch->images && i < batch->count; i++) {
+        if (views_lie_alike(&batch->images[i - 1], &batch->images[i]))
+            continue;
+        view_access own = access_of_part(batch, i, part, find);
+        all.flat &= own.flat;
+        if (own.path != all.path || own.slots != all.slots ||
+            own.readable_slots != all.readable_slots ||
+            memcmp(own.slot_of, all.slot_of, sizeof own.slot_of) != 0)
+            all.path = ACCESS_STRIDED;
+    }
+    return all;
+}
+
 pxw_layout access_layout(const pxw_image *view)
 {
     view_access access = access_for_reading(view);

@@ -24,10 +24,17 @@ typedef struct view_access {
     int readable_slots;
 } view_access;
 
+/* These two look at the first image of a list. */
 view_access access_for_reading(const pxw_image *view);
 
 /* Packed only if every slot is a channel or the view's own padding. */
 view_access access_for_writing(const pxw_image *view);
+
+typedef view_access access_finder(const pxw_image *view);
+
+/* What `find` gives for one of view_parts() in all images of a batch alike, or else the strided
+ * path. It is flat only if all are. */
+view_access access_of_batch(const pxw_image *batch, int part, access_finder *find);
 
 /* The named layout that a view is in, or PXW_LAYOUT_AUTO for a strided one. */
 pxw_layout access_layout(const pxw_image *view);

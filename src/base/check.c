@@ -2,6 +2,8 @@
 
 #include "base/access.h"
 #include "base/overlap.h"
+#include "pixel/yuv.h"
+#include <stdio.h>
 #include <stdlib.h>
 
 /* More than any address space holds, and little enough for sums of strides not to overflow. */
@@ -18,19 +20,12 @@ pxw_status check_shape(fault *fault, const char *name, const pxw_image *view)
 {
     if (!view)
         return REFUSE(fault, "%s is NULL", name);
-    static const char *const reasons[VIEW_REASONS] = {
-        [VIEW_CROPPED_OUTSIDE] = "a crop that does not lie inside its image's width and height",
-        [VIEW_OF_MISSING_CHANNEL] = "a view of a channel that its image does not have",
-        [VIEW_CROPPED_IN_CHROMA] = "a crop that begins inside a chroma sample, at an odd x or y",
-        [VIEW_OF_UNKNOWN_LAYOUT] = "a YUV view with no planes or matrix, or a wrong layout or bits",
-        [VIEW_OF_WRONG_LIST] = "a batch whose images are NULL, or not from 1 to 4096 in count",
-        [VIEW_OF_LIST_CHANNEL] = "a channel of a list; make a list of the channels instead"};
-    if (view->width == 0 && view->reserved[0] > 0 && view->reserved[0] < VIEW_REASONS)
-        return REFUSE(fault, "%s is %s", name, reasons[view->reserved[0]]);
+    if (view->channels == 0 && view->width == 0 && view->error)
+        return REFUSE(fault, "%s is %s", name, view->error);
     if (view->width < 1 || view->height < 1)
         return REFUSE(fault, "%s: width and height must be at least 1, not %dx%d", name,
                       view->width, view->height);
-    if (view_pixels(view) > INT32_MAX)
+    if (view_pixels(view) > INT32_MAX && !view->images)
         return REFUSE(fault, "%s: width and height %dx%d make more than 2^31 - 1 pixels", name,
                       view->width, view->height);
     if (view->channels < 1 || view->channels > 4)
@@ -40,7 +35,10 @@ pxw_status check_shape(fault *fault, const char *name, const pxw_image *view)
         return REFUSE(fault, "%s: type %d is not a sample type", name, view->type);
     if ((unsigned)view->memory > PXW_CUDA)
         return REFUSE(fault, "%s: memory %d is none of host, pinned and CUDA", name, view->memory);
-    if (view->count < 0 || view_count(view) > MAX_EXTENT / 16 / (int64_t)view_pixels(view))
+    if ((unsigned)view->alpha > PXW_ALPHA_NONE)
+        return REFUSE(fault, "%s: alpha %d is no pxw_alpha", name, view->alpha);
+    int64_t most = view->images ? MAX_LISTED_IMAGES : MAX_EXTENT / 16 / (int64_t)view_pixels(view);
+    if (view->count < 0 || view_count(view) > most)
         return REFUSE(fault, "%s: count %d is negative or too large", name, view->count);
     return PXW_OK;
 }
@@ -78,7 +76,7 @@ static pxw_status check_strides(fault *fault, const char *name, const pxw_image 
     put_in_order(&dimensions[0], &dimensions[1]);
     int64_t covered = type_size(view->type);
     for (const dimension *d = dimensions; d < dimensions + 3; d++) {
-        if (d->size > 1 && llabs(d->stride) < covered && view->unused != VIEW_IS_READ_ONLY)
+        if (d->size > 1 && llabs(d->stride) < covered && !view->read_only)
             return REFUSE(fault, "%s: %s %lld of channel %d is too short to step over %lld bytes",
                           name, d->name, (long long)d->stride, c, (long long)covered);
         covered += llabs(d->stride) * (d->size - 1);
@@ -101,13 +99,15 @@ static bool padding_fits(const pxw_image *view)
 
 static pxw_status check_yuv(fault *fault, const char *name, const pxw_image *view)
 {
-    const pxw_yuv *yuv = &view->yuv, none = {0};
-    if (memcmp(yuv, &none, sizeof none) == 0)
+    const pxw_yuv *yuv = &view->yuv;
+    double red, blue;
+    if (!yuv->matrix && !yuv->full_range && !yuv->bits && !yuv->low_zeros && !yuv->half_width &&
+        !yuv->half_height)
         return PXW_OK;
-    if (yuv->matrix != PXW_BT601 && yuv->matrix != PXW_BT709 && yuv->matrix != PXW_BT2020)
+    if (!matrix_shares(yuv->matrix, &red, &blue))
         return REFUSE(fault,
-                      "%s: yuv.matrix is %d, not 601, 709 or 2020; without one, the reserved words "
-                      "must be zero",
+                      "%s: yuv.matrix is %d, not 601, 709 or 2020; without one, all of yuv must be "
+                      "zero",
                       name, yuv->matrix);
     if (type_is_float(view->type) || format_has_alpha(view_format(view)) || view->padding)
         return REFUSE(fault, "%s: YUV must have the type u8 or u16, 1 or 3 channels and no padding",
@@ -116,8 +116,6 @@ static pxw_status check_yuv(fault *fault, const char *name, const pxw_image *vie
         return REFUSE(fault,
                       "%s: yuv.bits is %d, but must be 8 or more and fit above yuv.low_zeros", name,
                       yuv->bits);
-    if (memcmp(yuv->unused, none.unused, sizeof none.unused) != 0)
-        return REFUSE(fault, "%s: yuv.unused must be zero", name);
     return PXW_OK;
 }
 
@@ -136,55 +134,59 @@ static pxw_status check_strided(fault *fault, const char *name, const pxw_image 
     if (!padding_fits(view))
         return REFUSE(fault, "%s: padding needs three neighbouring samples in pixels of four",
                       name);
-    if ((view->unused && view->unused != VIEW_IS_READ_ONLY) || view->images)
-        return REFUSE(fault, "%s: its reserved words must be zero", name);
     if (view_is_yuv(view) && view_channels_overlap(view))
         return REFUSE(fault, "%s: its planes overlap; is one too small for its rows?", name);
     return PXW_OK;
 }
 
-/* The samples of packed pixels must also lie alike. */
-static bool differs_only_in_place(const pxw_image *image, const pxw_image *first)
+static bool is_of_one_kind(const pxw_image *image, const pxw_image *first)
 {
-    bool alike = image->width == first->width && image->height == first->height &&
-                 image->type == first->type && image->memory == first->memory &&
-                 image->gpu == first->gpu && image->padding == first->padding &&
-                 view_count(image) == 1 && !image->images && views_coded_alike(image, first);
-    bool moved_whole = true;
-    for (int c = 0; c < first->channels && alike; c++) {
-        const pxw_channel *own = &image->channel[c], *model = &first->channel[c];
-        alike = own->data && own->pixel_stride == model->pixel_stride &&
-                own->row_stride == model->row_stride;
-        moved_whole &= (uintptr_t)own->data - (uintptr_t)image->channel[0].data ==
-                       (uintptr_t)model->data - (uintptr_t)first->channel[0].data;
+    return view_count(image) == 1 && !image->images && image->type == first->type &&
+           image->memory == first->memory && image->gpu == first->gpu &&
+           image->alpha == first->alpha && views_coded_alike(image, first);
+}
+
+static bool has_all_data(const pxw_image *image)
+{
+    for (int c = 0; c < image->channels; c++)
+        if (!image->channel[c].data)
+            return false;
+    return true;
+}
+
+static pxw_status check_listed(fault *fault, const char *name, const pxw_image *list, int32_t i)
+{
+    const pxw_image *image = &list->images[i];
+    if (!image->error && !is_of_one_kind(image, list->images))
+        return REFUSE(fault,
+                      "%s: image %d is a batch, or differs from the first in its type, channels, "
+                      "memory, alpha or YUV",
+                      name, i);
+    if (i > 0 && !image->error && image->read_only == image[-1].read_only && has_all_data(image) &&
+        views_lie_alike(image - 1, image))
+        return PXW_OK;
+    if (check_strided(fault, "", image) != PXW_OK) {
+        char listed_name[96]; /* It is made only now, since that takes longer than the check. */
+        (void)snprintf(listed_name, sizeof listed_name, "%s: image %d", name, i);
+        return check_strided(fault, listed_name, image);
     }
-    if (!alike || moved_whole)
-        return alike;
-    pxw_image ours[2], theirs[2];
-    for (int p = 0, parts = view_parts(image, ours); p < parts && alike; p++) {
-        view_parts(first, theirs);
-        view_access a = access_for_reading(&ours[p]), b = access_for_reading(&theirs[p]);
-        alike = a.path == b.path && memcmp(a.slot_of, b.slot_of, sizeof a.slot_of) == 0;
-    }
-    return alike;
+    if (list->cropped && ((int64_t)list->crop_x + list->width > image->width ||
+                          (int64_t)list->crop_y + list->height > image->height))
+        return REFUSE(fault, "%s is a crop that does not lie inside image %d", name, i);
+    return PXW_OK;
 }
 
 pxw_status check_view(fault *fault, const char *name, const pxw_image *view)
 {
-    if (!view || view->unused != VIEW_IS_LIST || !view->images)
+    if (!view || !view->images)
         return check_strided(fault, name, view);
     TRY(check_shape(fault, name, view));
-    TRY(check_strided(fault, name, view->images));
-    if (view->count > MAX_LISTED_IMAGES)
-        return REFUSE(fault, "%s: the count of a list is at most %d", name, MAX_LISTED_IMAGES);
-    for (int32_t i = 0; i < view->count; i++)
-        if (!differs_only_in_place(&view->images[i], view->images))
-            return REFUSE(fault,
-                          "%s: image %d is a batch, or unlike the first in more than its "
-                          "pointers",
-                          name, i);
-    pxw_image first = view_image(view, 0);
-    first.unused = view->images->unused;
+    for (int32_t i = 0; i < view_count(view); i++)
+        TRY(check_listed(fault, name, view, i));
+    pxw_image first = view_image(view, 0), all = view_images(view, 0, view->count);
+    if (all.width != view->width || all.height != view->height ||
+        view->channels > view->images->channels || view->type != view->images->type)
+        return REFUSE(fault, "%s no longer fits its images; call pxw_view_batch() again", name);
     return check_strided(fault, name, &first);
 }
 

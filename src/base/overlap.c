@@ -176,30 +176,29 @@ static address_range range_of_view(const pxw_image *view)
     return all;
 }
 
-/* The images of a batch differ only in place, so their ranges follow from those of the first. */
+/* The range of one image of a batch, or more. Images that lie alike have ranges that follow from
+ * each other, so the last that was worked out is kept. */
 typedef struct batch_ranges {
-    const pxw_image *batch;
-    address_range first[4];
+    const pxw_image *batch, *known;
+    address_range range;
 } batch_ranges;
 
 static batch_ranges ranges_of_batch(const pxw_image *batch)
 {
-    batch_ranges ranges = {.batch = batch};
-    pxw_image first = view_image(batch, 0);
-    for (int c = 0; c < batch->channels; c++)
-        ranges.first[c] = range_of_channel(&first, c);
-    return ranges;
+    pxw_image first = batch->images ? batch->images[0] : view_image(batch, 0);
+    return (batch_ranges){batch, batch->images, range_of_view(&first)};
 }
 
-static address_range range_of_image(const batch_ranges *ranges, int32_t index)
+static address_range range_of_image(batch_ranges *ranges, int32_t index)
 {
-    address_range all = NO_RANGE;
-    for (int c = 0; c < ranges->batch->channels; c++) {
-        ptrdiff_t offset = view_image_offset(ranges->batch, index, c);
-        address_range first = ranges->first[c];
-        all = range_over(all, (address_range){first.begin + offset, first.end + offset});
+    ptrdiff_t offset = index * ranges->batch->image_stride;
+    if (ranges->batch->images) {
+        const pxw_image *image = &ranges->batch->images[index];
+        if (!views_lie_alike(ranges->known, image))
+            ranges->range = range_of_view(ranges->known = image);
+        offset = bytes_between(ranges->known->channel[0].data, image->channel[0].data);
     }
-    return all;
+    return (address_range){ranges->range.begin + offset, ranges->range.end + offset};
 }
 
 static overlap strided_overlap(const pxw_image *read, const pxw_image *written)
@@ -236,7 +235,7 @@ static overlap listed_overlap(const pxw_image *read, const pxw_image *written)
         for (int32_t r = 0; r < view_count(read); r++) {
             address_range own = range_of_image(&of_read, r);
             for (int32_t w = ranges_meet(own, all) ? 0 : count; w < count; w++) {
-                if (!ranges_meet(own, ranges[w]))
+                if (!ranges_meet(own, ranges[w]) || (read == written && r == first + w))
                     continue;
                 pxw_image image = view_image(read, r), target = view_image(written, first + w);
                 overlap found = strided_overlap(&image, &target);
@@ -254,14 +253,19 @@ overlap views_overlap(const pxw_image *read, const pxw_image *written)
 {
     if ((read->memory == PXW_CUDA) != (written->memory == PXW_CUDA))
         return OVERLAP_NONE;
+    if (read->images && views_identical(read, written))
+        return OVERLAP_SAME_PIXELS;
     return read->images || written->images ? listed_overlap(read, written)
                                            : strided_overlap(read, written);
 }
 
+bool view_images_overlap(const pxw_image *list)
+{
+    return listed_overlap(list, list) == OVERLAP_OTHER;
+}
+
 bool view_channels_overlap(const pxw_image *view)
 {
-    if (view->images)
-        return listed_overlap(view, view) == OVERLAP_OTHER;
     lattice lattices[4] = {0};
     int count = written_lattices(view, lattices);
     for (int a = 0; a < count; a++)

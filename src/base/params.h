@@ -1,4 +1,5 @@
-/* Parameter structs start with their size, so a caller may have a shorter or a longer form. */
+/* Parameter structs start with their size, which shows whether the caller was built with
+ * this version's header. */
 #ifndef PIXWEFT_BASE_PARAMS_H
 #define PIXWEFT_BASE_PARAMS_H
 
@@ -9,10 +10,10 @@
     _Static_assert(offsetof(type, last_field) + sizeof((type *)0)->last_field == sizeof(type),     \
                    #type " ends in padding")
 
-/* Fills in a caller's struct of `size` bytes from ours. */
+/* Fills in a caller's struct from ours. One of another size gets only that size, to be refused. */
 void params_init(void *params, size_t size, const void *defaults);
 
-/* Overlays the caller's struct, unless it is NULL, on `ours`, which holds the defaults. `name` is
+/* Copies the caller's struct, unless it is NULL, over `ours`, which holds the defaults. `name` is
  * the struct's. */
 pxw_status params_read(fault *fault, const char *name, void *ours, const void *theirs);
 

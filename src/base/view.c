@@ -1,56 +1,145 @@
 #include "base/view.h"
 
-static pxw_image shifted(const pxw_image *view, int32_t columns, int32_t rows)
-{
-    pxw_image result = *view;
-    for (int c = 0; c < view->channels; c++) {
-        pxw_channel *channel = &result.channel[c];
-        int32_t x = columns >> (c > 0 && view->yuv.half_width);
-        int32_t y = rows >> (c > 0 && view->yuv.half_height);
-        channel->data =
-            offset_address(channel->data, x * channel->pixel_stride + y * channel->row_stride);
-    }
-    return result;
-}
+/* The images of a dense list start where vectors load fastest. */
+#define IMAGE_ALIGNMENT 64
 
-ptrdiff_t view_image_offset(const pxw_image *batch, int32_t index, int channel)
+size_t view_all_pixels(const pxw_image *batch)
 {
     if (!batch->images)
-        return index * batch->image_stride;
-    return (ptrdiff_t)((uintptr_t)batch->images[index].channel[channel].data -
-                       (uintptr_t)batch->images[0].channel[channel].data);
+        return view_pixels(batch) * (size_t)view_count(batch);
+    size_t pixels = 0;
+    for (int32_t i = 0; i < batch->count; i++)
+        pixels += view_pixels(view_size_of(batch, i));
+    return pixels;
+}
+
+int32_t views_first_other_size(const pxw_image *a, const pxw_image *b)
+{
+    for (int32_t i = 0; i < (a->images || b->images ? view_count(a) : 1); i++)
+        if (view_size_of(a, i)->width != view_size_of(b, i)->width ||
+            view_size_of(a, i)->height != view_size_of(b, i)->height)
+            return i;
+    return -1;
+}
+
+static void forget_list(pxw_image *view)
+{
+    view->images = NULL;
+    view->cropped = false;
+    view->crop_x = view->crop_y = 0;
+}
+
+void view_take_sizes(pxw_image *view, const pxw_image *from)
+{
+    const pxw_image *images = view_is_ragged(from) ? from->images : NULL;
+    forget_list(view);
+    view->images = images;
+    view->width = from->width;
+    view->height = from->height;
+    view->count = from->count;
+}
+
+pxw_image view_shape(const pxw_image *view)
+{
+    pxw_image shape = *view;
+    view_take_sizes(&shape, view);
+    shape.yuv = (pxw_yuv){0};
+    shape.read_only = false;
+    return shape;
+}
+
+static pxw_channel shifted(pxw_channel channel, int c, const pxw_yuv *yuv, int32_t x, int32_t y)
+{
+    x >>= c > 0 && yuv->half_width;
+    y >>= c > 0 && yuv->half_height;
+    channel.data = offset_address(channel.data, x * channel.pixel_stride + y * channel.row_stride);
+    return channel;
+}
+
+pxw_channel view_channel_of(const pxw_image *batch, int32_t index, int c)
+{
+    if (batch->images)
+        return shifted(batch->images[index].channel[c], c, &batch->yuv, batch->crop_x,
+                       batch->crop_y);
+    pxw_channel channel = batch->channel[c];
+    channel.data = offset_address(channel.data, index * batch->image_stride);
+    return channel;
 }
 
 pxw_image view_image(const pxw_image *batch, int32_t index)
 {
-    pxw_image image = view_shape(batch);
-    image.yuv = batch->yuv;
+    pxw_image image = *batch;
+    index = batch->count > 1 ? index : 0;
+    forget_list(&image);
     image.count = 1;
-    for (int c = 0; c < batch->channels && batch->count > 1; c++)
-        image.channel[c].data =
-            offset_address(image.channel[c].data, view_image_offset(batch, index, c));
+    for (int c = 0; c < batch->channels; c++)
+        image.channel[c] = view_channel_of(batch, index, c);
+    if (batch->images) {
+        image.width = view_size_of(batch, index)->width;
+        image.height = view_size_of(batch, index)->height;
+        image.padding = batch->images[index].padding;
+    }
     return image;
+}
+
+void view_make_list(pxw_image *first, const pxw_image *images, int32_t count)
+{
+    first->images = images;
+    first->count = count;
+    first->image_stride = 0;
+    for (const pxw_image *image = images; image < images + count && !first->cropped; image++) {
+        first->width = image->width > first->width ? image->width : first->width;
+        first->height = image->height > first->height ? image->height : first->height;
+    }
+}
+
+pxw_image view_images(const pxw_image *batch, int32_t first, int32_t count)
+{
+    pxw_image part = view_image(batch, first);
+    int32_t left = batch->count > 1 ? batch->count - first : 1;
+    part.count = count < left ? count : left;
+    if (batch->images && part.count > 1) {
+        part.cropped = batch->cropped;
+        part.crop_x = batch->crop_x;
+        part.crop_y = batch->crop_y;
+        view_make_list(&part, batch->images + first, part.count);
+    }
+    return part;
+}
+
+static pxw_image from_corner(const pxw_image *view, int32_t x, int32_t y)
+{
+    pxw_image result = *view;
+    for (int c = 0; c < view->channels; c++)
+        result.channel[c] = shifted(view->channel[c], c, &view->yuv, x, y);
+    if (view->images) {
+        result.cropped = true;
+        result.crop_x += x;
+        result.crop_y += y;
+    }
+    return result;
 }
 
 pxw_image view_rows(const pxw_image *view, int32_t first, int32_t count)
 {
-    pxw_image rows = shifted(view, 0, first);
+    pxw_image rows = from_corner(view, 0, first);
     rows.height = count;
     return rows;
 }
 
 pxw_image view_columns(const pxw_image *view, int32_t first, int32_t count)
 {
-    pxw_image columns = shifted(view, first, 0);
+    pxw_image columns = from_corner(view, first, 0);
     columns.width = count;
     return columns;
 }
 
 pxw_image view_channel(const pxw_image *view, int channel)
 {
-    pxw_image gray = view_shape(view);
-    gray.width = view_channel_width(view, channel);
-    gray.height = view_channel_height(view, channel);
+    pxw_image gray = view->images ? view_image(view, 0) : *view;
+    gray.width = view_channel_width(&gray, channel);
+    gray.height = view_channel_height(&gray, channel);
+    gray.yuv = (pxw_yuv){0};
     memset(gray.channel, 0, sizeof gray.channel);
     gray.channel[0] = view->channel[channel];
     gray.channels = 1;
@@ -74,14 +163,30 @@ static size_t dense_pixel_size(const pxw_image *like, pxw_layout layout)
     return (size_t)samples * (size_t)type_size(like->type);
 }
 
+/* Of one image with the format of `like`, and the width and height of `size`. */
+static size_t dense_image_size(const pxw_image *like, const pxw_image *size, pxw_layout layout)
+{
+    if (!view_is_yuv(like))
+        return view_pixels(size) * dense_pixel_size(like, layout);
+    size_t chroma = (size_t)view_channel_width(size, 1) * (size_t)view_channel_height(size, 1);
+    return (view_pixels(size) + (size_t)(like->channels - 1) * chroma) *
+           (size_t)type_size(like->type);
+}
+
+static size_t listed_size(const pxw_image *like, int32_t index, pxw_layout layout)
+{
+    size_t size = dense_image_size(like, &like->images[index], layout);
+    return (size + IMAGE_ALIGNMENT - 1) / IMAGE_ALIGNMENT * IMAGE_ALIGNMENT;
+}
+
 size_t view_dense_size(const pxw_image *like, pxw_layout layout)
 {
-    size_t count = (size_t)view_count(like);
-    if (!view_is_yuv(like))
-        return view_pixels(like) * dense_pixel_size(like, layout) * count;
-    size_t chroma = (size_t)view_channel_width(like, 1) * (size_t)view_channel_height(like, 1);
-    return (view_pixels(like) + (size_t)(like->channels - 1) * chroma) *
-           (size_t)type_size(like->type) * count;
+    if (!view_is_ragged(like))
+        return dense_image_size(like, like, layout) * (size_t)view_count(like);
+    size_t size = 0;
+    for (int32_t i = 0; i < like->count; i++)
+        size += listed_size(like, i, layout);
+    return size;
 }
 
 static pxw_image dense_pixels(const pxw_image *like, pxw_layout layout, void *pixels)
@@ -100,6 +205,7 @@ static pxw_image dense_pixels(const pxw_image *like, pxw_layout layout, void *pi
             layout == PXW_PADDED && like->channels == 3 ? PXW_PADDING_AFTER : PXW_PADDING_NONE,
         .count = view_count(like),
         .image_stride = (ptrdiff_t)(view_pixels(like) * whole_pixel),
+        .alpha = like->alpha,
     };
     for (int c = 0; c < like->channels; c++)
         view.channel[c] = (pxw_channel){offset_address(pixels, c * (ptrdiff_t)channel_step),
@@ -111,8 +217,9 @@ pxw_image view_dense(const pxw_image *like, pxw_layout layout, void *pixels)
 {
     if (!view_is_yuv(like))
         return dense_pixels(like, layout, pixels);
-    pxw_image part[2];
-    int parts = view_parts(like, part);
+    pxw_image evenly_spaced = *like, part[2];
+    forget_list(&evenly_spaced);
+    int parts = view_parts(&evenly_spaced, part);
     pxw_image view = dense_pixels(&part[0], layout, pixels);
     if (parts > 1) {
         pxw_image chroma =
@@ -123,6 +230,31 @@ pxw_image view_dense(const pxw_image *like, pxw_layout layout, void *pixels)
     view.channels = like->channels;
     view.yuv = like->yuv;
     return view;
+}
+
+pxw_image view_dense_batch(const pxw_image *like, pxw_layout layout, void *pixels, pxw_image *room)
+{
+    if (!view_is_ragged(like))
+        return view_dense(like, layout, pixels);
+    pxw_image first = view_image(like, 0), list = view_dense(&first, layout, pixels);
+    for (int32_t i = 0; room && i < like->count; i++) {
+        pxw_image shape = view_image(like, i);
+        room[i] = view_dense(&shape, layout, pixels);
+        pixels = offset_address(pixels, (ptrdiff_t)listed_size(like, i, layout));
+    }
+    view_make_list(&list, room ? room : like->images, like->count);
+    return list;
+}
+
+bool views_lie_alike(const pxw_image *a, const pxw_image *b)
+{
+    bool alike = a->width == b->width && a->height == b->height && a->padding == b->padding;
+    ptrdiff_t distance = bytes_between(a->channel[0].data, b->channel[0].data);
+    for (int c = 0; c < a->channels && alike; c++)
+        alike = a->channel[c].pixel_stride == b->channel[c].pixel_stride &&
+                a->channel[c].row_stride == b->channel[c].row_stride &&
+                bytes_between(a->channel[c].data, b->channel[c].data) == distance;
+    return alike;
 }
 
 bool views_share_channel(const pxw_image *a, const pxw_image *b, int c)

@@ -26,7 +26,7 @@ void chunk_in_order(chunk *chunk, size_t first, size_t most, int32_t width, bool
 accessor accessor_for_reading(const kernels *kernels, const pxw_image *view, int32_t index)
 {
     pxw_image later;
-    if (index > 0) {
+    if (index > 0 || view->images) {
         later = view_image(view, index);
         view = &later;
     }

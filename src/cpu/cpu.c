@@ -54,88 +54,103 @@ static void release(backend *self, void *memory)
     free(memory);
 }
 
-static pxw_status prepare(backend *self, const backend_job *job, job_method *method)
+static void prepare_mask(const machine *machine, const mask_job *job, job_method *method)
+{
+    method->takes_lists = !view_is_ragged(&job->source);
+    method->scratch = draw_mask(machine, job, NULL);
+    method->cost = 0.1 * job->selection.bands + 0.6 * job->selection.by_percentiles;
+    method->threads = (int)divide_up(view_pixels(&job->source), COUNTED_PIXELS_A_WORKER);
+}
+
+static void prepare_search(const machine *machine, const pxw_image *source, job_method *method)
+{
+    method->takes_lists = true;
+    method->scratch = quantiles_scratch(machine);
+    method->cost = 0.1 * source->channels * type_size(source->type);
+    method->threads = (int)divide_up(view_all_pixels(source) / (size_t)view_count(source),
+                                     COUNTED_PIXELS_A_WORKER);
+}
+
+static pxw_status prepare(backend *self, backend_job job, job_method *method)
 {
     const machine *machine = machine_of(self);
-    switch (job->kind) {
+    switch (job.kind) {
     case JOB_SORT:
-        prepare_sort(machine, job, method);
+        prepare_sort(machine, job.sort, method);
         break;
     case JOB_MASK:
-        method->scratch = draw_mask(machine, job, NULL);
-        method->cost = 0.1 * job->selection.bands + 0.6 * job->selection.by_percentiles;
-        method->threads = (int)divide_up(view_pixels(&job->source), COUNTED_PIXELS_A_WORKER);
+        prepare_mask(machine, job.mask, method);
         break;
     case JOB_CURVE:
-        method->scratch = build_curve_table(machine, job, NULL);
+        method->scratch = build_curve_table(machine, job.curve, NULL);
         break;
     case JOB_UNIQUE:
-        method->scratch = find_unique(machine, job, NULL);
+        method->scratch = find_unique(machine, job.unique, NULL);
         method->cost = 4;
         break;
     case JOB_ARRAYS:
-        method->scratch = sort_arrays(machine, job->arrays, NULL);
+        method->scratch = sort_arrays(machine, job.arrays, NULL);
         break;
     case JOB_LEVELS:
+        prepare_search(machine, &job.levels->map.source, method);
+        break;
     case JOB_QUANTILES:
-        method->scratch = quantiles_scratch(machine);
-        method->cost = 0.1 * job->source.channels * type_size(job->source.type);
-        method->threads = (int)divide_up(view_pixels(&job->source), COUNTED_PIXELS_A_WORKER);
+        prepare_search(machine, &job.quantiles->source, method);
         break;
     case JOB_MAP:
-    case JOB_NUMBER:
-    case JOB_STRAIGHTEN:
-    case JOB_PUT_BACK:
     case JOB_MEASURE:
+        method->takes_lists = true;
+        break;
+    case JOB_NUMBER:
+    case JOB_PLACES:
         break;
     }
     return PXW_OK;
 }
 
-static void run_job(const machine *machine, const backend_job *job, const job_method *method,
+static void run_job(const machine *machine, backend_job job, const job_method *method,
                     void *scratch)
 {
-    switch (job->kind) {
+    switch (job.kind) {
     case JOB_MAP:
-        map_pixels(machine, job);
+        map_pixels(machine, job.map);
         break;
     case JOB_LEVELS:
-        stretch_levels(machine, job, scratch);
+        stretch_levels(machine, job.levels, scratch);
         break;
     case JOB_QUANTILES:
-        find_quantiles(machine, job, scratch);
+        find_quantiles(machine, job.quantiles, scratch);
         break;
     case JOB_SORT:
-        run_sort(machine, job, method, scratch);
+        run_sort(machine, job.sort, method, scratch);
         break;
     case JOB_MASK:
-        draw_mask(machine, job, scratch);
+        draw_mask(machine, job.mask, scratch);
         break;
     case JOB_NUMBER:
-        number_pixels(&job->destination);
+        number_pixels(job.indices);
         break;
     case JOB_CURVE:
-        build_curve_table(machine, job, scratch);
+        build_curve_table(machine, job.curve, scratch);
         break;
-    case JOB_STRAIGHTEN:
-    case JOB_PUT_BACK:
-        move_through_table(machine, job);
+    case JOB_PLACES:
+        move_through_table(machine, job.places);
         break;
     case JOB_UNIQUE:
-        find_unique(machine, job, scratch);
+        find_unique(machine, job.unique, scratch);
         break;
     case JOB_MEASURE:
-        measure_pixels(machine, &job->source, job->totals);
+        measure_pixels(machine, job.measure);
         break;
     case JOB_ARRAYS:
-        sort_arrays(machine, job->arrays, scratch);
+        sort_arrays(machine, job.arrays, scratch);
         break;
     }
 }
 
 typedef struct job_call {
     const machine *machine;
-    const backend_job *job;
+    backend_job job;
     const job_method *method;
     void *scratch;
 } job_call;
@@ -146,7 +161,7 @@ static void call_job(void *argument)
     run_job(call->machine, call->job, call->method, call->scratch);
 }
 
-static pxw_status run_exactly(backend *self, const backend_job *job, const job_method *method,
+static pxw_status run_exactly(backend *self, backend_job job, const job_method *method,
                               void *scratch)
 {
     job_call call = {machine_of(self), job, method, scratch};

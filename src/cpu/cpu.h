@@ -22,4 +22,14 @@ pxw_status cpu_set_instruction_set(backend *cpu, pxw_instruction_set set);
 /* The name of the set in use, such as "AVX2". */
 const char *cpu_instruction_set(const backend *cpu);
 
+/* How fast the CPU back end is with its present threads and instructions. */
+typedef struct cpu_rates {
+    double bytes;   /* Read and written in a second by a copy larger than a core's cache. */
+    double pixels;  /* Sorted in a second, as rows of RGB u8. */
+    double threads; /* That did that sorting. */
+} cpu_rates;
+
+/* It takes a few milliseconds. */
+pxw_status cpu_measure_rates(backend *cpu, cpu_rates *rates);
+
 #endif

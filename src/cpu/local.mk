@@ -3,9 +3,10 @@ src_cpu_libcpu_la_SOURCES = \
 	src/cpu/chunk.c src/cpu/chunk.h \
 	src/cpu/cpu.c src/cpu/cpu.h \
 	src/cpu/machine.h \
-	src/cpu/map/colours.c src/cpu/map/colours.h \
 	src/cpu/map/map.c \
+	src/cpu/map/planes.c src/cpu/map/planes.h \
 	src/cpu/pool.c src/cpu/pool.h \
+	src/cpu/rates.c \
 	src/cpu/reduce/mask.c \
 	src/cpu/reduce/measure.c \
 	src/cpu/reduce/quantiles.c \

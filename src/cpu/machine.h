@@ -23,26 +23,24 @@ static inline int machine_workers(const machine *machine, size_t work, size_t sh
     return (int)larger(1, smaller(work / share, (size_t)machine->threads));
 }
 
-void map_pixels(const machine *machine, const backend_job *job);
+void map_pixels(const machine *machine, const map_job *job);
 
-void measure_pixels(const machine *machine, const pxw_image *image, image_totals *totals);
+void measure_pixels(const machine *machine, const measure_job *job);
 
 size_t quantiles_scratch(const machine *machine);
-void find_quantiles(const machine *machine, const backend_job *job, void *scratch);
-void stretch_levels(const machine *machine, const backend_job *job, void *scratch);
+void find_quantiles(const machine *machine, const quantiles_job *job, void *scratch);
+void stretch_levels(const machine *machine, const levels_job *job, void *scratch);
 
-void prepare_sort(const machine *machine, const backend_job *job, job_method *method);
-
-void run_sort(const machine *machine, const backend_job *job, const job_method *method,
-              void *scratch);
+void prepare_sort(const machine *machine, const sort_job *job, job_method *method);
+void run_sort(const machine *machine, const sort_job *job, const job_method *method, void *scratch);
 
 void number_pixels(const pxw_image *indices);
-void move_through_table(const machine *machine, const backend_job *job);
+void move_through_table(const machine *machine, const places_job *job);
 
 /* These return the size of the scratch they need, and do nothing else if `scratch` is NULL. */
 size_t sort_arrays(const machine *machine, const arrays_job *job, void *scratch);
-size_t build_curve_table(const machine *machine, const backend_job *job, void *scratch);
-size_t draw_mask(const machine *machine, const backend_job *job, void *scratch);
-size_t find_unique(const machine *machine, const backend_job *job, void *scratch);
+size_t build_curve_table(const machine *machine, const curve_job *job, void *scratch);
+size_t draw_mask(const machine *machine, const mask_job *job, void *scratch);
+size_t find_unique(const machine *machine, const unique_job *job, void *scratch);
 
 #endif

@@ -26,6 +26,43 @@ typedef enum curve_kind {
     CURVE_SPIRAL /* Ordered as circles are, and then taken for one line. */
 } curve_kind;
 
+/* What a caller's kind of line comes to. */
+typedef struct along_traits {
+    bool exists;
+    bool parallel;    /* The lines are straight and side by side, so they can be waved or bent. */
+    bool round;       /* They lie around a centre. */
+    curve_kind curve; /* That they are, before any wave or bend. */
+    int degrees;      /* Of parallel lines that have no angle of their own. */
+} along_traits;
+
+/* The switch has no default, so a new kind of line does not compile until it is described here. */
+static inline along_traits traits_of_along(pxw_along along)
+{
+    along_traits traits = {true, false, false, CURVE_NONE, 0};
+    switch (along) {
+    case PXW_ALONG_IMAGE:
+        return traits;
+    case PXW_ALONG_ROWS:
+    case PXW_ALONG_ANGLE:
+        traits.parallel = true;
+        return traits;
+    case PXW_ALONG_COLUMNS:
+        traits.parallel = true, traits.degrees = 270;
+        return traits;
+    case PXW_ALONG_RAYS:
+        traits.round = true, traits.curve = CURVE_RAYS;
+        return traits;
+    case PXW_ALONG_CIRCLES:
+        traits.round = true, traits.curve = CURVE_CIRCLES;
+        return traits;
+    case PXW_ALONG_SPIRAL:
+        traits.round = true, traits.curve = CURVE_SPIRAL;
+        return traits;
+    }
+    traits.exists = false;
+    return traits;
+}
+
 /* Words alone, so that memcmp() tells whether two curves have one shape. */
 typedef struct curve_rule {
     curve_kind kind;
@@ -40,7 +77,16 @@ typedef struct curve_rule {
 
 PIXEL_FUNCTION bool curve_has_gaps(const curve_rule *curve)
 {
-    return curve->kind == CURVE_SHIFTED || curve->kind == CURVE_CIRCLES;
+    switch (curve->kind) {
+    case CURVE_SHIFTED:
+    case CURVE_CIRCLES:
+        return true;
+    case CURVE_RAYS:
+    case CURVE_SPIRAL:
+    case CURVE_NONE:
+        break;
+    }
+    return false;
 }
 
 PIXEL_FUNCTION point point_of_index(const curve_rule *curve, uint32_t index)
@@ -139,25 +185,44 @@ PIXEL_FUNCTION int32_t curve_line(const curve_rule *curve, point at)
            (curve->wave_period ? wave_shift(curve, straight_position(curve, at)) : 0);
 }
 
+/* Where a circle begins. */
+PIXEL_FUNCTION uint32_t seam_of(const curve_rule *curve, int32_t line)
+{
+    return curve->own_seams ? span_hash(curve->seam, line, 0) >> (32 - TURN_BITS) : curve->seam;
+}
+
 /* A number that orders the pixels of a line, and is below 2^TURN_BITS. */
 PIXEL_FUNCTION uint32_t curve_position(const curve_rule *curve, point at, int32_t line)
 {
-    if (curve->kind == CURVE_SHIFTED)
-        return (uint32_t)straight_position(curve, at);
     point offset = offset_from_center(curve, at), sizes = major_and_minor(offset);
-    /* A ray is so thin that this orders it as the distance does, in half the bits. */
-    if (curve->kind == CURVE_RAYS)
+    switch (curve->kind) {
+    case CURVE_RAYS:
+        /* A ray is so thin that this orders it as the distance does, in half the bits. */
         return (uint32_t)(2 * sizes.x + sizes.y);
-    uint32_t seam =
-        curve->own_seams ? span_hash(curve->seam, line, 0) >> (32 - TURN_BITS) : curve->seam;
-    return ((uint32_t)turn_of(offset, 1 << (TURN_BITS - 3)) - seam) & ((1U << TURN_BITS) - 1);
+    case CURVE_CIRCLES:
+    case CURVE_SPIRAL:
+        return ((uint32_t)turn_of(offset, 1 << (TURN_BITS - 3)) - seam_of(curve, line)) &
+               ((1U << TURN_BITS) - 1);
+    case CURVE_SHIFTED:
+    case CURVE_NONE:
+        break;
+    }
+    return (uint32_t)straight_position(curve, at);
 }
 
 PIXEL_FUNCTION uint32_t largest_position(const curve_rule *curve)
 {
-    return curve->kind == CURVE_SHIFTED ? (uint32_t)(curve->steep ? curve->height : curve->width)
-           : curve->kind == CURVE_RAYS  ? 3 * (2 * (uint32_t)curve->ray_steps + 1)
-                                        : (1U << TURN_BITS) - 1;
+    switch (curve->kind) {
+    case CURVE_RAYS:
+        return 3 * (2 * (uint32_t)curve->ray_steps + 1);
+    case CURVE_CIRCLES:
+    case CURVE_SPIRAL:
+        return (1U << TURN_BITS) - 1;
+    case CURVE_SHIFTED:
+    case CURVE_NONE:
+        break;
+    }
+    return (uint32_t)(curve->steep ? curve->height : curve->width);
 }
 
 #endif

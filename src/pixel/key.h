@@ -30,19 +30,29 @@ enum {
     ROW(PXW_KEY_BLUE, 1, 2, 0)                                                                     \
     ROW(PXW_KEY_ALPHA, 1, 3, 0)
 
+/* A new key does not compile here until it has its row. */
+static inline bool is_key(pxw_key key)
+{
+    switch (key) {
+#define KEY_CASE(number, ...) case number:
+        PIXEL_KEYS(KEY_CASE)
+#undef KEY_CASE
+        return true;
+    }
+    return false;
+}
+
 typedef struct key_traits {
-    bool exists;
     uint32_t range;
     int channel, degrees;
 } key_traits;
 
 PIXEL_FUNCTION key_traits traits_of_key(pxw_key key)
 {
-    key_traits traits = {false, 0, -1, 0};
+    key_traits traits = {0, -1, 0};
 #define KEY_ROW(number, its_range, its_channel, its_degrees)                                       \
     if (key == (number))                                                                           \
-        traits.exists = true, traits.range = (its_range), traits.channel = (its_channel),          \
-        traits.degrees = (its_degrees);
+        traits.range = (its_range), traits.channel = (its_channel), traits.degrees = (its_degrees);
     PIXEL_KEYS(KEY_ROW)
 #undef KEY_ROW
     return traits;
@@ -140,7 +150,17 @@ PIXEL_FUNCTION bool float_key_is_nan(uint32_t key)
 
 PIXEL_FUNCTION size_t array_key_size(pxw_key_type type)
 {
-    return type >= PXW_KEYS_I64 ? sizeof(uint64_t) : sizeof(uint32_t);
+    switch (type) {
+    case PXW_KEYS_I64:
+    case PXW_KEYS_U64:
+    case PXW_KEYS_F64:
+        return sizeof(uint64_t);
+    case PXW_KEYS_I32:
+    case PXW_KEYS_U32:
+    case PXW_KEYS_F32:
+        break;
+    }
+    return sizeof(uint32_t);
 }
 
 /* The key of an element of pxw_sort_arrays() that is one word. */

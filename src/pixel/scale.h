@@ -4,44 +4,20 @@
 
 #include "pixel/srgb.h"
 
-#define MAX_SCALE_STAGES 4
-
-/* One scale step: x * factor + addend, stored as `type`. A zero addend is held as -0, the one value
+/* One scale: x * factor + addend, stored as `type`. A zero addend is held as -0, the one value
  * whose addition changes nothing, so that no kernel has to test for it. */
 typedef struct scale_stage {
     float factor[4], addend[4];
     pxw_type type;
     float fill;
     bool fills, decodes, encodes;
-    bool curved[4]; /* The channel goes through the curves, and so is scaled in shares. */
+    bool curved[4]; /* The channel is decoded or encoded, and so is scaled in shares. */
+    bool kept[4];   /* The channel would not change, so it keeps its bits, a NaN's too. */
 } scale_stage;
-
-/* Scale steps fused into one pass. The last stage's type is the destination's. */
-typedef struct scale_chain {
-    scale_stage stage[MAX_SCALE_STAGES];
-    int stage_count; /* 0 for a plain copy. */
-    bool copied[4];  /* No stage changes this channel, so its bits are kept. */
-} scale_chain;
-
-PIXEL_FUNCTION bool chain_copies_all(const scale_chain *chain)
-{
-    return chain->copied[0] && chain->copied[1] && chain->copied[2] && chain->copied[3];
-}
 
 PIXEL_FUNCTION float scale_value(float value, float factor, float addend)
 {
     return value * factor + addend;
-}
-
-/* Sets a channel's factor and addend, for samples of type `from`. */
-PIXEL_FUNCTION void stage_set_gain(scale_stage *stage, int c, pxw_type from, double gain,
-                                   double offset)
-{
-    double in = stage->curved[c] ? 1 : type_full_scale(from);
-    double out = stage->curved[c] ? 1 : type_full_scale(stage->type);
-    float addend = (float)(offset * out);
-    stage->factor[c] = (float)(gain * out / in);
-    stage->addend[c] = addend == 0 ? -0.0F : addend;
 }
 
 /* Whether a channel needs more than scale_value(). */
@@ -50,10 +26,17 @@ PIXEL_FUNCTION bool stage_shapes(const scale_stage *stage, int c)
     return stage->fills || stage->curved[c];
 }
 
-PIXEL_FUNCTION bool stage_copies(const scale_stage *stage, int c, pxw_type from)
+/* Sets a channel's factor and addend, for samples of type `from`. The rest must be set already. */
+PIXEL_FUNCTION void stage_set_gain(scale_stage *stage, int c, pxw_type from, double gain,
+                                   double offset)
 {
-    return stage->factor[c] == 1 && stage->addend[c] == 0 && stage->type == from &&
-           !stage_shapes(stage, c);
+    double in = stage->curved[c] ? 1 : type_full_scale(from);
+    double out = stage->curved[c] ? 1 : type_full_scale(stage->type);
+    float addend = (float)(offset * out);
+    stage->factor[c] = (float)(gain * out / in);
+    stage->addend[c] = addend == 0 ? -0.0F : addend;
+    stage->kept[c] =
+        stage->factor[c] == 1 && addend == 0 && stage->type == from && !stage_shapes(stage, c);
 }
 
 /* All that a stage does to one channel. */

@@ -29,6 +29,7 @@ typedef struct selection_rule {
     int bands;
     bool by_percentiles; /* The first band's bounds have to be found for each image. */
     bool invert;
+    double percent[QUANTILES_AT_ONCE];
     key_band band[MAX_BANDS];
 } selection_rule;
 

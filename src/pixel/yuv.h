@@ -21,10 +21,30 @@ typedef struct yuv_constants {
     double black, luma_range, chroma_zero, chroma_range;
 } yuv_constants;
 
+/* Gives the shares of red and blue in Y, or false for a number that is no matrix. The switch has no
+ * default, so a new matrix does not compile until it is here. */
+static inline bool matrix_shares(pxw_matrix matrix, double *red, double *blue)
+{
+    switch (matrix) {
+    case PXW_BT601:
+        *red = 0.299, *blue = 0.114;
+        return true;
+    case PXW_BT709:
+        *red = 0.2126, *blue = 0.0722;
+        return true;
+    case PXW_BT2020:
+        *red = 0.2627, *blue = 0.0593;
+        return true;
+    case PXW_MATRIX_NONE:
+        break;
+    }
+    return false;
+}
+
 static inline yuv_constants yuv_constants_of(pxw_yuv yuv)
 {
-    double red = yuv.matrix == PXW_BT601 ? 0.299 : yuv.matrix == PXW_BT709 ? 0.2126 : 0.2627;
-    double blue = yuv.matrix == PXW_BT601 ? 0.114 : yuv.matrix == PXW_BT709 ? 0.0722 : 0.0593;
+    double red = 0, blue = 0;
+    matrix_shares(yuv.matrix, &red, &blue);
     double unit = 1 << (yuv.bits - 8), largest = 256 * unit - 1;
     yuv_constants made = {red, 1 - red - blue, blue, 16 * unit, 219 * unit, 128 * unit, 224 * unit};
     if (yuv.full_range)

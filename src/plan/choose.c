@@ -48,8 +48,8 @@ static pxw_status time_on_gpu(devices *devices, schedule *schedule, double runs,
 /* So small that even weighing it would take a good part of its time. */
 static bool is_trifling(const schedule *schedule)
 {
-    const pxw_image *source = &schedule->pass[0].step.job.source;
-    double pixels = (double)view_pixels(source) * view_count(source) * schedule->count;
+    double pixels =
+        (double)view_all_pixels(&schedule->pass[0].step.images.source) * schedule->count;
     return pixels < slowest_core.pixels * GPU_ROUND_TRIP_SECONDS;
 }
 
@@ -66,7 +66,8 @@ static pxw_status weigh(devices *devices, schedule *schedule, double runs, choic
     if (runs * cpu_seconds(&work, slowest_core) < start)
         return decide(choice, NULL, "it finishes before CUDA could start");
 
-    TRY(probe_cpu(devices));
+    if (devices->cpu_rates.bytes == 0)
+        TRY(cpu_measure_rates(devices->cpu, &devices->cpu_rates));
     double on_cpu = runs * cpu_seconds(&work, devices->cpu_rates);
     double on_gpu = start + runs * gpu_seconds(&work, devices->cpu_rates, fastest_gpu);
     if (on_gpu < on_cpu) {

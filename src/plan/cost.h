@@ -16,7 +16,7 @@ typedef struct transfer_load {
 
 typedef struct workload {
     double streamed; /* Bytes read and written. */
-    double sorted;   /* Pixels, times the cost of their methods. */
+    double computed; /* Pixels, times the cost of their methods. */
     double serial;   /* The part of those that falls to one thread, however many there are. */
     double launches;
     bool in_bands; /* Transfers can overlap the work and each other. */

@@ -2,7 +2,6 @@
 
 #include "base/arena.h"
 #include "base/sizes.h"
-#include "cpu/cpu.h"
 
 bool devices_open(devices *devices)
 {

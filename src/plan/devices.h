@@ -2,7 +2,7 @@
 #ifndef PIXWEFT_PLAN_DEVICES_H
 #define PIXWEFT_PLAN_DEVICES_H
 
-#include "base/meter.h"
+#include "cpu/cpu.h"
 #include "cuda/gpu.h"
 
 #define MAX_GPUS 64
@@ -14,13 +14,6 @@ typedef struct gpu_device {
     double link_rate;   /* Bytes a second one way; 0 until measured. */
     double duplex_rate; /* Bytes a second each way, with both copy engines busy. */
 } gpu_device;
-
-/* How fast the CPU back end is with its present threads and instructions. */
-typedef struct cpu_rates {
-    double bytes;   /* Read and written in a second by a copy larger than a core's cache. */
-    double pixels;  /* Sorted in a second, as rows of RGB u8. */
-    double threads; /* That did that sorting. */
-} cpu_rates;
 
 /* The caller's, for GPU memory; else zeros. */
 typedef struct allocator {

@@ -1,7 +1,6 @@
 /* Puts a plan into words. */
 #include "base/access.h"
 #include "base/names.h"
-#include "cpu/cpu.h"
 #include "plan/plan.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,7 +27,7 @@ static void put_device(FILE *out, const plan *plan)
         (void)fprintf(out, "transfers: %s\n",
                       plan_works_over_link(plan, &plan->source, &plan->destination)
                           ? "the kernel reads and writes pinned memory across the link"
-                      : passes_keep_to_rows(&plan->schedule)
+                      : passes_go_in_bands(&plan->schedule)
                           ? "bands of rows go up, through the passes and down at the same time"
                           : "the whole image goes up first, since a step needs more than a row");
 }
@@ -55,30 +54,32 @@ static void put_view(FILE *out, const char *verb, const pxw_image *view, view_ac
 static void put_pass(FILE *out, const plan *plan, int index, int number)
 {
     const pass *pass = &plan->schedule.pass[index];
-    backend_job job = pass_job(&plan->schedule, index);
+    bool absorbs = index > 0 && pass[-1].absorbed;
+    const pxw_image *source = &pass[-absorbs].step.images.source,
+                    *result = &pass->step.images.result;
     (void)fprintf(out, "pass %d: ", number);
-    if (index > 0 && pass[-1].absorbed) {
-        pass[-1].step.type->explain(out, &pass[-1].step.job);
+    if (absorbs) {
+        pass[-1].step.type->explain(out, &pass[-1].step);
         (void)fputs(" and ", out);
     }
-    pass->step.type->explain(out, &job);
-    if (pass->method.description)
-        (void)fprintf(out, ": %s", pass->method.description);
+    pass->step.type->explain(out, &pass->step);
+    if (pass->methods.sum.description)
+        (void)fprintf(out, ": %s", pass->methods.sum.description);
     (void)fputs("; moves ", out);
     put_size(out, pass_bytes(pass));
     (void)fputc('\n', out);
 
-    view_access reading = access_for_reading(&job.source);
-    view_access writing = access_for_writing(&job.destination);
-    if (job.kind == JOB_MAP && plan->options.general_path)
+    view_access reading = access_of_batch(source, 0, access_for_reading);
+    view_access writing = access_of_batch(result, 0, access_for_writing);
+    if (step_is_map(&pass->step) && plan->options.general_path)
         reading.path = writing.path = ACCESS_STRIDED;
-    put_view(out, "reads", &job.source, reading);
-    put_view(out, "writes", &job.destination, writing);
+    put_view(out, "reads", source, reading);
+    put_view(out, "writes", result, writing);
 
     int untouched = plan->transfers ? 0 : pass_untouched_channels(pass);
     if (untouched > 0)
         (void)fprintf(out, "  leaves %d of %d channels alone: they are in place and unchanged\n",
-                      untouched, job.source.channels);
+                      untouched, source->channels);
     if (pass->to >= AT_SPARE)
         (void)fputs("  its result waits in scratch, in the layout that suits the next pass\n", out);
 }

@@ -3,46 +3,27 @@
 #include "base/access.h"
 #include "base/overlap.h"
 
-static bool changes_nothing(const backend_job *job)
-{
-    return job->kind == JOB_MAP && map_keeps_channels(job) && chain_copies_all(&job->chain);
-}
-
-static bool join(backend_job *earlier, const backend_job *job)
-{
-    scale_chain *chain = &earlier->chain;
-    if (earlier->kind != JOB_MAP || job->kind != JOB_MAP ||
-        job->source.channels != job->destination.channels ||
-        chain->stage_count + job->chain.stage_count > MAX_SCALE_STAGES)
-        return false;
-    for (int s = 0; s < job->chain.stage_count; s++)
-        chain->stage[chain->stage_count++] = job->chain.stage[s];
-    for (int c = 0; c < 4; c++)
-        chain->copied[c] = chain->copied[c] && job->chain.copied[c];
-    earlier->destination = job->destination;
-    return true;
-}
-
-void passes_fuse(schedule *schedule, const pxw_image *source)
+void passes_fuse(schedule *schedule, const pxw_image *source, const pxw_image *destination)
 {
     int kept = 0;
     for (int i = 0; i < schedule->count; i++) {
-        const backend_job *job = &schedule->pass[i].step.job;
-        if (changes_nothing(job) || (kept > 0 && join(&schedule->pass[kept - 1].step.job, job)))
+        const step *step = &schedule->pass[i].step;
+        if (step_changes_nothing(step) ||
+            (kept > 0 && step_join(&schedule->pass[kept - 1].step, step)))
             continue;
         if (kept++ != i)
-            schedule->pass[kept - 1].step = schedule->pass[i].step;
+            schedule->pass[kept - 1].step = *step;
     }
     if (kept == 0)
-        step_reset(&schedule->pass[kept++].step, source);
+        step_make_copy(&schedule->pass[kept++].step, source, destination);
     schedule->count = kept;
 }
 
 bool passes_guided_by(const schedule *schedule, const pxw_image *view)
 {
     for (const pass *pass = schedule->pass; pass < schedule->pass + schedule->count; pass++)
-        for (const pxw_image *guide = pass->step.job.guide;
-             guide < pass->step.job.guide + MAX_GUIDES; guide++)
+        for (const pxw_image *guide = pass->step.images.guide;
+             guide < pass->step.images.guide + MAX_GUIDES; guide++)
             if (guide->channels > 0 && views_overlap(guide, view) != OVERLAP_NONE)
                 return true;
     return false;
@@ -56,8 +37,7 @@ bool passes_write_early(const schedule *schedule)
 
 static bool same_shape(const pxw_image *a, const pxw_image *b)
 {
-    return a->width == b->width && a->height == b->height && views_coded_alike(a, b) &&
-           a->type == b->type;
+    return a->type == b->type && views_coded_alike(a, b) && views_first_other_size(a, b) < 0;
 }
 
 /* From the last pass back, for as long as the destination itself can hold their results. A change
@@ -68,13 +48,14 @@ static void locate_results(schedule *schedule, const pxw_image *destination, pxw
 {
     pxw_layout final_layout = schedule->count > 1 ? access_layout(destination) : PXW_LAYOUT_AUTO;
     pass *last = &schedule->pass[schedule->count - 1];
-    last->step.job.destination = *destination;
+    last->step.images.result = *destination;
     last->to = AT_DESTINATION;
     for (int i = schedule->count - 2; i >= 0; i--) {
         pass *pass = &schedule->pass[i];
-        pxw_image *result = &pass->step.job.destination;
+        pxw_image *result = &pass->step.images.result;
         pxw_layout wished = forced ? forced : pass[1].step.layout;
-        *result = view_dense(result, wished ? wished : final_layout, NULL);
+        pass->spare_layout = wished ? wished : final_layout;
+        *result = view_dense_batch(result, pass->spare_layout, NULL, NULL);
         result->memory = destination->memory;
         in_destination = in_destination && same_shape(result, destination) &&
                          access_layout(result) == final_layout;
@@ -90,16 +71,16 @@ void passes_locate(schedule *schedule, const pxw_image *source, const pxw_image 
     /* A guide that is also the destination has to last until the final pass has read it. */
     bool holds_guide = passes_guided_by(schedule, destination);
     if (holds_guide && schedule->pass[schedule->count - 1].step.writes_early)
-        step_reset(&schedule->pass[schedule->count++].step, destination);
+        step_make_copy(&schedule->pass[schedule->count++].step, destination, destination);
     locate_results(schedule, destination, layout, !holds_guide);
     for (int i = 0; i < schedule->count; i++) {
         pass *pass = &schedule->pass[i];
-        backend_job *job = &pass->step.job;
+        step_images *images = &pass->step.images;
         pass->from = i == 0 ? AT_SOURCE : pass[-1].to;
-        job->source = i == 0 ? *source : pass[-1].step.job.destination;
+        images->source = i == 0 ? *source : pass[-1].step.images.result;
         if (pass->to == AT_SPARE && pass->from >= AT_SPARE) {
             location other = pass->from == AT_SPARE ? AT_OTHER_SPARE : AT_SPARE;
-            pass->to = views_identical(&job->source, &job->destination) ? pass->from : other;
+            pass->to = views_identical(&images->source, &images->result) ? pass->from : other;
         }
     }
     schedule->prepared_for = NULL;
@@ -108,9 +89,8 @@ void passes_locate(schedule *schedule, const pxw_image *source, const pxw_image 
 /* From a spare, the next pass might come to write over its input in another layout. */
 static bool can_be_absorbed(const pass *map)
 {
-    const backend_job *job = &map->step.job;
-    return job->kind == JOB_MAP && job->chain.stage_count == 1 &&
-           !stage_shapes(job->chain.stage, 0) && same_shape(&job->source, &job->destination) &&
+    const step_images *images = &map->step.images;
+    return step_as_scale(&map->step) && same_shape(&images->source, &images->result) &&
            map->from < AT_SPARE;
 }
 
@@ -120,60 +100,33 @@ pxw_status passes_prepare(schedule *schedule, backend *backend)
         return PXW_OK;
     schedule->prepared_for = NULL;
     for (pass *pass = schedule->pass; pass < schedule->pass + schedule->count; pass++) {
-        pass->method = (job_method){0};
         pass->absorbed = false;
-        relay relay = {backend, .sum = &pass->method, .prepared = pass->methods};
-        TRY(step_relay(&pass->step, &relay, &pass->step.job));
+        TRY(step_prepare(&pass->step, backend, &pass->methods));
         if (pass > schedule->pass)
-            pass[-1].absorbed = pass->method.takes_scale && can_be_absorbed(pass - 1);
+            pass[-1].absorbed = pass->methods.sum.takes_scale && can_be_absorbed(pass - 1);
     }
     schedule->prepared_for = backend;
     return PXW_OK;
 }
 
-backend_job pass_job(const schedule *schedule, int index)
-{
-    const pass *pass = &schedule->pass[index];
-    backend_job job = pass->step.job;
-    if (index > 0 && pass[-1].absorbed) {
-        job.source = pass[-1].step.job.source;
-        job.chain = pass[-1].step.job.chain;
-    }
-    return job;
-}
-
-bool passes_keep_to_rows(const schedule *schedule)
+bool passes_go_in_bands(const schedule *schedule)
 {
     for (int i = 0; i < schedule->count; i++)
-        if (schedule->pass[i].step.needs_image)
+        if (!schedule->pass[i].step.source_rows)
             return false;
     return true;
 }
 
-void map_drop_untouched(backend_job *job)
+row_range passes_source_rows(const schedule *schedule, int index, row_range band)
 {
-    if (!map_keeps_channels(job) || job->source.images || job->destination.images)
-        return;
-    int touched[4], count = 0;
-    for (int c = 0; c < job->source.channels; c++)
-        if (!job->chain.copied[c] || !views_share_channel(&job->source, &job->destination, c))
-            touched[count++] = c;
-    /* Stepping over some samples of packed pixels would cost more than copying them. */
-    if (count == job->source.channels ||
-        (count > 0 && access_for_reading(&job->source).path == ACCESS_PACKED))
-        return;
-    for (int c = 0; c < count; c++)
-        map_move_channel(job, c, touched[c]);
-    job->source.channels = job->destination.channels = count;
+    for (int i = schedule->count - 1; i >= index; i--)
+        band = schedule->pass[i].step.source_rows(&schedule->pass[i].step, band);
+    return band;
 }
 
 int pass_untouched_channels(const pass *pass)
 {
     /* Spares are described by offsets, so two different ones can look like the same memory. */
-    if (pass->step.job.kind != JOB_MAP ||
-        (pass->from != pass->to && (pass->from >= AT_SPARE || pass->to >= AT_SPARE)))
-        return 0;
-    backend_job job = pass->step.job;
-    map_drop_untouched(&job);
-    return pass->step.job.source.channels - job.source.channels;
+    bool apart = pass->from != pass->to && (pass->from >= AT_SPARE || pass->to >= AT_SPARE);
+    return apart ? 0 : step_untouched_channels(&pass->step);
 }

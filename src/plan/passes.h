@@ -2,7 +2,7 @@
 #ifndef PIXWEFT_PLAN_PASSES_H
 #define PIXWEFT_PLAN_PASSES_H
 
-#include "steps/step.h"
+#include "steps/map.h"
 
 /* Where an image lies between passes. Spares are in scratch. */
 typedef enum location {
@@ -13,10 +13,10 @@ typedef enum location {
 } location;
 
 typedef struct pass {
-    step step; /* Its job has the planned views; a spare's pointers are offsets from its start. */
+    step step; /* It has the planned views; a spare's pointers are offsets from its start. */
     location from, to;
-    job_method method; /* The sum of its jobs'. */
-    job_method methods[MAX_METHODS];
+    pxw_layout spare_layout;
+    step_methods methods;
     bool absorbed; /* A map that the next pass applies as it loads, and that does not run itself. */
 } pass;
 
@@ -27,20 +27,21 @@ typedef struct schedule {
 } schedule;
 
 /* Joins neighbouring maps and drops those that change nothing. */
-void passes_fuse(schedule *schedule, const pxw_image *source);
+void passes_fuse(schedule *schedule, const pxw_image *source, const pxw_image *destination);
 
 /* Decides where each pass reads and writes, and in which layout; may add a last copy. */
 void passes_locate(schedule *schedule, const pxw_image *source, const pxw_image *destination,
                    pxw_layout layout);
 
-/* Has the back end choose each pass's method, and absorbs the maps that those can take. */
+/* Has the back end choose each pass's methods, and absorbs the maps that those can take. */
 pxw_status passes_prepare(schedule *schedule, backend *backend);
 
-/* A pass's job as it will run, with the map before it if that is absorbed. */
-backend_job pass_job(const schedule *schedule, int index);
+/* Whether a band of the result can be made without the rest of the image. */
+bool passes_go_in_bands(const schedule *schedule);
 
-/* Whether any band of rows can go through all passes without the others. */
-bool passes_keep_to_rows(const schedule *schedule);
+/* The rows that go into the pass `index` for a band of the last one's result. With an `index` past
+ * the last pass, it is the band itself. */
+row_range passes_source_rows(const schedule *schedule, int index, row_range band);
 
 /* Whether a guide shares bytes with `view`. */
 bool passes_guided_by(const schedule *schedule, const pxw_image *view);
@@ -48,10 +49,7 @@ bool passes_guided_by(const schedule *schedule, const pxw_image *view);
 /* Whether a pass could meet a guide after something has written to the destination. */
 bool passes_write_early(const schedule *schedule);
 
-/* Takes out of a map the planes that it would leave as they are, which may be all of them. */
-void map_drop_untouched(backend_job *job);
-
-/* How many channels that leaves out between a pass's planned views. */
+/* How many planes a pass leaves as they are. */
 int pass_untouched_channels(const pass *pass);
 
 #endif

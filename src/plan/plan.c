@@ -10,12 +10,12 @@ static void make_room_for_passes(plan *plan, arena *arena)
     plan->spare_size[0] = plan->spare_size[1] = plan->method_scratch_size = 0;
     for (int i = 0; i < plan->schedule.count; i++) {
         const pass *pass = &plan->schedule.pass[i];
-        const pxw_image *result = &pass->step.job.destination;
+        const pxw_image *result = &pass->step.images.result;
         if (pass->to >= AT_SPARE && !pass->absorbed) {
             size_t *size = &plan->spare_size[pass->to - AT_SPARE];
-            *size = larger(*size, (size_t)result->image_stride * (size_t)result->count);
+            *size = larger(*size, view_dense_size(result, pass->spare_layout));
         }
-        plan->method_scratch_size = larger(plan->method_scratch_size, pass->method.scratch);
+        plan->method_scratch_size = larger(plan->method_scratch_size, pass->methods.sum.scratch);
     }
     arena_take(arena, plan->spare_size[0]);
     arena_take(arena, plan->spare_size[1]);
@@ -25,12 +25,12 @@ static void make_room_for_passes(plan *plan, arena *arena)
 static pxw_status make_room_for_transfers(plan *plan, gpu_device *device, arena *arena)
 {
     size_t before = arena->used;
-    staging_mirror(&plan->source, device, arena);
-    staging_mirror(&plan->destination, device, arena);
+    staging_mirror(&plan->source, device, arena, NULL);
+    staging_mirror(&plan->destination, device, arena, NULL);
     for (int i = 0; i < plan->schedule.count; i++) {
         for (int g = 0; g < MAX_GUIDES; g++)
-            staging_mirror(&plan->schedule.pass[i].step.job.guide[g], device, arena);
-        staging_mirror(&plan->schedule.pass[i].step.job.by_product, device, arena);
+            staging_mirror(&plan->schedule.pass[i].step.images.guide[g], device, arena, NULL);
+        staging_mirror(&plan->schedule.pass[i].step.images.by_product, device, arena, NULL);
     }
     plan->transfers = arena->used > before;
     if (staging_can_stream(&plan->source, &plan->destination))
@@ -38,25 +38,51 @@ static pxw_status make_room_for_transfers(plan *plan, gpu_device *device, arena 
     return plan->transfers ? staging_reserve(device) : PXW_OK;
 }
 
+static pxw_status measure_scratch(plan *plan, size_t *size)
+{
+    arena arena = {0};
+    plan->transfers = false;
+    TRY(passes_prepare(&plan->schedule, plan->backend));
+    make_room_for_passes(plan, &arena);
+    if (plan->device)
+        TRY(make_room_for_transfers(plan, plan->device, &arena));
+    *size = arena.used;
+    return PXW_OK;
+}
+
 static pxw_status bind_to_choice(plan *plan, const struct plan *earlier)
 {
     plan->device = plan->choice.device;
-    backend *backend = plan->backend = devices_backend(plan->devices, plan->device);
-    arena arena = {0};
-    plan->transfers = false;
+    plan->backend = devices_backend(plan->devices, plan->device);
     TRY(tables_build(plan, earlier));
-    TRY(passes_prepare(&plan->schedule, backend));
-    make_room_for_passes(plan, &arena);
-    if (plan->choice.device)
-        TRY(make_room_for_transfers(plan, plan->choice.device, &arena));
-    plan->scratch_size = arena.used;
-    if (earlier && earlier->scratch_room >= arena.used) {
+    TRY(measure_scratch(plan, &plan->scratch_size));
+    if (earlier && earlier->scratch_room >= plan->scratch_size) {
         plan->scratch = earlier->scratch;
         plan->scratch_room = earlier->scratch_room;
-    } else if (arena.used > 0 && plan->options.scratch != SCRATCH_CALLERS) {
-        TRY(plan_take_memory(plan, arena.used, (void **)&plan->scratch));
-        plan->scratch_room = arena.used;
+    } else if (plan->scratch_size > 0 && plan->options.scratch != SCRATCH_CALLERS) {
+        TRY(plan_take_memory(plan, plan->scratch_size, (void **)&plan->scratch));
+        plan->scratch_room = plan->scratch_size;
     }
+    return PXW_OK;
+}
+
+pxw_status plan_take_sizes(plan *plan, const pxw_image *source, const pxw_image *destination)
+{
+    plan->source = *source;
+    plan->destination = *destination;
+    const pxw_image *input = source;
+    for (int i = 0; i < plan->schedule.count; i++) {
+        step_take_sizes(&plan->schedule.pass[i].step, input);
+        input = &plan->schedule.pass[i].step.images.result;
+    }
+    passes_locate(&plan->schedule, source, destination, plan->options.layout);
+    size_t needed;
+    TRY(measure_scratch(plan, &needed));
+    if (needed > plan->scratch_room)
+        return REFUSE(&plan->devices->fault,
+                      "these images need %zu bytes of scratch, but the plan has %zu; make it for "
+                      "the largest batch, or lend it more",
+                      needed, plan->scratch_room);
     return PXW_OK;
 }
 
@@ -70,15 +96,15 @@ pxw_status plan_fall_back(plan *plan, pxw_status status)
 
 static void lay_passes(plan *plan)
 {
-    passes_fuse(&plan->schedule, &plan->source);
+    passes_fuse(&plan->schedule, &plan->source, &plan->destination);
     passes_locate(&plan->schedule, &plan->source, &plan->destination, plan->options.layout);
 }
 
 /* Those may be gone by the time that a run has to fall back. */
-static void stay_with_bend_maps(plan *plan)
+static void stay_with_table_inputs(plan *plan)
 {
     for (int i = 0; i < plan->schedule.count; i++)
-        plan->choice.may_fall_back &= plan->schedule.pass[i].step.bend.channels == 0;
+        plan->choice.may_fall_back &= plan->schedule.pass[i].step.table.input.channels == 0;
 }
 
 pxw_status plan_prepare(plan *plan)
@@ -89,7 +115,7 @@ pxw_status plan_prepare(plan *plan)
                       &plan->schedule, options->expected_runs, options->resident_gpu,
                       &plan->choice));
     TRY(plan_fall_back(plan, bind_to_choice(plan, NULL)));
-    stay_with_bend_maps(plan);
+    stay_with_table_inputs(plan);
     return PXW_OK;
 }
 
@@ -99,7 +125,7 @@ pxw_status plan_prepare_like(plan *plan, const struct plan *earlier)
     plan->scratch_room = 0;
     plan->choice.may_fall_back &= plan->options.resident_gpu < 0;
     lay_passes(plan);
-    stay_with_bend_maps(plan);
+    stay_with_table_inputs(plan);
     return bind_to_choice(plan, earlier);
 }
 

@@ -32,7 +32,12 @@ typedef struct plan {
     size_t spare_size[2], method_scratch_size;
     size_t scratch_size, scratch_room; /* What is needed, and what is there. */
     char *scratch;
+    /* For a ragged source, the caller's room for PLAN_LISTS lists of as many images. */
+    pxw_image *lists;
 } plan;
+
+/* The two spares, and the mirrors of the source and the destination. */
+#define PLAN_LISTS 4
 
 /* Completes a plan that has its devices, options and views, and the steps as its schedule. */
 pxw_status plan_prepare(plan *plan);
@@ -40,6 +45,10 @@ pxw_status plan_prepare(plan *plan);
 /* Completes a copy of `earlier` that has other steps, on the same device. The two share what memory
  * they can. */
 pxw_status plan_prepare_like(plan *plan, const struct plan *earlier);
+
+/* Lays a plan for a ragged list out again, for the images of a run. It allocates nothing, and so
+ * refuses them if they need more scratch than there is. */
+pxw_status plan_take_sizes(plan *plan, const pxw_image *source, const pxw_image *destination);
 
 /* Moves a plan whose run gave this status to the CPU, if the choice was ours. Gives PXW_OK if so.
  */

@@ -3,16 +3,22 @@
 #include "base/access.h"
 #include "base/sizes.h"
 
+static pxw_layout mirror_layout(const pxw_image *view)
+{
+    pxw_image part[2];
+    if (access_for_writing(&part[view_parts(view, part) - 1]).path != ACCESS_PACKED)
+        return PXW_PLANAR;
+    return view->padding ? PXW_PADDED : PXW_INTERLEAVED;
+}
+
 /* A dense image that holds the same bytes as a row of `view`, if its rows are runs at all. */
 static pxw_image dense_like(const pxw_image *view, void *memory)
 {
-    pxw_image part[2];
-    view_access access = access_for_writing(&part[view_parts(view, part) - 1]);
-    if (view_is_yuv(view) && access.path == ACCESS_PACKED)
-        return view_dense(view, PXW_INTERLEAVED, memory);
-    if (access.path != ACCESS_PACKED)
-        return view_dense(view, PXW_PLANAR, memory);
-    pxw_image dense = view_dense(view, view->padding ? PXW_PADDED : PXW_INTERLEAVED, memory);
+    pxw_layout layout = mirror_layout(view);
+    pxw_image dense = view_dense(view, layout, memory);
+    if (layout == PXW_PLANAR || view_is_yuv(view))
+        return dense;
+    view_access access = access_for_writing(view);
     dense.padding = view->padding;
     for (int c = 0; c < view->channels; c++)
         dense.channel[c].data =
@@ -20,24 +26,28 @@ static pxw_image dense_like(const pxw_image *view, void *memory)
     return dense;
 }
 
-size_t staging_row_size(const pxw_image *view)
-{
-    return (size_t)dense_like(view, NULL).image_stride / (size_t)view->height;
-}
-
 size_t staging_size(const pxw_image *view)
 {
-    return (size_t)dense_like(view, NULL).image_stride * (size_t)view_count(view);
+    return view_dense_size(view, mirror_layout(view));
 }
 
-pxw_image staging_mirror(const pxw_image *view, const gpu_device *device, arena *arena)
+/* Of a single image. */
+static size_t staging_row_size(const pxw_image *view)
+{
+    return staging_size(view) / (size_t)view->height;
+}
+
+pxw_image staging_mirror(const pxw_image *view, const gpu_device *device, arena *arena,
+                         pxw_image *room)
 {
     if (view->memory == PXW_CUDA || view->channels == 0)
         return *view;
-    pxw_image mirror = dense_like(view, arena_take(arena, staging_size(view)));
-    mirror.memory = PXW_CUDA;
-    mirror.gpu = device->gpu->index;
-    return mirror;
+    void *memory = arena_take(arena, staging_size(view));
+    pxw_image there = *view;
+    there.memory = PXW_CUDA;
+    there.gpu = device->gpu->index;
+    return view_is_ragged(view) ? view_dense_batch(&there, mirror_layout(view), memory, room)
+                                : dense_like(&there, memory);
 }
 
 bool staging_is_needless(const pxw_image *view, const gpu_device *device)
@@ -108,9 +118,9 @@ static pxw_image buffer_view(const staging *staging, const pxw_image *band, int 
     return view;
 }
 
-static backend_job staged_copy(const pxw_image *from, const pxw_image *to)
+static map_job staged_copy(const pxw_image *from, const pxw_image *to)
 {
-    backend_job job = copy_job(from, to);
+    map_job job = copy_job(from, to);
     job.staged = true;
     return job;
 }
@@ -122,9 +132,9 @@ static pxw_status upload_band(staging *staging, const pxw_image *band, const pxw
         return carry(gpu, QUEUE_UP, band, mirror);
     int buffer = (int)(staging->uploads++ % BUFFERS_EACH_WAY);
     pxw_image pinned = buffer_view(staging, mirror, buffer);
-    backend_job fill = staged_copy(band, &pinned);
+    map_job fill = staged_copy(band, &pinned);
     TRY(gpu->wait_for_event(gpu, buffer));
-    TRY(staging->cpu->run(staging->cpu, &fill, NULL, NULL));
+    TRY(backend_map(staging->cpu, &fill));
     TRY(carry(gpu, QUEUE_UP, &pinned, mirror));
     return gpu->record(gpu, QUEUE_UP, buffer);
 }
@@ -134,7 +144,7 @@ static pxw_status deliver_oldest(staging *staging)
     gpu_backend *gpu = staging->device->gpu;
     int turn = (int)(staging->delivered++ % BUFFERS_EACH_WAY);
     TRY(gpu->wait_for_event(gpu, BUFFERS_EACH_WAY + turn));
-    return staging->cpu->run(staging->cpu, &staging->delivery[turn], NULL, NULL);
+    return backend_map(staging->cpu, &staging->delivery[turn]);
 }
 
 static pxw_status download_band(staging *staging, const pxw_image *band, const pxw_image *mirror)

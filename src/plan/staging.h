@@ -20,16 +20,16 @@ typedef struct staging {
     gpu_device *device;
     size_t band_size;
     unsigned uploads, downloads, delivered; /* Bands that went through a buffer. */
-    backend_job delivery[BUFFERS_EACH_WAY]; /* From a buffer to the caller's memory. */
+    map_job delivery[BUFFERS_EACH_WAY];     /* From a buffer to the caller's memory. */
 } staging;
 
 /* The view's counterpart on a GPU: itself if it is there, else a dense copy in the same order,
- * taken from `arena`. */
-pxw_image staging_mirror(const pxw_image *view, const gpu_device *device, arena *arena);
+ * taken from `arena`. `room` is as for view_dense_batch(). */
+pxw_image staging_mirror(const pxw_image *view, const gpu_device *device, arena *arena,
+                         pxw_image *room);
 
-/* The bytes of the view's mirror, and of one of its rows. */
+/* The bytes of the view's mirror. */
 size_t staging_size(const pxw_image *view);
-size_t staging_row_size(const pxw_image *view);
 
 /* Whether the view is pinned, and a map can read or write it where it lies in long runs. */
 bool staging_is_needless(const pxw_image *view, const gpu_device *device);

@@ -1,17 +1,20 @@
-/* Two percentiles of each channel. The job comes with its `percent`s and room for `quantiles`. */
+/* A few percentiles of each channel of each image. */
 #include "steps/step.h"
 
 static pxw_status read_quantiles(fault *fault, const void *params, step *step)
 {
-    (void)params;
-    for (const double *percent = step->job.percent; percent < step->job.percent + QUANTILES_AT_ONCE;
-         percent++)
-        if (!(*percent >= 0 && *percent <= 100))
-            return REFUSE(fault, "percents holds %g, but they must be from 0 to 100", *percent);
-    step->job.kind = JOB_QUANTILES;
-    step->job.destination.channels = 0;
-    step->needs_image = true;
+    (void)fault;
+    step->rules.quantiles = *(const quantiles_rules *)params;
+    step->images.result.channels = 0;
     return PXW_OK;
 }
 
-const step_type quantiles_step = {.read = read_quantiles};
+static pxw_status relay_quantiles(const step *step, relay *relay, const step_images *images)
+{
+    const quantiles_rules *rules = &step->rules.quantiles;
+    quantiles_job job = {images->source, {0}, rules->values, rules->wanted, rules->stride};
+    memcpy(job.percent, rules->percents, rules->wanted * sizeof *job.percent);
+    return relay_job(relay, 0, (backend_job){JOB_QUANTILES, .quantiles = &job});
+}
+
+const step_type quantiles_step = {.read = read_quantiles, .relay = relay_quantiles};

@@ -1,22 +1,11 @@
-/* A gain and an offset for each channel, with curves around them, and a change of type. */
-#include "base/check.h"
-#include "base/params.h"
-#include "steps/step.h"
+/* A gain and an offset for each channel, with sRGB around them, and a change of type and channels.
+ * It is a map, unless `levels` has the gains found in each image first. */
+#include "options/params.h"
+#include "steps/map.h"
 
-ASSERT_ENDS_WITH(pxw_scale_params, to_srgb);
-
-void pxw_scale_params_init(pxw_scale_params *params, size_t size)
+static pxw_status read_stage(fault *fault, const pxw_scale_params *params, pxw_type from,
+                             pixel_format result, scale_stage *stage)
 {
-    static const pxw_scale_params defaults = {
-        .size = sizeof defaults, .gain = {1, 1, 1, 1}, .high_percent = 100};
-    params_init(params, size, &defaults);
-}
-
-static pxw_status read_stage(fault *fault, const pxw_scale_params *params, backend_job *job)
-{
-    pxw_type from = job->source.type;
-    pixel_format result = view_format(&job->destination);
-    scale_stage *stage = &job->chain.stage[job->chain.stage_count++];
     *stage = (scale_stage){.type = result.type,
                            .fill = (float)(params->nan_fill * type_full_scale(result.type)),
                            .fills = params->fill_nan && type_is_float(from),
@@ -34,67 +23,105 @@ static pxw_status read_stage(fault *fault, const pxw_scale_params *params, backe
             return REFUSE(fault, "%s[%d] %s", gain_fits ? "offset" : "gain", c,
                           isfinite(gain_fits ? offset : gain) ? "is too large for a float"
                                                               : "must be finite");
-        job->chain.copied[c] = stage_copies(stage, c, from);
     }
     return PXW_OK;
 }
 
+/* Whether it is all one if colours are multiplied by alpha before the scale or after it. */
+static bool only_gains_colours(const pxw_scale_params *params, int channels)
+{
+    bool only = !params->levels && !params->fill_nan && !params->from_srgb && !params->to_srgb;
+    for (int c = 0; c < channels; c++)
+        only &= params->offset[c] == 0;
+    return only && params->gain[channels - 1] == 1;
+}
+
+typedef struct weighing {
+    bool divides, multiplies;
+} weighing;
+
+static weighing weighing_for(const pxw_scale_params *params, const step_images *images)
+{
+    pxw_alpha from = view_alpha(&images->source), to = view_alpha(&images->result);
+    bool as_stored = to == PXW_ALPHA_PREMULTIPLIED && from != PXW_ALPHA_STRAIGHT &&
+                     only_gains_colours(params, images->result.channels);
+    return (weighing){from == PXW_ALPHA_PREMULTIPLIED && to != PXW_ALPHA_NONE && !as_stored,
+                      to == PXW_ALPHA_PREMULTIPLIED && !as_stored};
+}
+
+static pxw_status relay_levels(const step *step, relay *relay, const step_images *images)
+{
+    const levels_rules *rules = &step->rules.levels;
+    levels_job job = {{images->source, images->result, .list = &rules->list},
+                      rules->channels,
+                      {rules->percent[0], rules->percent[1]}};
+    if (rules->divides) {
+        map_list list;
+        map_begin(&list, &images->source);
+        map_divide_by_alpha(&list);
+        pxw_image floats = view_shape(&images->source);
+        floats.type = list.format.type;
+        job.map.source = relay_take(relay, &floats, PXW_PLANAR);
+        TRY(relay_map(relay, &(map_job){images->source, job.map.source, .list = &list}));
+    }
+    return relay_job(relay, 0, (backend_job){JOB_LEVELS, .levels = &job});
+}
+
+static void explain_levels(FILE *out, const step *step)
+{
+    (void)step;
+    (void)fputs("levels", out);
+}
+
+static const step_type levels_step = {
+    .converts = true, .relay = relay_levels, .explain = explain_levels};
+
 static pxw_status read_levels(fault *fault, const pxw_scale_params *params, step *step)
 {
-    backend_job *job = &step->job;
-    bool scales = params->from_srgb || params->to_srgb;
-    for (int c = 0; c < job->source.channels; c++)
-        scales |= params->gain[c] != 1 || params->offset[c] != 0;
-    if (scales)
-        return REFUSE(fault, "levels contradicts a gain, an offset, from_srgb and to_srgb");
-    if (!(params->low_percent >= 0 && params->low_percent < params->high_percent &&
-          params->high_percent <= 100))
-        return REFUSE(fault, "levels needs 0 <= low_percent < high_percent <= 100");
-    if (!map_keeps_channels(job))
+    const pxw_image *source = &step->images.source, *result = &step->images.result;
+    if (source->channels != result->channels || view_is_yuv(source))
         return REFUSE(fault,
                       "levels keeps the channels and reads no YUV: convert the source first");
-    job->kind = JOB_LEVELS;
-    job->percent[0] = params->low_percent;
-    job->percent[1] = params->high_percent;
-    step->needs_image = true;
+    weighing weighing = weighing_for(params, &step->images);
+    levels_rules *rules = &step->rules.levels;
+    *rules =
+        (levels_rules){.list.format = {weighing.divides ? PXW_F32 : source->type, source->channels},
+                       .channels = view_channels_but_alpha(source),
+                       .percent = {params->low_percent, params->high_percent},
+                       .divides = weighing.divides};
+    map_operation *stretch = map_append(&rules->list, MAP_SCALE, view_format(result));
+    TRY(read_stage(fault, params, stretch->from.type, stretch->to, &stretch->scale));
+    if (weighing.multiplies)
+        map_multiply_by_alpha(&rules->list);
+    map_end(&rules->list, source, result);
+    step->type = &levels_step;
     return PXW_OK;
 }
 
 static pxw_status read_scale(fault *fault, const void *given, step *step)
 {
+    pxw_image *source = &step->images.source, *result = &step->images.result;
     pxw_scale_params params;
-    pxw_scale_params_init(&params, sizeof params);
-    TRY(params_read(fault, "pxw_scale_params", &params, given));
-    if (params.type != PXW_TYPE_AUTO && !traits_of_type(params.type).exists)
-        return REFUSE(fault, "type is %d, which is not a sample type", params.type);
-    TRY(check_enum(fault, "channels", (unsigned)params.channels, 0, 4));
-    pxw_image *result = &step->job.destination;
+    TRY(read_scale_params(fault, given, source, &params));
     result->type = params.type ? params.type : result->type;
     result->channels = params.channels ? params.channels : result->channels;
-    TRY(read_stage(fault, &params, &step->job));
-    return params.levels ? read_levels(fault, &params, step) : PXW_OK;
+    if (params.levels)
+        return read_levels(fault, &params, step);
+
+    weighing weighing = weighing_for(&params, &step->images);
+    map_list *list = &step->rules.map;
+    scale_stage stage;
+    map_begin(list, source);
+    map_change_channels(list, result->channels);
+    if (weighing.divides)
+        map_divide_by_alpha(list);
+    TRY(read_stage(fault, &params, list->format.type, view_format(result), &stage));
+    map_scale(list, &stage);
+    if (weighing.multiplies)
+        map_multiply_by_alpha(list);
+    map_end(list, source, result);
+    step_become_map(step);
+    return PXW_OK;
 }
 
-static void explain_scale(FILE *out, const backend_job *job)
-{
-    if (job->kind == JOB_LEVELS)
-        (void)fputs("levels", out);
-    else if (job->chain.stage_count > 1)
-        (void)fprintf(out, "%d scales fused", job->chain.stage_count);
-    else
-        (void)fputs(job->chain.stage_count ? "scale" : "copy", out);
-}
-
-void map_move_channel(backend_job *job, int to, int from)
-{
-    job->source.channel[to] = job->source.channel[from];
-    job->destination.channel[to] = job->destination.channel[from];
-    job->chain.copied[to] = job->chain.copied[from];
-    for (int s = 0; s < job->chain.stage_count; s++) {
-        job->chain.stage[s].factor[to] = job->chain.stage[s].factor[from];
-        job->chain.stage[s].addend[to] = job->chain.stage[s].addend[from];
-        job->chain.stage[s].curved[to] = job->chain.stage[s].curved[from];
-    }
-}
-
-const step_type scale_step = {.read = read_scale, .converts = true, .explain = explain_scale};
+const step_type scale_step = {.read = read_scale, .converts = true};

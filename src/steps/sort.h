@@ -4,19 +4,18 @@
 
 #include "steps/step.h"
 
-/* Checks and reads what says which lines there are, into the job and its bend map. */
+enum {
+    SORT_KEY_IMAGE,
+    SORT_MASK
+};
+
+/* In sort_lines.c: the lines that the options ask for, and the table of a curve. */
 pxw_status read_lines(fault *fault, const pxw_sort_params *params, step *step);
+curve_table table_of_curve(const step *step);
+pxw_status fill_curve_table(step *step, relay *relay, const pxw_image *bend);
+bool inherits_curve_table(step *step, const struct step *earlier);
 
-/* Checks and reads the selecting options for pixels of this format, into the job's `selection` and
- * `mask`. */
-pxw_status read_selection(fault *fault, const pxw_sort_params *params, pixel_format format,
-                          backend_job *job);
-
-/* A share of full scale as a luminance. */
-level level_of(double share, pxw_type type);
-
-pxw_image mask_shape(const pxw_image *source);
-
-pxw_status relay_sort(relay *relay, const backend_job *job);
+/* In sort_jobs.c. */
+pxw_status relay_sort(const step *step, relay *relay, const step_images *images);
 
 #endif

@@ -1,59 +1,12 @@
 /* From a sort's options to its lines, straight or curved. */
-#include "base/check.h"
 #include "steps/sort.h"
 
-enum {
-    MAX_SHIFT = 4096,
-    MAX_WAVE_PERIOD = 65536
-};
-
-static bool is_round(pxw_along along)
-{
-    return along >= PXW_ALONG_RAYS;
-}
-
-static pxw_status check_round(fault *fault, const pxw_sort_params *params)
-{
-    if (!(fabs(params->center_x - 0.5) <= 1.5 && fabs(params->center_y - 0.5) <= 1.5))
-        return REFUSE(fault, "center is %g,%g, but each must be from -1 to 2", params->center_x,
-                      params->center_y);
-    if (!is_round(params->along) && (params->center_x != 0.5 || params->center_y != 0.5))
-        return REFUSE(fault, "center needs rays, circles or a spiral");
-    if (params->seam < 0 || params->seam > 1)
-        return REFUSE(fault, "seam is %g, but must be from 0 to 1", params->seam);
-    if (params->along != PXW_ALONG_CIRCLES && !isnan(params->seam))
-        return REFUSE(fault, "seam needs circles");
-    return PXW_OK;
-}
-
-static pxw_status check_shifts(fault *fault, const pxw_sort_params *params)
-{
-    bool waves = params->wave_period != 0 || params->wave_size != 0;
-    bool parallel = params->along != PXW_ALONG_IMAGE && !is_round(params->along);
-    if (params->wave_size < 0 || params->wave_size > MAX_SHIFT)
-        return REFUSE(fault, "wave_size is %d, but must be from 0 to %d", params->wave_size,
-                      MAX_SHIFT);
-    if (waves && (params->wave_period < 2 || params->wave_period > MAX_WAVE_PERIOD))
-        return REFUSE(fault, "wave_period is %d, but must be from 2 to %d", params->wave_period,
-                      MAX_WAVE_PERIOD);
-    if (waves && !parallel)
-        return REFUSE(fault, "a wave needs rows, columns or an angle");
-    if (params->bend_by < -MAX_SHIFT || params->bend_by > MAX_SHIFT)
-        return REFUSE(fault, "bend_by is %d, but must be from -%d to %d", params->bend_by,
-                      MAX_SHIFT, MAX_SHIFT);
-    if (params->bend_by != 0 && !params->bend)
-        return REFUSE(fault, "bend_by needs a bend map");
-    if (params->bend && !parallel && params->along != PXW_ALONG_CIRCLES)
-        return REFUSE(fault, "bend needs rows, columns, an angle or circles");
-    return PXW_OK;
-}
+#define COST_OF_TABLE 7.0
 
 static line_set lines_along(const pxw_sort_params *params, const pxw_image *image)
 {
     line_set lines = {image->width, image->height, .whole = params->along == PXW_ALONG_IMAGE};
-    double degrees = params->along == PXW_ALONG_ANGLE     ? fmod(params->degrees, 360)
-                     : params->along == PXW_ALONG_COLUMNS ? 270
-                                                          : 0;
+    double degrees = fmod(traits_of_along(params->along).degrees + params->degrees, 360);
     degrees += degrees < 0 ? 360 : 0;
     double radians = degrees * (M_PI / 180);
     lines.steep = (degrees > 45 && degrees < 135) || (degrees > 225 && degrees < 315);
@@ -65,10 +18,8 @@ static line_set lines_along(const pxw_sort_params *params, const pxw_image *imag
 
 static curve_rule round_curve(const pxw_sort_params *params, int32_t width, int32_t height)
 {
-    curve_rule curve = {params->along == PXW_ALONG_RAYS      ? CURVE_RAYS
-                        : params->along == PXW_ALONG_CIRCLES ? CURVE_CIRCLES
-                                                             : CURVE_SPIRAL,
-                        width, height, .center_x = (int32_t)rint(2 * params->center_x * width),
+    curve_rule curve = {traits_of_along(params->along).curve, width, height,
+                        .center_x = (int32_t)rint(2 * params->center_x * width),
                         .center_y = (int32_t)rint(2 * params->center_y * height)};
     point farthest = offset_from_center(&curve, (point){curve.center_x < width ? width - 1 : 0,
                                                         curve.center_y < height ? height - 1 : 0});
@@ -85,15 +36,16 @@ static curve_rule round_curve(const pxw_sort_params *params, int32_t width, int3
 
 static curve_rule curve_of(const pxw_sort_params *params, const line_set *lines)
 {
-    curve_rule curve = is_round(params->along) ? round_curve(params, lines->width, lines->height)
-                                               : (curve_rule){CURVE_SHIFTED,
-                                                              lines->width,
-                                                              lines->height,
-                                                              lines->slope,
-                                                              lines->steep,
-                                                              lines->backward,
-                                                              .first_line = lines_first(lines),
-                                                              .line_count = lines_count(lines)};
+    curve_rule curve = traits_of_along(params->along).round
+                           ? round_curve(params, lines->width, lines->height)
+                           : (curve_rule){CURVE_SHIFTED,
+                                          lines->width,
+                                          lines->height,
+                                          lines->slope,
+                                          lines->steep,
+                                          lines->backward,
+                                          .first_line = lines_first(lines),
+                                          .line_count = lines_count(lines)};
     curve.wave_size = params->wave_size;
     curve.wave_period = params->wave_period;
     curve.bend_by = params->bend_by;
@@ -102,26 +54,54 @@ static curve_rule curve_of(const pxw_sort_params *params, const line_set *lines)
     return curve;
 }
 
+static curve_table lay_out_table(const curve_rule *curve, arena *arena)
+{
+    curve_table table;
+    table.places =
+        arena_take(arena, (size_t)curve->width * (size_t)curve->height * sizeof(uint32_t));
+    table.starts = arena_take(arena, ((size_t)curve->line_count + 1) * sizeof(uint32_t));
+    return table;
+}
+
+curve_table table_of_curve(const step *step)
+{
+    return lay_out_table(&step->rules.sort.curve, &(arena){.memory = step->table.memory});
+}
+
+pxw_status fill_curve_table(step *step, relay *relay, const pxw_image *bend)
+{
+    sort_rules *rules = &step->rules.sort;
+    curve_job job = {*bend, rules->curve, table_of_curve(step), &rules->longest};
+    return relay_job(relay, 0, (backend_job){JOB_CURVE, .curve = &job});
+}
+
+bool inherits_curve_table(step *step, const struct step *earlier)
+{
+    sort_rules *rules = &step->rules.sort;
+    if (rules->new_bend ||
+        memcmp(&rules->curve, &earlier->rules.sort.curve, sizeof rules->curve) != 0)
+        return false;
+    rules->longest = earlier->rules.sort.longest;
+    return true;
+}
+
 pxw_status read_lines(fault *fault, const pxw_sort_params *params, step *step)
 {
-    TRY(check_enum(fault, "along", params->along, PXW_ALONG_IMAGE, PXW_ALONG_SPIRAL));
-    if (params->along == PXW_ALONG_ANGLE && !isfinite(params->degrees))
-        return REFUSE(fault, "degrees must be finite");
-    if (params->along != PXW_ALONG_ANGLE && params->degrees != 0)
-        return REFUSE(fault, "degrees needs along to be PXW_ALONG_ANGLE");
-    TRY(check_round(fault, params));
-    TRY(check_shifts(fault, params));
-    backend_job *job = &step->job;
-    job->lines = lines_along(params, &job->source);
-    if (!is_round(params->along) && params->wave_period == 0 && !params->bend)
+    const pxw_image *source = &step->images.source;
+    sort_rules *rules = &step->rules.sort;
+    rules->lines = lines_along(params, source);
+    if (!traits_of_along(params->along).curve && params->wave_period == 0 && !params->bend)
         return PXW_OK;
 
-    int32_t longer_side = major_and_minor((point){job->source.width, job->source.height}).x;
+    int32_t longer_side = major_and_minor((point){source->width, source->height}).x;
     if (longer_side > MAX_CURVE_SIDE)
         return REFUSE(fault, "curved lines need at most %d pixels a side, but the image has %d",
                       MAX_CURVE_SIDE, longer_side);
-    job->curve = curve_of(params, &job->lines);
-    job->table.longest = longer_side; /* A guess, for choosing the device. */
-    step->new_bend = params->bend_by != 0 && !params->same_bend;
-    return read_guide(fault, "bend", params->bend, &step->bend);
+    rules->curve = curve_of(params, &rules->lines);
+    rules->longest = longer_side; /* A guess, for choosing the device. */
+    rules->new_bend = params->bend_by != 0 && !params->same_bend;
+    arena measured = {0};
+    lay_out_table(&rules->curve, &measured);
+    step->table = (step_table){.size = measured.used, .cost = COST_OF_TABLE};
+    return read_guide(fault, "bend", params->bend, &step->table.input);
 }

@@ -1,33 +1,99 @@
 #include "steps/step.h"
 
 #include "base/check.h"
+#include "base/sizes.h"
 
 const step_type *step_type_of(pxw_step_kind kind)
 {
-    static const step_type *const types[] = {
-        [PXW_STEP_SCALE] = &scale_step,
-        [PXW_STEP_SORT] = &sort_step,
-        [PXW_STEP_MASK] = &mask_step,
-    };
-    return (unsigned)kind < sizeof types / sizeof(step_type *) ? types[kind] : NULL;
+    switch (kind) {
+    case PXW_STEP_SCALE:
+        return &scale_step;
+    case PXW_STEP_SORT:
+        return &sort_step;
+    case PXW_STEP_MASK:
+        return &mask_step;
+    }
+    return NULL;
 }
 
-void step_reset(step *step, const pxw_image *source)
+void step_begin(step *step, const step_type *type, const pxw_image *source)
 {
-    *step = (struct step){.type = &scale_step};
-    step->job.source = *source;
-    step->job.planned_count = view_count(source);
-    step->job.destination = view_shape(source);
-    for (int c = 0; c < 4; c++)
-        step->job.chain.copied[c] = true;
+    *step = (struct step){type, .images = {*source, .result = view_shape(source)}};
 }
 
-pxw_status check_key(fault *fault, const char *name, pxw_key key, pixel_format format)
+void step_take_sizes(step *step, const pxw_image *source)
 {
-    if (!traits_of_key(key).exists)
-        return REFUSE(fault, "%s is %d, which is no pxw_key", name, key);
-    if (key == PXW_KEY_ALPHA && !format_has_alpha(format))
-        return REFUSE(fault, "%s is alpha, but the image has no alpha channel", name);
+    view_take_sizes(&step->images.result, source);
+}
+
+row_range same_rows(const step *step, row_range band)
+{
+    (void)step;
+    return band;
+}
+
+static step_images one_image_of(const step_images *batch, int32_t index)
+{
+    step_images one = {view_image(&batch->source, index), view_image(&batch->result, index),
+                       .by_product = view_image(&batch->by_product, index)};
+    for (int g = 0; g < MAX_GUIDES; g++)
+        one.guide[g] = view_image(&batch->guide[g], index);
+    return one;
+}
+
+static pxw_status prepare_for(const step *step, backend *backend, const step_images *images,
+                              step_methods *methods)
+{
+    relay relay = relay_to_prepare(backend, methods, view_count(&images->source));
+    return step->type->relay(step, &relay, images);
+}
+
+/* The images of a ragged list that go one by one each get the methods that suit their size. */
+pxw_status step_prepare(const step *step, backend *backend, step_methods *methods)
+{
+    const pxw_image *source = &step->images.source;
+    TRY(prepare_for(step, backend, &step->images, methods));
+    if (methods->sum.takes_lists || !view_is_ragged(source))
+        return PXW_OK;
+    job_method all = {.description = "image by image", .threads = 1};
+    double pixels = (double)view_all_pixels(source);
+    for (int32_t index = 0; index < source->count; index++) {
+        step_images one = one_image_of(&step->images, index);
+        TRY(prepare_for(step, backend, &one, methods));
+        all.scratch = larger(all.scratch, methods->sum.scratch);
+        all.threads = (int)larger((size_t)all.threads, (size_t)methods->sum.threads);
+        all.cost += methods->sum.cost * (double)view_pixels(&one.source) / pixels;
+        all.launches += methods->sum.launches;
+    }
+    methods->sum = all;
+    return PXW_OK;
+}
+
+static pxw_status run_whole(const step *step, relay relay, const step_images *images)
+{
+    relay_share_progress(&relay);
+    return step->type->relay(step, &relay, images);
+}
+
+pxw_status step_run(const step *step, relay *relay, const step_images *images)
+{
+    if (relay->methods->sum.takes_lists || (!images->source.images && !images->result.images))
+        return run_whole(step, *relay, images);
+    bool ragged = view_is_ragged(&images->source);
+    meter *meter = relay->meter;
+    double each = (meter->goal - meter->done) / (double)view_all_pixels(&images->source);
+    double goal = meter->done;
+    for (int32_t index = 0; index < view_count(&images->source); index++) {
+        step_images one = one_image_of(images, index);
+        struct relay own = *relay;
+        step_methods methods;
+        if (ragged) {
+            TRY(prepare_for(step, relay->backend, &one, &methods));
+            own.methods = &methods;
+        }
+        meter->goal = goal += each * (double)view_pixels(&one.source);
+        TRY(run_whole(step, own, &one));
+    }
     return PXW_OK;
 }
 

@@ -186,8 +186,25 @@ Test(lists, wrong_ones_are_named)
     expect_named(context, pxw_measure(context, &first, &(pxw_statistics){0}), "room for 1");
     image[3] = image[2];
     expect_named(context, pxw_convert(context, &first, &last), "destination: some of its images");
+    image[3].channel[0].data = bytes[3];
     image[1].height = 3;
-    expect_named(context, pxw_convert(context, &first, &first), "source: image 1");
+    expect_named(context, pxw_convert(context, &first, &last), "destination: image 1 has the size");
+    expect_named(context, pxw_plan_run(plan, &first, &first), "source: its size in some images");
+    pxw_image crop = pxw_view_crop(&first, 0, 0, 4, 4);
+    expect_named(context, pxw_convert(context, &crop, &last), "does not lie inside image 1");
+    pxw_sort_params params;
+    pxw_sort_params_init(&params, sizeof params);
+    params.mask = image + 2;
+    expect_named(context, pxw_sort(context, &first, &first, &params), "mask needs images of one");
+    params.mask = NULL;
+    params.along = PXW_ALONG_RAYS;
+    expect_named(context, pxw_sort(context, &first, &first, &params), "curve needs images of one");
+    image[1].height = 5;
+    expect_named(context, pxw_convert(context, &first, &first), "call pxw_view_batch() again");
+    image[1].height = 0;
+    expect_named(context, pxw_convert(context, &first, &first), "source: image 1: width and");
+    image[1].type = PXW_U16;
+    expect_named(context, pxw_convert(context, &first, &first), "source: image 1 is a batch, or");
     pxw_plan_destroy(plan);
     pxw_context_destroy(context);
 }

@@ -86,7 +86,8 @@ Test(refusals, bad_views)
     EXPECT_BAD_VIEW(view.channel[1].pixel_stride = 0, "pixel_stride");
     EXPECT_BAD_VIEW((view.count = 2, view.image_stride = 0), "image_stride");
     EXPECT_BAD_VIEW(view.padding = PXW_PADDING_AFTER, "padding");
-    EXPECT_BAD_VIEW(view.reserved[3] = 1, "reserved");
+    EXPECT_BAD_VIEW(view.alpha = (pxw_alpha)3, "alpha");
+    EXPECT_BAD_VIEW(view.yuv.bits = 8, "yuv");
     EXPECT_BAD_VIEW((view.memory = PXW_CUDA, view.gpu = -1), "gpu");
     EXPECT_BAD_VIEW(view = view_at(0, 8, 4, (pxw_order)99), "order");
     EXPECT_BAD_VIEW(view = pxw_view_crop(&source, 1, 0, 8, 4), "crop that does not lie inside");

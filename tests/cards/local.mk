@@ -9,6 +9,7 @@ tests_cards_suite_SOURCES = \
 	tests/cards/failures.c \
 	tests/cards/jobs.c tests/cards/jobs.h \
 	tests/cards/limits.c \
+	tests/cards/lists.c \
 	tests/cards/models.c \
 	tests/cards/runtime.c tests/cards/runtime.h \
 	tests/cards/runtime_kernels.c \

@@ -2,7 +2,7 @@
 #include "plan/plan.h"
 #include "tests/plan/described.h"
 
-static pxw_status prepare_anything(backend *self, const backend_job *job, job_method *method)
+static pxw_status prepare_anything(backend *self, backend_job job, job_method *method)
 {
     (void)self, (void)job;
     *method = (job_method){.cost = 1, .threads = 1000, .launches = 2};
@@ -48,7 +48,7 @@ static choice choose(int sorts, int64_t runs, int resident_gpu)
     schedule passes = {.pass = steps};
     while (passes.count < sorts)
         steps[passes.count++] = described(&sort_step, &rows, &frame);
-    passes_fuse(&passes, &frame);
+    passes_fuse(&passes, &frame, &result);
     passes_locate(&passes, &frame, &result, PXW_LAYOUT_AUTO);
     choice chosen;
     gpu_device *device;
@@ -125,11 +125,12 @@ static bool kernel_crosses_link(int32_t side, pxw_layout layout, double duplex_s
 {
     gpu_backend gpu = {.reaches = reaches_everything};
     gpu_device device = {.gpu = &gpu, .link_rate = 5e10, .duplex_rate = 5e10 * duplex_share};
-    pass scale = {.step.job.kind = JOB_MAP};
+    pass scale;
     plan plan = {.schedule = {.pass = &scale, .count = 1}, .choice.device = &device};
     pxw_image shape = {
         .width = side, .height = side, .channels = 3, .type = PXW_U8, .memory = PXW_PINNED};
     pxw_image image = view_dense(&shape, layout, NULL);
+    step_make_copy(&scale.step, &image, &image);
     return plan_works_over_link(&plan, &image, &image);
 }
 

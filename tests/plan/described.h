@@ -9,8 +9,7 @@ static inline pass described(const step_type *type, const void *params, const px
 {
     fault fault;
     pass pass = {0};
-    step_reset(&pass.step, input);
-    pass.step.type = type;
+    step_begin(&pass.step, type, input);
     cr_assert_eq(type->read(&fault, params, &pass.step), PXW_OK, "%s", fault.message);
     return pass;
 }

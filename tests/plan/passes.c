@@ -68,7 +68,7 @@ static pass sort_channels(void)
 static schedule planned(pass *steps, int count, pxw_image source, pxw_image destination)
 {
     schedule passes = {.pass = steps, .count = count};
-    passes_fuse(&passes, &source);
+    passes_fuse(&passes, &source, &destination);
     passes_locate(&passes, &source, &destination, PXW_LAYOUT_AUTO);
     cr_assert_eq(passes_prepare(&passes, cpu), PXW_OK);
     return passes;
@@ -80,8 +80,20 @@ Test(passes, two_scales_and_a_change_of_layout_are_one)
     schedule passes =
         planned(steps, 2, view(1, PXW_INTERLEAVED, PXW_U8), view(2, PXW_PLANAR, PXW_F16));
     cr_assert_eq(passes.count, 1);
-    cr_expect_eq(steps[0].step.job.chain.stage_count, 2);
+    cr_expect_eq(steps[0].step.rules.map.count, 2);
     cr_expect_eq(pass_bytes(&steps[0]), 3 * PLANE * (1 + 2));
+}
+
+Test(passes, a_later_change_of_channels_joins_the_same_list)
+{
+    pxw_scale_params to_gray = {.size = sizeof to_gray, .gain = {2, 1, 1, 1}, .channels = 1};
+    pass steps[3] = {scale_to(PXW_U8), described(&scale_step, &to_gray, &shape)};
+    pxw_image gray = numbered_view(2, &steps[1].step.images.result, PXW_PLANAR);
+    cr_assert_eq(planned(steps, 2, view(1, PXW_INTERLEAVED, PXW_U8), gray).count, 1);
+    const map_list *list = &steps[0].step.rules.map;
+    cr_assert_eq(list->count, 3);
+    cr_expect(list->operation[0].kind == MAP_SCALE && list->operation[1].kind == MAP_MAKE_GRAY &&
+              list->operation[2].kind == MAP_SCALE);
 }
 
 Test(passes, a_sort_changes_the_layout_on_its_way)
@@ -100,7 +112,7 @@ Test(passes, a_scale_before_a_sort_needs_no_spare_image)
     cr_expect(steps[0].to == AT_DESTINATION && steps[1].from == AT_DESTINATION);
 }
 
-static pxw_status takes_any_scale(backend *self, const backend_job *job, job_method *method)
+static pxw_status takes_any_scale(backend *self, backend_job job, job_method *method)
 {
     (void)self, (void)job;
     method->takes_scale = true;
@@ -113,12 +125,10 @@ Test(passes, a_sort_takes_over_a_scale_only_where_its_back_end_can)
     pass steps[4] = {scale_to(PXW_U8), sort_rows(PXW_U8), scale_to(PXW_U8)};
     schedule passes =
         planned(steps, 3, view(1, PXW_INTERLEAVED, PXW_U8), view(2, PXW_PLANAR, PXW_U8));
-    cr_expect(!steps[0].absorbed && pass_job(&passes, 1).chain.stage_count == 0);
+    cr_expect_not(steps[0].absorbed);
     cr_assert_eq(passes_prepare(&passes, &able), PXW_OK);
     cr_expect(steps[0].absorbed && !steps[1].absorbed && !steps[2].absorbed);
-    backend_job job = pass_job(&passes, 1);
-    cr_expect(job.chain.stage_count == 1 && job.chain.stage[0].factor[1] == 2);
-    cr_expect_eq(access_layout(&job.source), PXW_INTERLEAVED);
+    cr_expect_eq(step_as_scale(&steps[0].step)->factor[1], 2);
 
     pass widening[3] = {scale_to(PXW_F16), sort_rows(PXW_F16)};
     passes = planned(widening, 2, view(1, PXW_PLANAR, PXW_U8), view(2, PXW_PLANAR, PXW_F16));
@@ -131,14 +141,14 @@ Test(passes, channels_are_sorted_from_planes)
     pass steps[3] = {scale_to(PXW_U8), sort_channels()};
     planned(steps, 2, view(1, PXW_INTERLEAVED, PXW_U8), view(2, PXW_INTERLEAVED, PXW_U8));
     cr_expect_eq(steps[0].to, AT_SPARE);
-    cr_expect_eq(access_layout(&steps[1].step.job.source), PXW_PLANAR);
+    cr_expect_eq(access_layout(&steps[1].step.images.source), PXW_PLANAR);
 }
 
 Test(passes, a_mask_in_the_destination_lasts_until_it_is_read)
 {
     pxw_image image = view(1, PXW_INTERLEAVED, PXW_U8);
     pass steps[3] = {scale_to(PXW_U8), sort_rows(PXW_U8)};
-    steps[1].step.job.mask = image;
+    steps[1].step.images.guide[1] = image;
     planned(steps, 2, image, image);
     cr_expect_eq(steps[0].to, AT_SPARE);
 }
@@ -241,13 +251,13 @@ Test(passes, go_in_bands_only_if_rows_are_independent)
 {
     pass steps[2] = {scale_to(PXW_U8), sort_rows(PXW_U8)};
     schedule passes = {.pass = steps, .count = 2};
-    cr_expect(passes_keep_to_rows(&passes));
+    cr_expect(passes_go_in_bands(&passes));
     pxw_sort_params jittered = along_rows(), columns = along_rows();
     jittered.length = 8;
     jittered.jitter = 1;
     steps[1] = sort_with(jittered, PXW_U8);
-    cr_expect_not(passes_keep_to_rows(&passes));
+    cr_expect_not(passes_go_in_bands(&passes));
     columns.along = PXW_ALONG_COLUMNS;
     steps[1] = sort_with(columns, PXW_U8);
-    cr_expect_not(passes_keep_to_rows(&passes));
+    cr_expect_not(passes_go_in_bands(&passes));
 }

@@ -1,4 +1,4 @@
-/* Kernels that mix channels: RGB to gray, and between RGB and YUV. */
+/* Kernels that mix channels: RGB to gray, colours by alpha, and between RGB and YUV. */
 #include "cpu/kernels/vector.h"
 
 #if defined(TARGET_AVX2) || defined(TARGET_AVX512)
@@ -32,6 +32,26 @@ static void make_gray(char *gray, void *const rgb[3], size_t count, pxw_type typ
 TEMPLATE float value_at(const char *samples, size_t index, pxw_type type)
 {
     return sample_widen(load_sample(samples, index, type_size(type)), type);
+}
+
+TEMPLATE void weigh_of(char *to, const char *colours, const char *alpha, size_t count, bool divides,
+                       pxw_type type)
+{
+    INDEPENDENT
+    for (size_t i = 0; i < count; i++) {
+        float weighed = weigh_by_alpha(value_at(colours, i, type), value_at(alpha, i, type),
+                                       (float)type_full_scale(type), divides);
+        store_sample(to, i, type_size(type), sample_narrow(weighed, type));
+    }
+}
+
+static void weigh(char *to, const char *colours, const char *alpha, size_t count, bool divides,
+                  pxw_type type)
+{
+    if (divides)
+        weigh_of(to, colours, alpha, count, true, PXW_F32);
+    else
+        FOR_TYPE(type, weigh_of, to, colours, alpha, count, false);
 }
 
 typedef float chunk_addends[3][CHUNK];
@@ -141,6 +161,7 @@ static void store_sums(char *samples, const float *sums, size_t count, const yuv
 void TARGETED(add_colour_kernels)(kernels *table)
 {
     table->make_gray = make_gray;
+    table->weigh = weigh;
     table->decode_yuv = decode_yuv;
     table->add_to_sums = add_to_sums;
     table->store_sums = store_sums;

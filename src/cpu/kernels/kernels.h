@@ -4,7 +4,6 @@
 
 #include "base/backend.h"
 #include "cpu/kernels/records.h"
-#include "pixel/yuv.h"
 #include <stdalign.h>
 
 enum {
@@ -77,6 +76,9 @@ typedef struct kernels {
                       pxw_type type);
 
     void (*make_gray)(char *gray, void *const rgb[3], size_t count, pxw_type type);
+    /* Multiplies a plane of colours by alpha, or divides one of floats. */
+    void (*weigh)(char *to, const char *colours, const char *alpha, size_t count, bool divides,
+                  pxw_type type);
     /* For at most CHUNK pixels. */
     void (*decode_yuv)(void *const rgb[3], void *const yuv[3], size_t count,
                        const yuv_decoding *rule, bool half_width, pxw_type type);
@@ -101,7 +103,7 @@ typedef struct kernels {
     /* Sets joined[i], for 0 < i < count <= CHUNK, to whether pixels i - 1 and i are both selected
      * with no edge between them. */
     void (*join)(uint8_t *joined, void *const word[], pixel_format format, const uint8_t *admitted,
-                 uint32_t *keys, size_t count, const backend_job *job);
+                 uint32_t *keys, size_t count, const sort_job *job);
 
     key_range (*find_range)(const uint32_t *keys, size_t count);
     void (*count_digits)(uint32_t *counts, const uint32_t *keys, size_t count, digit_rule rule);

@@ -128,7 +128,7 @@ TEMPLATE level level_at(const level *levels, size_t i, pxw_type type)
 }
 
 TEMPLATE void join_format(uint8_t *restrict joined, records pixels, const uint8_t *admitted,
-                          size_t count, const backend_job *job, int channels, pxw_type type)
+                          size_t count, const sort_job *job, int channels, pxw_type type)
 {
     alignas(CACHE_LINE) uint32_t selected[CHUNK];
     alignas(CACHE_LINE) level levels[CHUNK];
@@ -151,7 +151,7 @@ TEMPLATE void join_format(uint8_t *restrict joined, records pixels, const uint8_
 }
 
 static void join(uint8_t *joined, void *const word[], pixel_format format, const uint8_t *admitted,
-                 uint32_t *keys, size_t count, const backend_job *job)
+                 uint32_t *keys, size_t count, const sort_job *job)
 {
     records pixels = with_alpha(word, format);
     pixels.key = keys;

@@ -89,7 +89,7 @@ static void draw_part(void *shared, size_t part, int worker)
     }
 }
 
-size_t draw_mask(const machine *machine, const backend_job *job, void *scratch)
+size_t draw_mask(const machine *machine, const mask_job *job, void *scratch)
 {
     size_t pixels = view_pixels(&job->source), count = (size_t)view_count(&job->source);
     int workers = machine_workers(machine, pixels, PART);
@@ -103,7 +103,7 @@ size_t draw_mask(const machine *machine, const backend_job *job, void *scratch)
                         accessor_for_writing(&machine->kernels, &job->destination, index),
                         job->selection, .of_worker = scratch};
         if (searches)
-            find_bounds(machine, &work, job->percent, workers);
+            find_bounds(machine, &work, job->selection.percent, workers);
         pool_run(machine->pool, workers, divide_up(pixels, PART), draw_part, &work);
     }
     return (size_t)workers * sizeof(histograms);

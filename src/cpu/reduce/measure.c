@@ -59,7 +59,7 @@ static void add_totals(image_totals *totals, const image_totals *part)
     totals->first_nonfinite = (uint32_t)smaller(totals->first_nonfinite, part->first_nonfinite);
 }
 
-void measure_pixels(const machine *machine, const pxw_image *image, image_totals *totals)
+static void measure_image(const machine *machine, const pxw_image *image, image_totals *totals)
 {
     measurement work = {
         .image = accessor_for_reading(&machine->kernels, image, 0),
@@ -70,4 +70,15 @@ void measure_pixels(const machine *machine, const pxw_image *image, image_totals
     *totals = no_totals();
     for (size_t part = 0; part < parts; part++)
         add_totals(totals, &work.part[part]);
+}
+
+void measure_pixels(const machine *machine, const measure_job *job)
+{
+    for (int32_t index = 0, count = view_count(&job->source); index < count; index++) {
+        pxw_image image = view_image(&job->source, index);
+        image_totals totals;
+        pool_begin_part(machine->pool, (size_t)(count - index));
+        measure_image(machine, &image, &totals);
+        measure_report(job, index, &totals);
+    }
 }

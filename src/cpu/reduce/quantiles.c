@@ -50,9 +50,9 @@ size_t quantiles_scratch(const machine *machine)
     return (size_t)machine->threads * sizeof(histograms);
 }
 
-void find_quantiles(const machine *machine, const backend_job *job, void *scratch)
+static void search_image(const machine *machine, const pxw_image *image, const double *percent,
+                         float found[][QUANTILES_AT_ONCE], void *scratch)
 {
-    const pxw_image *image = &job->source;
     counting work = {accessor_for_reading(&machine->kernels, image, 0), .of_worker = scratch};
     int workers = machine_workers(machine, view_pixels(image), COUNTED_PIXELS_A_WORKER);
     pool_expect(machine->pool, (size_t)type_size(image->type));
@@ -63,28 +63,36 @@ void find_quantiles(const machine *machine, const backend_job *job, void *scratc
         /* The first search goes last, since the other is compared with it. */
         for (int c = 0; c < image->channels; c++)
             for (int q = QUANTILES_AT_ONCE - 1; q >= 0; q--)
-                advance(&work, c, q, job->percent[q], workers);
+                advance(&work, c, q, percent[q], workers);
     }
     for (int c = 0; c < image->channels; c++)
         for (int q = 0; q < QUANTILES_AT_ONCE; q++)
-            job->quantiles[c][q] = search_result(&work.search[c][q], image->type);
+            found[c][q] = search_result(&work.search[c][q], image->type);
 }
 
-void stretch_levels(const machine *machine, const backend_job *job, void *scratch)
+void find_quantiles(const machine *machine, const quantiles_job *job, void *scratch)
 {
-    for (int32_t index = 0; index < view_count(&job->source); index++) {
-        float levels[4][QUANTILES_AT_ONCE] = {0};
-        backend_job one = *job;
-        one.source = view_image(&job->source, index);
-        one.destination = view_image(&job->destination, index);
-        one.quantiles = levels;
-        size_t parts_left = 2 * (size_t)(view_count(&job->source) - index);
+    for (int32_t index = 0, count = view_count(&job->source); index < count; index++) {
+        pxw_image image = view_image(&job->source, index);
+        float found[4][QUANTILES_AT_ONCE];
+        pool_begin_part(machine->pool, (size_t)(count - index));
+        search_image(machine, &image, job->percent, found, scratch);
+        quantiles_report(job, index, found);
+    }
+}
+
+void stretch_levels(const machine *machine, const levels_job *job, void *scratch)
+{
+    for (int32_t index = 0, count = view_count(&job->map.source); index < count; index++) {
+        map_list list = *job->map.list;
+        map_job one = {view_image(&job->map.source, index),
+                       view_image(&job->map.destination, index), .list = &list};
+        float found[4][QUANTILES_AT_ONCE] = {0};
+        size_t parts_left = 2 * (size_t)(count - index);
         pool_begin_part(machine->pool, parts_left);
-        find_quantiles(machine, &one, scratch);
-        for (int c = 0; c < format_colours(view_format(&one.source)); c++) {
-            stage_stretch(one.chain.stage, c, one.source.type, levels[c][0], levels[c][1]);
-            one.chain.copied[c] = stage_copies(one.chain.stage, c, one.source.type);
-        }
+        search_image(machine, &one.source, job->percent, found, scratch);
+        for (int c = 0; c < job->channels; c++)
+            stage_stretch(&list.operation->scale, c, one.source.type, found[c][0], found[c][1]);
         pool_begin_part(machine->pool, parts_left - 1);
         map_pixels(machine, &one);
     }

@@ -47,7 +47,7 @@ static void sort_by_samples(const radix_sorter *sorter, size_t count, pixel_form
     }
 }
 
-size_t find_unique(const machine *machine, const backend_job *job, void *scratch)
+size_t find_unique(const machine *machine, const unique_job *job, void *scratch)
 {
     const kernels *kernels = &machine->kernels;
     pixel_format format = view_format(&job->source);

@@ -6,7 +6,7 @@
 #define TASK_PIXELS ((size_t)1 << 15)
 
 typedef struct table_build {
-    const backend_job *job;
+    const curve_job *job;
     size_t pixels;
     accessor bend;
     radix_sorter sorter;
@@ -60,7 +60,7 @@ static size_t index_from(const uint32_t *numbers, size_t count, size_t wanted)
 
 static void find_starts(const table_build *build)
 {
-    const backend_job *job = build->job;
+    const curve_job *job = build->job;
     uint32_t *starts = job->table.starts;
     size_t longest = starts[0] = 0;
     for (size_t line = 1; line <= (size_t)job->curve.line_count; line++) {
@@ -101,11 +101,11 @@ static void place_lines(void *shared, size_t task, int worker)
         place_line(build, line, worker);
 }
 
-size_t build_curve_table(const machine *machine, const backend_job *job, void *scratch)
+size_t build_curve_table(const machine *machine, const curve_job *job, void *scratch)
 {
     arena arena = {.memory = scratch};
     table_build build = {job, (size_t)job->curve.width * (size_t)job->curve.height,
-                         .bend = accessor_for_reading(&machine->kernels, &job->source, 0)};
+                         .bend = accessor_for_reading(&machine->kernels, &job->bend, 0)};
     build.sorter = radix_take(machine, &arena, build.pixels, 1, 0);
     if (scratch) {
         size_t tasks = divide_up(build.pixels, TASK_PIXELS);

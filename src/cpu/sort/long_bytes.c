@@ -134,7 +134,7 @@ static void sort_line(const machine *machine, byte_line *line, int workers)
     pool_run(machine->pool, workers, stretches, store_stretch, line);
 }
 
-size_t sort_long_bytes(const machine *machine, const backend_job *job, void *scratch)
+size_t sort_long_bytes(const machine *machine, const sort_job *job, void *scratch)
 {
     byte_line line = {.sort = pixel_sort_make(&machine->kernels, job, 0)};
     arena arena = {.memory = scratch};

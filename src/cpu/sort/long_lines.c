@@ -95,13 +95,12 @@ static void sort_spans(long_line *line)
     pool_run(pool, sorter->workers, stretches, store_stretch, line);
 }
 
-int long_line_workers(const machine *machine, const backend_job *job)
+int long_line_workers(const machine *machine, const sort_job *job)
 {
     return machine_workers(machine, lines_breadth(&job->lines, 1), PARTED_RECORDS_A_WORKER);
 }
 
-static size_t sort_image(const machine *machine, const backend_job *job, int32_t image,
-                         void *scratch)
+static size_t sort_image(const machine *machine, const sort_job *job, int32_t image, void *scratch)
 {
     long_line line = {.sort = pixel_sort_make(&machine->kernels, job, image)};
     const pixel_sort *sort = &line.sort;
@@ -125,12 +124,13 @@ static size_t sort_image(const machine *machine, const backend_job *job, int32_t
     return arena.used;
 }
 
-size_t sort_long_lines(const machine *machine, const backend_job *job, void *scratch)
+size_t sort_long_lines(const machine *machine, const sort_job *job, void *scratch)
 {
-    backend_job part = *job;
+    sort_job part = *job;
     part.each_channel = false;
+    part.parts = 1;
     size_t needed = 0;
-    size_t parts = job->each_channel ? (size_t)format_colours(view_format(&job->source)) : 1;
+    size_t parts = (size_t)job->parts;
     /* A line with spans takes as many runs: to load, to sort and to store. */
     if (scratch)
         pool_expect(machine->pool, RADIX_RUNS * parts * lines_in_batch(job));
@@ -139,8 +139,8 @@ size_t sort_long_lines(const machine *machine, const backend_job *job, void *scr
             part.source = view_channel(&job->source, c);
             part.destination = view_channel(&job->destination, c);
         }
-        backend_job copy = copy_job(&part.source, &part.destination);
-        if (c < format_colours(view_format(&job->source)))
+        map_job copy = copy_job(&part.source, &part.destination);
+        if (c < job->parts)
             for (int32_t image = 0; image < (scratch ? view_count(&job->source) : 1); image++)
                 needed = sort_image(machine, &part, image, scratch);
         else if (scratch)

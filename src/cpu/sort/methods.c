@@ -12,7 +12,7 @@ typedef enum method_number {
 
 /* A thread takes whole lines if they fit in its cache, or if that keeps more threads busy than one
  * line does. So it does with columns, which are slow to reach one by one. */
-static method_number choose(const machine *machine, const backend_job *job)
+static method_number choose(const machine *machine, const sort_job *job)
 {
     const line_set *lines = &job->lines;
     size_t longest = lines_breadth(lines, 1);
@@ -27,11 +27,11 @@ static method_number choose(const machine *machine, const backend_job *job)
 }
 
 /* Ratios that belong to the algorithms rather than to a machine, from the benchmark's sweep. */
-static double cost_of(const backend_job *job)
+static double cost_of(const sort_job *job)
 {
     const line_set *lines = &job->lines;
     pixel_format format = view_format(&job->source);
-    int parts = job->each_channel ? format_colours(format) : 1;
+    int parts = job->parts;
     int words = job->each_channel ? 1 : format_words(format);
     bool divided = spans_divide_lines(&job->spans);
     double reach = lines_are_straight(lines) ? 0 : lines->steep ? 0.3 : 0.6;
@@ -51,7 +51,7 @@ static double cost_of(const backend_job *job)
     return parts * (order + reach * (job->each_channel ? 1 : (1 + words) / 2.0));
 }
 
-static const char *description_of(const backend_job *job, method_number number)
+static const char *description_of(const sort_job *job, method_number number)
 {
     static const char *const by_reach[][2] = {
         {"each line sorted in the cache", "each line counted in the cache"},
@@ -74,7 +74,7 @@ static const char *description_of(const backend_job *job, method_number number)
                                                     : 2][sort_is_of_bytes(job)];
 }
 
-static size_t sort_by(method_number number, const machine *machine, const backend_job *job,
+static size_t sort_by(method_number number, const machine *machine, const sort_job *job,
                       void *scratch)
 {
     switch (number) {
@@ -90,10 +90,14 @@ static size_t sort_by(method_number number, const machine *machine, const backen
     return 0;
 }
 
-void prepare_sort(const machine *machine, const backend_job *job, job_method *method)
+void prepare_sort(const machine *machine, const sort_job *job, job_method *method)
 {
     static const struct machine boundless = {.threads = INT_MAX};
+    if (view_is_ragged(&job->source))
+        return;
     method_number number = choose(machine, job);
+    /* Long lines are sorted image by image anyway. */
+    method->takes_lists = number == COPY || number == SHORT_LINES;
     method->number = (int)number;
     method->description = description_of(job, number);
     method->scratch = sort_by(number, machine, job, NULL);
@@ -102,11 +106,10 @@ void prepare_sort(const machine *machine, const backend_job *job, job_method *me
                                   (size_t)long_line_workers(&boundless, job));
 }
 
-void run_sort(const machine *machine, const backend_job *job, const job_method *method,
-              void *scratch)
+void run_sort(const machine *machine, const sort_job *job, const job_method *method, void *scratch)
 {
     if (method->number == COPY) {
-        backend_job copy = copy_job(&job->source, &job->destination);
+        map_job copy = copy_job(&job->source, &job->destination);
         map_pixels(machine, &copy);
     }
     sort_by((method_number)method->number, machine, job, scratch);

@@ -1,12 +1,12 @@
 #include "cpu/sort/pixels.h"
 
-bool sort_is_of_bytes(const backend_job *job)
+bool sort_is_of_bytes(const sort_job *job)
 {
     return job_code(job).kind == CODE_OF_SAMPLE && job->key.format.type == PXW_U8 &&
            job->key.format.channels == 1;
 }
 
-pixel_sort pixel_sort_make(const kernels *kernels, const backend_job *job, int32_t image)
+pixel_sort pixel_sort_make(const kernels *kernels, const sort_job *job, int32_t image)
 {
     code_rule code = job_code(job);
     pixel_sort sort = {
@@ -21,7 +21,7 @@ pixel_sort pixel_sort_make(const kernels *kernels, const backend_job *job, int32
                    : job->each_channel   ? CONTENT_CHANNELS
                                          : CONTENT_WORDS,
         .format = {job->source.type, job->each_channel ? 1 : job->source.channels},
-        .parts = job->each_channel ? format_colours(view_format(&job->source)) : 1,
+        .parts = job->parts,
         .key_shift = code.shift,
         .coded = code.kind != CODE_NONE,
         .divided = spans_divide_lines(&job->spans),

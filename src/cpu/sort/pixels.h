@@ -7,7 +7,7 @@
 /* The sort of one image of a batch. */
 typedef struct pixel_sort {
     const kernels *kernels;
-    const backend_job *job;
+    const sort_job *job;
     accessor source, destination, key_image, mask, level_image;
     plane_content content;
     pixel_format format; /* Of a part. */
@@ -25,9 +25,9 @@ typedef struct loaded_pixels {
 } loaded_pixels;
 
 /* Whether the samples are their own keys, and small enough to be counted. */
-bool sort_is_of_bytes(const backend_job *job);
+bool sort_is_of_bytes(const sort_job *job);
 
-pixel_sort pixel_sort_make(const kernels *kernels, const backend_job *job, int32_t image);
+pixel_sort pixel_sort_make(const kernels *kernels, const sort_job *job, int32_t image);
 
 loaded_pixels pixels_take(const pixel_sort *sort, arena *arena, size_t count);
 

@@ -11,8 +11,7 @@
 
 typedef struct table_move {
     const machine *machine;
-    const backend_job *job;
-    const pxw_image *image, *row;
+    const places_job *job;
     size_t tile_height, tiles_across, tiles_an_image;
 } table_move;
 
@@ -73,7 +72,7 @@ static void mark_gaps(uint32_t *gaps, const uint32_t *places, size_t count)
 }
 
 typedef struct tile_move {
-    const backend_job *job;
+    const places_job *job;
     accessor image;
     pxw_channel row;
     uint32_t *gaps;
@@ -82,10 +81,9 @@ typedef struct tile_move {
 
 static void move_chunk(tile_move *move, const chunk *chunk, size_t first, size_t next)
 {
-    const uint32_t *places = move->job->table.places + first,
-                   *ahead = move->job->table.places + next;
+    const uint32_t *places = move->job->places + first, *ahead = move->job->places + next;
     void *word[] = PLANES_OF(move->words);
-    if (move->job->kind == JOB_PUT_BACK) {
+    if (move->job->back) {
         move_words(&move->row, places, ahead, chunk->size, &move->words, true);
         chunk_write_words(&move->image, chunk, word, false);
         return;
@@ -101,17 +99,17 @@ static void move_tile(void *shared, size_t task, int worker)
 {
     (void)worker;
     const table_move *all = shared;
-    const backend_job *job = all->job;
+    const places_job *job = all->job;
     int32_t index = (int32_t)(task / all->tiles_an_image);
     tile_move move = {job,
-                      (job->kind == JOB_PUT_BACK ? accessor_for_writing : accessor_for_reading)(
-                          &all->machine->kernels, all->image, index),
-                      view_image(all->row, index).channel[0],
-                      .gaps = index == 0 ? job->lines.gaps : NULL};
-    size_t width = (size_t)all->image->width, tile = task % all->tiles_an_image;
+                      (job->back ? accessor_for_writing : accessor_for_reading)(
+                          &all->machine->kernels, &job->image, index),
+                      view_image(&job->row, index).channel[0],
+                      .gaps = index == 0 ? job->gaps : NULL};
+    size_t width = (size_t)job->image.width, tile = task % all->tiles_an_image;
     size_t left = tile % all->tiles_across * TILE_WIDTH,
            top = tile / all->tiles_across * all->tile_height;
-    size_t end = smaller(top + all->tile_height, (size_t)all->image->height) * width;
+    size_t end = smaller(top + all->tile_height, (size_t)job->image.height) * width;
     chunk now, later;
     for (size_t first = top * width + left, next; first < end; first = next) {
         size_t most =
@@ -123,24 +121,22 @@ static void move_tile(void *shared, size_t task, int worker)
             chunk_in_order(&later, next, most, (int32_t)width, move.image.access.flat);
             chunk_prefetch(&move.image, &later);
             for (size_t i = 0; i < most; i += CACHE_LINE / sizeof(uint32_t))
-                __builtin_prefetch(job->table.places + next + width + i);
+                __builtin_prefetch(job->places + next + width + i);
         }
         move_chunk(&move, &now, first, fetches ? next : first);
     }
 }
 
-void move_through_table(const machine *machine, const backend_job *job)
+void move_through_table(const machine *machine, const places_job *job)
 {
-    bool back = job->kind == JOB_PUT_BACK;
-    size_t pixels = view_pixels(&job->source), count = (size_t)view_count(&job->source);
-    table_move move = {machine, job, back ? &job->destination : &job->source,
-                       .row = back ? &job->source : &job->destination};
-    move.tile_height = TASK_PIXELS / smaller((size_t)move.image->width, TILE_WIDTH);
-    move.tiles_across = divide_up((size_t)move.image->width, TILE_WIDTH);
+    size_t pixels = view_pixels(&job->image), count = (size_t)view_count(&job->image);
+    table_move move = {.machine = machine, .job = job};
+    move.tile_height = TASK_PIXELS / smaller((size_t)job->image.width, TILE_WIDTH);
+    move.tiles_across = divide_up((size_t)job->image.width, TILE_WIDTH);
     move.tiles_an_image =
-        move.tiles_across * divide_up((size_t)move.image->height, move.tile_height);
-    if (job->lines.gaps)
-        memset(job->lines.gaps, 0, gaps_size(pixels));
+        move.tiles_across * divide_up((size_t)job->image.height, move.tile_height);
+    if (job->gaps)
+        memset(job->gaps, 0, gaps_size(pixels));
     pool_run(machine->pool, machine_workers(machine, pixels * count, COUNTED_PIXELS_A_WORKER),
              move.tiles_an_image * count, move_tile, &move);
 }

@@ -16,7 +16,7 @@ enum {
 
 typedef struct line_sort {
     const machine *machine;
-    const backend_job *job;
+    const sort_job *job;
     size_t bundle_lines, pitch, bundles_an_image, tasks;
     char *scratch;
     size_t scratch_a_worker;
@@ -128,14 +128,14 @@ static void sort_bundles(void *argument, size_t task, int worker)
 }
 
 /* As planned, since fewer images would be shared out in another way, perhaps with more scratch. */
-static size_t batch_pixels(const backend_job *job)
+static size_t batch_pixels(const sort_job *job)
 {
     return view_pixels(&job->source) * (size_t)job->planned_count;
 }
 
 static void choose_bundles(line_sort *shared, const pixel_sort *sort, int workers)
 {
-    const backend_job *job = shared->job;
+    const sort_job *job = shared->job;
     const line_set *lines = &job->lines;
     size_t length = lines_breadth(lines, 1);
     /* The bundles in hand stay a small part of the image, but for tall columns, which may be few.
@@ -170,13 +170,13 @@ static void choose_bundles(line_sort *shared, const pixel_sort *sort, int worker
     shared->pitch = (breadth / in_cache_line | 1) * in_cache_line;
 }
 
-int short_line_workers(const machine *machine, const backend_job *job)
+int short_line_workers(const machine *machine, const sort_job *job)
 {
     return machine_workers(machine, batch_pixels(job),
                            larger(SORTED_PIXELS_A_WORKER, 2 * lines_breadth(&job->lines, 1)));
 }
 
-size_t sort_short_lines(const machine *machine, const backend_job *job, void *scratch)
+size_t sort_short_lines(const machine *machine, const sort_job *job, void *scratch)
 {
     line_sort shared = {machine, job, .scratch = scratch};
     pixel_sort sort = pixel_sort_make(&machine->kernels, job, 0);

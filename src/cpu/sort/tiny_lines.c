@@ -15,7 +15,7 @@ typedef struct line_list {
 } line_list;
 
 /* Whether a span is skipped depends on its line, which spans_sort() could not tell here. */
-bool lines_are_tiny(const backend_job *job)
+bool lines_are_tiny(const sort_job *job)
 {
     return lines_breadth(&job->lines, 1) <= SHORT_SPAN_LIMIT / 2 && job->spans.skip_below == 0 &&
            !job->lines.listed;

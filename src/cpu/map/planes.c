@@ -1,0 +1,174 @@
+#include "cpu/map/planes.h"
+
+#define PATTERN_PERIOD 12 /* Samples: whole pixels of any size. */
+
+void pattern_spread(scale_pattern *pattern, const map_operation *scale, const int *channel_of,
+                    int period)
+{
+    const scale_stage *stage = &scale->scale;
+    pattern->from = scale->from.type;
+    pattern->to = scale->to.type;
+    pattern->keeps = pattern->spaced = false;
+    for (int i = 0, slot = 0; i < PATTERN_PERIOD; i++, slot = slot + 1 < period ? slot + 1 : 0) {
+        int c = channel_of[slot];
+        pattern->keeps |= stage->kept[c];
+        pattern->factor[i] = stage->factor[c];
+        pattern->addend[i] = stage->addend[c];
+        pattern->kept[i] = stage->kept[c] ? UINT32_MAX : 0;
+    }
+    for (int i = PATTERN_PERIOD; i < PATTERN_LENGTH; i += PATTERN_PERIOD) {
+        memcpy(pattern->factor + i, pattern->factor, PATTERN_PERIOD * sizeof(float));
+        memcpy(pattern->addend + i, pattern->addend, PATTERN_PERIOD * sizeof(float));
+        memcpy(pattern->kept + i, pattern->kept, PATTERN_PERIOD * sizeof(uint32_t));
+    }
+}
+
+void plane_program_make(plane_program *program, const kernels *kernels, const map_job *job)
+{
+    program->kernels = kernels;
+    program->job = job;
+    for (int i = 0; i < job->list->count; i++) {
+        const map_operation *op = &job->list->operation[i];
+        for (int c = 0; c < op->to.channels && op->kind == MAP_SCALE; c++)
+            if (!op->scale.kept[c] && !stage_shapes(&op->scale, c))
+                pattern_spread(&program->pattern[i][c], op, &c, 1);
+    }
+}
+
+void planes_begin(planes *planes, size_t count)
+{
+    planes->count = count;
+    for (int c = 0; c < 4; c++) {
+        planes->plane[c] = planes->buffer[c];
+        planes->held[c] = 1U << c;
+    }
+}
+
+static unsigned busy_buffers(const planes *planes)
+{
+    return planes->held[0] | planes->held[1] | planes->held[2] | planes->held[3];
+}
+
+/* Makes a channel the first buffer that is not `busy`, which it then is. */
+static void *replace_plane(planes *planes, int c, unsigned *busy)
+{
+    int free = __builtin_ctz(~*busy);
+    *busy |= planes->held[c] = 1U << free;
+    return planes->plane[c] = planes->buffer[free];
+}
+
+static void scale(planes *planes, const plane_program *program, int number, void *const target[4],
+                  bool stream)
+{
+    const map_operation *op = &program->job->list->operation[number];
+    for (int c = 0; c < op->to.channels; c++) {
+        if (op->scale.kept[c])
+            continue;
+        const char *from = planes->plane[c];
+        unsigned busy = busy_buffers(planes);
+        char *to = target ? planes->plane[c] = target[c] : replace_plane(planes, c, &busy);
+        if (stage_shapes(&op->scale, c))
+            program->kernels->shape(to, op->to.type, from, op->from.type, planes->count,
+                                    stage_shaping(&op->scale, c, op->from.type));
+        else
+            program->kernels->scale(to, from, planes->count, &program->pattern[number][c],
+                                    stream && target);
+    }
+}
+
+static void fill_with_full_scale(uint32_t *words, size_t count, pxw_type type)
+{
+    uint32_t sample = sample_of_full_scale(type), size = (uint32_t)type_size(type);
+    uint32_t word = sample * (size == 1 ? 0x01010101 : size == 2 ? 0x10001 : 1);
+    for (size_t i = 0; i < divide_up(count * size, sizeof word); i++)
+        words[i] = word;
+}
+
+/* No samples move: several channels may come to be one plane. */
+static void pick(planes *planes, const map_operation *op, void *const old[4], unsigned busy)
+{
+    unsigned held[4];
+    memcpy(held, planes->held, sizeof held);
+    for (int c = 0; c < op->to.channels; c++) {
+        if (op->pick[c] == PICK_FULL_SCALE) {
+            fill_with_full_scale(replace_plane(planes, c, &busy), planes->count, op->to.type);
+        } else {
+            planes->plane[c] = old[op->pick[c]];
+            planes->held[c] = held[op->pick[c]];
+        }
+    }
+}
+
+/* U and V are summed over the rows of their sample, and are set by the last of them. */
+static void encode_yuv(planes *planes, const plane_program *program, const map_operation *op,
+                       void *const old[4], unsigned busy)
+{
+    const kernels *kernels = program->kernels;
+    int channels = op->from.channels;
+    void *const rgb[3] = {old[0], old[1 % channels], old[2 % channels]};
+    alignas(CACHE_LINE) float luma_sums[CHUNK];
+    for (int which = 0; which < channels; which++) {
+        bool luma = which == 0, halved = !luma && program->job->destination.yuv.half_width;
+        bool opens = luma || planes->opens_chroma, closes = luma || planes->closes_chroma;
+        float *sums = luma ? luma_sums : planes->chroma_sums[which - 1];
+        size_t count = (planes->count + halved) >> halved;
+        for (size_t i = 0; i < count && opens; i++)
+            sums[i] = op->encoding.zero[which];
+        for (int times = !luma && opens && closes ? 2 : 1; times > 0; times--)
+            kernels->add_to_sums(sums, rgb, planes->count, &op->encoding, which, halved,
+                                 op->to.type);
+        if (closes)
+            kernels->store_sums(replace_plane(planes, which, &busy), sums, count, &op->encoding,
+                                op->to.type);
+    }
+}
+
+static void operate(planes *planes, const plane_program *program, int number, void *const target[4],
+                    bool stream)
+{
+    const kernels *kernels = program->kernels;
+    const map_operation *op = &program->job->list->operation[number];
+    void *const old[4] = {planes->plane[0], planes->plane[1], planes->plane[2], planes->plane[3]};
+    unsigned busy = busy_buffers(planes);
+    int last = op->from.channels - 1;
+    switch (op->kind) {
+    case MAP_DECODE_YUV:
+        for (int c = 0; c < 3; c++)
+            replace_plane(planes, c, &busy);
+        kernels->decode_yuv(planes->plane, old, planes->count, &op->decoding,
+                            program->job->source.yuv.half_width, op->to.type);
+        break;
+    case MAP_MAKE_GRAY:
+        kernels->make_gray(replace_plane(planes, 0, &busy), old, planes->count, op->to.type);
+        planes->plane[1] = old[last];
+        planes->held[1] = planes->held[last];
+        break;
+    case MAP_PICK:
+        pick(planes, op, old, busy);
+        break;
+    case MAP_SCALE:
+        scale(planes, program, number, target, stream);
+        break;
+    case MAP_DIVIDE_BY_ALPHA:
+    case MAP_MULTIPLY_BY_ALPHA:
+        for (int c = 0; c < last; c++)
+            kernels->weigh(replace_plane(planes, c, &busy), old[c], old[last], planes->count,
+                           op->kind == MAP_DIVIDE_BY_ALPHA, op->to.type);
+        break;
+    case MAP_ENCODE_YUV:
+        encode_yuv(planes, program, op, old, busy);
+        break;
+    }
+}
+
+void planes_transform(planes *planes, const plane_program *program, void *const target[4],
+                      bool stream)
+{
+    const map_job *job = program->job;
+    for (int i = 0; i < job->list->count; i++)
+        operate(planes, program, i, i + 1 == job->list->count ? target : NULL, stream);
+    size_t bytes = planes->count * (size_t)type_size(job->destination.type);
+    for (int c = 0; target && c < job->destination.channels; c++)
+        if (planes->plane[c] != target[c])
+            program->kernels->copy(target[c], planes->plane[c], bytes, stream);
+}

@@ -1,0 +1,41 @@
+/* Does a map's list of operations on a chunk of pixels, which is held as a plane for each channel.
+ */
+#ifndef PIXWEFT_CPU_MAP_PLANES_H
+#define PIXWEFT_CPU_MAP_PLANES_H
+
+#include "cpu/chunk.h"
+
+/* What all threads share of a map. */
+typedef struct plane_program {
+    const kernels *kernels;
+    const map_job *job;
+    scale_pattern pattern[MAX_MAP_OPERATIONS][4]; /* By channel, for the plain scales. */
+} plane_program;
+
+/* An operation reads four planes at most, and has replaced none before it has made three. */
+#define PLANE_BUFFERS 8
+
+typedef struct planes {
+    void *plane[4];
+    unsigned held[4]; /* The bit of the buffer that each is, or 0 for an image's own memory. */
+    size_t count;     /* Of pixels. */
+    /* Whether their row is the first, and the last, under a chroma sample that is being encoded. */
+    bool opens_chroma, closes_chroma;
+    alignas(CACHE_LINE) float chroma_sums[2][CHUNK];
+    alignas(CACHE_LINE) uint32_t buffer[PLANE_BUFFERS][CHUNK];
+} planes;
+
+/* Spreads a scale so that sample i has the gain of channel_of[i % period]. */
+void pattern_spread(scale_pattern *pattern, const map_operation *scale, const int *channel_of,
+                    int period);
+
+void plane_program_make(plane_program *program, const kernels *kernels, const map_job *job);
+
+/* Points each plane at a buffer, to be filled or replaced by an image's own samples. */
+void planes_begin(planes *planes, size_t count);
+
+/* Leaves the results in the planes. Unless `target` is NULL, they are those. */
+void planes_transform(planes *planes, const plane_program *program, void *const target[4],
+                      bool stream);
+
+#endif

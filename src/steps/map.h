@@ -1,0 +1,27 @@
+/* Steps that are a map and nothing else. Whichever step wrote its list, a map can be joined to its
+ * neighbours, and this is all that the planner asks of it. */
+#ifndef PIXWEFT_STEPS_MAP_H
+#define PIXWEFT_STEPS_MAP_H
+
+#include "steps/step.h"
+
+/* Makes a map of a step that has written its `rules.map`. */
+void step_become_map(step *step);
+
+/* Makes a step a copy, between views of one shape. */
+void step_make_copy(step *step, const pxw_image *source, const pxw_image *destination);
+
+bool step_is_map(const step *step);
+
+bool step_changes_nothing(const step *step);
+
+/* Makes `earlier` do both, if both are maps and there is room. */
+bool step_join(step *earlier, const step *later);
+
+/* The one plain scale that is all that a step does, or NULL. */
+const scale_stage *step_as_scale(const step *step);
+
+/* How many planes a step leaves as they are, between its planned images. */
+int step_untouched_channels(const step *step);
+
+#endif

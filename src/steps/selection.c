@@ -1,0 +1,73 @@
+#include "steps/selection.h"
+
+level level_of(double share, pxw_type type)
+{
+    if (type_is_float(type))
+        return (level){.real = (float)share};
+    double whole = rint(share * (WEIGHT_SUM * type_full_scale(type)));
+    return (level){.whole = (int32_t)fmin(fmax(whole, -1), INT32_MAX)};
+}
+
+/* A bound in the units of the key's value. */
+static double bound_of(double given, pxw_key key, pixel_format format)
+{
+    if (key == PXW_KEY_LUMINANCE) {
+        level luminance = level_of(given, format.type);
+        return type_is_float(format.type)
+                   ? luminance.real
+                   : luminance.whole / (double)(format.channels < 3 ? WEIGHT_SUM : 1);
+    }
+    key_traits traits = traits_of_key(key);
+    return (float)(given * (traits.degrees ? 1.0 / traits.degrees
+                            : traits.range ? traits.range * type_full_scale(format.type)
+                                           : 1));
+}
+
+static key_band band_of(pxw_key_range range, pixel_format format)
+{
+    key_band band = {key_rule_make(range.key, format, (key_order){0}), {NO_KEY, NO_KEY}};
+    double low = bound_of(range.low, range.key, format);
+    double high = bound_of(range.high, range.key, format);
+    if (key_is_whole_number(band.key.key, format.type)) {
+        low = fmax(ceil(low), 0);
+        high = fmin(floor(high), band.key.largest);
+        band.bounds = low <= high ? (key_bounds){(uint32_t)low, (uint32_t)high} : band.bounds;
+    } else if (range.low > range.high && low == high) {
+        band.bounds.low = 0; /* Rounding has closed all that a wrap left out. */
+    } else {
+        band.bounds = (key_bounds){float_key((float)low, band.key.order),
+                                   float_key((float)high, band.key.order)};
+    }
+    return band;
+}
+
+selection_rule selection_of(const pxw_sort_params *params, pixel_format format)
+{
+    selection_rule rule = {.by_percentiles = params->percentiles,
+                           .invert = params->invert,
+                           .percent = {params->low_percent, params->high_percent}};
+    if (params->percentiles)
+        rule.band[rule.bands++] = band_of((pxw_key_range){.key = PXW_KEY_LUMINANCE}, format);
+    if (params->threshold)
+        rule.band[rule.bands++] =
+            band_of((pxw_key_range){params->low, params->high, PXW_KEY_LUMINANCE}, format);
+    for (int32_t i = 0; i < params->select_count; i++)
+        rule.band[rule.bands++] = band_of(params->select[i], format);
+    return rule;
+}
+
+pxw_image mask_shape(const pxw_image *source)
+{
+    pxw_image shape = view_shape(source);
+    shape.channels = 1;
+    shape.type = PXW_U8;
+    return shape;
+}
+
+pxw_image mask_to_read(const pxw_image *mask)
+{
+    pxw_image read = *mask;
+    if (mask->channels > 0 && view_alpha(mask) == PXW_ALPHA_NONE)
+        read.channels = format_colours(view_format(mask));
+    return read;
+}
