@@ -13,7 +13,7 @@ pictures: tools/draw/draw pixweft
 	PATH="$(abs_builddir):$$PATH" sh -e
 .PHONY: pictures
 
-EXTRA_DIST += tools/demo tools/packages tools/setup tools/test
+EXTRA_DIST += CHANGELOG.md tools/demo tools/packages tools/setup tools/test
 
 examplesdir = $(docdir)/examples
 dist_examples_DATA = \

@@ -62,6 +62,9 @@ PXW_API pxw_format pxw_format_from_name(const char *name);
 PXW_API bool pxw_format_readable(pxw_format format);
 PXW_API bool pxw_format_writable(pxw_format format);
 
+/* The longest side that is written, in pixels; 0 if the format sets no limit or is not written. */
+PXW_API int32_t pxw_format_max_side(pxw_format format);
+
 /* Returns NULL if memory runs out. */
 PXW_API pxw_io *pxw_io_create(void);
 
@@ -108,19 +111,17 @@ typedef struct pxw_load_params {
     /* 1 to 4 converts: gray is repeated, RGB becomes its luminance, a new alpha is full scale and
      * an unwanted one is dropped. Default 0: as stored. */
     int32_t channels;
-    pxw_layout layout;   /* Of the image that pxw_load() allocates. */
-    pxw_axes input_axes; /* Of three-dimensional .npy arrays. */
-    bool no_orient;      /* Ignore the EXIF orientation. */
-    uint8_t unused[3];
+    pxw_layout layout;     /* Of the image that pxw_load() allocates. */
+    pxw_axes input_axes;   /* Of three-dimensional .npy arrays. */
+    pxw_matrix yuv_matrix; /* Of Y4M. Default: BT.709 above 576 rows, else BT.601. */
+    bool no_orient;        /* Ignore the EXIF orientation. */
+    /* The metadata of the frame before this one in its stream, from any handle. Y4M needs it, since
+     * only its first frame has a header. Default: none. */
+    const pxw_metadata *previous_frame;
     /* A PXW_FORMAT_BIT() for each that may be read, as pxw_input_format() would name it. Any other
      * fails with PXW_ERROR_UNSUPPORTED before its decoder sees a byte. Default 0, which stands for
      * PXW_FORMATS_DEFAULT. */
     uint64_t formats;
-    /* The metadata of the frame before this one in its stream, from any handle. Y4M needs it, since
-     * only its first frame has a header. Default: none. */
-    const pxw_metadata *previous_frame;
-    pxw_matrix yuv_matrix; /* Of Y4M. Default: BT.709 above 576 rows, else BT.601. */
-    uint8_t unused_too[4];
 } pxw_load_params;
 
 PXW_API void pxw_load_params_init(pxw_load_params *params, size_t size);
@@ -176,9 +177,22 @@ PXW_API const char *pxw_input_y4m_header(const pxw_io *io);
 PXW_API pxw_axes pxw_input_axes(const pxw_io *io);
 
 /* What it holds beyond what was read, such as "later frames" or "data after its end"; NULL if
- * nothing. Ask after reading the pixels. Saving over such a file would lose that for good. */
+ * nothing. Ask after reading the pixels. */
 PXW_API const char *pxw_input_unread(const pxw_io *io);
 
+/* Whether a file is empty, or the start of an image whose end is missing, as after a power cut.
+ * Only TGA and HDR, and files with an odd ending, are decoded for that. It closes the open input.
+ * If the file is no image, the answer is false and pxw_io_error() says what it is. */
+PXW_API bool pxw_file_is_cut(pxw_io *io, const char *path);
+
+/* A quality that is the replaced file's, and else PXW_QUALITY_USUAL. */
+#define PXW_QUALITY_AUTO (-1)
+#define PXW_QUALITY_USUAL 90
+
+/* An output replaces its input if it takes the place of the very file that `metadata` was read
+ * from. It is then `durable`, and changes only what was asked for: it keeps all the metadata, a
+ * JPEG's tables, a lossy WebP's size and an array's axes. It gets a `backup`, and a warning that
+ * says why, unless all that the file held is known to have been carried. */
 typedef struct pxw_save_params {
     size_t size;
     /* An ICC profile, which PNG, JPEG, TIFF and WebP carry if it fits the channels. Default: that
@@ -187,31 +201,34 @@ typedef struct pxw_save_params {
     size_t profile_size;
     pxw_format format; /* Default: the path's extension. Streams and memory need one. */
     pxw_axes axes;     /* Of .npy. */
-    int32_t quality;   /* Of JPEG and lossy WebP, 1 to 100. Default 90. */
+    int32_t quality;   /* Of JPEG and lossy WebP, 1 to 100. Default PXW_QUALITY_AUTO. */
     int32_t threads;   /* That compress, as in pxw_set_threads(). Default 1. */
+    bool lossy;        /* WebP is written at `quality`. By default it is exactly lossless. */
 
-    /* These two apply to pxw_save(), and to a stream from pxw_begin_file() on the same handle. */
-    bool durable; /* The file reaches the disk before it takes its name. */
-    bool backup;  /* A file that is replaced stays as NAME.~1~, or the next free number. */
+    /* These apply to pxw_save(), and to a stream from pxw_begin_file() on the same handle. */
+    bool durable;        /* The file reaches the disk before it takes its name. */
+    bool backup;         /* A file that is replaced stays as NAME.~1~, or the next free number. */
+    bool no_backup;      /* An input that is replaced gets none unasked, whatever is lost. */
+    bool strip_metadata; /* It loses what keep_exif_and_xmp would carry, and needs no backup for it.
+                          */
 
-    /* Also carry the EXIF and XMP of `metadata`, which may tell where a picture was taken. An
-     * orientation that was applied becomes 1, and the thumbnail is dropped. */
+    /* Other outputs too get the EXIF, XMP, IPTC, comments and other tags of `metadata`, which may
+     * tell where a picture was taken. Previews are erased, and so are claims that no longer hold.
+     */
     bool keep_exif_and_xmp;
+    /* The profile, gamma and chromaticities of `metadata` no longer hold, as after a curve. */
+    bool drop_colour_space;
+    /* Its georeferencing no longer holds, as after a flip. Another size implies that. */
+    bool drop_georeferencing;
     /* What says how the values look is carried from here, as far as the format can hold it:
      * profile, gamma, chromaticities and resolution. A warning tells if partly transparent pixels
      * pass between formats that differ on multiplying colours by alpha. Default: none. */
     const pxw_metadata *metadata;
 
     /* Y4M repeats the header of a Y4M input's `metadata`, or else is 4:2:0 of limited range. */
-    double fps;            /* Where no header is repeated; 0.001 to 1,000,000. Default 30. */
-    pxw_matrix yuv_matrix; /* As in pxw_load_params. */
     bool later_frame;      /* The stream has its header, from a frame of the same size. */
-
-    /* The profile, gamma and chromaticities of `metadata` no longer hold, as after a curve. */
-    bool drop_colour_space;
-    bool lossy; /* WebP is written at `quality`. By default it is exactly lossless. */
-    bool strip_metadata, no_backup;
-    uint8_t unused[7];
+    pxw_matrix yuv_matrix; /* As in pxw_load_params. */
+    double fps;            /* Where no header is repeated; 0.001 to 1,000,000. Default 30. */
 } pxw_save_params;
 
 PXW_API void pxw_save_params_init(pxw_save_params *params, size_t size);
@@ -241,7 +258,7 @@ PXW_API void pxw_protect_file(pxw_io *io, bool backup);
 /* Closes that stream, and puts the file in its place if `keep` is set and every write succeeded. */
 PXW_API pxw_status pxw_end_file(pxw_io *io, bool keep);
 
-/* Where `backup` kept the file that the last output replaced, or NULL; valid until the next. */
+/* Where the file that the last output replaced is kept, or NULL; valid until the next. */
 PXW_API const char *pxw_backup_path(const pxw_io *io);
 
 /* For a program that is about to die of a signal: removes the handle's temporary file, and makes

@@ -150,6 +150,11 @@ bool pxw_format_writable(pxw_format format)
     return codec_encoder(format);
 }
 
+int32_t pxw_format_max_side(pxw_format format)
+{
+    return codec_encoder(format) ? codec_encoder(format)->max_side : 0;
+}
+
 pxw_status codec_refuse_writing(fault *fault, pxw_format format)
 {
     const struct codec *codec = codec_of(format);
@@ -173,6 +178,18 @@ static pxw_format format_by_signature(const uint8_t *start)
             if (starts_with(start, codecs[format].signature[i]))
                 return starts_with(start, CANON_RAW) ? PXW_FORMAT_AUTO : format;
     return PXW_FORMAT_AUTO;
+}
+
+bool codec_signature_is_cut(const uint8_t *bytes, size_t size)
+{
+    for (const struct codec *codec = codecs; codec < codecs + COUNT(codecs); codec++) {
+        const char *signature = codec->encoder ? codec->signature[0] : NULL;
+        char start[SIGNATURE_SIZE] = "";
+        if (signature && size < strlen(signature) &&
+            starts_with(bytes, memcpy(start, signature, size)))
+            return true;
+    }
+    return false;
 }
 
 static pxw_status refuse(reader *reader, const uint8_t *start, size_t size)

@@ -8,6 +8,9 @@
 /* Looks at the first bytes, and sets the reader's format. */
 pxw_status codec_recognise(reader *reader, const decoder **decoder);
 
+/* Whether these bytes, which are a whole file, stop within a format's signature. */
+bool codec_signature_is_cut(const uint8_t *bytes, size_t size);
+
 /* NULL if the format is not written. */
 const encoder *codec_encoder(pxw_format format);
 

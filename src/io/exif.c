@@ -3,9 +3,11 @@
 #include "io/exif.h"
 
 #include "io/input.h"
-#include <string.h>
+#include "io/previews.h"
+#include "io/xmp.h"
 
 enum tag {
+    DESCRIPTION = 0x10E,
     STRIP_OFFSETS = 0x111,
     ORIENTATION = 0x112,
     STRIP_SIZES = 0x117,
@@ -16,7 +18,16 @@ enum tag {
     JPEG_SIZE = 0x202,
     CAMERA_DIRECTORY = 0x8769,
     PIXEL_WIDTH = 0xA002,
-    PIXEL_HEIGHT = 0xA003
+    PIXEL_HEIGHT = 0xA003,
+    PICTURE_TABLE = 0xB002
+};
+
+/* A row of that table has a picture's kind, size and offset. */
+enum picture_row {
+    PICTURE_SIZE = 4,
+    PICTURE_OFFSET = 8,
+    PICTURE_ROW_SIZE = 16,
+    PREVIEW_CLASS = 1 /* In the third byte of the kind. */
 };
 
 /* Offsets in an entry. A value of over four bytes lies elsewhere, and VALUE holds its offset. */
@@ -98,19 +109,50 @@ static uint32_t find_integer(blob exif, uint64_t directory, enum tag tag)
     return integer_of(exif, find_entry(exif, directory, tag), false);
 }
 
-uint32_t exif_integer(blob exif, uint32_t tag)
+static exif_entry entry_at(blob exif, uint64_t at)
 {
-    return find_integer(exif, number_at(exif, 4, 4), tag);
+    return (exif_entry){at, number_at(exif, at, 2), number_at(exif, at + TYPE, 2),
+                        number_at(exif, at + COUNT, 4)};
 }
 
-const char *exif_text(blob exif, uint32_t tag)
+bool exif_entry_at(blob exif, size_t index, exif_entry *entry)
 {
-    uint64_t entry = find_entry(exif, number_at(exif, 4, 4), tag);
-    uint64_t size = number_at(exif, entry + COUNT, 4);
-    uint64_t at = size > 4 ? number_at(exif, entry + VALUE, 4) : entry + VALUE;
-    bool is_text = entry && number_at(exif, entry + TYPE, 2) == ASCII && at + size <= exif.size &&
-                   memchr(exif.bytes + at, '\0', size);
-    return is_text ? (const char *)exif.bytes + at : NULL;
+    uint64_t first = number_at(exif, 4, 4), at = first + 2 + ENTRY_SIZE * index;
+    *entry = entry_at(exif, at);
+    return first && at < end_of_entries(exif, first) && at + ENTRY_SIZE <= exif.size;
+}
+
+blob exif_values(blob exif, const exif_entry *entry, uint64_t size)
+{
+    uint64_t at = size > 4 ? number_at(exif, entry->at + VALUE, 4) : entry->at + VALUE;
+    return entry->at && at + size <= exif.size ? (blob){exif.bytes + at, size} : (blob){0};
+}
+
+char *exif_description(blob exif)
+{
+    exif_entry entry = entry_at(exif, find_entry(exif, number_at(exif, 4, 4), DESCRIPTION));
+    blob text = exif_values(exif, &entry, entry.count);
+    return entry.type == ASCII && text.size && memchr(text.bytes, '\0', text.size)
+               ? (char *)text.bytes
+               : NULL;
+}
+
+static void put_number(blob exif, uint64_t at, int size, uint32_t number)
+{
+    for (int i = 0; i < size; i++)
+        exif.bytes[at + (uint64_t)i] =
+            (uint8_t)(number >> 8 * (is_big_endian(exif) ? size - 1 - i : i));
+}
+
+/* Makes the entry, if there is one, a single SHORT or LONG. */
+static void set_integer(blob exif, uint64_t entry, enum type type, uint32_t number)
+{
+    if (!entry)
+        return;
+    put_number(exif, entry + TYPE, 2, type);
+    put_number(exif, entry + COUNT, 4, 1);
+    put_number(exif, entry + VALUE, 4, 0);
+    put_number(exif, entry + VALUE, integer_size(exif, entry), number);
 }
 
 static double find_fraction(blob exif, uint64_t directory, enum tag tag)
@@ -156,34 +198,6 @@ static void drop_thumbnail(blob *exif, uint64_t first)
         memset(exif->bytes + start, 0, end - start);
 }
 
-/* Where `text` next ends in XMP, or NULL. */
-static uint8_t *find_after(blob xmp, const uint8_t *from, const char *text)
-{
-    uint8_t *found =
-        from ? memmem(from, (size_t)(xmp.bytes + xmp.size - from), text, strlen(text)) : NULL;
-    return found ? found + strlen(text) : NULL;
-}
-
-static void drop_xmp_thumbnails(blob xmp)
-{
-    static const char opening[] = "<xmp:Thumbnails>";
-    uint8_t *inside = find_after(xmp, xmp.bytes, opening),
-            *end = find_after(xmp, inside, "</xmp:Thumbnails>");
-    if (end)
-        memset(inside - strlen(opening), ' ', (size_t)(end - inside) + strlen(opening));
-}
-
-/* It stands as tiff:Orientation="6" or as <tiff:Orientation>6. */
-static void reset_xmp_orientation(blob xmp)
-{
-    for (uint8_t *at = xmp.bytes; (at = find_after(xmp, at, "tiff:Orientation"));) {
-        while (at < xmp.bytes + xmp.size && *at && strchr("=>\"' \t\r\n", *at))
-            at++;
-        if (at < xmp.bytes + xmp.size && *at >= '2' && *at <= '8')
-            *at = '1';
-    }
-}
-
 static resolution find_resolution(blob exif, uint64_t first)
 {
     uint32_t unit = find_integer(exif, first, RESOLUTION_UNIT);
@@ -199,12 +213,8 @@ static orientation take_orientation(pxw_metadata *metadata, uint64_t first)
     uint32_t value = integer_of(exif, entry, false);
     if (value < 2 || value > 8)
         return (orientation){0};
-    /* One SHORT, of 1. */
-    memcpy(exif.bytes + entry + TYPE,
-           is_big_endian(exif) ? (uint8_t[]){0, SHORT, 0, 0, 0, 1, 0, 1, 0, 0}
-                               : (uint8_t[]){SHORT, 0, 1, 0, 0, 0, 1, 0, 0, 0},
-           ENTRY_SIZE - TYPE);
-    reset_xmp_orientation(metadata->xmp);
+    set_integer(exif, entry, SHORT, 1);
+    xmp_reset_orientation(metadata->xmp);
     if (orientations[value].transpose) {
         resolution stored = metadata->resolution;
         metadata->resolution = (resolution){stored.y, stored.x, stored.per_metre};
@@ -222,6 +232,30 @@ orientation exif_apply(pxw_metadata *metadata, bool orient)
         metadata->resolution = find_resolution(metadata->exif, first);
     orientation found = orient ? take_orientation(metadata, first) : (orientation){0};
     drop_thumbnail(&metadata->exif, first);
-    drop_xmp_thumbnails(metadata->xmp);
+    previews_erase(metadata->exif);
+    xmp_clean(metadata);
     return found;
+}
+
+int64_t exif_size_of_previews(blob index)
+{
+    uint64_t entry = find_entry(index, number_at(index, 4, 4), PICTURE_TABLE);
+    uint64_t table = number_at(index, entry + VALUE, 4);
+    uint64_t end = entry ? table + number_at(index, entry + COUNT, 4) : 0;
+    int64_t first = number_at(index, table + PICTURE_ROW_SIZE + PICTURE_OFFSET, 4), last = first;
+    /* The first row is the image itself. */
+    for (uint64_t row = table + PICTURE_ROW_SIZE; row < end; row += PICTURE_ROW_SIZE) {
+        if ((number_at(index, row, 4) >> 16 & 0xFF) != PREVIEW_CLASS)
+            return 0;
+        last = (int64_t)number_at(index, row + PICTURE_OFFSET, 4) +
+               number_at(index, row + PICTURE_SIZE, 4);
+    }
+    return last > first ? last - first : 0;
+}
+
+void exif_set_size(blob exif, int32_t width, int32_t height)
+{
+    uint64_t camera = find_integer(exif, number_at(exif, 4, 4), CAMERA_DIRECTORY);
+    set_integer(exif, find_entry(exif, camera, PIXEL_WIDTH), LONG, (uint32_t)width);
+    set_integer(exif, find_entry(exif, camera, PIXEL_HEIGHT), LONG, (uint32_t)height);
 }

@@ -120,7 +120,7 @@ static bool queue_plain(pxw_io *io, const plain_jpeg *plain, const pxw_image *vi
                                                 &jpeg->view, &jpeg->picture)))
         return false;
     input_seek(&reader->input, plain->end);
-    reader_check_rest(reader);
+    reader_finish(reader);
     return true;
 }
 
@@ -136,9 +136,9 @@ pxw_status gpu_view_queue(pxw_io *io, const pxw_image *view, host_reading *read_
 
 pxw_status gpu_view_fetch(pxw_io *io, pxw_image *view, writer *writer)
 {
-    /* What alpha and floats lose in a JPEG is found on the host. */
-    if (suits_nvjpeg(writer->params.format, view) && !has_alpha(view->channels) &&
-        !type_is_float(view->type) &&
+    /* What alpha and floats lose in a JPEG is found on the host, and nvJPEG takes no tables. */
+    if (!writer->repeats_coding && suits_nvjpeg(writer->params.format, view) &&
+        !has_alpha(view->channels) && !type_is_float(view->type) &&
         nvjpeg_succeeded(io, cuda_encode(&io->cuda, view, writer->params.quality, &writer->coded)))
         return PXW_OK;
     TRY(allocate_like(io, view, &writer->downloaded));

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define FIRST_CAPACITY 4096
 #define BYTES_BETWEEN_LOOKS ((size_t)1 << 18) /* At whether the call is cancelled. */
@@ -14,12 +13,11 @@
 input input_of_stream(FILE *stream, bool owns_stream)
 {
     input made = {.stream = stream, .owns_stream = owns_stream, .size = -1, .buffering = true};
-    struct stat status;
-    if (fstat(fileno(stream), &status) != 0 || !S_ISREG(status.st_mode))
+    if (fstat(fileno(stream), &made.file) != 0 || !S_ISREG(made.file.st_mode))
         return made;
     made.origin = ftello(stream);
-    if (made.origin >= 0 && status.st_size > made.origin) {
-        made.size = status.st_size - made.origin;
+    if (made.origin >= 0 && made.file.st_size > made.origin) {
+        made.size = made.file.st_size - made.origin;
         made.buffering = false;
     }
     return made;

@@ -5,10 +5,13 @@
 
 #include "base/meter.h"
 #include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
 
 typedef struct input {
     FILE *stream;
     bool owns_stream;
+    struct stat file;     /* Of that stream. */
     int64_t origin;       /* Where the image starts in a seekable stream. */
     int64_t size;         /* Counted from `origin`; -1 for a pipe. */
     int64_t position;     /* Counted from `origin` too. */
@@ -57,6 +60,11 @@ pxw_status input_ended(const input *input, fault *fault);
 static inline bool is_space(int byte)
 {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static inline bool is_zeros(const uint8_t *bytes, size_t size)
+{
+    return size == 0 || (!*bytes && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
 static inline uint32_t little_endian(const uint8_t *bytes, int count)

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-ASSERT_ENDS_WITH(pxw_load_params, unused_too);
+ASSERT_ENDS_WITH(pxw_load_params, formats);
 
 void pxw_load_params_init(pxw_load_params *params, size_t size)
 {
@@ -67,11 +67,25 @@ static pxw_status start_decoder(reader *reader)
     return decoder->read_header(reader);
 }
 
+static void note_origin(reader *reader)
+{
+    origin *origin = &reader->metadata.origin;
+    orientation turn = reader->orientation;
+    origin->file = reader->input.file;
+    origin->format = reader->format;
+    origin->params = reader->params;
+    origin->params.previous_frame = NULL;
+    origin->shape = upright_shape(reader);
+    origin->shape.channels = reader->stored.channels;
+    origin->turned = turn.flip_x || turn.flip_y || turn.transpose;
+}
+
 static pxw_status read_header(reader *reader, input input, pxw_image *shape)
 {
     reader->input = input;
     pxw_status status;
     IN_DEFAULT_FLOAT_MODE(status = start_decoder(reader));
+    note_origin(reader);
     if (status == PXW_OK)
         *shape = upright_shape(reader);
     else
@@ -122,7 +136,7 @@ static pxw_status read_on_host(pxw_io *io, const pxw_image *view)
     if (status == PXW_OK)
         status = row_sink_flush(&sink);
     if (status == PXW_OK)
-        reader_check_rest(reader);
+        reader_finish(reader);
     row_sink_free(&sink);
     /* To a decoder, a cancelled read looks like a file that ends early. */
     return io->counted.meter.cancelled ? CANCELLED(&io->fault) : status;
@@ -202,7 +216,7 @@ const char *pxw_input_y4m_header(const pxw_io *io)
 
 pxw_axes pxw_input_axes(const pxw_io *io)
 {
-    return io ? io->reader.axes : PXW_AXES_AUTO;
+    return io ? io->reader.metadata.origin.axes : PXW_AXES_AUTO;
 }
 
 const char *pxw_input_unread(const pxw_io *io)

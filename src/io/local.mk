@@ -3,8 +3,11 @@ pkginclude_HEADERS += include/pixweft/io.h
 lib_LTLIBRARIES += libpixweft-io.la
 libpixweft_io_la_SOURCES = \
 	src/io/bands.c src/io/bands.h \
+	src/io/carry.c src/io/carry.h \
 	src/io/codecs.c src/io/codecs.h \
 	src/io/cuda/codec.h \
+	src/io/cut.c \
+	src/io/description.c src/io/description.h \
 	src/io/exif.c src/io/exif.h \
 	src/io/gpu_views.c src/io/gpu_views.h \
 	src/io/handle.c src/io/handle.h \
@@ -12,6 +15,9 @@ libpixweft_io_la_SOURCES = \
 	src/io/late_library.c src/io/late_library.h \
 	src/io/load.c \
 	src/io/metadata.c src/io/metadata.h \
+	src/io/origin.h \
+	src/io/photoshop.c src/io/photoshop.h \
+	src/io/previews.c src/io/previews.h \
 	src/io/reader.c src/io/reader.h \
 	src/io/replace.c src/io/replace.h \
 	src/io/row_sink.c src/io/row_sink.h \
@@ -22,6 +28,8 @@ libpixweft_io_la_SOURCES = \
 	src/io/sample_count.h \
 	src/io/warnings.c src/io/warnings.h \
 	src/io/writer.c src/io/writer.h \
+	src/io/xmp.c src/io/xmp.h \
+	src/io/formats/jpeg/coding.c src/io/formats/jpeg/coding.h \
 	src/io/formats/jpeg/errors.h \
 	src/io/formats/jpeg/metadata.c src/io/formats/jpeg/metadata.h \
 	src/io/formats/jpeg/plain.c src/io/formats/jpeg/plain.h \
@@ -51,14 +59,20 @@ libpixweft_io_la_SOURCES = \
 	src/io/formats/y4m/write.c
 if HAVE_OPENEXR
 libpixweft_io_la_SOURCES += \
+	src/io/formats/exr/attributes.c src/io/formats/exr/attributes.h \
 	src/io/formats/exr/channels.c src/io/formats/exr/channels.h src/io/formats/exr/read.c src/io/formats/exr/settings.h src/io/formats/exr/write.c
 endif
 if HAVE_LIBTIFF
 libpixweft_io_la_SOURCES += \
+	src/io/formats/tiff/blocks.c src/io/formats/tiff/blocks.h \
 	src/io/formats/tiff/library.c src/io/formats/tiff/library.h \
 	src/io/formats/tiff/read.c \
 	src/io/formats/tiff/samples.c src/io/formats/tiff/samples.h \
 	src/io/formats/tiff/directory.c src/io/formats/tiff/directory.h \
+	src/io/formats/tiff/metadata.c src/io/formats/tiff/metadata.h \
+	src/io/formats/tiff/page.c src/io/formats/tiff/page.h \
+	src/io/formats/tiff/tags.c src/io/formats/tiff/tags.h \
+	src/io/formats/tiff/walker.c src/io/formats/tiff/walker.h \
 	src/io/formats/tiff/write.c
 endif
 if HAVE_LIBWEBP

@@ -3,7 +3,8 @@
 #define PIXWEFT_IO_METADATA_H
 
 #include "base/fault.h"
-#include <pixweft/io.h>
+#include "io/origin.h"
+#include <string.h>
 
 /* What precedes each in a JPEG's APP1 segment, with the NUL that ends the literal. */
 #define EXIF_PREFIX "Exif\0"
@@ -33,31 +34,63 @@ typedef struct colour_space {
     uint8_t code_points[4]; /* Of ITU-T H.273, as in PNG's cICP. */
 } colour_space;
 
+/* A chunk, segment, tag or attribute that only its own format has a place for. */
+typedef struct note {
+    struct note *next;
+    uint32_t label;   /* That format gives it a meaning. */
+    bool is_optional; /* Another format gets it as the comment, or does not miss it. */
+    size_t size;
+    uint8_t bytes[];
+} note;
+
 struct pxw_metadata {
+    /* How the values look, which every output gets. */
     blob profile;
     colour_space colour;
     resolution resolution;
-    bool premultiplied; /* The format's colours are multiplied by alpha. */
-    blob exif;          /* A TIFF header and its directories. */
-    blob xmp;
-    bool has_extended_xmp;          /* JPEG's overflow of XMP, which is not kept. */
+    bool premultiplied;             /* The format's colours are multiplied by alpha. */
     char y4m_header[Y4M_LINE_SIZE]; /* Without its line feed. */
+
+    /* What may be personal. */
+    blob exif; /* A TIFF header and its directories. */
+    blob xmp, iptc;
+    blob photoshop; /* Its resources, but for IPTC. */
+    blob comment;   /* Line feeds part several. */
+    note *notes, *last_note;
+    const char *left_out; /* More of this kind, which cannot be carried; else NULL. */
+
+    origin origin;
 };
 
 void metadata_free(pxw_metadata *metadata);
 
+/* Frees nothing, so it is for a copy. */
+void metadata_forget_personal(pxw_metadata *metadata);
+
 /* These copy a block, unless there is one of its kind already. EXIF may have its prefix. Of an
  * APP1 segment the prefix tells the kind. */
+pxw_status metadata_add(pxw_metadata *metadata, blob *kind, const uint8_t *bytes, size_t size,
+                        fault *fault);
 pxw_status metadata_add_exif(pxw_metadata *metadata, const uint8_t *bytes, size_t size,
                              fault *fault);
 pxw_status metadata_add_app1(pxw_metadata *metadata, const uint8_t *bytes, size_t size,
                              fault *fault);
 pxw_status blob_fill_once(blob *blob, const uint8_t *bytes, size_t size, fault *fault);
 
+/* These add to what is there. Where `bytes` may be NULL, it stands for zeros. */
+pxw_status metadata_add_comment(pxw_metadata *metadata, const uint8_t *text, size_t size,
+                                fault *fault);
+pxw_status metadata_add_note(pxw_metadata *metadata, uint32_t label, const void *bytes, size_t size,
+                             fault *fault);
+pxw_status blob_append(blob *blob, const void *bytes, size_t size, fault *fault);
+
+/* Whether they start with a literal: with its NUL, and without. */
+#define HAS_PREFIX(bytes, size, literal)                                                           \
+    ((size) >= sizeof(literal) && memcmp(bytes, literal, sizeof(literal)) == 0)
+#define STARTS_WITH(bytes, size, literal)                                                          \
+    ((size) >= sizeof(literal) - 1 && memcmp(bytes, literal, sizeof(literal) - 1) == 0)
+
 /* From pixels for each unit of `metres`, which is 0 if they only give a pixel's shape. */
 resolution resolution_of(double x, double y, double metres);
-
-/* What an output of so many channels is to carry. It owns nothing. */
-pxw_metadata metadata_to_save(const pxw_save_params *params, int32_t channels);
 
 #endif

@@ -26,14 +26,18 @@ pxw_status reader_refuse_header(reader *reader, int64_t limit)
                 "its header and metadata are past the limit of %" PRId64 " MiB", limit >> 20);
 }
 
+/* It is the caller's, but for what has been taken from a pipe. */
+static bool rest_is_callers(const reader *reader)
+{
+    return reader->input.stream && !reader->input.owns_stream && reader->decoder->streams;
+}
+
 int reader_check_rest(reader *reader)
 {
     input *input = &reader->input;
-    /* The rest of a caller's stream is the caller's, but for what has been taken from a pipe. */
-    bool callers = input->stream && !input->owns_stream && reader->decoder->streams;
     /* A pipe may never end, so that much padding counts as data. */
     int64_t limit = input->position + MAX_METADATA,
-            end = callers ? (int64_t)input->byte_count : limit;
+            end = rest_is_callers(reader) ? (int64_t)input->byte_count : limit;
     int found = EOF;
     uint8_t piece[4096];
     for (size_t got = 1; found == EOF && got > 0 && input->position < end;) {
@@ -44,6 +48,28 @@ int reader_check_rest(reader *reader)
     if (!reader->unread && (found != EOF || input->position >= limit || input->error))
         reader->unread = DATA_AFTER_END;
     return found;
+}
+
+/* Zeros may stand before the first. */
+static void skip_previews(reader *reader)
+{
+    input *input = &reader->input;
+    int64_t end_of_image = input->position;
+    int byte;
+    do
+        byte = input_byte(input);
+    while (byte == 0);
+    bool is_jpeg = byte == 0xFF && input_byte(input) == 0xD8;
+    input_seek(input, is_jpeg ? input->position - 2 + reader->previews_size : end_of_image);
+}
+
+void reader_finish(reader *reader)
+{
+    if (reader->previews_size && reader->input.size >= 0 && !rest_is_callers(reader))
+        skip_previews(reader);
+    reader_check_rest(reader);
+    reader->metadata.origin.unread = reader->unread;
+    reader->metadata.origin.read_to_end = !rest_is_callers(reader);
 }
 
 void reader_note_later_frames(reader *reader, char first)
@@ -57,6 +83,7 @@ void reader_note_later_frames(reader *reader, char first)
 
 void reader_warn_of_end_marker(reader *reader)
 {
+    reader->lacks_end_marker = true;
     warnings_add(reader->warnings,
                  "its end marker is missing or damaged, but every pixel is there");
 }

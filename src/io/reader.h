@@ -25,9 +25,10 @@ typedef struct reader {
     pxw_format format;
     pxw_image stored; /* A shape. */
     orientation orientation;
-    pxw_axes axes;
     pxw_metadata metadata; /* Outlives the rest. */
     const char *unread;    /* For pxw_input_unread(). */
+    int64_t previews_size; /* Of those that follow the image, and count as padding. */
+    bool lacks_end_marker;
 } reader;
 
 typedef struct decoder {
@@ -38,10 +39,14 @@ typedef struct decoder {
     pxw_status (*read_pixels)(reader *reader, row_sink *sink);
     /* Optional; also called after either of the two has failed. */
     void (*close)(reader *reader);
+    /* Optional: whether the file has its full length, for a format whose header does not show it.
+     */
+    bool (*is_whole)(reader *reader);
     /* For a format with no signature: whether a file's first SNIFF_SIZE bytes could be its own. */
     bool (*is_plausible)(const uint8_t *start);
     /* It takes nothing from a pipe past the image's end, so that a stream may hold several. */
     bool streams;
+    bool header_finds_cut; /* Reading the header fails if the pixels are cut short. */
 } decoder;
 
 /* Records the stored size, or refuses it. Decoders call this before they allocate by it. */
@@ -53,6 +58,15 @@ int reader_check_rest(reader *reader);
 
 /* The same, in a format whose frames follow each other and start with that byte. */
 void reader_note_later_frames(reader *reader, char first);
+
+/* After the last pixel: checks the rest, and tells the metadata what went unread. */
+void reader_finish(reader *reader);
+
+/* For what is passed over in silence, though no output can carry it. */
+static inline void reader_pass_over(reader *reader, const char *what)
+{
+    reader->metadata.origin.uncarried = what;
+}
 
 pxw_status reader_refuse_header(reader *reader, int64_t limit);
 

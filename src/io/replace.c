@@ -171,6 +171,7 @@ pxw_status replacement_begin(replacement *file, const char *path, fault *fault, 
 {
     struct stat old;
     file->durable = file->wants_backup = false;
+    file->loss = NULL;
     file->backup[0] = '\0';
     int error = snprintf(file->target, sizeof file->target, "%s", path) >= PATH_MAX
                     ? ENAMETOOLONG

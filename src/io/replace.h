@@ -12,6 +12,7 @@ typedef struct replacement {
     FILE *stream; /* NULL between files. */
     char target[PATH_MAX];
     bool durable, wants_backup; /* May be set until the file ends. */
+    const char *loss;           /* Why it wants a backup that was not asked for; else NULL. */
     char backup[PATH_MAX];      /* Empty unless the last file left one. */
     pthread_mutex_t lock;       /* Guards the rest, for replacement_abandon(). */
     char temporary[PATH_MAX];   /* Empty unless such a file exists. */

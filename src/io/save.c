@@ -4,6 +4,7 @@
 #include "base/params.h"
 #include "base/threads.h"
 #include "base/video.h"
+#include "io/carry.h"
 #include "io/codecs.h"
 #include "io/formats/y4m/header.h"
 #include "io/gpu_views.h"
@@ -11,12 +12,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-ASSERT_ENDS_WITH(pxw_save_params, unused);
+ASSERT_ENDS_WITH(pxw_save_params, fps);
 
 void pxw_save_params_init(pxw_save_params *params, size_t size)
 {
-    params_init(params, size,
-                &(pxw_save_params){sizeof *params, .quality = 90, .threads = 1, .fps = 30});
+    params_init(
+        params, size,
+        &(pxw_save_params){sizeof *params, .quality = PXW_QUALITY_AUTO, .threads = 1, .fps = 30});
 }
 
 static pxw_type type_to_store(const encoder *encoder, pxw_type type)
@@ -48,14 +50,10 @@ static pxw_status warn_of_lost_values(pxw_io *io, const row_source *source)
     return PXW_OK;
 }
 
-static void warn_of_metadata(writer *writer, const encoder *encoder)
+static void warn_of_alpha(writer *writer, const encoder *encoder)
 {
     const pxw_metadata *metadata = &writer->metadata;
     const char *name = pxw_format_name(writer->params.format);
-    if (!encoder->holds_exif_and_xmp && (metadata->exif.size || metadata->xmp.size))
-        warnings_add(writer->warnings, "EXIF and XMP were dropped, since %s holds neither", name);
-    else if (metadata->has_extended_xmp)
-        warnings_add(writer->warnings, "the XMP past a JPEG's first segment of it was dropped");
     if (writer->params.metadata && !encoder->holds_either_alpha &&
         metadata->premultiplied != encoder->premultiplied &&
         rows_partly_transparent(&writer->source.image))
@@ -77,9 +75,13 @@ static pxw_status read_params(pxw_io *io, const char *path, const pxw_save_param
     if (!params->format)
         return REFUSE(&io->fault, "format is not set%s",
                       path ? ", and the path's extension names none" : "");
+    bool has_quality =
+        params->quality == PXW_QUALITY_AUTO || (params->quality >= 1 && params->quality <= 100);
+    if (params->strip_metadata && params->keep_exif_and_xmp)
+        return REFUSE(&io->fault, "strip_metadata cannot be used with keep_exif_and_xmp");
     const char *wrong = !pxw_format_name(params->format)                       ? "format"
                         : (unsigned)params->axes > PXW_AXES_CHW                ? "axes"
-                        : params->quality < 1 || params->quality > 100         ? "quality"
+                        : !has_quality                                         ? "quality"
                         : params->threads < 0 || params->threads > MAX_THREADS ? "threads"
                         : params->profile_size && !params->profile             ? "profile_size"
                         : !(params->fps >= MIN_FPS && params->fps <= MAX_FPS)  ? "fps"
@@ -88,8 +90,9 @@ static pxw_status read_params(pxw_io *io, const char *path, const pxw_save_param
     return wrong ? REFUSE(&io->fault, "%s is out of range", wrong) : PXW_OK;
 }
 
-/* Finds all that is wrong with a request, before any file is touched. End with finish(). */
-static pxw_status prepare(pxw_io *io, const char *path, const pxw_image *image,
+/* Finds all that is wrong with a request, before any file is touched. It has a path or a stream.
+ * End with finish(). */
+static pxw_status prepare(pxw_io *io, const char *path, const FILE *stream, const pxw_image *image,
                           const pxw_save_params *params, writer *writer)
 {
     io->warnings.count = 0;
@@ -104,6 +107,7 @@ static pxw_status prepare(pxw_io *io, const char *path, const pxw_image *image,
     if (encoder->max_side && (view.width > encoder->max_side || view.height > encoder->max_side))
         return FAIL(&io->fault, PXW_ERROR_LIMIT, "%dx%d is past %s's limit of %d pixels a side",
                     view.width, view.height, name, encoder->max_side);
+    carry_find_input(writer, stream && stream == io->output.stream ? io->output.target : path);
     if (view.memory == PXW_CUDA)
         TRY(gpu_view_fetch(io, &view, writer));
     pxw_image stored = {.width = view.width,
@@ -112,22 +116,17 @@ static pxw_status prepare(pxw_io *io, const char *path, const pxw_image *image,
                         .type = type_to_store(encoder, view.type)};
     if (encoder->fit)
         encoder->fit(&writer->params, &stored);
-    writer->metadata = metadata_to_save(&writer->params, stored.channels);
+    TRY(carry_metadata(writer, encoder, &stored));
     writer->source = row_source_make(io->context, &io->fault, &view, &stored);
     sample_count_restart(&io->counted, &stored);
     writer->source.counted = &io->counted;
-    warn_of_metadata(writer, encoder);
+    warn_of_alpha(writer, encoder);
     return warn_of_lost_values(io, &writer->source);
 }
 
 static pxw_status encode(pxw_io *io, writer *writer, FILE *stream)
 {
     writer->stream = stream;
-    replacement *output = &io->output;
-    if (stream == output->stream) {
-        output->durable |= writer->params.durable;
-        output->wants_backup |= writer->params.backup;
-    }
     pxw_status status;
     IN_DEFAULT_FLOAT_MODE(status = codec_encoder(writer->params.format)->write(writer));
     row_source_free(&writer->source);
@@ -135,6 +134,8 @@ static pxw_status encode(pxw_io *io, writer *writer, FILE *stream)
         warnings_add(writer->warnings,
                      "transparent pixels were laid on white, since %s holds no alpha",
                      pxw_format_name(writer->params.format));
+    if (status == PXW_OK && stream == io->output.stream)
+        carry_protect(writer, &io->output);
     if (!writer->error && fflush(stream) != 0)
         writer->error = errno;
     return status == PXW_OK ? writer_check(writer) : status;
@@ -143,6 +144,7 @@ static pxw_status encode(pxw_io *io, writer *writer, FILE *stream)
 static pxw_status finish(pxw_io *io, writer *writer, pxw_status status)
 {
     free(writer->coded.bytes);
+    free(writer->own_exif.bytes);
     pxw_image_free(io->context, &writer->downloaded);
     return status;
 }
@@ -162,7 +164,7 @@ pxw_status pxw_save_stream(pxw_io *io, FILE *stream, const pxw_image *image,
     if (!io || !stream)
         return io ? REFUSE(&io->fault, "stream is NULL") : PXW_ERROR_ARGUMENT;
     writer writer;
-    pxw_status status = prepare(io, NULL, image, params, &writer);
+    pxw_status status = prepare(io, NULL, stream, image, params, &writer);
     return finish(io, &writer, status == PXW_OK ? encode(io, &writer, stream) : status);
 }
 
@@ -172,7 +174,7 @@ pxw_status pxw_save(pxw_io *io, const char *path, const pxw_image *image,
     if (!io || !path)
         return io ? REFUSE(&io->fault, "path is NULL") : PXW_ERROR_ARGUMENT;
     writer writer;
-    pxw_status status = prepare(io, path, image, params, &writer);
+    pxw_status status = prepare(io, path, NULL, image, params, &writer);
     return finish(io, &writer, status == PXW_OK ? encode_as_file(io, &writer, path) : status);
 }
 
@@ -219,7 +221,11 @@ pxw_status pxw_end_file(pxw_io *io, bool keep)
 {
     if (!io || !io->output.stream)
         return io ? REFUSE(&io->fault, "no file was begun") : PXW_ERROR_ARGUMENT;
-    return replacement_end(&io->output, keep, &io->fault);
+    TRY(replacement_end(&io->output, keep, &io->fault));
+    if (io->output.loss && pxw_backup_path(io))
+        warnings_add(&io->warnings, "it held %s, so the original is kept as %s", io->output.loss,
+                     pxw_backup_path(io));
+    return PXW_OK;
 }
 
 const char *pxw_backup_path(const pxw_io *io)

@@ -2,12 +2,13 @@
 #ifndef PIXWEFT_IO_WARNINGS_H
 #define PIXWEFT_IO_WARNINGS_H
 
+#include <limits.h>
 #include <stddef.h>
 
 #define MAX_WARNINGS 8
 
 typedef struct warnings {
-    char text[MAX_WARNINGS][256];
+    char text[MAX_WARNINGS][256 + PATH_MAX]; /* One may name a backup. */
     size_t count;
 } warnings;
 

@@ -19,6 +19,24 @@ void writer_print(writer *writer, const char *format, ...)
     va_end(arguments);
 }
 
+void writer_put_comment(writer *writer)
+{
+    blob text = writer->metadata.comment;
+    for (size_t start = 0, end = 0; start < text.size; start = ++end) {
+        while (end < text.size && text.bytes[end] != '\n' && text.bytes[end] != '\r')
+            end++;
+        writer_print(writer, "# %.*s\n", (int)(end - start), (const char *)text.bytes + start);
+    }
+}
+
+void writer_drop(writer *writer, const char *what)
+{
+    writer->loss = what;
+    /* Otherwise the warning about the backup tells of it. */
+    if (!writer->replaces_input || writer->params.no_backup)
+        warnings_add(writer->warnings, "it lacks what could not be carried: %s", what);
+}
+
 pxw_status writer_check(writer *writer)
 {
     return writer->error ? fail_with_errno(writer->fault, "cannot write", writer->error) : PXW_OK;

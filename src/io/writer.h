@@ -11,6 +11,15 @@ typedef struct writer {
     warnings *warnings;
     pxw_save_params params;
     pxw_metadata metadata; /* What to carry, in place of what `params` says. */
+    blob own_exif;         /* Holds that metadata's. */
+    bool same_grid;        /* Every pixel lies where it did in the input. */
+    bool same_layout;      /* So does every sample, with the same type. */
+
+    bool replaces_input;
+    const origin *model; /* That input, if the output has its format. Else NULL. */
+    bool repeats_coding; /* No quality was asked for, so the model's holds. */
+    const char *loss;    /* Something of the input that the output lacks. */
+
     row_source source;
     /* For an image on a GPU, one of these: the plain JPEG that was made there, or its pixels. */
     blob coded;
@@ -27,7 +36,7 @@ typedef struct encoder {
     int32_t max_side;        /* 0 for any. */
     bool premultiplied;      /* Readers take its colours as multiplied by alpha. */
     bool holds_either_alpha; /* The file says whether they are. */
-    bool holds_exif_and_xmp;
+    bool holds_exif_and_xmp, holds_iptc, holds_comment;
     /* Optional: changes the type and channels that the above give, where parameters decide them. */
     void (*fit)(const pxw_save_params *params, pxw_image *stored);
     pxw_status (*write)(writer *writer);
@@ -35,6 +44,12 @@ typedef struct encoder {
 
 void writer_put(writer *writer, const void *bytes, size_t size);
 void writer_print(writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Writes each line of the metadata's comment behind a #. */
+void writer_put_comment(writer *writer);
+
+/* Tells of metadata that was to be carried, and cannot be. `what` must outlive the file. */
+void writer_drop(writer *writer, const char *what);
 
 /* Fails if any write has. */
 pxw_status writer_check(writer *writer);

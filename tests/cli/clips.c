@@ -50,8 +50,8 @@ Test(clips, a_damaged_one_leaves_no_file_and_does_not_stop_a_batch)
 Test(clips, nothing_is_lost_in_place)
 {
     shell(CLIP "{ cat clip.y4m; echo more; } | tee longer.y4m >original\n"
-               "silent pixweft sort --in-place clip.y4m; cmp clip.y4m wanted\n"
-               "[[ ! -e clip.y4m.~1~ ]]\n"
+               "cp clip.y4m before; fails 0 'encoded anew' pixweft sort --in-place clip.y4m\n"
+               "cmp clip.y4m wanted; cmp clip.y4m.~1~ before\n"
                "fails 0 'the rest was not read' pixweft sort longer.y4m -o x.y4m\n"
                "fails 0 'kept as longer.y4m.~1~' pixweft sort --in-place longer.y4m\n"
                "cmp longer.y4m wanted; cmp longer.y4m.~1~ original\n");

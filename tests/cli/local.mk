@@ -1,3 +1,11 @@
+shell_tests = \
+	tests/cli/links.sh \
+	tests/cli/replacing.sh \
+	tests/cli/resuming.sh \
+	tests/cli/video_files.sh
+TESTS += $(shell_tests)
+EXTRA_DIST += $(shell_tests) tests/cli/harness.sh
+
 check_PROGRAMS += tests/cli-command
 TESTS += tests/cli-command
 tests_cli_command_SOURCES = \
@@ -9,7 +17,6 @@ tests_cli_command_SOURCES = \
 	tests/cli/levels.c \
 	tests/cli/limits.c \
 	tests/cli/motion.c \
-	tests/cli/replacing.c \
 	tests/cli/safety.c \
 	tests/cli/shell.c tests/cli/shell.h \
 	tests/cli/slips.c \

@@ -68,9 +68,9 @@ Test(motion, a_y4m_file_knows_its_length_and_a_pipe_does_not)
 
 Test(motion, numbered_frames_resume)
 {
-    shell(WHITE "mkdir f; printf A >f/1.pgm; printf B >f/3.pgm\n"
+    shell(WHITE "mkdir f; printf A >f/1.pgm; printf C >f/3.pgm\n"
                 "pixweft scale --gain 0..0.6 --frames 4 --skip-existing white.pgm -o f/%d.pgm\n"
-                "is '65 51 66 153' \"$(bytes f/*)\"\n");
+                "is '65 51 67 153' \"$(bytes f/*)\"\n");
 }
 
 Test(motion, a_guide_changes_with_the_frame_or_the_input)

@@ -95,8 +95,8 @@ Test(video, a_batch_keeps_containers_and_in_place_loses_nothing)
           "fails 1 'b.avi: avi is not written; choose' pixweft sort a.webm b.avi rgb.ppm -o out/\n"
           "is 'a.webm rgb.ppm' \"$(ls -A out | xargs)\"; is 'vp9 opus' \"$(probe stream=codec_name "
           "out/a.webm)\"\n"
-          "fails 0 'other streams' pixweft sort --in-place a.webm c.mkv\n"
-          "cmp old c.mkv.~1~; [[ ! -e a.webm.~1~ ]]\n");
+          "fails 0 'encoded anew' pixweft sort --in-place a.webm c.mkv\n"
+          "cmp old c.mkv.~1~; [[ -e a.webm.~1~ ]]\n");
 }
 
 Test(video, a_cut_between_packets_is_an_error)

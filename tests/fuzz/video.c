@@ -26,8 +26,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (footage_parse(&footage, file, PXW_MATRIX_NONE) &&
         (footage.rate.top < 1 || footage.rate.bottom < 1 || !footage.matrix))
         abort();
-    const char *words[] = {footage.pixels, footage.matrix_name, footage.primaries,
-                           footage.transfer};
+    is_padded(fileno(file), footage.codec, footage.first, footage.last);
+    const char *words[] = {footage.languages[0], footage.pixels, footage.matrix_name,
+                           footage.primaries, footage.transfer};
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         check_word(words[i]);
     (void)fclose(file);

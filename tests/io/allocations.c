@@ -165,6 +165,27 @@ Test(allocations, that_fail_in_compressed_text)
     load_with_failures(make_png(recipe), 0);
 }
 
+Test(allocations, that_fail_while_carrying_metadata)
+{
+    pxw_image image = pattern(9, 5, 3, PXW_U8);
+    bytes file = with_segment(make_jpeg(&image, BASELINE), 0xFFFE, TEXT("a comment"));
+    file = with_segment(file, 0xFFED, TEXT("Photoshop 3.0\0\x1C\2\5\0\3sea"));
+    file = with_segment(file, 0xFFE1, then(TEXT("Exif\0\0"), make_exif(1, true)));
+    FOR_EACH_WRITABLE(format)
+    {
+        load(file, NULL);
+        pxw_save_params params = save_as(format);
+        params.metadata = pxw_input_metadata(test_io());
+        params.keep_exif_and_xmp = true;
+        bytes kept = save(&image, params);
+        spared = format == PXW_FORMAT_TIFF   ? "/libtiff."
+                 : format == PXW_FORMAT_WEBP ? "/libwebp."
+                                             : NULL;
+        save_with_failures(&image, params, kept);
+        load_with_failures(kept, 0);
+    }
+}
+
 Test(allocations, that_fail_while_finding_the_orientation)
 {
     png_recipe recipe = {2,

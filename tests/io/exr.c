@@ -1,4 +1,4 @@
-#include "tests/io/support.h"
+#include "tests/io/replacing.h"
 #include <fcntl.h>
 #include <openexr.h>
 
@@ -236,4 +236,30 @@ Test(exr, the_number_of_attributes_is_limited)
         }
     }
     refuses(inserted(file, 8, attributes), PXW_ERROR_LIMIT, "10000 attributes");
+}
+
+/* Puts one in front of the header, and moves the offset of the only chunk. */
+static bytes with_attribute(bytes attribute)
+{
+    pxw_image image = pattern(2, 1, 1, PXW_F32);
+    bytes file = save(&image, save_as(PXW_FORMAT_EXR));
+    for (uint64_t at = 8; at + 8 < file.size; at++)
+        if (memcmp(file.data + at, &(uint64_t){at + 8}, 8) == 0)
+            memcpy(file.data + at, &(uint64_t){at + 8 + attribute.size}, 8);
+    return inserted(file, 8, attribute);
+}
+
+Test(exr, attributes_stay_in_place_or_else_in_a_backup)
+{
+    bytes kept[] = {TEXT("owner\0string\0\3\0\0\0Ann"), TEXT("comments\0string\0\2\0\0\0hi"),
+                    TEXT("aperture\0float\0\4\0\0\0\0\0\x80\x40"),
+                    TEXT("framesPerSecond\0rational\0\10\0\0\0\30\0\0\0\1\0\0\0")};
+    for (size_t i = 0; i < COUNT(kept); i++) {
+        replaced result = replace(with_attribute(kept[i]));
+        cr_expect(contains(result.file, kept[i]) && !result.backed_up, "%zu", i);
+    }
+    replaced result =
+        replace(with_attribute(TEXT("preview\0preview\0\14\0\0\0\1\0\0\0\1\0\0\0rgba")));
+    cr_expect(!contains(result.file, TEXT("rgba")) && !result.backed_up);
+    cr_expect(replace(with_attribute(TEXT("own\0ownType\0\2\0\0\0ab"))).backed_up);
 }

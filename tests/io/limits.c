@@ -173,18 +173,16 @@ Test(arguments, channels_may_share_their_samples_only_when_saved)
     expect_named(pxw_read_pixels(test_io(), &image), "destination");
 }
 
-Test(arguments, of_a_caller_built_against_1_0)
+Test(arguments, of_a_caller_with_shorter_structs)
 {
     pxw_image image = image_of(1, 1, 1, PXW_U8, "a");
     pxw_save_params saving;
     memset(&saving, 0xFF, sizeof saving);
-    pxw_save_params_init(&saving, 40);
+    pxw_save_params_init(&saving, offsetof(pxw_save_params, lossy));
     saving.format = PXW_FORMAT_PNG;
     pxw_load_params loading;
     memset(&loading, 0xFF, sizeof loading);
-    pxw_load_params_init(&loading, 32);
-    cr_expect(offsetof(pxw_save_params, durable) == 40 && offsetof(pxw_load_params, formats) == 32);
-    memset(loading.unused, 0xFF, sizeof loading.unused);
+    pxw_load_params_init(&loading, offsetof(pxw_load_params, no_orient));
     EXPECT_U8(load(save(&image, saving), &loading), 1, 1, 1, 'a');
 }
 

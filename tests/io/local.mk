@@ -14,7 +14,9 @@ tests_io_formats_SOURCES = \
 	tests/io/outputs.c \
 	tests/io/plain_jpeg.c src/io/formats/jpeg/plain.c src/io/formats/jpeg/scan.c src/io/input.c \
 	tests/io/png.c \
+	tests/io/previews.c \
 	tests/io/progress.c \
+	tests/io/replacing.c tests/io/replacing.h \
 	tests/io/stb.c \
 	tests/io/support.c tests/io/support.h \
 	tests/io/y4m.c
@@ -22,7 +24,7 @@ if HAVE_OPENEXR
 tests_io_formats_SOURCES += tests/io/exr.c
 endif
 if HAVE_LIBTIFF
-tests_io_formats_SOURCES += tests/io/tiff.c
+tests_io_formats_SOURCES += tests/io/tiff.c tests/io/tiff_tags.c
 endif
 if HAVE_LIBWEBP
 tests_io_formats_SOURCES += tests/io/webp.c

@@ -25,18 +25,9 @@ static bytes physical_size(uint32_t x, uint32_t y, uint8_t unit)
     return png_chunk("pHYs", then(big_numbers((uint32_t[]){x, y}, 2), bytes_of(&unit, 1)));
 }
 
-static bytes convert_with(bytes file, const pxw_load_params *loading, pxw_format format, bool keep)
-{
-    pxw_image image = load(file, loading);
-    pxw_save_params params = save_as(format);
-    params.metadata = pxw_input_metadata(test_io());
-    params.keep_exif_and_xmp = keep;
-    return save(&image, params);
-}
-
 static bytes convert(bytes file, pxw_format format)
 {
-    return convert_with(file, NULL, format, false);
+    return saved_again(file, NULL, format, false);
 }
 
 static bytes by_way_of(bytes png, pxw_format format)
@@ -51,9 +42,8 @@ Test(metadata, colour_chunks_are_carried_and_text_is_not)
                       png_chunk("gAMA", TEXT("\0\1\x86\xA0")), png_chunk("sRGB", TEXT("\0")),
                       png_chunk("cICP", TEXT("\x09\x10\0\1"))};
     for (size_t i = 0; i < COUNT(chunks); i++) {
-        bytes file =
-            convert_with(png_with(then(chunks[i], png_text('t', "Comment", TEXT("private")))), NULL,
-                         PXW_FORMAT_PNG, true);
+        bytes file = convert(png_with(then(chunks[i], png_text('t', "Comment", TEXT("private")))),
+                             PXW_FORMAT_PNG);
         for (size_t other = 0; other < COUNT(chunks); other++)
             cr_expect_eq(contains(file, chunks[other]), other == i);
         cr_expect_not(contains(file, TEXT("private")));
@@ -144,7 +134,7 @@ Test(metadata, exif_and_xmp_are_carried_on_request_upright_and_without_thumbnail
     for (int i = 0; i < 8; i++) {
         bytes input = photograph(i & 1 ? PXW_FORMAT_PNG : PXW_FORMAT_JPEG, i & 2);
         pxw_format format = i & 4 ? PXW_FORMAT_PNG : PXW_FORMAT_JPEG;
-        bytes dropped = convert(input, format), kept = convert_with(input, NULL, format, true);
+        bytes dropped = convert(input, format), kept = saved_again(input, NULL, format, true);
         cr_expect(pxw_input_has_exif_or_xmp(test_io()) && !warned(""));
         cr_expect(!contains(dropped, TEXT("2020")) && !contains(dropped, TEXT("xmpmeta")));
         cr_expect(contains(kept, TEXT("2020:01:02")) &&
@@ -156,7 +146,7 @@ Test(metadata, exif_and_xmp_are_carried_on_request_upright_and_without_thumbnail
 
         pxw_load_params as_stored = load_defaults();
         as_stored.no_orient = true;
-        kept = convert_with(input, &as_stored, format, true);
+        kept = saved_again(input, &as_stored, format, true);
         cr_expect(load(kept, NULL).height == 2 && contains(kept, TEXT("tiff:Orientation=\"6\"")));
     }
 }
@@ -164,7 +154,7 @@ Test(metadata, exif_and_xmp_are_carried_on_request_upright_and_without_thumbnail
 Test(metadata, exif_cut_anywhere_does_no_harm)
 {
     for (bytes exif = camera_exif(true); exif.size-- > 0;) {
-        bytes kept = convert_with(png_with(png_chunk("eXIf", exif)), NULL, PXW_FORMAT_PNG, true);
+        bytes kept = saved_again(png_with(png_chunk("eXIf", exif)), NULL, PXW_FORMAT_PNG, true);
         cr_expect_eq(load(kept, NULL).height, exif.size >= 22 ? 2 : 1);
         cr_expect_not(contains(kept, TEXT("unedited")));
     }
@@ -172,15 +162,15 @@ Test(metadata, exif_cut_anywhere_does_no_harm)
 
 Test(metadata, that_was_asked_for_and_cannot_be_held_gets_a_warning)
 {
-    convert_with(photograph(PXW_FORMAT_JPEG, true), NULL, PXW_FORMAT_PPM, true);
-    cr_expect(warned("EXIF and XMP were dropped"));
+    saved_again(photograph(PXW_FORMAT_JPEG, true), NULL, PXW_FORMAT_PPM, true);
+    cr_expect(warned("could not be carried: EXIF or XMP"));
     bytes large = make_exif(1, true);
     add(&large, NULL, 70000);
-    convert_with(png_with(png_chunk("eXIf", large)), NULL, PXW_FORMAT_JPEG, true);
+    saved_again(png_with(png_chunk("eXIf", large)), NULL, PXW_FORMAT_JPEG, true);
     cr_expect(warned("64 KiB"));
-    convert_with(with_segment(photograph(PXW_FORMAT_JPEG, true), 0xFFE1,
-                              TEXT("http://ns.adobe.com/xmp/extension/\0more")),
-                 NULL, PXW_FORMAT_JPEG, true);
+    saved_again(with_segment(photograph(PXW_FORMAT_JPEG, true), 0xFFE1,
+                             TEXT("http://ns.adobe.com/xmp/extension/\0more")),
+                NULL, PXW_FORMAT_JPEG, true);
     cr_expect(warned("XMP past"));
 }
 

@@ -102,3 +102,10 @@ Test(npy, planes_are_written_and_read_across_bands)
     cr_expect_arr_eq(file.data + 128, planes.channel[0].data, (size_t)planes.image_stride);
     cr_expect(same_image(&got, &image));
 }
+
+Test(npy, signed_integers_become_floats_of_the_same_values)
+{
+    EXPECT_F32(load(make_npy("|i1", "False", "(2,)", "\x80\x7F", 2), NULL), 2, 1, 1, -128, 127);
+    EXPECT_F32(load(make_npy(">i2", "False", "(2,)", "\x80\0\1\2", 4), NULL), 2, 1, 1, -32768, 258);
+    EXPECT_F32(load(make_npy("<i2", "False", "(2,)", "\xFF\xFF\1\2", 4), NULL), 2, 1, 1, -1, 513);
+}

@@ -242,3 +242,12 @@ bytes save(const pxw_image *image, pxw_save_params params)
     free(data);
     return file;
 }
+
+bytes saved_again(bytes file, const pxw_load_params *loading, pxw_format format, bool keep)
+{
+    pxw_image image = load(file, loading);
+    pxw_save_params params = save_as(format);
+    params.metadata = pxw_input_metadata(test_io());
+    params.keep_exif_and_xmp = keep;
+    return save(&image, params);
+}

@@ -67,6 +67,14 @@ void refuses(bytes file, pxw_status status, const char *words);
 
 bytes save(const pxw_image *image, pxw_save_params params);
 
+/* Loads a file and saves it in memory with its metadata, of which `keep` carries all. */
+bytes saved_again(bytes file, const pxw_load_params *loading, pxw_format format, bool keep);
+
+static inline bytes carried(bytes file, pxw_format format)
+{
+    return saved_again(file, NULL, format, true);
+}
+
 bool same_image(const pxw_image *a, const pxw_image *b);
 
 /* Checks a dense image against samples of the C type `sample`. */

@@ -141,6 +141,37 @@ Test(tiff, other_samples_become_plain_ones)
     cr_expect(warned("float64") && pxw_input_unread(test_io()));
 }
 
+static bytes signed_pair(int bits, const void *data)
+{
+    tiff_recipe recipe = pair(1, bits, PHOTOMETRIC_MINISBLACK, data);
+    recipe.format = SAMPLEFORMAT_INT;
+    recipe.mode = "wb";
+    return make_tiff(recipe);
+}
+
+Test(tiff, signed_and_wide_integers_become_floats_of_the_same_values)
+{
+    EXPECT_F32(load(signed_pair(8, (int8_t[]){-128, 127}), NULL), 2, 1, 1, -128, 127);
+    EXPECT_F32(load(signed_pair(16, (int16_t[]){-9999, 32767}), NULL), 2, 1, 1, -9999, 32767);
+    EXPECT_F32(load(signed_pair(32, (int32_t[]){INT32_MIN, 70000}), NULL), 2, 1, 1, -0x1p31F,
+               70000);
+    cr_expect(!warned("") && !pxw_input_unread(test_io()));
+    bytes wide = make_tiff(pair(1, 32, PHOTOMETRIC_MINISBLACK, (uint32_t[]){UINT32_MAX, 1}));
+    EXPECT_F32(load(wide, NULL), 2, 1, 1, 0x1p32F, 1);
+    cr_expect(warned("rounded") && pxw_input_unread(test_io()));
+}
+
+Test(tiff, of_more_samples_the_first_four_are_read)
+{
+    for (int planar = 0; planar < 2; planar++) {
+        tiff_recipe recipe =
+            pair(6, 8, PHOTOMETRIC_MINISBLACK, planar ? "aAbBcCdDeEfF" : "abcdefABCDEF");
+        recipe.planar = planar;
+        EXPECT_U8(load(make_tiff(recipe), NULL), 2, 1, 4, 'a', 'b', 'c', 'd', 'A', 'B', 'C', 'D');
+        cr_expect(warned("4 of its 6") && pxw_input_unread(test_io()));
+    }
+}
+
 static void keep_all_chroma(TIFF *tiff)
 {
     TIFFSetField(tiff, TIFFTAG_YCBCRSUBSAMPLING, 1, 1);
@@ -179,13 +210,11 @@ static void mark_as_thumbnail(TIFF *tiff)
 Test(tiff, kinds_that_are_not_read_are_named)
 {
     tiff_recipe recipe = pair(1, 16, PHOTOMETRIC_MINISBLACK, "abcd");
-    recipe.format = SAMPLEFORMAT_INT;
-    refuses(make_tiff(recipe), PXW_ERROR_UNSUPPORTED, "signed");
-    refuses(make_tiff(pair(1, 32, PHOTOMETRIC_MINISBLACK, "abcdefgh")), PXW_ERROR_UNSUPPORTED,
-            "32-bit integers");
+    recipe.format = SAMPLEFORMAT_COMPLEXINT;
+    refuses(make_tiff(recipe), PXW_ERROR_UNSUPPORTED, "complex");
+    refuses(make_tiff(pair(1, 64, PHOTOMETRIC_MINISBLACK, "abcdefghijklmnop")),
+            PXW_ERROR_UNSUPPORTED, "64-bit integers");
     refuses(make_tiff(pair(3, 8, PHOTOMETRIC_CIELAB, "abcdef")), PXW_ERROR_UNSUPPORTED, "Lab");
-    refuses(make_tiff(pair(5, 8, PHOTOMETRIC_RGB, "abcdefghij")), PXW_ERROR_UNSUPPORTED,
-            "5 samples");
     refuses(pair_with(mark_as_dng), PXW_ERROR_UNSUPPORTED, "camera raw (DNG)");
     refuses(pair_with(mark_as_thumbnail), PXW_ERROR_UNSUPPORTED, "camera raw (NEF");
 }
@@ -234,6 +263,25 @@ Test(tiff, damaged_pixels_are_an_error)
     refuses(file, PXW_ERROR_DAMAGED, "damaged TIFF");
 }
 
+Test(tiff, zeros_are_not_taken_for_pixels_in_lzw)
+{
+    pxw_image image = pattern(40, 16, 3, PXW_U8);
+    tiff_recipe recipe = recipe_of(&image);
+    recipe.compression = COMPRESSION_LZW;
+    bytes file = make_tiff(recipe), longer = bytes_of(file.data, file.size);
+    uint32_t directory, size;
+    memcpy(&directory, file.data + 4, 4);
+    memset(file.data + directory - 200, 0, 200);
+    refuses(file, PXW_ERROR_DAMAGED, "padded with zeros");
+
+    /* The strip takes in the rest of the file, and zeros behind that. */
+    add(&longer, NULL, 20);
+    size = (uint32_t)longer.size - 8;
+    memcpy(longer.data + FIND(longer, "\x17\1\4\0\1\0\0\0") + 8, &size, 4);
+    pxw_image got = load(longer, NULL);
+    cr_expect(same_image(&got, &image));
+}
+
 Test(tiff, says_what_goes_unread)
 {
     tiff_recipe recipe = pair(1, 8, PHOTOMETRIC_MINISBLACK, "ab");
@@ -272,15 +320,6 @@ static void add_camera_tags(TIFF *tiff)
     TIFFSetField(tiff, TIFFTAG_XMLPACKET, 9, "<x:notes>");
     TIFFSetField(tiff, TIFFTAG_XRESOLUTION, 300.0);
     TIFFSetField(tiff, TIFFTAG_YRESOLUTION, 150.0);
-}
-
-static bytes saved_again(bytes file, const pxw_load_params *loading, pxw_format format, bool keep)
-{
-    pxw_image image = load(file, loading);
-    pxw_save_params params = save_as(format);
-    params.metadata = pxw_input_metadata(test_io());
-    params.keep_exif_and_xmp = keep;
-    return save(&image, params);
 }
 
 Test(tiff, metadata_is_carried_and_the_orientation_applied_once)

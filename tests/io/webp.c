@@ -1,4 +1,4 @@
-#include "tests/io/makers.h"
+#include "tests/io/replacing.h"
 #include <webp/mux.h>
 
 static bytes assembled(WebPMux *chunks)
@@ -96,4 +96,29 @@ Test(webp, limits_and_damage)
     pxw_save_params params = save_as(PXW_FORMAT_WEBP);
     cr_expect_eq(pxw_save_memory(test_io(), &(void *){0}, &(size_t){0}, &wide, &params),
                  PXW_ERROR_LIMIT);
+}
+
+Test(webp, that_is_replaced_keeps_its_kind_and_about_its_size)
+{
+    pxw_image image = pattern(300, 200, 3, PXW_U8);
+    pxw_save_params params = save_as(PXW_FORMAT_WEBP);
+    bytes exact = save(&image, params);
+    pxw_image again = load(replace(exact).file, NULL);
+    cr_expect(same_image(&again, &image));
+    params.lossy = true;
+    for (params.quality = 10; params.quality <= 100; params.quality += 30) {
+        bytes file = save(&image, params);
+        replaced result = replace(file);
+        cr_expect(!result.backed_up && contains(result.file, TEXT("WEBPVP8 ")));
+        cr_expect_float_eq((double)result.file.size / (double)file.size, 1, 0.1, "at %d",
+                           params.quality);
+    }
+}
+
+Test(webp, with_an_unknown_chunk_gets_a_backup)
+{
+    pxw_image image = pattern(9, 5, 3, PXW_U8);
+    bytes file = then(save(&image, save_as(PXW_FORMAT_WEBP)), TEXT("PSAI\2\0\0\0ab"));
+    memcpy(file.data + 4, &(uint32_t){(uint32_t)file.size - 8}, 4);
+    cr_expect(replace(file).backed_up);
 }

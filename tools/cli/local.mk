@@ -41,7 +41,8 @@ pixweft_SOURCES = \
 	tools/cli/video/decoder.c tools/cli/video/decoder.h \
 	tools/cli/video/encoder.c tools/cli/video/encoder.h \
 	tools/cli/video/footage.c tools/cli/video/footage.h \
-	tools/cli/video/matroska.c tools/cli/video/matroska.h
+	tools/cli/video/matroska.c tools/cli/video/matroska.h \
+	tools/cli/video/padding.c tools/cli/video/padding.h
 pixweft_LDADD = libpixweft-io.la libpixweft.la src/libcommon.la -lm
 
 dist_man1_MANS = tools/cli/pixweft.1

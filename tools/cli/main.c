@@ -31,7 +31,7 @@ static enum exit_status choose_inputs(command *command)
     for (size_t i = command->shard; i < command->input_count; i += command->shards) {
         output output;
         if (command->skip_existing && output_for(command, command->inputs[i], &output) &&
-            access(output.path, F_OK) == 0)
+            output_is_there(&output))
             continue;
         command->places[count] = i;
         command->inputs[count++] = command->inputs[i];

@@ -133,13 +133,6 @@ bool report_io(const char *file, const pxw_io *io, pxw_status status, warner *wa
     return report_error(file, "%s", error);
 }
 
-void report_backup(const pxw_io *io, const char *file, const char *unread)
-{
-    if (unread && pxw_backup_path(io))
-        report_warning(file, "it held %s, so the original is kept as %s", unread,
-                       pxw_backup_path(io));
-}
-
 bool flush_standard_output(void)
 {
     if (fflush(stdout) == 0 && !ferror(stdout))

@@ -31,9 +31,6 @@ enum exit_status report_out_of_memory(void);
 /* Passes on the handle's warnings, or its error. Returns whether `status` is PXW_OK. */
 bool report_io(const char *file, const pxw_io *io, pxw_status status, warner *warn);
 
-/* Names the backup, if the handle's last output made one to keep `unread`. */
-void report_backup(const pxw_io *io, const char *file, const char *unread);
-
 /* Says why, if it fails. */
 bool flush_standard_output(void);
 

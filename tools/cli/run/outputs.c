@@ -4,6 +4,7 @@
 #include "tools/cli/report/messages.h"
 #include "tools/cli/run/patterns.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -70,6 +71,38 @@ bool output_replaces(const output *output, const char *input)
            S_ISREG(read.st_mode) && stat(output->path, &written) == 0 &&
            !is_standard_stream(output->path) && written.st_dev == read.st_dev &&
            written.st_ino == read.st_ino;
+}
+
+static bool is_cut_video(const container *container, const char *path)
+{
+    int file = container ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return false;
+    bool cut = container->is_cut(file);
+    (void)close(file);
+    return cut;
+}
+
+bool output_is_there(const output *output)
+{
+    if (access(output->path, F_OK) != 0)
+        return false;
+    pxw_io *io = pxw_io_create();
+    bool whole = io && !pxw_file_is_cut(io, output->path) &&
+                 !is_cut_video(container_refused(io), output->path);
+    pxw_io_destroy(io);
+    return whole;
+}
+
+bool output_holds(const output *output, pxw_format of_input, const pxw_image *shape)
+{
+    pxw_format format = output->format ? output->format : of_input;
+    int32_t most = pxw_format_max_side(format);
+    if (output->container)
+        return container_holds(output->container, output->path, shape->width, shape->height);
+    return !most || (shape->width <= most && shape->height <= most) ||
+           report_error(output->path, "%dx%d is past %s's limit of %d pixels a side", shape->width,
+                        shape->height, pxw_format_name(format), most);
 }
 
 bool is_stream(const char *path)

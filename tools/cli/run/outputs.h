@@ -31,6 +31,13 @@ bool is_stream(const char *path);
 /* Whether it would take the place of that input. */
 bool output_replaces(const output *output, const char *input);
 
+/* For --skip-existing: whether it exists, and is neither empty nor cut short. */
+bool output_is_there(const output *output);
+
+/* Whether a result of that shape is within the limits of its format, which may be the input's. Says
+ * what is wrong itself. */
+bool output_holds(const output *output, pxw_format of_input, const pxw_image *shape);
+
 /* Refuses, before any work, outputs with no format, no name, or one outside their folder. */
 enum exit_status check_outputs(const command *command);
 

@@ -64,7 +64,8 @@ void path_resolve(const char *path, struct stat *existing, char rest[PATH_MAX + 
         path_normalise(whole + known, rest);
         size_t missing_end = (size_t)known + strcspn(whole + known, "/");
         next[missing_end] = '\0';
-        int linked = (int)readlink(next, target, sizeof target);
+        /* stat() has followed the links in the part that exists. */
+        int linked = whole[known] ? (int)readlink(next, target, sizeof target) : 0;
         if (linked > 0)
             (void)snprintf(next, sizeof next, "%.*s%.*s%s", *target == '/' ? 0 : known, whole,
                            linked, target, whole + missing_end);

@@ -49,7 +49,8 @@ size_t count_y4m_frames(FILE *stream, off_t frame_size)
     return fseeko(stream, start, SEEK_SET) == 0 ? count : 0;
 }
 
-bool data_follows(const pxw_io *io, const char *input)
+/* Whether the input is a stream, and has more than padding after the picture that was read. */
+static bool data_follows(const pxw_io *io, const char *input)
 {
     /* The library looks for itself wherever it does not leave a stream at the image's end. */
     const char *unread = pxw_input_unread(io);

@@ -16,9 +16,6 @@ sequel what_follows(FILE *stream, pxw_format format, const char *name);
 /* Of a Y4M file that stands after its first frame, which has that size. 0 for a pipe. */
 size_t count_y4m_frames(FILE *stream, off_t frame_size);
 
-/* Whether the input is a stream, and has more than padding after the picture that was read. */
-bool data_follows(const pxw_io *io, const char *input);
-
 /* Call it after reading the one picture that is wanted of an input. */
 void warn_of_remainder(const pxw_io *io, const char *input);
 

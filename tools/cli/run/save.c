@@ -1,15 +1,7 @@
-/* Saves a worker's result with its input's metadata, and with care if it replaces that input. */
+/* Saves a worker's result with its input's metadata. */
 #include "base/video.h"
 #include "tools/cli/options/options.h"
-#include "tools/cli/run/remainder.h"
 #include "tools/cli/run/worker.h"
-
-/* On standard input it is too early to know whether all that follows will be read. */
-const char *worker_unread(const worker *worker)
-{
-    return data_follows(worker->origin, worker->input) ? "more after its first image"
-                                                       : pxw_input_unread(worker->origin);
-}
 
 bool worker_save(worker *worker, const output *output, FILE *stream)
 {
@@ -26,20 +18,9 @@ bool worker_save(worker *worker, const output *output, FILE *stream)
     params.drop_colour_space = worker->chain.recolours;
     if (!pxw_format_writable(params.format))
         return refuse_format(worker->name, pxw_format_name(params.format));
-    bool replacing = !worker->later && output_replaces(output, worker->input);
-    const char *unread = replacing && !stream ? worker_unread(worker) : NULL;
-    params.durable = replacing;
-    params.backup = unread != NULL;
-    if (replacing && !params.axes)
-        params.axes = pxw_input_axes(origin);
 
     pxw_io_set_progress(io, worker_progress(worker), "writing");
     pxw_status status = stream ? pxw_save_stream(io, stream, &worker->result, &params)
                                : pxw_save(io, output->path, &worker->result, &params);
-    if (!report_io(stream == stdout ? "standard output" : output->path, io, status, worker->warn))
-        return false;
-    if (replacing && !params.keep_exif_and_xmp && pxw_input_has_exif_or_xmp(origin))
-        report_warning(output->path, "its EXIF or XMP is gone; --keep-metadata would keep it");
-    report_backup(io, output->path, unread);
-    return true;
+    return report_io(stream == stdout ? "standard output" : output->path, io, status, worker->warn);
 }

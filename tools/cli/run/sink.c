@@ -3,7 +3,6 @@
 #include "tools/cli/options/options.h"
 #include "tools/cli/run/guides.h"
 #include "tools/cli/run/hangup.h"
-#include <unistd.h>
 
 bool holds_frames(const output *output)
 {
@@ -56,7 +55,7 @@ bool sink_has(const sink *sink, size_t index)
     output output;
     return command->skip_existing && sink->output.frame &&
            output_for_frame(command, sink->source->input, index + 1, &output) &&
-           access(output.path, F_OK) == 0;
+           output_is_there(&output);
 }
 
 static bool open_file(sink *sink, worker *first)
@@ -86,6 +85,8 @@ bool sink_begin(sink *sink, worker *first, const frame *frame)
         return false;
     widen_pipe(fileno(sink->stream));
     const pxw_save_params *save = &first->command->save;
+    bool keeps_tags = save->keep_exif_and_xmp ||
+                      (!save->strip_metadata && output_replaces(output, sink->source->input));
     return !output->container ||
            encoder_start(&sink->encoder,
                          (encoding){.name = sink->io ? output->path : "standard output",
@@ -96,9 +97,10 @@ bool sink_begin(sink *sink, worker *first, const frame *frame)
                                     .width = sink->width,
                                     .height = sink->height,
                                     .start = frame->time,
-                                    .quality = save->quality,
+                                    .quality = save->quality == PXW_QUALITY_AUTO ? PXW_QUALITY_USUAL
+                                                                                 : save->quality,
                                     .threads = sink->threads,
-                                    .keep_metadata = save->keep_exif_and_xmp,
+                                    .keep_metadata = keeps_tags,
                                     .warn = first->warn});
 }
 
@@ -149,8 +151,6 @@ bool sink_append(sink *sink, worker *worker, const frame *frame)
 {
     if (sink->output.frame)
         return true;
-    if (frame->index == 0 && output_replaces(&sink->output, worker->input))
-        sink->unread = worker_unread(worker);
     return sink->output.container ? encoder_put(&sink->encoder, &frame->parcel, frame->time)
                                   : worker_save(worker, &sink->output, sink->stream);
 }
@@ -162,12 +162,20 @@ bool sink_end(sink *sink, bool keep)
         keep = encoder_end(&sink->encoder, keep);
     if (!sink->io)
         return keep;
-    const char *unread = sink->unread ? sink->unread : source_unread(sink->source);
-    if (output_replaces(output, sink->source->input))
-        pxw_protect_file(sink->io, unread);
+    /* The library decides on a backup itself where it has both read and written the file. */
+    bool through_ffmpeg = output->container || sink->source->footage.container;
+    if (through_ffmpeg && output_replaces(output, sink->source->input))
+        pxw_protect_file(sink->io, !sink->source->first->command->save.no_backup);
+    size_t told = 0;
+    while (pxw_io_warning(sink->io, told))
+        told++;
     pxw_status status = pxw_end_file(sink->io, keep);
     if (status != PXW_OK)
         return report_io(output->path, sink->io, status, report_warning);
-    report_backup(sink->io, output->path, unread);
+    if (pxw_io_warning(sink->io, told))
+        report_warning(output->path, "%s", pxw_io_warning(sink->io, told));
+    else if (pxw_backup_path(sink->io))
+        report_warning(output->path, "it is encoded anew, so the original is kept as %s",
+                       pxw_backup_path(sink->io));
     return keep;
 }

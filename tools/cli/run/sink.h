@@ -13,7 +13,6 @@ typedef struct sink {
     pxw_io *io;            /* Whose file it is, if it is one. */
     FILE *stream;          /* NULL where each frame has a numbered file. */
     encoder encoder;
-    const char *unread; /* As the worker's, for the first frame. */
 } sink;
 
 /* Whether it takes all the frames of a video, of Y4M or of --frames. */

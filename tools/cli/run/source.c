@@ -191,15 +191,6 @@ bool source_end(source *source)
     return decoder_end(&source->decoder, report_warning);
 }
 
-const char *source_unread(const source *source)
-{
-    return source->kind != STREAM       ? NULL
-           : source->sequel == NO_FRAME ? "data after its end"
-           : source->sequel == A_FRAME  ? "later frames"
-           : source->footage.has_more   ? "other streams"
-                                        : NULL;
-}
-
 void source_free(source *source)
 {
     if (source->stream && source->stream != stdin && !source->footage.container)

@@ -57,9 +57,6 @@ bool source_next(source *source, worker *worker, frame *frame, bool *loaded);
 /* Returns whether the input was sound, as far as it was read. */
 bool source_end(source *source);
 
-/* After that, what the input holds beyond what was read; NULL if nothing. */
-const char *source_unread(const source *source);
-
 void source_free(source *source);
 
 #endif

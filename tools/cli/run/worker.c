@@ -162,12 +162,21 @@ static bool allocate_images(worker *worker)
            (!chain->unique.size || allocate_distinct(worker)) && allocate(worker, source, layout);
 }
 
+/* Before any time or memory is spent on the picture. How much `unique` leaves is not known yet. */
+static bool result_will_fit(const worker *worker)
+{
+    output output;
+    return worker->later || !worker->command->steps->kind->add || worker->chain.unique.size ||
+           !output_for(worker->command, worker->input, &output) ||
+           output_holds(&output, pxw_input_format(worker->io), &worker->chain.result);
+}
+
 bool worker_decode(worker *worker)
 {
     pxw_io_set_progress(worker->io, worker_progress(worker), "reading");
     worker->still = &worker->source;
     worker->origin = worker->io;
-    return allocate_images(worker) &&
+    return result_will_fit(worker) && allocate_images(worker) &&
            report_io(worker->name, worker->io, pxw_read_pixels(worker->io, &worker->source),
                      worker->warn);
 }

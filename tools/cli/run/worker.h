@@ -74,9 +74,6 @@ bool worker_share_still(worker *worker, const pxw_image *still, const pxw_io *or
 
 bool worker_run(worker *worker);
 
-/* What the input holds that the result may lack, or NULL. */
-const char *worker_unread(const worker *worker);
-
 /* Writes to `stream`, or to the output's path if that is NULL. */
 bool worker_save(worker *worker, const output *output, FILE *stream);
 

@@ -1,9 +1,14 @@
 #include "tools/cli/video/containers.h"
 
+#include "tools/cli/report/messages.h"
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+/* As av_image_check_size() has it. */
+#define FRAME_MARGIN 128
+#define MAX_FRAME_AREA (INT32_MAX / 8)
 
 static uint64_t number_at(const uint8_t *bytes, int count, int step)
 {
@@ -32,26 +37,51 @@ static bool ends_in_a_box(int file)
     return false;
 }
 
-/* A chunk that was written to a pipe has no size. */
+/* A chunk that was written to a pipe has no size. Zeros in place of a chunk's name pad a cut. */
 static bool ends_in_a_chunk(int file)
 {
     uint8_t head[8];
-    uint64_t end = size_of(file);
-    for (uint64_t at = 0, size;
-         pread(file, head, sizeof head, (off_t)at) == sizeof head && !memcmp(head, "RIFF", 4);
-         at += 8 + size) {
-        size = number_at(head + 7, 4, -1);
-        if (at + 8 + size > end)
-            return size != UINT32_MAX;
+    uint64_t end = size_of(file), riff_end = 0;
+    for (uint64_t at = 0; pread(file, head, sizeof head, (off_t)at) == sizeof head;) {
+        uint64_t size = number_at(head + 7, 4, -1);
+        if (at >= riff_end && (memcmp(head, "RIFF", 4) != 0 || size == UINT32_MAX))
+            return false;
+        if (at >= riff_end)
+            riff_end = at + sizeof head + size;
+        if (riff_end > end || number_at(head, 4, 1) == 0)
+            return true;
+        /* These two hold a kind, and then chunks. */
+        bool is_list = !memcmp(head, "RIFF", 4) || !memcmp(head, "LIST", 4);
+        at += sizeof head + (is_list ? 4 : size + size % 2);
     }
     return false;
 }
 
-#define H264 .codec = "-c:v libx264 -preset veryfast -crf", .worst = 51, .best = 12
+/* The file is a header and a segment. Each has a name of four bytes, and then a size whose first
+ * set bit tells its length. A size of all ones is not known, as when it was written to a pipe. */
+static bool ends_in_a_segment(int file)
+{
+    uint64_t at = 0;
+    for (int element = 0; element < 2; element++) {
+        uint8_t head[12];
+        if (pread(file, head, sizeof head, (off_t)at) != sizeof head)
+            return true;
+        int length = head[4] ? __builtin_clz(head[4]) - 23 : 8;
+        uint64_t ones = (UINT64_C(1) << 7 * length) - 1,
+                 size = number_at(head + 4, length, 1) & ones;
+        if (size == ones)
+            return false;
+        at += 4 + (uint64_t)length + size;
+    }
+    return at > size_of(file);
+}
+
+#define H264                                                                                       \
+    .codec = "-c:v libx264 -preset veryfast -crf", .worst = 51, .best = 12, .max_side = 16384
 #define BOXES .demuxer = "mov", .is_cut = ends_in_a_box, .has_index = true
 #define MATROSKA                                                                                   \
-    .called = "Matroska or WebM video", .demuxer = "matroska", .damage = "*matroska,webm @*",      \
-    .ticks_per_second = 1000
+    .called = "Matroska or WebM video", .demuxer = "matroska", .is_cut = ends_in_a_segment,        \
+    .damage = "*matroska,webm @*", .ticks_per_second = 1000
 
 const container containers[] = {
     {"mp4", "MP4 video", BOXES, .muxer = "mp4", H264, .sounds = "aac mp3", .sound_codec = "aac"},
@@ -61,8 +91,9 @@ const container containers[] = {
      .sounds = "aac mp3 opus vorbis flac ac3 eac3 pcm_s16le pcm_s24le", .sound_codec = "aac"},
     {"webm", MATROSKA, .muxer = "webm",
      .codec = "-c:v libvpx-vp9 -row-mt 1 -cpu-used 4 -b:v 0 -crf", .worst = 63, .best = 20,
-     .sounds = "opus vorbis", .sound_codec = "libopus"},
-    {"gif", .demuxer = "gif", .muxer = "gif", .worst = 4, .best = 256, .ticks_per_second = 100},
+     .max_side = 16384, .sounds = "opus vorbis", .sound_codec = "libopus"},
+    {"gif", .demuxer = "gif", .muxer = "gif", .worst = 4, .best = 256, .max_side = UINT16_MAX,
+     .ticks_per_second = 100},
     {"avi", "AVI video", .demuxer = "avi", .is_cut = ends_in_a_chunk},
     {0},
 };
@@ -80,6 +111,16 @@ const container *container_of_name(const container *found, const char *path)
     const char *dot = strrchr(path, '.');
     const container *named = dot ? container_named(dot + 1) : NULL;
     return named && strcmp(named->demuxer, found->demuxer) == 0 ? named : found;
+}
+
+bool container_holds(const container *container, const char *path, int32_t width, int32_t height)
+{
+    if (width > container->max_side || height > container->max_side)
+        return report_error(path, "%dx%d is past %s's limit of %d pixels a side", width, height,
+                            container->name, container->max_side);
+    return ((int64_t)width + FRAME_MARGIN) * ((int64_t)height + FRAME_MARGIN) < MAX_FRAME_AREA ||
+           report_error(path, "%dx%d is past ffmpeg's limit of about 264 megapixels a frame", width,
+                        height);
 }
 
 const container *container_refused(const pxw_io *io)

@@ -18,6 +18,7 @@ typedef struct container {
     const char *sounds;       /* The codecs that are copied. NULL if it has no sound. */
     const char *sound_codec;  /* For the others. */
     bool has_index;           /* To be moved to the front; in a pipe, it is written in fragments. */
+    int32_t max_side;         /* That the encoder takes. */
     int32_t ticks_per_second; /* 0 if any will do. */
 } container;
 
@@ -29,6 +30,9 @@ const container *container_named(const char *name);
 
 /* A file's first bytes do not tell MOV from MP4, nor WebM from MKV, but its name may. */
 const container *container_of_name(const container *found, const char *path);
+
+/* Whether frames of that size can be written. Says what is wrong itself. */
+bool container_holds(const container *container, const char *path, int32_t width, int32_t height);
 
 /* Of the file that this handle has just refused to open; else NULL. */
 const container *container_refused(const pxw_io *io);

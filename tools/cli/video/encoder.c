@@ -82,12 +82,35 @@ static void add_sounds(arguments *arguments, const encoding *how)
         bool copied = has_word(container->sounds, how->footage->sounds[i]);
         arguments_add(arguments, " -map 1:%d -c:a:%d %s", i, count,
                       copied ? "copy" : container->sound_codec);
+        /* A player picks a track by its language, which tells nothing personal. */
+        if (how->keep_metadata)
+            arguments_add(arguments, " -map_metadata:s:a:%d 1:s:%d", count, i);
+        else if (how->footage->languages[i][0])
+            arguments_add(arguments, " -metadata:s:a:%d language=%s", count,
+                          how->footage->languages[i]);
         /* Opus refuses any other, such as 5.1 with speakers at the sides. */
         if (!copied)
             arguments_add(arguments, " -filter:a:%d aformat=channel_layouts=7.1|5.1|stereo|mono",
                           count);
         count++;
     }
+}
+
+/* Left to itself, ffmpeg copies chapters and the tags of streams. */
+static void add_tags(arguments *arguments, const encoding *how)
+{
+    /* These describe the video's stream as it was coded. */
+    static const char *const stale[] = {
+        "alpha_mode", "encoder",         "vendor_id",          "BPS",
+        "BPS-eng",    "NUMBER_OF_BYTES", "NUMBER_OF_BYTES-eng"};
+    if (!how->keep_metadata) {
+        arguments_add(arguments, " -map_metadata -1 -map_chapters -1");
+        return;
+    }
+    arguments_add(arguments, " -map_metadata 1 -map_chapters 1 -map_metadata:s:v 1:s:%d",
+                  how->footage->stream);
+    for (size_t i = 0; i < sizeof stale / sizeof *stale; i++)
+        arguments_add(arguments, " -metadata:s:v %s=", stale[i]);
 }
 
 static void describe(arguments *arguments, const encoder *encoder)
@@ -99,17 +122,19 @@ static void describe(arguments *arguments, const encoder *encoder)
         "ffmpeg -nostdin -v error -y -probesize 32 -itsoffset %.6f %s -f matroska -i pipe:0",
         how->start, container->codec ? "" : "-c:v pam");
     if (input && container->sounds && (has_sound(how) || how->keep_metadata)) {
-        arguments_add(arguments, " -protocol_whitelist file -f %s -i " CHILD_INPUT " %s",
-                      input->demuxer, how->keep_metadata ? "-map_metadata 1" : "");
+        arguments_add(arguments, " -protocol_whitelist file -f %s -i " CHILD_INPUT, input->demuxer);
+        add_tags(arguments, how);
         add_sounds(arguments, how);
     }
     add_picture(arguments, how);
     arguments_add(arguments,
                   " -threads %d -fps_mode passthrough -enc_time_base:v %" PRId64 "/%" PRId64,
                   how->threads, encoder->tick.top, encoder->tick.bottom);
+    /* ffmpeg writes all tags in one of two forms, and only the less usual takes a phone's. */
     if (container->has_index)
-        arguments_add(arguments, " -movflags %s",
-                      how->seekable ? "faststart" : "frag_keyframe+delay_moov");
+        arguments_add(
+            arguments, " -movflags %s%s", how->seekable ? "faststart" : "frag_keyframe+delay_moov",
+            how->keep_metadata && how->footage->has_vendor_tags ? "+use_metadata_tags" : "");
     arguments_add(arguments, " -f %s %s" CHILD_OUTPUT, container->muxer,
                   how->seekable ? "file:/dev/fd/" : "pipe:");
 }
@@ -117,6 +142,8 @@ static void describe(arguments *arguments, const encoder *encoder)
 static bool check_size_and_rate(const encoding *how)
 {
     int32_t width = coded_side(how, how->width), height = coded_side(how, how->height);
+    if (!container_holds(how->container, how->name, width, height))
+        return false;
     if (width == 0 || height == 0)
         return report_error(how->name, "%dx%d is too small for %s, whose sides are even",
                             how->width, how->height, how->container->name);

@@ -94,6 +94,7 @@ static int64_t number_after(const char *line, const char *mark)
 typedef struct tally {
     size_t frames;
     double seconds, last_duration;
+    extent first, last;
 } tally;
 
 static void count_packet(tally *tally, const char *line)
@@ -103,12 +104,18 @@ static void count_packet(tally *tally, const char *line)
     tally->frames += !memchr(flags, 'D', strcspn(flags, "|"));
     tally->last_duration = strtod(after(line, "|duration_time="), NULL);
     tally->seconds += tally->last_duration;
+    extent packet = {number_after(line, "|pos="), number_after(line, "|size=")};
+    tally->first = tally->first.size ? tally->first : packet;
+    tally->last = packet.at > tally->last.at ? packet : tally->last;
 }
 
 static void take_video(footage *footage, const char *line, const tally *tally, pxw_matrix matrix)
 {
     footage->frames = tally->frames;
     footage->last_duration = tally->last_duration;
+    footage->first = tally->first;
+    footage->last = tally->last;
+    take_word(footage->codec, line, "|codec_name=");
     footage->width = number_after(line, "|width=");
     footage->height = number_after(line, "|height=");
     footage->tick = ratio_in(after(line, "|time_base="));
@@ -141,12 +148,13 @@ bool footage_parse(footage *footage, FILE *listing, pxw_matrix matrix)
     footage->stream = -1;
     for (char line[1024]; fgets(line, sizeof line, listing);) {
         bool packet = strncmp(line, "packet|", strlen("packet|")) == 0;
+        footage->has_vendor_tags |= !packet && strstr(line, "|tag:com.");
         if (!packet && strncmp(line, "stream|", strlen("stream|")) != 0)
             continue;
         int64_t index = number_after(line, "index=");
-        if (index < 0 || index >= MAX_STREAMS) {
-            footage->has_more = true;
-        } else if (packet) {
+        if (index < 0 || index >= MAX_STREAMS)
+            continue;
+        if (packet) {
             count_packet(&tallies[index], line);
         } else if (footage->stream < 0 && strstr(line, "|codec_type=video") &&
                    !strstr(line, "attached_pic=1")) {
@@ -155,7 +163,7 @@ bool footage_parse(footage *footage, FILE *listing, pxw_matrix matrix)
         } else {
             take_word(footage->sounds[index], strstr(line, "|codec_type=audio") ? line : "",
                       "|codec_name=");
-            footage->has_more |= !footage->sounds[index][0];
+            take_word(footage->languages[index], line, "|tag:language=");
         }
     }
     return footage->frames > 0 && footage->tick.top;
@@ -167,9 +175,10 @@ static bool probe(footage *footage, const char *path, pxw_matrix matrix)
     arguments_add(
         &arguments,
         "ffprobe -v error -protocol_whitelist file -of compact -show_entries "
-        "packet=stream_index,duration_time,flags:stream=index,codec_name,codec_type,width,height,"
+        "packet=stream_index,duration_time,size,pos,flags:stream=index,codec_name,codec_type,width,"
+        "height,"
         "pix_fmt,color_space,color_transfer,color_primaries,r_frame_rate,avg_frame_rate,time_base:"
-        "stream_disposition=attached_pic -f %s " CHILD_INPUT,
+        "stream_disposition=attached_pic:stream_tags=language:format_tags -f %s " CHILD_INPUT,
         footage->container->demuxer);
     child child;
     child_files files = {.input = footage->file};
@@ -192,7 +201,9 @@ bool footage_open(footage *footage, const char *path, const container *container
         return report_error(path, "%s", strerror(errno));
     if (container->is_cut && container->is_cut(footage->file))
         return report_error(path, "the file ends early");
-    return probe(footage, path, matrix);
+    return probe(footage, path, matrix) &&
+           (!is_padded(footage->file, footage->codec, footage->first, footage->last) ||
+            report_error(path, "the file ends early, and is padded with zeros"));
 }
 
 void footage_close(footage *footage)

@@ -4,6 +4,7 @@
 
 #include "base/video.h"
 #include "tools/cli/video/containers.h"
+#include "tools/cli/video/padding.h"
 
 #define MAX_STREAMS 64
 
@@ -22,13 +23,15 @@ typedef struct footage {
     int stream;
     size_t frames;
     int64_t width, height; /* As stored. */
-    video_word pixels;
+    extent first, last;    /* Of its frames in the file. */
+    video_word codec, pixels;
     bool tagged;       /* With a matrix, */
     bool other_matrix; /* which may be none of ours. */
     ratio tick;        /* In seconds. */
     double last_duration;
-    video_word sounds[MAX_STREAMS]; /* The codec of each stream that is sound; else "". */
-    bool has_more;                  /* Streams that are neither those nor the video. */
+    video_word sounds[MAX_STREAMS];    /* The codec of each stream that is sound; else "". */
+    video_word languages[MAX_STREAMS]; /* Of those. */
+    bool has_vendor_tags;              /* Such as com.apple.quicktime.model. */
 } footage;
 
 footage footage_of_stills(double fps);

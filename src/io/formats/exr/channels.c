@@ -97,6 +97,8 @@ pxw_status choose_exr_channels(reader *reader, const exr_attr_chlist_t *list, in
                      list->num_channels);
         reader->unread = "other channels";
     }
+    if (strcmp(list->entries[entry[0]].name.str, count < 3 ? "Y" : "R") != 0)
+        reader_pass_over(reader, "channels of other names");
     reader->stored.channels = count;
     return choose_type(reader, list, entry);
 }

@@ -1,4 +1,5 @@
 /* Reads OpenEXR through its C library, which decompresses each chunk for us to take apart. */
+#include "io/formats/exr/attributes.h"
 #include "io/formats/exr/channels.h"
 #include "io/formats/exr/settings.h"
 #include <errno.h>
@@ -143,7 +144,7 @@ static pxw_status read_extras(reader *reader, const exr_state *state)
                                                              {c.red_x, c.red_y},
                                                              {c.green_x, c.green_y},
                                                              {c.blue_x, c.blue_y}}};
-    return PXW_OK;
+    return read_exr_attributes(reader, state->file);
 }
 
 static pxw_status read_header(reader *reader)
@@ -178,15 +179,31 @@ static pxw_status read_header(reader *reader)
     return choose_exr_channels(reader, state->list, state->entry);
 }
 
+static pxw_status find_chunk(reader *reader, int32_t x, int32_t y, exr_chunk_info_t *chunk)
+{
+    const exr_state *state = reader->state;
+    return check(
+        reader, state->tiled
+                    ? exr_read_tile_chunk_info(state->file, 0, x / state->chunk_width,
+                                               y / state->chunk_height, 0, 0, chunk)
+                    : exr_read_scanline_chunk_info(state->file, 0, state->window.min.y + y, chunk));
+}
+
+static bool is_whole(reader *reader)
+{
+    exr_chunk_info_t last;
+    ((exr_state *)reader->state)->in_pixels = true;
+    ((exr_state *)reader->state)->came_short = false;
+    return find_chunk(reader, reader->stored.width - 1, reader->stored.height - 1, &last) ==
+               PXW_OK &&
+           last.data_offset + last.packed_size <= (uint64_t)reader->input.size;
+}
+
 static pxw_status decompress(reader *reader, exr_state *state, int32_t x, int32_t y)
 {
     exr_decode_pipeline_t *pipeline = &state->pipeline;
     exr_chunk_info_t chunk;
-    TRY(check(reader,
-              state->tiled
-                  ? exr_read_tile_chunk_info(state->file, 0, x / state->chunk_width,
-                                             y / state->chunk_height, 0, 0, &chunk)
-                  : exr_read_scanline_chunk_info(state->file, 0, state->window.min.y + y, &chunk)));
+    TRY(find_chunk(reader, x, y, &chunk));
     if (chunk.packed_size == 0 ||
         (chunk.compression == EXR_COMPRESSION_NONE && chunk.packed_size != chunk.unpacked_size))
         return check(reader, EXR_ERR_CORRUPT_CHUNK);
@@ -284,4 +301,5 @@ static void release(reader *reader)
 const decoder exr_decoder = {.state_size = sizeof(exr_state),
                              .read_header = read_header,
                              .read_pixels = read_pixels,
-                             .close = release};
+                             .close = release,
+                             .is_whole = is_whole};

@@ -1,4 +1,5 @@
 /* Writes OpenEXR scan lines with ZIP compression. */
+#include "io/formats/exr/attributes.h"
 #include "io/formats/exr/settings.h"
 #include "io/seekable_output.h"
 #include <stdlib.h>
@@ -55,6 +56,7 @@ static pxw_status write_metadata(const exr_file *file, const pxw_metadata *metad
         metadata->resolution.x > 0 ? metadata->resolution.y / metadata->resolution.x : 1;
     if (aspect > 1 / MAX_ASPECT && aspect < MAX_ASPECT)
         TRY(check(file, exr_set_pixel_aspect_ratio(file->file, 0, (float)aspect)));
+    TRY(check(file, write_exr_attributes(file->file, metadata)));
     if (!metadata->colour.has_chromaticities)
         return PXW_OK;
     const double(*xy)[2] = metadata->colour.chromaticities;
@@ -140,4 +142,5 @@ const encoder exr_encoder = {.types = HOLDS(PXW_F16) | HOLDS(PXW_F32),
                              .channels = {1, 2, 3, 4},
                              .max_side = INT32_MAX / 2,
                              .premultiplied = true,
+                             .holds_comment = true,
                              .write = write_exr};

@@ -4,16 +4,19 @@
 
 #include "io/formats/jpeg/errors.h"
 #include "io/reader.h"
+#include "io/writer.h"
 
-#define JPEG_APP1 (JPEG_APP0 + 1) /* EXIF and XMP */
-#define JPEG_APP2 (JPEG_APP0 + 2) /* ICC profiles */
-#define MAX_SEGMENT_SIZE 65533
+#define UNKNOWN_SEGMENT "a segment of an unknown kind"
 
-/* After the header has been read with those two kinds of segment saved. */
+/* Has libjpeg keep the segments that may hold metadata, or stop that. */
+void jpeg_metadata_save(j_decompress_ptr jpeg, bool save);
+
+/* After the header has been read with those saved. */
 pxw_status jpeg_metadata_read(reader *reader, j_decompress_ptr jpeg);
 
-/* Leaves out, with a warning, what no segment can hold. */
-void jpeg_metadata_fit(pxw_metadata *metadata, warnings *warnings);
+/* Leaves out what no segment can hold, and joins the IPTC with Photoshop's other resources in
+ * `resources`, which the caller frees. */
+pxw_status jpeg_metadata_fit(writer *writer, blob *resources);
 
 /* jpeg_start_compress(), with the metadata. */
 void jpeg_start_with_metadata(j_compress_ptr jpeg, const pxw_metadata *metadata);

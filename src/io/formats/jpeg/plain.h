@@ -14,6 +14,7 @@
 
 enum jpeg_marker {
     START_OF_FRAME = 0xC0,
+    START_OF_EXTENDED_FRAME = 0xC1, /* In place of that, where a quantiser passes 255. */
     HUFFMAN_TABLES = 0xC4,
     START_OF_IMAGE = 0xD8,
     START_OF_SCAN = 0xDA,

@@ -29,6 +29,10 @@ static void on_trace(j_common_ptr jpeg, reader *reader)
     if (code == JTRC_SOS && ++state->scans > MAX_SCANS)
         jpeg_stop(jpeg, FAIL(reader->fault, PXW_ERROR_LIMIT,
                              "this JPEG is past the limit of %d scans", MAX_SCANS));
+    if (code == JTRC_APP0 || code == JTRC_APP14)
+        reader_pass_over(reader, UNKNOWN_SEGMENT);
+    if (code == JTRC_MISC_MARKER && state->scans > 0)
+        reader_pass_over(reader, "a segment behind its header");
     if (code == JTRC_MISC_MARKER && ++state->segments > MAX_SEGMENTS)
         jpeg_stop(jpeg, FAIL(reader->fault, PXW_ERROR_LIMIT,
                              "this JPEG is past the limit of %d metadata segments", MAX_SEGMENTS));
@@ -44,8 +48,10 @@ static void on_message(j_common_ptr jpeg, int level)
         on_trace(jpeg, reader);
     } else if (code == JWRN_EXTRANEOUS_DATA && state->scans == 0) {
         warnings_add(reader->warnings, "stray bytes between JPEG markers were passed over");
+        reader_pass_over(reader, "stray bytes");
     } else if (code == JWRN_EXTRANEOUS_DATA) {
         state->stray_bytes += (unsigned)jpeg->err->msg_parm.i[0];
+        reader_pass_over(reader, "stray bytes");
     } else if (code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_BOGUS_ICC ||
                code == JWRN_NOT_SEQUENTIAL) {
         char message[JMSG_LENGTH_MAX];
@@ -66,11 +72,9 @@ static pxw_status read_header(reader *reader)
         return state->errors.status;
     jpeg_create_decompress(jpeg);
     jpeg_source_attach(&state->source, jpeg, reader);
-    jpeg_save_markers(jpeg, JPEG_APP1, MAX_SEGMENT_SIZE);
-    jpeg_save_markers(jpeg, JPEG_APP2, MAX_SEGMENT_SIZE);
+    jpeg_metadata_save(jpeg, true);
     jpeg_read_header(jpeg, TRUE);
-    jpeg_save_markers(jpeg, JPEG_APP1, 0);
-    jpeg_save_markers(jpeg, JPEG_APP2, 0);
+    jpeg_metadata_save(jpeg, false);
     state->source.in_pixels = true;
     if (jpeg->data_precision != 8)
         ERREXIT1(jpeg, JERR_BAD_PRECISION, jpeg->data_precision);

@@ -1,11 +1,12 @@
 /* Writes baseline JPEG through libjpeg-turbo. Each band is coded as a picture of its own with the
  * standard tables, which makes it one restart interval of the whole. */
 #include "io/bands.h"
+#include "io/formats/jpeg/coding.h"
 #include "io/formats/jpeg/metadata.h"
 #include "io/formats/jpeg/plain.h"
+#include <stdlib.h>
 
 #define BAND_PIXELS (1 << 18)
-#define MCU_ROWS 16 /* At most. */
 #define OUTPUT_STEP 65536
 
 typedef struct jpeg_band {
@@ -14,9 +15,21 @@ typedef struct jpeg_band {
     struct jpeg_destination_mgr destination;
 } jpeg_band;
 
-static int32_t jpeg_band_rows(const pxw_image *shape)
+/* NULL if the quality decides. */
+static const jpeg_coding *coding_to_repeat(const writer *writer)
 {
-    return (BAND_PIXELS / MCU_ROWS / (shape->width + MCU_ROWS) + 1) * MCU_ROWS;
+    return writer->repeats_coding && writer->model->jpeg.components ? &writer->model->jpeg : NULL;
+}
+
+/* A band holds whole MCUs, which are 1 to 4 blocks high. */
+static int32_t jpeg_band_rows(const writer *writer)
+{
+    const jpeg_coding *coding = coding_to_repeat(writer);
+    int32_t rows = 2 * DCTSIZE;
+    for (int c = 0; coding && c < coding->components; c++)
+        if (coding->component[c].down * DCTSIZE > rows)
+            rows = coding->component[c].down * DCTSIZE;
+    return (BAND_PIXELS / rows / (writer->source.stored.width + rows) + 1) * rows;
 }
 
 static void make_room(j_compress_ptr jpeg)
@@ -49,7 +62,7 @@ static void on_message(j_common_ptr jpeg, int level)
         jpeg_fail(jpeg);
 }
 
-static void set_up(band *band, jpeg_band *state, int quality)
+static void set_up(band *band, jpeg_band *state, const writer *writer)
 {
     j_compress_ptr jpeg = &state->jpeg;
     const pxw_image *shape = &band->source.stored;
@@ -61,18 +74,24 @@ static void set_up(band *band, jpeg_band *state, int quality)
     jpeg->input_components = shape->channels;
     jpeg->in_color_space = shape->channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
     jpeg_set_defaults(jpeg);
-    jpeg_set_quality(jpeg, quality, TRUE);
-    if (quality >= FULL_CHROMA_QUALITY)
+    jpeg_set_quality(jpeg, writer->params.quality, TRUE);
+    if (coding_to_repeat(writer))
+        jpeg_coding_repeat(coding_to_repeat(writer), jpeg);
+    else if (writer->params.quality >= FULL_CHROMA_QUALITY)
         jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
-    if (jpeg_band_rows(shape) < shape->height)
-        jpeg->restart_in_rows = jpeg_band_rows(shape) / DCTSIZE / jpeg->comp_info[0].v_samp_factor;
+    int mcu_blocks = 1;
+    for (int c = 0; c < jpeg->num_components; c++)
+        if (jpeg->comp_info[c].v_samp_factor > mcu_blocks)
+            mcu_blocks = jpeg->comp_info[c].v_samp_factor;
+    if (jpeg_band_rows(writer) < shape->height)
+        jpeg->restart_in_rows = jpeg_band_rows(writer) / DCTSIZE / mcu_blocks;
 }
 
 /* Where the segment with this marker starts, in a header that libjpeg wrote. */
 static size_t find_segment(const uint8_t *bytes, enum jpeg_marker marker)
 {
     size_t at = 2;
-    while (bytes[at + 1] != marker)
+    while ((bytes[at + 1] == START_OF_EXTENDED_FRAME ? START_OF_FRAME : bytes[at + 1]) != marker)
         at += 2 + ((size_t)bytes[at + 2] << 8 | bytes[at + 3]);
     return at;
 }
@@ -81,7 +100,7 @@ static void begin(band *band, jpeg_band *state, const writer *writer)
 {
     j_compress_ptr jpeg = &state->jpeg;
     if (!jpeg->dest)
-        set_up(band, state, writer->params.quality);
+        set_up(band, state, writer);
     jpeg->image_height = (JDIMENSION)band->rows;
     jpeg_start_with_metadata(jpeg, band->index == 0 ? &writer->metadata : &(pxw_metadata){0});
 }
@@ -143,16 +162,27 @@ static void release_band(void *state)
 
 static pxw_status write_jpeg(writer *writer)
 {
-    jpeg_metadata_fit(&writer->metadata, writer->warnings);
-    const pxw_image *shape = &writer->source.stored;
+    if (writer->repeats_coding && !coding_to_repeat(writer))
+        writer_drop(writer, "tables or a subsampling that cannot be repeated");
     bool coded = writer->coded.size > 0;
-    return bands_write(writer, &(band_coder){coded ? shape->height : jpeg_band_rows(shape),
-                                             sizeof(jpeg_band), writer, compress_band,
-                                             coded ? write_coded : write_band, release_band});
+    band_coder coder = {coded ? writer->source.stored.height : jpeg_band_rows(writer),
+                        sizeof(jpeg_band),
+                        writer,
+                        compress_band,
+                        coded ? write_coded : write_band,
+                        release_band};
+    blob resources = {0};
+    pxw_status status = jpeg_metadata_fit(writer, &resources);
+    if (status == PXW_OK)
+        status = bands_write(writer, &coder);
+    free(resources.bytes);
+    return status;
 }
 
 const encoder jpeg_encoder = {.types = HOLDS(PXW_U8),
                               .channels = {1, 1, 3, 3},
                               .max_side = JPEG_MAX_DIMENSION,
                               .holds_exif_and_xmp = true,
+                              .holds_iptc = true,
+                              .holds_comment = true,
                               .write = write_jpeg};

@@ -10,6 +10,18 @@ typedef struct netpbm_state {
     int64_t width, height, depth, maxval;
 } netpbm_state;
 
+/* The first four are written, for 1 to 4 channels. */
+static const char *const tuples[] = {"GRAYSCALE", "GRAYSCALE_ALPHA", "RGB",
+                                     "RGB_ALPHA", "BLACKANDWHITE",   "BLACKANDWHITE_ALPHA"};
+
+static bool is_usual_tuple(const char *name)
+{
+    for (size_t i = 0; i < sizeof tuples / sizeof *tuples; i++)
+        if (strcmp(name, tuples[i]) == 0)
+            return true;
+    return false;
+}
+
 static pxw_status read_pam_header(reader *reader, netpbm_state *state)
 {
     for (;;) {
@@ -27,6 +39,8 @@ static pxw_status read_pam_header(reader *reader, netpbm_state *state)
                 TRY(tokenizer_next(&state->tokens, token));
             if (strncmp(token, "CMYK", 4) == 0)
                 return UNSUPPORTED(reader, "CMYK PAM is not supported");
+            if (!is_usual_tuple(token))
+                reader_pass_over(reader, "a tuple type of its own");
             TRY(tokenizer_skip_line(&state->tokens));
         } else if (strcmp(token, "ENDHDR") == 0) {
             return tokenizer_skip_line(&state->tokens);
@@ -62,6 +76,9 @@ static pxw_status read_header(reader *reader)
         return UNSUPPORTED(reader, "PAM of depth %" PRId64 " is not supported", state->depth);
     reader->stored.channels = (int32_t)state->depth;
     reader->stored.type = state->maxval > UINT8_MAX ? PXW_U16 : PXW_U8;
+    if (state->maxval != UINT8_MAX && state->maxval != UINT16_MAX)
+        reader_pass_over(reader, "samples of another maxval");
+    state->tokens.in_pixels = true;
     int64_t row_size =
         kind == '4' ? (state->width + 7) / 8 : (int64_t)rows_row_size(&reader->stored);
     return state->text ? PXW_OK : tokenizer_end(&state->tokens, row_size * state->height);
@@ -138,26 +155,28 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
 
 static pxw_status write_netpbm(writer *writer)
 {
-    static const char *const tuples[] = {"GRAYSCALE", "GRAYSCALE_ALPHA", "RGB", "RGB_ALPHA"};
     const pxw_image *shape = &writer->source.stored;
     int maxval = (int)type_full_scale(shape->type);
-    if (writer->params.format == PXW_FORMAT_PAM)
-        writer_print(writer, "P7\nWIDTH %d\nHEIGHT %d\nDEPTH %d\nMAXVAL %d\nTUPLTYPE %s\nENDHDR\n",
+    bool is_pam = writer->params.format == PXW_FORMAT_PAM;
+    writer_print(writer, "P%d\n", is_pam ? 7 : shape->channels == 1 ? 5 : 6);
+    writer_put_comment(writer);
+    if (is_pam)
+        writer_print(writer, "WIDTH %d\nHEIGHT %d\nDEPTH %d\nMAXVAL %d\nTUPLTYPE %s\nENDHDR\n",
                      shape->width, shape->height, shape->channels, maxval,
                      tuples[shape->channels - 1]);
     else
-        writer_print(writer, "P%d\n%d %d\n%d\n", shape->channels == 1 ? 5 : 6, shape->width,
-                     shape->height, maxval);
+        writer_print(writer, "%d %d\n%d\n", shape->width, shape->height, maxval);
     return writer_put_rows(writer, &writer->source, BIG_ENDIAN_SAMPLES);
 }
 
-#define INTEGERS (HOLDS(PXW_U8) | HOLDS(PXW_U16))
+#define NETPBM .types = HOLDS(PXW_U8) | HOLDS(PXW_U16), .holds_comment = true, .write = write_netpbm
 
 const decoder netpbm_decoder = {.state_size = sizeof(netpbm_state),
                                 .read_header = read_header,
                                 .read_pixels = read_pixels,
-                                .streams = true};
-const encoder pgm_encoder = {.types = INTEGERS, .channels = {1, 1, 1, 1}, .write = write_netpbm};
-const encoder ppm_encoder = {.types = INTEGERS, .channels = {3, 3, 3, 3}, .write = write_netpbm};
-const encoder pnm_encoder = {.types = INTEGERS, .channels = {1, 1, 3, 3}, .write = write_netpbm};
-const encoder pam_encoder = {.types = INTEGERS, .channels = {1, 2, 3, 4}, .write = write_netpbm};
+                                .streams = true,
+                                .header_finds_cut = true};
+const encoder pgm_encoder = {NETPBM, .channels = {1, 1, 1, 1}};
+const encoder ppm_encoder = {NETPBM, .channels = {3, 3, 3, 3}};
+const encoder pnm_encoder = {NETPBM, .channels = {1, 1, 3, 3}};
+const encoder pam_encoder = {NETPBM, .channels = {1, 2, 3, 4}};

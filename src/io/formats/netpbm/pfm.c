@@ -22,6 +22,9 @@ static pxw_status read_header(reader *reader)
     if (scale[strspn(scale, "+-.0123456789eE")] || !strpbrk(scale, "123456789"))
         return DAMAGED(reader, "damaged PFM: its scale '%s' gives no byte order", scale);
     ((pfm_state *)reader->state)->big_endian = scale[0] != '-';
+    const char *digits = scale + strspn(scale, "+-");
+    if (*digits != '1' || (digits[1] && (digits[1] != '.' || digits[2 + strspn(digits + 2, "0")])))
+        reader_pass_over(reader, "a scale other than 1");
     reader->stored.channels = kind == 'F' ? 3 : 1;
     reader->stored.type = PXW_F32;
     reader->orientation.flip_y = true;
@@ -53,5 +56,6 @@ static pxw_status write_pfm(writer *writer)
 const decoder pfm_decoder = {.state_size = sizeof(pfm_state),
                              .read_header = read_header,
                              .read_pixels = read_pixels,
-                             .streams = true};
+                             .streams = true,
+                             .header_finds_cut = true};
 const encoder pfm_encoder = {.types = HOLDS(PXW_F32), .channels = {1, 1, 3, 3}, .write = write_pfm};

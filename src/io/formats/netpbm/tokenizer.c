@@ -3,10 +3,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* That byte stands at `column` of a comment, whose # is at 0. */
+static pxw_status keep_comment(tokenizer *tokens, size_t column, uint8_t byte)
+{
+    reader *reader = tokens->reader;
+    blob *comment = &reader->metadata.comment;
+    if (tokens->in_pixels) {
+        reader->metadata.left_out = "a comment among its pixels";
+        return PXW_OK;
+    }
+    bool is_kept = column == 0 ? comment->size > 0 : column > 1 || byte != ' ';
+    return blob_append(comment, column == 0 ? (const uint8_t *)"\n" : &byte, is_kept,
+                       reader->fault);
+}
+
 /* A comment counts as the line end that closes it. */
 static pxw_status next_byte(tokenizer *tokens, int *byte)
 {
     bool in_comment = false;
+    size_t column = 0;
     do {
         if (tokens->budget-- <= 0)
             return reader_refuse_header(tokens->reader, MAX_TEXT_HEADER);
@@ -14,6 +29,8 @@ static pxw_status next_byte(tokenizer *tokens, int *byte)
         tokens->crlf |= tokens->last == '\r' && *byte == '\n';
         tokens->last = *byte;
         in_comment = (in_comment || *byte == '#') && *byte != '\n' && *byte != '\r' && *byte != EOF;
+        if (in_comment)
+            TRY(keep_comment(tokens, column++, (uint8_t)*byte));
     } while (in_comment);
     return PXW_OK;
 }

@@ -11,6 +11,7 @@ typedef struct tokenizer {
     int64_t budget; /* Bytes that may still be read. */
     int ending;     /* The white space that ended the last token, or EOF. */
     int last;       /* The last byte read. */
+    bool in_pixels; /* Comments are kept only from the header. */
     bool crlf;      /* Whether a line has ended in CRLF. */
 } tokenizer;
 

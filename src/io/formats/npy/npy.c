@@ -12,8 +12,8 @@ static const struct element {
     size_t size;
     pxw_type type;
 } elements[] = {
-    {"u1", 1, PXW_U8},  {"u2", 2, PXW_U16}, {"f2", 2, PXW_F16},
-    {"f4", 4, PXW_F32}, {"f8", 8, PXW_F32}, {"b1", 1, PXW_U8},
+    {"u1", 1, PXW_U8},  {"u2", 2, PXW_U16}, {"f2", 2, PXW_F16}, {"f4", 4, PXW_F32},
+    {"f8", 8, PXW_F32}, {"b1", 1, PXW_U8},  {"i1", 1, PXW_F32}, {"i2", 2, PXW_F32},
 };
 
 typedef struct npy_state {
@@ -32,10 +32,12 @@ static pxw_status find_element(reader *reader, const char *descr)
     if (!state->element)
         return UNSUPPORTED(reader,
                            "the dtype '%s' is not supported; save the array as uint8, uint16, "
-                           "float16, float32, float64 or bool",
+                           "int8, int16, float16, float32, float64 or bool",
                            descr);
     if (state->element->size == sizeof(double))
         reader_warn_of_float64(reader);
+    if (*code == 'i' || *code == 'b')
+        reader_pass_over(reader, *code == 'i' ? "signed samples" : "booleans");
     reader->stored.type = state->element->type;
     return PXW_OK;
 }
@@ -63,12 +65,13 @@ static pxw_status find_shape(reader *reader, const npy_header *header)
         return UNSUPPORTED(reader, "this is a batch of %" PRId64 " images, not one", shape[0]);
     if (axes < 1 || axes > 4)
         return UNSUPPORTED(reader, "an array of %d axes is not an image", axes);
+    reader->metadata.origin.axis_count = axes;
     int64_t height = axes == 1 ? 1 : shape[0], width = shape[axes != 1], channels = 1;
     bool channels_first = false;
     if (axes >= 3) {
         shape += axes - 3;
         TRY(find_axes(reader, shape, &channels_first));
-        reader->axes = channels_first ? PXW_AXES_CHW : PXW_AXES_HWC;
+        reader->metadata.origin.axes = channels_first ? PXW_AXES_CHW : PXW_AXES_HWC;
         height = shape[channels_first];
         width = shape[channels_first + 1];
         channels = shape[channels_first ? 0 : 2];
@@ -111,18 +114,24 @@ static pxw_status read_elements(reader *reader, uint8_t *elements, size_t count)
 static pxw_status read_samples(reader *reader, uint8_t *samples, size_t count)
 {
     const struct element *element = ((npy_state *)reader->state)->element;
-    if (element->size < sizeof(double)) {
+    if (element->size == pxw_type_size(element->type)) {
         TRY(read_elements(reader, samples, count));
         for (size_t i = 0; element->code[0] == 'b' && i < count; i++)
             samples[i] = samples[i] ? UINT8_MAX : 0;
         return PXW_OK;
     }
-    double wide[512];
+    union {
+        double wide[512];
+        int16_t shorts[512];
+        int8_t bytes[512];
+    } stored;
     for (size_t done = 0, piece; done < count; done += piece) {
         piece = count - done < 512 ? count - done : 512;
-        TRY(read_elements(reader, (uint8_t *)wide, piece));
+        TRY(read_elements(reader, (uint8_t *)&stored, piece));
         for (size_t i = 0; i < piece; i++)
-            ((float *)samples)[done + i] = (float)wide[i];
+            ((float *)samples)[done + i] = element->size == 1   ? (float)stored.bytes[i]
+                                           : element->size == 2 ? (float)stored.shorts[i]
+                                                                : (float)stored.wide[i];
     }
     return PXW_OK;
 }
@@ -169,17 +178,22 @@ static void write_header(writer *writer, const pxw_image *image, bool planar)
     const struct element *element = elements;
     while (element->type != image->type)
         element++;
+    /* An array that is replaced keeps its axes of length 1. */
+    int axes = writer->model ? writer->model->axis_count : 0;
     char shape[48], text[HEADER_SIZE];
     if (planar)
         (void)snprintf(shape, sizeof shape, "%d, %d, %d", image->channels, image->height,
                        image->width);
-    else if (image->channels > 1)
+    else if (image->channels > 1 || axes > 2)
         (void)snprintf(shape, sizeof shape, "%d, %d, %d", image->height, image->width,
                        image->channels);
+    else if (axes == 1 && image->height == 1)
+        (void)snprintf(shape, sizeof shape, "%d,", image->width);
     else
         (void)snprintf(shape, sizeof shape, "%d, %d", image->height, image->width);
-    (void)snprintf(text, sizeof text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (%s), }",
-                   element->size == 1 ? '|' : '<', element->code, shape);
+    (void)snprintf(text, sizeof text,
+                   "{'descr': '%c%s', 'fortran_order': False, 'shape': (%s%s), }",
+                   element->size == 1 ? '|' : '<', element->code, axes == 4 ? "1, " : "", shape);
     static const uint8_t start[] = {0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, HEADER_SIZE - 10, 0};
     writer_put(writer, start, sizeof start);
     writer_print(writer, "%-*s\n", (int)(HEADER_SIZE - sizeof start - 1), text);
@@ -206,7 +220,8 @@ static pxw_status write_npy(writer *writer)
 const decoder npy_decoder = {.state_size = sizeof(npy_state),
                              .read_header = read_header,
                              .read_pixels = read_pixels,
-                             .streams = true};
+                             .streams = true,
+                             .header_finds_cut = true};
 const encoder npy_encoder = {.types =
                                  HOLDS(PXW_U8) | HOLDS(PXW_U16) | HOLDS(PXW_F16) | HOLDS(PXW_F32),
                              .channels = {1, 2, 3, 4},

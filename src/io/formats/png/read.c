@@ -114,17 +114,20 @@ static pxw_status read_metadata(reader *reader, png_state *state)
     int64_t pixels = reader->input.position;
     png_metadata_scan scan = {0};
     pxw_status status = scan_chunks(reader, state, &scan);
-    png_metadata_finish(reader, &scan);
+    pxw_status finishing = png_metadata_finish(reader, &scan);
     TRY(status);
+    TRY(finishing);
     input_seek(&reader->input, pixels);
 
     png_charp name;
     int method;
     png_bytep profile;
     png_uint_32 size;
-    if (!png_get_iCCP(state->png, state->info, &name, &method, &profile, &size))
-        return PXW_OK;
-    return blob_fill_once(&reader->metadata.profile, profile, size, reader->fault);
+    if (png_get_iCCP(state->png, state->info, &name, &method, &profile, &size))
+        return blob_fill_once(&reader->metadata.profile, profile, size, reader->fault);
+    if (scan.has_profile)
+        reader_pass_over(reader, "a profile that is not used");
+    return PXW_OK;
 }
 
 static pxw_status describe(reader *reader, png_state *state)

@@ -1,12 +1,13 @@
-/* EXIF and XMP in a PNG's tEXt, zTXt and iTXt chunks. */
+/* A PNG's tEXt, zTXt and iTXt chunks, some of which hold EXIF, XMP or IPTC. */
 #ifndef PIXWEFT_IO_FORMATS_PNG_TEXT_H
 #define PIXWEFT_IO_FORMATS_PNG_TEXT_H
 
 #include "io/formats/png/metadata.h"
 
-#define XMP_KEYWORD "XML:com.adobe.xmp"
+pxw_status png_text_read(reader *reader, png_metadata_scan *scan, const uint8_t name[4],
+                         blob chunk);
 
-/* `kind` is the first letter of the chunk's name. Other keywords are passed over. */
-pxw_status png_text_read(reader *reader, png_metadata_scan *scan, char kind, blob chunk);
+/* Writes the XMP, the IPTC and another format's comment. */
+void png_text_write(png_structp png, const pxw_metadata *metadata);
 
 #endif

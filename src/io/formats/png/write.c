@@ -89,8 +89,10 @@ static pxw_status write_header(png_file *file, png_infop info)
     if (metadata->profile.size)
         png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, metadata->profile.bytes,
                      (png_uint_32)metadata->profile.size);
+    if (metadata->profile.size && !png_get_valid(png, info, PNG_INFO_iCCP))
+        file->writer->loss = "a profile that libpng refuses";
     png_write_info(png, info);
-    png_metadata_write(png, metadata);
+    png_metadata_write(png, metadata, shape);
     return file->status;
 }
 
@@ -116,4 +118,6 @@ static pxw_status write_png(writer *writer)
 const encoder png_encoder = {.types = HOLDS(PXW_U8) | HOLDS(PXW_U16),
                              .channels = {1, 2, 3, 4},
                              .holds_exif_and_xmp = true,
+                             .holds_iptc = true,
+                             .holds_comment = true,
                              .write = write_png};

@@ -18,6 +18,7 @@ enum field {
     DENSITY = 38, /* Pixels a metre, across and then down. */
     MASKS = 54,
     ALPHA_MASK = 66,
+    COLOUR_SPACE = 70, /* Then the primaries and the gammas. */
     V4_END = 122
 };
 
@@ -94,6 +95,14 @@ static pxw_status check_kind(reader *reader, const uint8_t *header)
     return PXW_OK;
 }
 
+/* Zeros, "sRGB" and "Win " all mean the usual colours. */
+static bool describes_colours(const uint8_t *header)
+{
+    const uint8_t *space = header + COLOUR_SPACE;
+    return memcmp(space, "BGRs", 4) != 0 && memcmp(space, " niW", 4) != 0 &&
+           !is_zeros(space, V4_END - COLOUR_SPACE);
+}
+
 static pxw_status read_palette(reader *reader, uint8_t *palette, size_t entry_size, int64_t end)
 {
     for (size_t i = 0; i < PALETTE_SIZE && reader->input.position + (int64_t)entry_size <= end; i++)
@@ -110,6 +119,8 @@ static pxw_status read_header(reader *reader)
     uint32_t info_size = little_endian(header + INFO_SIZE, 4);
     TRY(read_info(reader, header, info_size));
     TRY(check_kind(reader, header));
+    if (describes_colours(header))
+        reader_pass_over(reader, "a description of its colours");
     int64_t width = (int32_t)little_endian(header + WIDTH, 4);
     int64_t height = (int32_t)little_endian(header + HEIGHT, 4);
     TRY(reader_set_size(reader, width, height < 0 ? -height : height));
@@ -172,6 +183,8 @@ static pxw_status write_bmp(writer *writer)
     return stb_write_rows(writer, size);
 }
 
-const decoder bmp_decoder = {
-    .state_size = sizeof(stb_state), .read_header = read_header, .read_pixels = read_pixels};
+const decoder bmp_decoder = {.state_size = sizeof(stb_state),
+                             .read_header = read_header,
+                             .read_pixels = read_pixels,
+                             .header_finds_cut = true};
 const encoder bmp_encoder = {.types = HOLDS(PXW_U8), .channels = {3, 4, 3, 4}, .write = write_bmp};

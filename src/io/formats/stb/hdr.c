@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define HEADER "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n"
-#define LINE_SIZE 64
+#define SIGNATURE "#?RADIANCE\n"
+#define HEADER "FORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n"
+#define LINE_SIZE 4096
 #define LONGEST_RUN 127
 #define LARGEST 0x1.FEp126F /* 255 / 256 * 2^127 */
 
@@ -21,6 +22,8 @@ static pxw_status read_line(reader *reader, char line[LINE_SIZE])
             return reader_refuse_header(reader, MAX_TEXT_HEADER);
         if (length < LINE_SIZE - 1 && byte != '\r')
             line[length++] = (char)byte;
+        else if (byte != '\r')
+            reader_pass_over(reader, "a line of its header that is too long");
     }
     line[length] = '\0';
     return PXW_OK;
@@ -38,14 +41,29 @@ static bool take_axis(char **text, char *name, bool *flipped, int64_t *length)
     return true;
 }
 
+/* Beside comments, a header has variables such as EXPOSURE, and the commands that made the file. */
+static pxw_status take_line(reader *reader, const char *line)
+{
+    size_t length = strlen(line), mark = STARTS_WITH(line, length, "# ") ? 2 : 1;
+    if (STARTS_WITH(line, length, "FORMAT="))
+        return strstr(line, "32-bit_rle_rgbe")
+                   ? PXW_OK
+                   : UNSUPPORTED(reader, "HDR with %s is not supported", line);
+    if (length == 0 || STARTS_WITH(line, length, "#?"))
+        return PXW_OK;
+    if (*line == '#')
+        return metadata_add_comment(&reader->metadata, (const uint8_t *)line + mark, length - mark,
+                                    reader->fault);
+    return metadata_add_note(&reader->metadata, 0, line, length + 1, reader->fault);
+}
+
 static pxw_status read_header(reader *reader)
 {
     stb_state *state = reader->state;
     char line[LINE_SIZE] = "", *text = line, slow, fast;
     do {
         TRY(read_line(reader, line));
-        if (strncmp(line, "FORMAT=", 7) == 0 && !strstr(line, "32-bit_rle_rgbe"))
-            return UNSUPPORTED(reader, "HDR with %s is not supported", line);
+        TRY(take_line(reader, line));
     } while (line[0]);
     TRY(read_line(reader, line));
     int64_t width, height;
@@ -56,8 +74,9 @@ static pxw_status read_header(reader *reader)
     TRY(reader_set_size(reader, width, height));
     reader->stored.channels = 3;
     reader->stored.type = PXW_F32;
-    state->header_size = (size_t)snprintf((char *)state->header, sizeof state->header, HEADER,
-                                          reader->stored.height, reader->stored.width);
+    state->header_size =
+        (size_t)snprintf((char *)state->header, sizeof state->header, SIGNATURE HEADER,
+                         reader->stored.height, reader->stored.width);
     return stb_check(reader, height * (4 + width / LONGEST_RUN * 8));
 }
 
@@ -94,6 +113,10 @@ static pxw_status write_hdr(writer *writer)
     float *rounded = malloc(size + 4 * (size_t)shape->width);
     if (!rounded)
         return OUT_OF_MEMORY(writer->fault);
+    writer_print(writer, SIGNATURE);
+    writer_put_comment(writer);
+    for (const note *note = writer->metadata.notes; note; note = note->next)
+        writer_print(writer, "%s\n", (const char *)note->bytes);
     writer_print(writer, HEADER, shape->height, shape->width);
     pxw_status status = PXW_OK;
     for (int32_t y = 0; y < shape->height && !writer->error; y++) {
@@ -110,4 +133,5 @@ static pxw_status write_hdr(writer *writer)
 
 const decoder hdr_decoder = {
     .state_size = sizeof(stb_state), .read_header = read_header, .read_pixels = stb_read_pixels};
-const encoder hdr_encoder = {.types = HOLDS(PXW_F32), .channels = {3, 3, 3, 3}, .write = write_hdr};
+const encoder hdr_encoder = {
+    .types = HOLDS(PXW_F32), .channels = {3, 3, 3, 3}, .holds_comment = true, .write = write_hdr};

@@ -4,6 +4,7 @@
 
 /* Offsets in the header. */
 enum field {
+    ID_SIZE = 0,
     HAS_PALETTE = 1,
     KIND = 2,
     FIRST_INDEX = 3,
@@ -75,6 +76,11 @@ static pxw_status read_header(reader *reader)
         reader->unread = "a one-bit alpha";
         warnings_add(reader->warnings, "the one-bit alpha of a 16-bit TGA is not read");
     }
+    uint8_t id[UINT8_MAX];
+    size_t id_size = input_peek(&reader->input, id, header[ID_SIZE]);
+    TRY(metadata_add_comment(&reader->metadata, id, id_size, reader->fault));
+    if (!is_zeros(id + reader->metadata.comment.size, id_size - reader->metadata.comment.size))
+        reader_pass_over(reader, "an identification that is not text");
 
     int64_t pixels = (int64_t)reader->stored.width * reader->stored.height;
     int64_t pixel_size = (header[BITS] + 7) / 8;
@@ -91,6 +97,9 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
     size_t size = input_peek(&reader->input, rest, sizeof rest);
     for (size_t end = FOOTER_SIZE; end <= size; end += EXTENSION_SIZE)
         if (memcmp(rest + end - sizeof signature, signature, sizeof signature) == 0) {
+            /* Between its size and the kind of alpha, it names the author, the date and such. */
+            if (end > FOOTER_SIZE && !is_zeros(rest + 2, EXTENSION_SIZE - 3))
+                reader->metadata.left_out = "TGA's extension area";
             input_seek(&reader->input, reader->input.position + (int64_t)end);
             break;
         }
@@ -106,7 +115,14 @@ static pxw_status write_tga(writer *writer)
                                        [DESCRIPTOR] = has_alpha(shape->channels) ? 8 : 0};
     memcpy(header + WIDTH, &shape->width, 2);
     memcpy(header + HEIGHT, &shape->height, 2);
+    blob comment = writer->metadata.comment;
+    if (comment.size > UINT8_MAX)
+        writer_drop(writer, "a comment of over 255 bytes");
+    else
+        header[ID_SIZE] = (uint8_t)comment.size;
     writer_put(writer, header, sizeof header);
+    if (header[ID_SIZE])
+        writer_put(writer, comment.bytes, comment.size);
     return stb_write_rows(writer, sizeof header);
 }
 
@@ -114,5 +130,8 @@ const decoder tga_decoder = {.state_size = sizeof(stb_state),
                              .read_header = read_header,
                              .read_pixels = read_pixels,
                              .is_plausible = is_plausible};
-const encoder tga_encoder = {
-    .types = HOLDS(PXW_U8), .channels = {1, 2, 3, 4}, .max_side = UINT16_MAX, .write = write_tga};
+const encoder tga_encoder = {.types = HOLDS(PXW_U8),
+                             .channels = {1, 2, 3, 4},
+                             .max_side = UINT16_MAX,
+                             .holds_comment = true,
+                             .write = write_tga};

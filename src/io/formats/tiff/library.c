@@ -91,6 +91,14 @@ pxw_status tiff_check_tags(tiff_file *file, bool succeeded)
     return tiff_check(file, succeeded && errno != ENOMEM);
 }
 
+/* A tag with a bad value is an error that libtiff gets over. */
+static pxw_status check_directory(tiff_file *file, bool was_read)
+{
+    if (was_read && file->status == PXW_ERROR_DAMAGED)
+        file->status = PXW_OK;
+    return tiff_check_tags(file, was_read);
+}
+
 pxw_status tiff_open(tiff_file *file, const char *mode)
 {
     TRY(late_library_load(&library, file->fault));
@@ -103,10 +111,14 @@ pxw_status tiff_open(tiff_file *file, const char *mode)
     file->tiff = libtiff.TIFFClientOpenExt("image", mode, file, read_bytes, write_bytes, seek,
                                            leave_open, size_of, NULL, NULL, options);
     libtiff.TIFFOpenOptionsFree(options);
-    /* A tag with a bad value is an error that libtiff gets over. */
-    if (file->tiff && file->status == PXW_ERROR_DAMAGED)
-        file->status = PXW_OK;
-    return tiff_check_tags(file, file->tiff);
+    return check_directory(file, file->tiff);
+}
+
+pxw_status tiff_turn_to(tiff_file *file, uint64_t directory)
+{
+    return directory == libtiff.TIFFCurrentDirOffset(file->tiff)
+               ? PXW_OK
+               : check_directory(file, libtiff.TIFFSetSubDirectory(file->tiff, directory));
 }
 
 void tiff_close(tiff_file *file)
@@ -115,10 +127,4 @@ void tiff_close(tiff_file *file)
         return;
     libtiff.TIFFSetMode(file->tiff, O_RDONLY); /* Or it would write an unfinished directory. */
     libtiff.TIFFCleanup(file->tiff);
-}
-
-pxw_status tiff_append(tiff_file *file, const void *bytes, size_t size)
-{
-    file->position = file->size;
-    return tiff_check(file, write_bytes(file, (void *)bytes, (tmsize_t)size) >= 0);
 }

@@ -7,13 +7,15 @@
 
 // clang-format off
 #define LIBTIFF_FUNCTIONS(X) \
-    X(TIFFCleanup) X(TIFFClientOpenExt) X(TIFFComputeStrip) X(TIFFComputeTile) X(TIFFGetField) \
-    X(TIFFGetFieldDefaulted) X(TIFFGetStrileByteCount) X(TIFFGetStrileOffset) \
+    X(TIFFCleanup) X(TIFFClientOpenExt) X(TIFFComputeStrip) X(TIFFComputeTile) \
+    X(TIFFCurrentDirOffset) X(TIFFGetField) X(TIFFGetFieldDefaulted) \
+    X(TIFFGetStrileByteCount) X(TIFFGetStrileOffset) X(TIFFGetStrileOffsetWithErr) \
     X(TIFFIsCODECConfigured) X(TIFFIsTiled) X(TIFFNumberOfStrips) X(TIFFNumberOfTiles) \
     X(TIFFOpenOptionsAlloc) X(TIFFOpenOptionsFree) X(TIFFOpenOptionsSetErrorHandlerExtR) \
     X(TIFFOpenOptionsSetWarningHandlerExtR) X(TIFFRGBAImageBegin) X(TIFFRGBAImageEnd) \
-    X(TIFFRGBAImageGet) X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) X(TIFFSetField) \
-    X(TIFFSetMode) X(TIFFWriteDirectory) X(TIFFWriteEncodedStrip) X(TIFFWriteRawStrip)
+    X(TIFFRGBAImageGet) X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) \
+    X(TIFFReadFromUserBuffer) X(TIFFSetField) X(TIFFSetMode) X(TIFFSetSubDirectory) \
+    X(TIFFWriteEncodedStrip)
 // clang-format on
 
 extern struct libtiff {
@@ -40,7 +42,7 @@ pxw_status tiff_check(tiff_file *file, bool succeeded);
 /* The same after a call that stores tags, which libtiff drops unsaid if memory runs out. */
 pxw_status tiff_check_tags(tiff_file *file, bool succeeded);
 
-/* Adds to an output behind libtiff's back, which goes on after these bytes. */
-pxw_status tiff_append(tiff_file *file, const void *bytes, size_t size);
+/* Turns to the directory that starts there. */
+pxw_status tiff_turn_to(tiff_file *file, uint64_t directory);
 
 #endif

@@ -1,6 +1,7 @@
-/* Reads the first page of a TIFF, a block at a time: a strip or a tile, with all its planes. */
+/* Reads one page of a TIFF, a block at a time: a strip or a tile, with all its planes. */
 #include "base/sizes.h"
 #include "io/exif.h"
+#include "io/formats/tiff/blocks.h"
 #include "io/formats/tiff/directory.h"
 #include "io/formats/tiff/samples.h"
 #include <errno.h>
@@ -37,29 +38,16 @@ static pxw_status measure_blocks(reader *reader, tiff_state *state)
     }
     if (width == 0 || height == 0)
         return DAMAGED(reader, "damaged TIFF: its strips or tiles hold no pixels");
-    if ((size_t)width * height > most)
+    const tiff_samples *samples = &state->samples;
+    size_t pixels = (size_t)width * height;
+    if (pixels > most ||
+        pixels * samples->step / 4 > larger(HARMLESS_TILE, (size_t)reader->params.max_pixels))
         return FAIL(reader->fault, PXW_ERROR_LIMIT,
                     "tiles of %ux%u are too large for the image or for max_pixels", width, height);
-    const tiff_samples *samples = &state->samples;
     state->block_width = width;
     state->block_height = height;
-    state->row_size =
-        divide_up((size_t)width * samples->count / samples->planes * samples->bits, 8);
+    state->row_size = divide_up((size_t)width * samples->step * samples->bits, 8);
     state->plane_size = state->row_size * height;
-    return PXW_OK;
-}
-
-static pxw_status check_that_blocks_are_there(reader *reader, tiff_state *state)
-{
-    TIFF *tiff = state->file.tiff;
-    uint32_t count = (state->tiled ? libtiff.TIFFNumberOfTiles : libtiff.TIFFNumberOfStrips)(tiff);
-    for (uint32_t i = 0; i < count; i++) {
-        uint64_t at = libtiff.TIFFGetStrileOffset(tiff, i);
-        uint64_t size = libtiff.TIFFGetStrileByteCount(tiff, i);
-        if (at > state->file.size || size > state->file.size - at)
-            return input_ended(&reader->input, reader->fault);
-        state->end = larger(state->end, at + size);
-    }
     return PXW_OK;
 }
 
@@ -77,7 +65,7 @@ static pxw_status read_metadata(reader *reader, const tiff_state *state)
     TIFF *tiff = state->file.tiff;
     pxw_metadata *metadata = &reader->metadata;
     float x = 0, y = 0;
-    uint16_t unit, extra_count, *extra;
+    uint16_t unit;
     libtiff.TIFFGetField(tiff, TIFFTAG_XRESOLUTION, &x);
     libtiff.TIFFGetField(tiff, TIFFTAG_YRESOLUTION, &y);
     libtiff.TIFFGetFieldDefaulted(tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
@@ -85,8 +73,9 @@ static pxw_status read_metadata(reader *reader, const tiff_state *state)
                                          unit == RESUNIT_INCH         ? METRES_PER_INCH
                                          : unit == RESUNIT_CENTIMETER ? METRES_PER_CENTIMETRE
                                                                       : 0);
-    libtiff.TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extra);
-    metadata->premultiplied = extra_count > 0 && extra[extra_count - 1] == EXTRASAMPLE_ASSOCALPHA;
+    /* ImageJ names the unit in its description. */
+    if (unit == RESUNIT_NONE && x > 0 && y > 0)
+        metadata->resolution = (resolution){x, y, false};
     if (state->samples.photometric != PHOTOMETRIC_SEPARATED)
         TRY(read_block_tag(reader, tiff, TIFFTAG_ICCPROFILE, &metadata->profile));
     TRY(read_block_tag(reader, tiff, TIFFTAG_XMLPACKET, &metadata->xmp));
@@ -99,8 +88,10 @@ static pxw_status read_header(reader *reader)
     tiff_state *state = reader->state;
     state->file = (tiff_file){.input = &reader->input, .fault = reader->fault};
     TRY(input_measure(&reader->input, &state->file.size, reader->fault));
-    TRY(tiff_walk_directory(reader, state->file.size, &state->end));
+    uint64_t page;
+    TRY(tiff_walk_directory(reader, state->file.size, &page, &state->end));
     TRY(tiff_open(&state->file, "rm"));
+    TRY(tiff_turn_to(&state->file, page));
     TIFF *tiff = state->file.tiff;
     uint32_t width = 0, height = 0, depth;
     uint16_t compression;
@@ -115,22 +106,15 @@ static pxw_status read_header(reader *reader)
         return UNSUPPORTED(reader, "this libtiff lacks TIFF's compression %d", compression);
     TRY(tiff_samples_describe(reader, tiff, &state->samples));
     TRY(measure_blocks(reader, state));
-    TRY(check_that_blocks_are_there(reader, state));
+    TRY(tiff_find_blocks(reader, &state->file, &state->end));
     return read_metadata(reader, state);
 }
 
-static pxw_status decode_plane(tiff_state *state, uint32_t x, uint32_t y, uint16_t plane,
-                               int32_t rows, uint8_t *to)
+static uint32_t block_at(const tiff_state *state, uint32_t x, uint32_t y, uint16_t plane)
 {
     TIFF *tiff = state->file.tiff;
-    tmsize_t size = (tmsize_t)(state->tiled ? state->plane_size : state->row_size * (size_t)rows);
-    /* libtiff can leave a few bytes unset without a word, if a block holds more than it should. */
-    memset(to, 0, (size_t)size);
-    tmsize_t got = state->tiled ? libtiff.TIFFReadEncodedTile(
-                                      tiff, libtiff.TIFFComputeTile(tiff, x, y, 0, plane), to, size)
-                                : libtiff.TIFFReadEncodedStrip(
-                                      tiff, libtiff.TIFFComputeStrip(tiff, y, plane), to, size);
-    return tiff_check(&state->file, got == size);
+    return state->tiled ? libtiff.TIFFComputeTile(tiff, x, y, 0, plane)
+                        : libtiff.TIFFComputeStrip(tiff, y, plane);
 }
 
 /* Whether the caller's pixels lie just as the strips do, interleaved or in planes. */
@@ -149,7 +133,7 @@ static bool decodes_in_place(const tiff_state *state, const row_sink *sink)
 
 static pxw_status deliver(tiff_state *state, row_sink *sink, pxw_image shape, int32_t x, int32_t y)
 {
-    const tiff_samples *samples = &state->samples;
+    tiff_samples *samples = &state->samples;
     if (samples->as_they_are) {
         pxw_image view = rows_dense(state->block, &shape);
         for (int c = 0; c < view.channels; c++) {
@@ -192,14 +176,16 @@ static pxw_status read_block(tiff_state *state, row_sink *sink, uint32_t x, uint
 {
     pxw_image shape = block_shape(state, sink, x, y);
     for (uint16_t plane = 0; plane < state->samples.planes; plane++)
-        TRY(decode_plane(state, x, y, plane, shape.height,
-                         state->block ? state->block + plane * state->plane_size
-                                      : rows_at(&sink->target, plane, y)));
+        TRY(tiff_decode_block(&state->file, block_at(state, x, y, plane),
+                              state->block ? state->block + plane * state->plane_size
+                                           : rows_at(&sink->target, plane, y),
+                              state->tiled ? state->plane_size
+                                           : state->row_size * (size_t)shape.height));
     return state->block ? deliver(state, sink, shape, (int32_t)x, (int32_t)y)
                         : row_sink_count(sink, shape.height);
 }
 
-static pxw_status read_block_as_rgba(tiff_state *state, row_sink *sink, uint32_t x, uint32_t y)
+static pxw_status decode_as_rgba(tiff_state *state, const row_sink *sink, uint32_t x, uint32_t y)
 {
     pxw_image shape = block_shape(state, sink, x, y);
     TIFFRGBAImage image;
@@ -213,7 +199,16 @@ static pxw_status read_block_as_rgba(tiff_state *state, row_sink *sink, uint32_t
     int done = libtiff.TIFFRGBAImageGet(&image, (uint32_t *)state->block, (uint32_t)shape.width,
                                         (uint32_t)shape.height);
     libtiff.TIFFRGBAImageEnd(&image);
-    TRY(tiff_check(&state->file, done));
+    return tiff_check(&state->file, done);
+}
+
+static pxw_status read_block_as_rgba(tiff_state *state, row_sink *sink, uint32_t x, uint32_t y)
+{
+    pxw_image shape = block_shape(state, sink, x, y);
+    if (tiff_block_is_left_out(&state->file, block_at(state, x, y, 0)))
+        memset(state->block, 0, 4 * (size_t)shape.width * (size_t)shape.height);
+    else
+        TRY(decode_as_rgba(state, sink, x, y));
     pxw_image view = pxw_view_interleaved(state->block, shape.width, shape.height, 0, PXW_RGBX,
                                           PXW_U8, PXW_HOST);
     view.padding = PXW_PADDING_NONE; /* The sink may turn the view. */
@@ -235,6 +230,10 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
         for (int64_t x = 0; x < reader->stored.width; x += state->block_width)
             TRY((through_rgba ? read_block_as_rgba : read_block)(state, sink, (uint32_t)x,
                                                                  (uint32_t)y));
+    if (state->samples.lost_digits) {
+        warnings_add(reader->warnings, "integers past 2^24 were rounded to f32");
+        reader->unread = "digits of 32-bit integers";
+    }
     input_seek(&reader->input, (int64_t)state->end);
     return PXW_OK;
 }
@@ -250,4 +249,5 @@ static void close_tiff(reader *reader)
 const decoder tiff_decoder = {.state_size = sizeof(tiff_state),
                               .read_header = read_header,
                               .read_pixels = read_pixels,
-                              .close = close_tiff};
+                              .close = close_tiff,
+                              .header_finds_cut = true};

@@ -2,22 +2,55 @@
 
 #include <string.h>
 
-static pxw_status choose_type(reader *reader, TIFF *tiff, int bits)
+static pxw_status choose_type(reader *reader, TIFF *tiff, tiff_samples *samples)
 {
+    int bits = samples->bits;
     uint16_t format;
     libtiff.TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &format);
     bool is_float = format == SAMPLEFORMAT_IEEEFP;
     bool is_unsigned = format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID;
-    if (is_float ? bits != 16 && bits != 32 && bits != 64 : !is_unsigned || bits < 1 || bits > 16)
+    samples->is_signed = format == SAMPLEFORMAT_INT;
+    bool known = is_float      ? bits == 16 || bits == 32 || bits == 64
+                 : is_unsigned ? (bits >= 1 && bits <= 16) || bits == 32
+                               : samples->is_signed && (bits == 8 || bits == 16 || bits == 32);
+    if (!known)
         return UNSUPPORTED(reader, "TIFF with %d-bit %s is not supported", bits,
-                           is_float                     ? "floats"
-                           : is_unsigned                ? "integers"
-                           : format == SAMPLEFORMAT_INT ? "signed integers"
-                                                        : "complex numbers");
-    reader->stored.type = is_float ? (bits == 16 ? PXW_F16 : PXW_F32) : bits > 8 ? PXW_U16 : PXW_U8;
+                           is_float             ? "floats"
+                           : is_unsigned        ? "integers"
+                           : samples->is_signed ? "signed integers"
+                                                : "complex numbers");
+    samples->to_floats = samples->is_signed || (is_unsigned && bits == 32);
+    reader->stored.type = is_float && bits == 16           ? PXW_F16
+                          : is_float || samples->to_floats ? PXW_F32
+                          : bits > 8                       ? PXW_U16
+                                                           : PXW_U8;
     if (bits == 64)
         reader_warn_of_float64(reader);
+    if (samples->to_floats)
+        reader_pass_over(reader, samples->is_signed ? "signed samples" : "32-bit integers");
+    else if (bits > 8 && bits < 16)
+        reader_pass_over(reader, "samples that were stretched to 16 bits");
     return PXW_OK;
+}
+
+/* A second or fourth channel is taken for alpha, and three for RGB, whatever they are. */
+static void describe_extras(reader *reader, TIFF *tiff, const tiff_samples *samples, int stored)
+{
+    uint16_t count, *kinds;
+    libtiff.TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    int last = count - 1 - (stored - samples->count);
+    bool is_alpha = has_alpha(reader->stored.channels) && last >= 0;
+    reader->metadata.premultiplied = is_alpha && kinds[last] == EXTRASAMPLE_ASSOCALPHA;
+    if (samples->photometric == PHOTOMETRIC_MINISBLACK && samples->count > 2)
+        reader_pass_over(reader, "bands that are not colours");
+    else if (is_alpha && kinds[last] == EXTRASAMPLE_UNSPECIFIED)
+        reader_pass_over(reader, "a band that is not alpha");
+    reader->metadata.origin.rearranged |= stored > samples->step || stored > samples->count;
+    if (stored > samples->count) {
+        warnings_add(reader->warnings, "only %d of its %d samples a pixel were read",
+                     samples->count, stored);
+        reader->unread = "more than four samples a pixel";
+    }
 }
 
 static pxw_status use_palette(reader *reader, TIFF *tiff, tiff_samples *samples)
@@ -29,6 +62,7 @@ static pxw_status use_palette(reader *reader, TIFF *tiff, tiff_samples *samples)
     for (int i = 0; i < 1 << samples->bits; i++)
         if ((palette[0][i] | palette[1][i] | palette[2][i]) > UINT8_MAX)
             samples->palette_shift = 8;
+    reader_pass_over(reader, "the indices of a palette");
     reader->stored.channels = samples->count + 2;
     reader->stored.type = PXW_U8;
     return PXW_OK;
@@ -61,13 +95,13 @@ static pxw_status choose_channels(reader *reader, TIFF *tiff, tiff_samples *samp
     bool whole = !type_is_float(reader->stored.type);
     reader->stored.channels = count;
     if (photometric == PHOTOMETRIC_MINISBLACK || (photometric == PHOTOMETRIC_RGB && count >= 3) ||
-        (photometric == PHOTOMETRIC_MINISWHITE && count <= 2))
+        (photometric == PHOTOMETRIC_MINISWHITE && count <= 2 && !samples->to_floats))
         return PXW_OK;
     if (photometric == PHOTOMETRIC_PALETTE && whole && count <= 2)
         return use_palette(reader, tiff, samples);
     if (photometric == PHOTOMETRIC_SEPARATED && whole && count == 4)
         return use_inks(reader, tiff);
-    if (photometric == PHOTOMETRIC_YCBCR && samples->bits == 8 && count == 3) {
+    if (photometric == PHOTOMETRIC_YCBCR && whole && samples->bits == 8 && count == 3) {
         use_ycbcr(tiff, samples);
         return PXW_OK;
     }
@@ -78,24 +112,26 @@ static pxw_status choose_channels(reader *reader, TIFF *tiff, tiff_samples *samp
 
 pxw_status tiff_samples_describe(reader *reader, TIFF *tiff, tiff_samples *samples)
 {
-    uint16_t arrangement;
+    uint16_t arrangement, stored;
     libtiff.TIFFGetFieldDefaulted(tiff, TIFFTAG_BITSPERSAMPLE, &samples->bits);
-    libtiff.TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &samples->count);
+    libtiff.TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &stored);
+    samples->count = stored < 4 ? stored : 4;
     libtiff.TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &arrangement);
     if (!libtiff.TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &samples->photometric))
         samples->photometric = samples->count < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
     samples->planes = arrangement == PLANARCONFIG_SEPARATE ? samples->count : 1;
+    samples->step = arrangement == PLANARCONFIG_SEPARATE ? 1 : stored;
     if (samples->photometric >= PHOTOMETRIC_CIELAB && samples->photometric <= PHOTOMETRIC_ITULAB)
         return UNSUPPORTED(reader, "TIFF in Lab is not supported");
     if (samples->photometric == PHOTOMETRIC_LOGL || samples->photometric == PHOTOMETRIC_LOGLUV)
         return UNSUPPORTED(reader, "TIFF in LogLuv is not supported");
-    if (samples->count < 1 || samples->count > 4)
-        return UNSUPPORTED(reader,
-                           "TIFF with %d samples a pixel is not supported; four is the most",
-                           samples->count);
-    TRY(choose_type(reader, tiff, samples->bits));
+    if (stored == 0)
+        return DAMAGED(reader, "damaged TIFF: its pixels have no samples");
+    TRY(choose_type(reader, tiff, samples));
     TRY(choose_channels(reader, tiff, samples));
+    describe_extras(reader, tiff, samples, stored);
     samples->as_they_are =
+        !samples->to_floats && samples->step <= samples->count &&
         samples->bits == 8 * type_size(reader->stored.type) &&
         (samples->photometric == PHOTOMETRIC_MINISBLACK || samples->photometric == PHOTOMETRIC_RGB);
     return PXW_OK;
@@ -125,8 +161,20 @@ static inline uint32_t stretched(uint32_t value, uint32_t from, uint32_t to)
     return from == to ? value : (value * to + from / 2) / from;
 }
 
-static inline void convert_pixel(const tiff_samples *samples, pxw_type type, uint32_t *value)
+static inline uint32_t as_float(tiff_samples *samples, uint32_t value)
 {
+    int64_t whole = !samples->is_signed   ? (int64_t)value
+                    : samples->bits == 8  ? (int8_t)value
+                    : samples->bits == 16 ? (int16_t)value
+                                          : (int32_t)value;
+    samples->lost_digits |= (int64_t)(float)whole != whole;
+    return sample_narrow((float)whole, PXW_F32);
+}
+
+static inline void convert_pixel(tiff_samples *samples, pxw_type type, uint32_t *value)
+{
+    for (int c = 0; samples->to_floats && c < samples->count; c++)
+        value[c] = as_float(samples, value[c]);
     bool inverted = samples->photometric == PHOTOMETRIC_MINISWHITE;
     if (type_is_float(type) || samples->bits > 16) {
         value[0] = inverted ? sample_narrow(1 - sample_widen(value[0], type), type) : value[0];
@@ -148,8 +196,7 @@ static inline void convert_pixel(const tiff_samples *samples, pxw_type type, uin
 }
 
 /* A scanned page: one sample of a few bits, whose every value can be looked up. */
-static void convert_by_table(const tiff_samples *samples, const uint8_t *row, size_t width,
-                             uint8_t *out)
+static void convert_by_table(tiff_samples *samples, const uint8_t *row, size_t width, uint8_t *out)
 {
     uint8_t table[1 << 4];
     size_t bits = samples->bits, values = (size_t)1 << bits;
@@ -162,7 +209,7 @@ static void convert_by_table(const tiff_samples *samples, const uint8_t *row, si
         out[x] = table[row[x * bits / 8] >> (8 - bits - x * bits % 8) & (values - 1)];
 }
 
-void tiff_samples_convert(const tiff_samples *samples, const uint8_t *row, size_t plane_size,
+void tiff_samples_convert(tiff_samples *samples, const uint8_t *row, size_t plane_size,
                           const pxw_image *shape, uint8_t *out)
 {
     size_t size = pxw_type_size(shape->type), count = samples->count;
@@ -174,7 +221,7 @@ void tiff_samples_convert(const tiff_samples *samples, const uint8_t *row, size_
         uint32_t value[4] = {0};
         for (size_t c = 0; c < count; c++)
             value[c] = samples->planes > 1 ? sample_at(row + c * plane_size, x, samples->bits)
-                                           : sample_at(row, x * count + c, samples->bits);
+                                           : sample_at(row, x * samples->step + c, samples->bits);
         convert_pixel(samples, shape->type, value);
         for (int c = 0; c < shape->channels; c++)
             for (size_t byte = 0; byte < size; byte++)

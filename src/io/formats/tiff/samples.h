@@ -7,8 +7,12 @@
 
 typedef struct tiff_samples {
     uint16_t photometric, bits;
-    uint16_t count;       /* In a pixel. */
-    uint16_t planes;      /* 1 if they are interleaved, else `count`. */
+    uint16_t count;  /* In a pixel, as far as they are read. */
+    uint16_t planes; /* 1 if they are interleaved, else `count`. */
+    uint16_t step;   /* From a pixel to the next in a plane, in samples. */
+    bool is_signed;
+    bool to_floats;       /* They are integers that no integer type of ours holds. */
+    bool lost_digits;     /* In converting them so far. */
     bool as_they_are;     /* They are the image's already. */
     bool through_rgba;    /* YCbCr outside JPEG, which only libtiff's RGBA reader converts. */
     uint16_t *palette[3]; /* libtiff's. */
@@ -19,7 +23,7 @@ typedef struct tiff_samples {
 pxw_status tiff_samples_describe(reader *reader, TIFF *tiff, tiff_samples *samples);
 
 /* Makes a row of `shape` from one of the file, whose planes lie `plane_size` apart. */
-void tiff_samples_convert(const tiff_samples *samples, const uint8_t *row, size_t plane_size,
+void tiff_samples_convert(tiff_samples *samples, const uint8_t *row, size_t plane_size,
                           const pxw_image *shape, uint8_t *out);
 
 #endif

@@ -2,12 +2,9 @@
  * made in a file of its own in memory, and copied from there. */
 #include "base/sizes.h"
 #include "io/bands.h"
-#include "io/exif.h"
-#include "io/formats/tiff/directory.h"
 #include "io/formats/tiff/library.h"
-#include "io/seekable_output.h"
+#include "io/formats/tiff/metadata.h"
 #include <stdlib.h>
-#include <string.h>
 
 #define MAX_STRIP_ROWS 128
 #define MAX_STRIP_BYTES ((size_t)2 << 20)
@@ -16,16 +13,21 @@
 #define BIG_TIFF_FROM ((size_t)3900 << 20)
 
 typedef struct tiff_output {
-    tiff_file file;
-    bool big_endian; /* As the EXIF block is, which goes into the file unchanged. */
+    tiff_page page;
+    uint64_t *offsets, *sizes; /* Of the strips. */
 } tiff_output;
+
+/* A tag of one number. */
+typedef struct setting {
+    uint32_t tag, value;
+} setting;
+
+#define SETTING_COUNT 10
 
 typedef struct tiff_band {
     uint8_t *rows;
     seekable_output strip;
 } tiff_band;
-
-#define SET(file, ...) TRY(tiff_check_tags(file, libtiff.TIFFSetField((file)->tiff, __VA_ARGS__)))
 
 static int32_t strip_rows(const pxw_image *shape)
 {
@@ -33,24 +35,26 @@ static int32_t strip_rows(const pxw_image *shape)
                             divide_up(MAX_STRIP_BYTES, rows_row_size(shape)));
 }
 
-static pxw_status describe(tiff_file *file, const pxw_image *shape, int32_t height, bool big_endian)
+/* How the strips are coded, for libtiff and for the directory. */
+static void describe(const pxw_image *shape, int32_t height, bool big_endian,
+                     setting settings[SETTING_COUNT])
 {
     bool is_float = type_is_float(shape->type);
-    SET(file, TIFFTAG_IMAGEWIDTH, shape->width);
-    SET(file, TIFFTAG_IMAGELENGTH, height);
-    SET(file, TIFFTAG_ROWSPERSTRIP, strip_rows(shape));
-    SET(file, TIFFTAG_SAMPLESPERPIXEL, shape->channels);
-    SET(file, TIFFTAG_BITSPERSAMPLE, 8 * type_size(shape->type));
-    SET(file, TIFFTAG_SAMPLEFORMAT, is_float ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
-    SET(file, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-    SET(file, TIFFTAG_PHOTOMETRIC, shape->channels < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
-    SET(file, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
-    /* libtiff 4.5 predicts floats wrongly in the byte order that is not the host's. */
-    SET(file, TIFFTAG_PREDICTOR,
-        !is_float    ? PREDICTOR_HORIZONTAL
-        : big_endian ? PREDICTOR_NONE
-                     : PREDICTOR_FLOATINGPOINT);
-    return PXW_OK;
+    const setting all[SETTING_COUNT] = {
+        {TIFFTAG_IMAGEWIDTH, (uint32_t)shape->width},
+        {TIFFTAG_IMAGELENGTH, (uint32_t)height},
+        {TIFFTAG_ROWSPERSTRIP, (uint32_t)strip_rows(shape)},
+        {TIFFTAG_SAMPLESPERPIXEL, (uint32_t)shape->channels},
+        {TIFFTAG_BITSPERSAMPLE, 8 * (uint32_t)type_size(shape->type)},
+        {TIFFTAG_SAMPLEFORMAT, is_float ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT},
+        {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG},
+        {TIFFTAG_PHOTOMETRIC, shape->channels < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB},
+        {TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE},
+        /* libtiff 4.5 predicts floats wrongly in the byte order that is not the host's. */
+        {TIFFTAG_PREDICTOR, !is_float    ? PREDICTOR_HORIZONTAL
+                            : big_endian ? PREDICTOR_NONE
+                                         : PREDICTOR_FLOATINGPOINT}};
+    memcpy(settings, all, sizeof all);
 }
 
 static pxw_status encode_strip(band *band, tiff_file *file, bool big_endian)
@@ -59,7 +63,10 @@ static pxw_status encode_strip(band *band, tiff_file *file, bool big_endian)
     const pxw_image *shape = &band->source.stored;
     tmsize_t size = (tmsize_t)rows_row_size(shape) * band->rows;
     TRY(tiff_open(file, big_endian ? "wb" : "wl"));
-    TRY(describe(file, shape, band->rows, big_endian));
+    setting settings[SETTING_COUNT];
+    describe(shape, band->rows, big_endian, settings);
+    for (const setting *setting = settings; setting < settings + SETTING_COUNT; setting++)
+        TRY(tiff_check_tags(file, libtiff.TIFFSetField(file->tiff, setting->tag, setting->value)));
     TRY(tiff_check(file, libtiff.TIFFWriteEncodedStrip(file->tiff, 0, state->rows, size) == size));
     TRY(band_reserve(band, state->strip.size - HEADER_SIZE));
     band->size = state->strip.size - HEADER_SIZE;
@@ -82,19 +89,16 @@ static pxw_status compress_band(band *band, const void *shared)
     }
     state->strip.size = 0;
     tiff_file file = {.output = &state->strip, .fault = &band->fault};
-    pxw_status status = encode_strip(band, &file, ((const tiff_output *)shared)->big_endian);
+    pxw_status status = encode_strip(band, &file, ((const tiff_output *)shared)->page.big_endian);
     tiff_close(&file);
     return status;
 }
 
-/* A failure stays in the file's status. */
 static void write_band(const band *band, void *shared)
 {
-    tiff_file *file = &((tiff_output *)shared)->file;
-    if (file->status == PXW_OK)
-        file->status =
-            tiff_check(file, libtiff.TIFFWriteRawStrip(file->tiff, (uint32_t)band->index,
-                                                       band->bytes, (tmsize_t)band->size) > 0);
+    tiff_output *output = shared;
+    output->offsets[band->index] = tiff_page_append(&output->page, band->bytes, band->size);
+    output->sizes[band->index] = band->size;
 }
 
 static void release_band(void *state)
@@ -103,78 +107,58 @@ static void release_band(void *state)
     free(((tiff_band *)state)->strip.bytes);
 }
 
-/* The block follows the header, where its offsets are true, and the page points into it. */
-static pxw_status write_exif(tiff_file *file, blob exif)
+static void add_storage(tiff_output *output, const pxw_image *shape, size_t strips)
 {
-    TRY(tiff_append(file, exif.bytes + HEADER_SIZE, exif.size - HEADER_SIZE));
-    for (uint32_t tag = TIFFTAG_IMAGEDESCRIPTION; tag <= TIFFTAG_COPYRIGHT; tag++)
-        if (tiff_is_exif_text(tag) && exif_text(exif, tag))
-            SET(file, tag, exif_text(exif, tag));
-    uint32_t orientation = exif_integer(exif, TIFFTAG_ORIENTATION);
-    if (orientation >= ORIENTATION_TOPLEFT && orientation <= ORIENTATION_LEFTBOT)
-        SET(file, TIFFTAG_ORIENTATION, orientation);
-    static const uint32_t directories[] = {TIFFTAG_EXIFIFD, TIFFTAG_GPSIFD};
-    for (size_t i = 0; i < 2; i++) {
-        uint64_t at = exif_integer(exif, directories[i]);
-        if (at >= HEADER_SIZE && at < exif.size)
-            SET(file, directories[i], at);
+    tiff_page *page = &output->page;
+    setting settings[SETTING_COUNT];
+    describe(shape, shape->height, page->big_endian, settings);
+    for (const setting *setting = settings; setting < settings + SETTING_COUNT; setting++) {
+        uint64_t value = setting->value;
+        bool for_each_channel =
+            setting->tag == TIFFTAG_BITSPERSAMPLE || setting->tag == TIFFTAG_SAMPLEFORMAT;
+        tiff_page_add_numbers(page, setting->tag, value > UINT16_MAX ? TIFF_LONG : TIFF_SHORT,
+                              (uint64_t[]){value, value, value, value},
+                              for_each_channel ? (size_t)shape->channels : 1);
     }
-    return PXW_OK;
+    uint32_t type = page->word == 8 ? TIFF_LONG8 : TIFF_LONG;
+    tiff_page_add_numbers(page, TIFFTAG_STRIPOFFSETS, type, output->offsets, strips);
+    tiff_page_add_numbers(page, TIFFTAG_STRIPBYTECOUNTS, type, output->sizes, strips);
 }
 
-static pxw_status write_metadata(tiff_file *file, const pxw_metadata *metadata, int32_t channels)
-{
-    uint16_t alpha = metadata->premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
-    if (has_alpha(channels))
-        SET(file, TIFFTAG_EXTRASAMPLES, 1, &alpha);
-    resolution resolution = metadata->resolution;
-    if (resolution.x > 0) {
-        double unit = resolution.per_metre ? METRES_PER_INCH : 1;
-        SET(file, TIFFTAG_RESOLUTIONUNIT, resolution.per_metre ? RESUNIT_INCH : RESUNIT_NONE);
-        SET(file, TIFFTAG_XRESOLUTION, resolution.x * unit);
-        SET(file, TIFFTAG_YRESOLUTION, resolution.y * unit);
-    }
-    if (metadata->profile.size)
-        SET(file, TIFFTAG_ICCPROFILE, (uint32_t)metadata->profile.size, metadata->profile.bytes);
-    if (metadata->xmp.size)
-        SET(file, TIFFTAG_XMLPACKET, (uint32_t)metadata->xmp.size, metadata->xmp.bytes);
-    return metadata->exif.size ? write_exif(file, metadata->exif) : PXW_OK;
-}
-
-static pxw_status write_file(writer *writer, tiff_output *output)
+static pxw_status write_strips(writer *writer, tiff_output *output)
 {
     const pxw_image *shape = &writer->source.stored;
-    tiff_file *file = &output->file;
-    blob *exif = &writer->metadata.exif;
-    bool big = rows_row_size(shape) * (size_t)shape->height >= BIG_TIFF_FROM;
-    if (big && exif->size) {
-        warnings_add(writer->warnings, "EXIF was dropped, since the image needs BigTIFF");
-        *exif = (blob){0};
-    }
-    output->big_endian = exif->size && exif->bytes[0] == 'M';
-    TRY(tiff_open(file, big ? "wl8" : output->big_endian ? "wb" : "wl"));
-    TRY(describe(file, shape, shape->height, output->big_endian));
-    TRY(write_metadata(file, &writer->metadata, shape->channels));
+    size_t strips = divide_up((size_t)shape->height, (size_t)strip_rows(shape));
+    output->offsets = calloc(2 * strips, sizeof *output->offsets);
+    if (!output->offsets)
+        return OUT_OF_MEMORY(writer->fault);
+    output->sizes = output->offsets + strips;
     TRY(bands_write(writer, &(band_coder){.rows = strip_rows(shape),
                                           .state_size = sizeof(tiff_band),
                                           .shared = output,
                                           .compress = compress_band,
                                           .write = write_band,
                                           .release = release_band}));
-    TRY(file->status);
-    return tiff_check(file, libtiff.TIFFWriteDirectory(file->tiff));
+    add_storage(output, shape, strips);
+    return output->page.status;
 }
 
 static pxw_status write_tiff(writer *writer)
 {
-    seekable_output bytes = seekable_output_of(writer);
-    tiff_output output = {.file = {.output = &bytes, .fault = writer->fault}};
-    pxw_status status = write_file(writer, &output);
-    tiff_close(&output.file);
-    if (status == PXW_OK)
-        seekable_output_finish(&bytes);
-    free(bytes.bytes);
-    return status;
+    const pxw_image *shape = &writer->source.stored;
+    const pxw_metadata *metadata = &writer->metadata;
+    bool big = rows_row_size(shape) * (size_t)shape->height >= BIG_TIFF_FROM;
+    /* EXIF and notes go into the file unchanged. If there are both, they are from one TIFF. */
+    tiff_output output = {
+        .page = {.output = seekable_output_of(writer),
+                 .big_endian = metadata->exif.size ? metadata->exif.bytes[0] == 'M'
+                                                   : metadata->notes && metadata->origin.big_endian,
+                 .word = big ? 8 : 4}};
+    tiff_page_begin(&output.page, big ? (blob){0} : metadata->exif);
+    output.page.status = write_strips(writer, &output);
+    tiff_add_metadata(&output.page, writer);
+    free(output.offsets);
+    return tiff_page_end(&output.page);
 }
 
 const encoder tiff_encoder = {.types =
@@ -182,4 +166,6 @@ const encoder tiff_encoder = {.types =
                               .channels = {1, 2, 3, 4},
                               .holds_either_alpha = true,
                               .holds_exif_and_xmp = true,
+                              .holds_iptc = true,
+                              .holds_comment = true,
                               .write = write_tiff};

@@ -14,6 +14,25 @@ typedef struct webp_state {
     WebPIterator frame;
 } webp_state;
 
+/* libwebp hands out chunks only by name. */
+static void survey_chunks(reader *reader, WebPData file)
+{
+    static const char known[][4] = {"VP8X", "VP8 ", "VP8L", "ALPH", "ICCP", "EXIF", "XMP "};
+    bool seen[sizeof known / sizeof *known + 1] = {false};
+    for (size_t at = RIFF_HEADER_SIZE + 4, size; at + RIFF_HEADER_SIZE <= file.size;
+         at += RIFF_HEADER_SIZE + size + size % 2) {
+        size_t kind = 0;
+        size = little_endian(file.bytes + at + 4, 4);
+        while (kind < sizeof known / sizeof *known && memcmp(file.bytes + at, known[kind], 4) != 0)
+            kind++;
+        if (kind == sizeof known / sizeof *known || seen[kind])
+            reader_pass_over(reader, "a chunk that is unknown or repeated");
+        seen[kind] = true;
+        if (memcmp(file.bytes + at, "VP8 ", 4) == 0)
+            reader->metadata.origin.lossy_size = size;
+    }
+}
+
 static pxw_status read_file(reader *reader, webp_state *state, WebPData *file)
 {
     uint8_t start[START_SIZE] = {0};
@@ -26,7 +45,9 @@ static pxw_status read_file(reader *reader, webp_state *state, WebPData *file)
     file->bytes = state->file = malloc(file->size);
     if (!state->file)
         return OUT_OF_MEMORY(reader->fault);
-    return input_need(&reader->input, state->file, file->size, reader->fault);
+    TRY(input_need(&reader->input, state->file, file->size, reader->fault));
+    survey_chunks(reader, *file);
+    return PXW_OK;
 }
 
 /* Empty if there is none. */

@@ -4,6 +4,9 @@
 #include <webp/encode.h>
 #include <webp/mux.h>
 
+#define SEARCH_PASSES 8       /* For the quality that gives a size. */
+#define SEARCH_SHORTFALL 1.05 /* libwebp ends about so much below the size that it is given. */
+
 static pxw_status fill_with_argb(row_source *source, WebPPicture *picture)
 {
     int channels = source->stored.channels;
@@ -36,20 +39,34 @@ static pxw_status fill_picture(row_source *source, bool lossy, WebPPicture *pict
     return imported ? PXW_OK : OUT_OF_MEMORY(source->fault);
 }
 
+/* As many bytes for each pixel as the file that is replaced has; 0 if the quality decides. */
+static int size_to_reach(const writer *writer)
+{
+    if (!writer->repeats_coding)
+        return 0;
+    const pxw_image *before = &writer->model->shape, *now = &writer->source.stored;
+    double growth = (double)now->width * now->height / before->width / before->height;
+    return (int)fmin(ceil((double)writer->model->lossy_size * growth * SEARCH_SHORTFALL),
+                     INT32_MAX);
+}
+
 static pxw_status compress(writer *writer, WebPPicture *picture, WebPMemoryWriter *image)
 {
     WebPConfig config;
     if (!WebPConfigInit(&config) || !WebPPictureInit(picture))
         return FAIL(writer->fault, PXW_ERROR_UNSUPPORTED,
                     "this libwebp is not the one that pixweft was built for");
-    if (writer->params.lossy) {
+    config.target_size = size_to_reach(writer);
+    config.pass = config.target_size ? SEARCH_PASSES : 1;
+    bool lossy = writer->params.lossy || (writer->model && writer->model->lossy_size);
+    if (lossy) {
         config.quality = (float)writer->params.quality;
         config.thread_level = writer->params.threads != 1;
     } else {
         config.lossless = 1;
         config.exact = 1; /* Or it would change the colours under transparent pixels. */
     }
-    TRY(fill_picture(&writer->source, writer->params.lossy, picture));
+    TRY(fill_picture(&writer->source, lossy, picture));
     picture->writer = WebPMemoryWrite;
     picture->custom_ptr = image;
     /* It gets over some failed allocations, with other bytes as the result. */

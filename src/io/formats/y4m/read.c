@@ -44,6 +44,7 @@ static pxw_status read_header(reader *reader)
     y4m_set_samples(header, &reader->stored);
     if (!*known)
         memcpy(known, line, sizeof line);
+    reader_pass_over(reader, "video, which is encoded anew");
     TRY(read_frame_mark(reader));
     input_stop_buffering(&reader->input);
     return input_has(&reader->input, (int64_t)y4m_frame_size(header))
@@ -75,6 +76,14 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
     return PXW_OK;
 }
 
+/* Frames have one size, unless they have parameters, which pixweft never writes. */
+static bool is_whole(reader *reader)
+{
+    const y4m_state *state = reader->state;
+    int64_t mark = sizeof Y4M_FRAME_MARK, rest = reader->input.size - reader->input.position;
+    return (rest + mark) % (mark + (int64_t)y4m_frame_size(&state->header)) == 0;
+}
+
 static void close_y4m(reader *reader)
 {
     y4m_state *state = reader->state;
@@ -86,4 +95,5 @@ const decoder y4m_decoder = {.state_size = sizeof(y4m_state),
                              .read_header = read_header,
                              .read_pixels = read_pixels,
                              .close = close_y4m,
+                             .is_whole = is_whole,
                              .streams = true};

@@ -1,0 +1,14 @@
+/* What scientific programs say in a TIFF's description, which may be NULL. */
+#ifndef PIXWEFT_IO_DESCRIPTION_H
+#define PIXWEFT_IO_DESCRIPTION_H
+
+#include <stdbool.h>
+
+/* ImageJ may give only the first of a stack's images a directory, and count the others here. */
+bool description_claims_pages(const char *text);
+
+/* Takes out what it says of pages and samples that an output of one page does not have. Returns
+ * whether more than that had to go with it. */
+bool description_drop_layout(char *text, bool same_layout);
+
+#endif
