@@ -50,21 +50,45 @@ def late_libraries(build: Path) -> list[Path]:
     return [Path(library[1]) for library in found if library]
 
 
+def private_name(soname: str) -> str:
+    """Libraries of one name are one to the loader, so other wheels could get ours, or we theirs.
+
+    It is as long as the plain name, which it replaces in the text of our own library.
+    """
+    return soname.replace("lib", "pxw", 1)
+
+
+def copy_binaries(build: Path, folder: Path) -> dict[str, str]:
+    """Returns the places in the wheel of the copies that auditwheel will not add itself."""
+    libraries, package = build.resolve() / ".libs", folder / "pixweft"
+    shutil.copytree(build / "python/pixweft", package)
+    (package / "bin").mkdir()
+    command = shutil.copy(libraries / "pixweft", package / "bin")
+    # Libtool has aimed the command at the prefix, where another pixweft may be installed.
+    path = f"{folder}:{libraries}"
+    run("patchelf", "--set-rpath", path, command, package / "_core.so", folder=folder)
+
+    places = {str(package): "pixweft"}
+    loader = (libraries / "libpixweft-io.so").resolve()
+    content = loader.read_bytes()
+    for library in late_libraries(build):
+        name = private_name(library.name)
+        run("patchelf", "--set-soname", name, shutil.copy(library, folder / name), folder=folder)
+        content = content.replace(f"{library.name}\0".encode(), f"{name}\0".encode())
+        places[str(folder / name)] = f"pixweft.libs/{name}"
+    soname = subprocess.check_output(["patchelf", "--print-soname", loader], text=True).strip()
+    (folder / soname).write_bytes(content)
+    return places
+
+
 class BuiltFiles(BuildHookInterface):  # type: ignore[misc,type-arg,unused-ignore]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        build = Path(self.directory, "build")
         build_data["pure_python"] = False
         build_data["infer_tag"] = True
         if runpy.run_path(str(SOURCE / "src/python/flags.py"))["STABLE_ABI"]:
             build_data["tag"] = "cp312-abi3-" + re.sub("[-.]", "_", sysconfig.get_platform())
-        build_data["force_include"][str(build / "python/pixweft")] = "pixweft"
-        # Libtool has aimed the command at the prefix, where another pixweft may be installed.
-        command, libraries = Path(self.directory, "command"), build.resolve() / ".libs"
-        shutil.copy(libraries / "pixweft", command)
-        run("patchelf", "--set-rpath", libraries, command, folder=build)
-        build_data["force_include"][str(command)] = "pixweft/bin/pixweft"
-        for library in late_libraries(build):
-            build_data["force_include"][str(library)] = f"pixweft.libs/{library.name}"
+        work = Path(self.directory)
+        build_data["force_include"].update(copy_binaries(work / "build", work / "binaries"))
 
 
 def build_wheel(
