@@ -34,6 +34,13 @@ typedef struct pxw_plan_params {
 
 PXW_API void pxw_plan_params_init(pxw_plan_params *params, size_t size);
 
+/* The width, height, channels, type, alpha and count of what these steps make of `source`, whose
+ * pointers and strides are ignored. `shape` is ready for pxw_image_allocate(). Of a list whose
+ * results differ in size it has the largest width and height, and its `images` are set; ask for
+ * each image by itself then. */
+PXW_API pxw_status pxw_result_shape(pxw_context *context, const pxw_image *source,
+                                    const pxw_plan_params *params, pxw_image *shape);
+
 /* The layout in which to hold images of the width, height, channels, type and memory of `shape`,
  * whose pointers and strides are ignored, so that these steps run fastest. */
 PXW_API pxw_status pxw_preferred_layout(pxw_context *context, const pxw_image *shape,

@@ -92,6 +92,28 @@ static pxw_status make(pxw_plan *made, const pxw_image *source, const pxw_image 
     return made->explanation ? PXW_OK : OUT_OF_MEMORY(fault_of(context));
 }
 
+pxw_status pxw_result_shape(pxw_context *context, const pxw_image *source,
+                            const pxw_plan_params *params, pxw_image *shape)
+{
+    if (!context)
+        return PXW_ERROR_ARGUMENT;
+    if (!shape)
+        return REFUSE(fault_of(context), "shape is NULL");
+    pxw_plan_params ours;
+    schedule schedule;
+    int gpu = -1;
+    TRY(check_shape(fault_of(context), "source", source));
+    TRY(read_plan_params(fault_of(context), params, &ours, &schedule));
+    pxw_status status = read_chain(context, &ours, source, NULL, &schedule, &gpu);
+    if (status == PXW_OK) {
+        *shape = view_shape(
+            schedule.count > 0 ? &schedule.pass[schedule.count - 1].step.images.result : source);
+        memset(shape->channel, 0, sizeof shape->channel);
+    }
+    free(schedule.pass);
+    return status;
+}
+
 pxw_status pxw_preferred_layout(pxw_context *context, const pxw_image *shape,
                                 const pxw_plan_params *params, pxw_layout *layout)
 {

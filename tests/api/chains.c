@@ -53,6 +53,23 @@ Test(chains, a_scale_of_rgb_bytes_and_then_a_plain_sort)
     }
 }
 
+Test(chains, tell_the_shape_of_their_result)
+{
+    pxw_context *context = pxw_context_create();
+    pxw_image shape, source = {.width = 7, .height = 5, .channels = 3, .type = PXW_U8, .count = 2};
+    pxw_scale_params scale;
+    pxw_scale_params_init(&scale, sizeof scale);
+    scale.type = PXW_F16;
+    pxw_plan_params params;
+    pxw_plan_params_init(&params, sizeof params);
+    params.steps = (pxw_step[]){{PXW_STEP_MASK, NULL}, {PXW_STEP_SCALE, &scale}};
+    params.step_count = 2;
+    cr_assert_eq(pxw_result_shape(context, &source, &params, &shape), PXW_OK);
+    cr_expect(shape.width == 7 && shape.height == 5 && shape.count == 2);
+    cr_expect(shape.channels == 1 && shape.type == PXW_F16);
+    pxw_context_destroy(context);
+}
+
 static pxw_status run_twice(pxw_plan *plan, const pxw_image *source, const pxw_image *destination)
 {
     pxw_status status = pxw_plan_run(plan, source, destination);
