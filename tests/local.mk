@@ -94,6 +94,7 @@ endif
 
 if HAVE_CRITERION
 include tests/io/local.mk
+include tests/options/local.mk
 include tests/cli/local.mk
 endif
 EXTRA_DIST += tests/cards/toolkits tests/fuzz

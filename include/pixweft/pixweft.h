@@ -25,6 +25,7 @@
 #include <pixweft/arrays.h>
 #include <pixweft/context.h>
 #include <pixweft/image.h>
+#include <pixweft/options.h>
 #include <pixweft/plan.h>
 #include <pixweft/scale.h>
 #include <pixweft/sort.h>

@@ -4,28 +4,10 @@
 #include <math.h>
 #include <strings.h>
 
-static const char *const lines[] = {
-    [PXW_ALONG_IMAGE] = "image",     [PXW_ALONG_ROWS] = "rows",
-    [PXW_ALONG_COLUMNS] = "columns", [PXW_ALONG_ANGLE] = "angle",
-    [PXW_ALONG_RAYS] = "rays",       [PXW_ALONG_CIRCLES] = "circles",
-    [PXW_ALONG_SPIRAL] = "spiral",   NULL};
-
-static const char *const keys[] = {[PXW_KEY_LUMINANCE] = "luminance",
-                                   [PXW_KEY_LIGHTNESS] = "lightness",
-                                   [PXW_KEY_VALUE] = "value",
-                                   [PXW_KEY_MINIMUM] = "minimum",
-                                   [PXW_KEY_INTENSITY] = "intensity",
-                                   [PXW_KEY_SATURATION] = "saturation",
-                                   [PXW_KEY_HUE] = "hue",
-                                   [PXW_KEY_RED] = "red",
-                                   [PXW_KEY_GREEN] = "green",
-                                   [PXW_KEY_BLUE] = "blue",
-                                   [PXW_KEY_ALPHA] = "alpha",
-                                   NULL};
-
 const control controls[CONTROL_COUNT] = {
-    [LINE] = {"line", F0R_PARAM_STRING, "columns, rows, angle, rays, circles, spiral or image",
-              PXW_ALONG_COLUMNS, lines},
+    [LINE] = {"line", F0R_PARAM_STRING,
+              "A kind of line by its name, such as columns, rays or angle", PXW_ALONG_COLUMNS,
+              "--along"},
     [LOW] = {"low", F0R_PARAM_DOUBLE, "Darker pixels stay", 0.25, NULL},
     [HIGH] = {"high", F0R_PARAM_DOUBLE, "Lighter pixels stay", 0.8, NULL},
     [AMOUNT] = {"amount", F0R_PARAM_DOUBLE, "The share of each span that is sorted", 1, NULL},
@@ -33,10 +15,8 @@ const control controls[CONTROL_COUNT] = {
                "Of the line 'angle', in turns counter-clockwise from the right", 0.125, NULL},
     [CENTER_X] = {"center_x", F0R_PARAM_DOUBLE, "Of round lines, from the left", 0.5, NULL},
     [CENTER_Y] = {"center_y", F0R_PARAM_DOUBLE, "Of round lines, from the top", 0.5, NULL},
-    [KEY] = {"key", F0R_PARAM_STRING,
-             "luminance, lightness, value, minimum, intensity, saturation, hue, red, green, blue "
-             "or alpha",
-             PXW_KEY_LUMINANCE, keys},
+    [KEY] = {"key", F0R_PARAM_STRING, "What is sorted by, such as luminance, hue or red",
+             PXW_KEY_LUMINANCE, "--key"},
     [DESCENDING] = {"descending", F0R_PARAM_BOOL, "Largest key first", 0, NULL},
     [LENGTH] = {"length", F0R_PARAM_DOUBLE,
                 "Cuts spans at this share of the frame's height; 0 for never", 0, NULL},
@@ -47,12 +27,31 @@ const control controls[CONTROL_COUNT] = {
                         NULL},
 };
 
+static const pxw_option *sort_option(const char *name)
+{
+    return pxw_option_named(pxw_step_info_named("sort"), name);
+}
+
+/* The library has no name for an angle, which elsewhere is given as its number. */
+const char *control_name(const control *control, int choice)
+{
+    const char *name = sort_option(control->option)->names[choice];
+    return name && !*name ? controls[ANGLE].name : name;
+}
+
 int control_choice(const control *control, const char *text)
 {
-    for (int i = 0; text && control->choices[i]; i++)
-        if (strcasecmp(text, control->choices[i]) == 0)
+    for (int i = 0; text && control_name(control, i); i++)
+        if (strcasecmp(text, control_name(control, i)) == 0)
             return i;
     return -1;
+}
+
+static bool has_center(pxw_along along)
+{
+    pxw_value line = {sort_option("--along"), .choice = (int32_t)along};
+    return pxw_option_has_effect(&(pxw_written_step){pxw_step_info_named("sort"), &line, 1},
+                                 sort_option("--center"));
 }
 
 bool control_is_on(double value)
@@ -75,7 +74,7 @@ void controls_to_sort(const double values[CONTROL_COUNT], int32_t height, pxw_so
     sort->amount = share(values[AMOUNT]);
     if (sort->along == PXW_ALONG_ANGLE)
         sort->degrees = 360 * values[ANGLE];
-    if (sort->along >= PXW_ALONG_RAYS) {
+    if (has_center(sort->along)) {
         sort->center_x = values[CENTER_X];
         sort->center_y = values[CENTER_Y];
     }

@@ -2,7 +2,7 @@
 #ifndef PIXWEFT_FREI0R_CONTROLS_H
 #define PIXWEFT_FREI0R_CONTROLS_H
 
-#include <pixweft/sort.h>
+#include <pixweft/options.h>
 
 /* Hosts keep these numbers in their projects, so new ones go at the end. */
 enum {
@@ -27,10 +27,14 @@ typedef struct control {
     int type; /* Of frei0r's. */
     const char *explanation;
     double initial;
-    const char *const *choices; /* Of a string, whose value is its place here, or -1. */
+    const char
+        *option; /* Of a string, whose value is its place among that option's names, or -1. */
 } control;
 
 extern const control controls[CONTROL_COUNT];
+
+/* Of a string's choices, counted from 0. NULL follows the last. */
+const char *control_name(const control *control, int choice);
 
 /* The place of `text` among the control's choices, or -1. */
 int control_choice(const control *control, const char *text);

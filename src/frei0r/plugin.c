@@ -83,7 +83,7 @@ void f0r_set_param_value(f0r_instance_t instance, f0r_param_t param, int param_i
     const control *control = control_at(param_index);
     if (!control)
         return;
-    double value = control->choices ? control_choice(control, *(char **)param) : *(double *)param;
+    double value = control->option ? control_choice(control, *(char **)param) : *(double *)param;
     pthread_mutex_lock(&self->lock);
     self->changed |= value != self->values[param_index];
     self->values[param_index] = value;
@@ -99,8 +99,8 @@ void f0r_get_param_value(f0r_instance_t instance, f0r_param_t param, int param_i
     pthread_mutex_lock(&self->lock);
     double value = self->values[param_index];
     pthread_mutex_unlock(&self->lock);
-    if (control->choices)
-        *(const char **)param = value < 0 ? "" : control->choices[(int)value];
+    if (control->option)
+        *(const char **)param = value < 0 ? "" : control_name(control, (int)value);
     else
         *(double *)param = value;
 }

@@ -3,9 +3,11 @@
 #ifndef PIXWEFT_OPTIONS_PARAMS_H
 #define PIXWEFT_OPTIONS_PARAMS_H
 
-#include "base/fault.h"
-#include <pixweft/scale.h>
-#include <pixweft/sort.h>
+#include "options/rows.h"
+
+/* Holds them to the step's rows. `params` is its parameter struct, and `name` that struct's. */
+pxw_status read_params(fault *fault, const step_rows *step, const char *name, const void *given,
+                       const pxw_image *input, void *params);
 
 pxw_status read_scale_params(fault *fault, const void *given, const pxw_image *input,
                              pxw_scale_params *params);

@@ -184,3 +184,35 @@ Test(plugin, the_editors_panels_have_each_control_and_its_default)
         expect_default(contents_of(SOURCE_FOLDER "/src/frei0r/shotcut/ui.qml"), i, "initial: ");
     }
 }
+
+/* `before` and `after` stand around the list on the control's line, and `gap` between its names. */
+static void expect_choices(const char *panel, const control *control, const char *before,
+                           const char *gap, const char *after)
+{
+    char name[32], list[512];
+    (void)snprintf(name, sizeof name, "\"%s\"", control->name);
+    const char *start = strstr(strstr(panel, name), before) + strlen(before);
+    int length = (int)(strstr(start, after) - start), count = 0, expected = 0;
+    (void)snprintf(list, sizeof list, "%.*s", length, start);
+    unsigned seen = 0;
+    for (char *rest, *word = strtok_r(list, gap, &rest); word; word = strtok_r(NULL, gap, &rest)) {
+        cr_assert_geq(control_choice(control, word), 0, "%s is no %s", word, control->name);
+        seen |= 1U << control_choice(control, word);
+        count++;
+    }
+    while (control_name(control, expected))
+        expected++;
+    cr_expect(count == expected && seen + 1 == 1U << expected, "a %s is missing", control->name);
+}
+
+Test(plugin, the_editors_panels_have_the_librarys_names)
+{
+    for (const control *control = controls; control < controls + CONTROL_COUNT; control++) {
+        if (!control->option)
+            continue;
+        expect_choices(contents_of(SOURCE_FOLDER "/src/frei0r/kdenlive/frei0r_pixweft_sort.xml"),
+                       control, "paramlist=\"", ";", "\"");
+        expect_choices(contents_of(SOURCE_FOLDER "/src/frei0r/shotcut/ui.qml"), control, "all: [",
+                       "\", ", "]");
+    }
+}

@@ -1,7 +1,7 @@
 /* The values of options. Each line of the input is one: a byte that picks it, and then its text. */
 #include "tests/fuzz/fuzz.h"
+#include "tools/cli/options/chain.h"
 #include "tools/cli/options/options.h"
-#include "tools/cli/report/messages.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,15 +14,32 @@ static void keep_silent(void)
         report_stream = fopen("/dev/null", "we");
 }
 
-static const option *option_of(const step_kind *kind, unsigned pick)
+/* One that takes a value: of the step's own, or for reading. */
+static const char *option_of(const pxw_step_info *step, unsigned pick)
 {
-    for (const option *option = options;; option = option[1].name ? option + 1 : options)
-        if (option->group & kind->groups & ~(unsigned)WRITING && option->value && pick-- == 0)
-            return option;
+    for (;;) {
+        for (size_t i = 0; step_option_at(step, i); i++)
+            if (step_option_at(step, i)->form && pick-- == 0)
+                return step_option_at(step, i)->name;
+        for (const option *option = options; option->name; option++)
+            if (option->group == READING && option->value && pick-- == 0)
+                return option->name;
+    }
 }
 
-/* What is valid at both ends must be so in every frame, and the library must take a selection or a
- * sort that the command took. */
+/* Whether a frame may refuse it for the image's sake: a list may not suit its channels or its type,
+ * and a size may be past the limit. */
+static bool depends_on_image(const command *command)
+{
+    bool depends = first_given(command->given, "--max-pixels");
+    for (size_t i = 0; i < command->setting_count; i++)
+        depends |= command->settings[i].option->kind == PXW_VALUE_CHANNELS ||
+                   command->settings[i].option->kind == PXW_VALUE_SIZE ||
+                   strcmp(command->settings[i].option->name, "--fill-nan") == 0;
+    return depends;
+}
+
+/* What is valid at both ends must be so in every frame, and the library must take it. */
 static void check_frames(const command *command)
 {
     static uint8_t pixels[4 * 3 * 2];
@@ -31,31 +48,32 @@ static void check_frames(const command *command)
         command->guides[i].image = image;
     pxw_context *context = pxw_context_create();
     for (size_t frame = 0; frame < FRAMES; frame++) {
-        chain chain;
-        pxw_layout layout;
-        if (!chain_make(&chain, command, command->guides, (place){frame, FRAMES}, &image, "in") ||
-            (command->steps->kind->groups & SELECT &&
-             pxw_preferred_layout(context, &image, &chain.params, &layout) != PXW_OK))
+        place place = {frame, FRAMES};
+        pxw_value values[MOST_OPTIONS];
+        const guide *guides = command->guides;
+        pxw_written_step step = {command->steps->info, values, command->setting_count};
+        if (!step_at(command, command->steps, moment_of(command, place), &guides, values) ||
+            pxw_check_step(context, &(pxw_front_end){.command_line = true}, &step) != PXW_OK)
             abort();
-        chain_free(&chain);
+        const pxw_chain *chain = chain_make(context, command, command->guides, place, &image, "in");
+        if (!chain && !depends_on_image(command))
+            abort();
+        pxw_chain_destroy(chain);
     }
     pxw_context_destroy(context);
 }
 
-static void check_step(const step_kind *kind, char *text)
+static void check_step(const pxw_step_info *step, char *text)
 {
-    char *words[2 * MOST_OPTIONS + 4] = {(char *)kind->name, (char *)"in", (char *)"-oout"}, *rest;
+    char *words[2 * MOST_OPTIONS + 4] = {(char *)step->name, (char *)"in", (char *)"-oout"}, *rest;
     int count = 3;
     for (char *line = strtok_r(text, "\n", &rest); line && count < 2 * MOST_OPTIONS + 3;
          line = strtok_r(NULL, "\n", &rest)) {
-        words[count++] = (char *)option_of(kind, (uint8_t)*line)->name;
+        words[count++] = (char *)option_of(step, (uint8_t)*line);
         words[count++] = line + 1;
     }
     command command;
-    /* A list of two fits no RGBA. */
-    if (command_parse(&command, count, words) == DONE && command_check(&command) == DONE &&
-        command.steps->gain.count != 2 && command.steps->offset.count != 2 &&
-        command.steps->mean.count != 2 && command.steps->std.count != 2)
+    if (command_parse(&command, count, words) == DONE && command_check(&command) == DONE)
         check_frames(&command);
     command_free(&command);
 }
@@ -63,9 +81,9 @@ static void check_step(const step_kind *kind, char *text)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     keep_silent();
-    for (const step_kind *kind = step_kinds; kind->add; kind++) {
+    for (size_t i = 0; pxw_step_info_at(i); i++) {
         char *text = strndup((const char *)data, size);
-        check_step(kind, text);
+        check_step(pxw_step_info_at(i), text);
         free(text);
     }
     return 0;

@@ -92,7 +92,7 @@ def test_a_mask_may_be_of_bools_or_one_for_each_image(library, picture):
 def test_guides_are_read_anew_by_each_call(library, picture):
     image, guide = library.put(picture()), library.put(np.zeros_like(GUIDE))
     for options in {"mask": guide}, {"key_image": guide}, {"bend": guide, "bend_by": 9}:
-        guide[:] = 0
+        guide[:] = 255
         before = library.get(pixweft.sort(image, along="rows", **options))
         guide[:] = library.put(GUIDE)
         after = library.get(pixweft.sort(image, along="rows", **options))
@@ -115,15 +115,6 @@ def test_unique_fills_the_start_of_out(library):
         assert library.get(pixweft.unique(library.put(image), out=out)).tolist() == [[1, 2]]
     assert library.get(out).tolist() == [[1, 2, 9]]
     assert caught[0].filename == __file__
-
-
-@pytest.mark.parametrize(
-    ("step", "name", "value"), [("sort", "threshold", (60, 200)), ("scale", "mean", 123.7)]
-)
-def test_stored_units_get_a_warning(picture, step, name, value):
-    with pytest.warns(pixweft.PixweftWarning, match=f"{name} takes shares.*255"):
-        getattr(pixweft, step)(picture(), **{name: value})
-    getattr(pixweft, step)(picture(dtype=np.float32), **{name: value})
 
 
 def test_measure_and_quantiles(library, picture):

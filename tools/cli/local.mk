@@ -11,7 +11,6 @@ pixweft_SOURCES = \
 	tools/cli/options/options.h \
 	tools/cli/options/parse.c \
 	tools/cli/options/rules.c \
-	tools/cli/options/steps.c \
 	tools/cli/options/table.c \
 	tools/cli/options/values.c \
 	tools/cli/report/messages.c tools/cli/report/messages.h \
@@ -33,7 +32,6 @@ pixweft_SOURCES = \
 	tools/cli/run/remainder.c tools/cli/run/remainder.h \
 	tools/cli/run/save.c \
 	tools/cli/run/sink.c tools/cli/run/sink.h \
-	tools/cli/run/slips.c tools/cli/run/slips.h \
 	tools/cli/run/source.c tools/cli/run/source.h \
 	tools/cli/run/worker.c tools/cli/run/worker.h \
 	tools/cli/video/child.c tools/cli/video/child.h \

@@ -42,7 +42,7 @@ static enum exit_status choose_inputs(command *command)
 
 static bool run_with(pool *pool, command *command)
 {
-    if (!command->steps->kind->add)
+    if (command->describes)
         return run_info(pool->worker);
     if (!guides_load(pool->worker, command))
         return false;
@@ -56,15 +56,15 @@ static enum exit_status run(command *command)
     if (command->quiet)
         report_quietly();
     enum exit_status status = command_check(command);
-    if (status == DONE && (!command->steps->kind->add || is_standard_stream(command->output)))
+    if (status == DONE && (command->describes || is_standard_stream(command->output)))
         hangup_watch(stdout, "standard output");
     if (status == DONE)
         status = gather_inputs(command);
     command->varies = first_moving(command);
     guides_inspect(command);
-    if (status == DONE && command->steps->kind->add)
+    if (status == DONE && !command->describes)
         status = check_outputs(command);
-    if (status == DONE && command->steps->kind->add)
+    if (status == DONE && !command->describes)
         status = check_clashes(command);
     if (status == DONE)
         status = choose_inputs(command);

@@ -16,10 +16,8 @@ static nb::object first_of(const Image &row, int32_t count)
 static nb::object unique(nb::handle image, nb::handle out, nb::dict options)
 {
     Keywords keywords("unique", options);
-    pxw_unique_params params;
-    pxw_unique_params_init(&params, sizeof params);
-    keywords.read("key", params.key, KEYS);
-    keywords.read("descending", params.descending);
+    std::vector<Step> steps;
+    steps.emplace_back("unique", keywords);
     Settings settings;
     settings.read_input(keywords);
     settings.read_output(keywords);
@@ -40,8 +38,11 @@ static nb::object unique(nb::handle image, nb::handle out, nb::dict options)
     Queue queue;
     source.join(queue);
     int32_t dropped;
-    Call(common_workers(), settings, queue)(pxw_unique, &source.view, &row.view, &params,
-                                            &shape.width, &dropped);
+    {
+        Chain chain(steps, source, source.form, nullptr, queue);
+        Call call(common_workers(), settings, queue);
+        call(pxw_unique, &source.view, &row.view, call.fit(chain).unique, &shape.width, &dropped);
+    }
     if (shape.width == 0)
         wrong_value("unique leaves nothing of image: every pixel has a NaN");
     if (dropped > 0)

@@ -1,49 +1,60 @@
-/* Steps fitted to an image, as a plan takes them. */
+/* Steps with the arrays of one call, on their way to the library. */
 #ifndef PIXWEFT_PYTHON_CHAIN_H
 #define PIXWEFT_PYTHON_CHAIN_H
 
 #include "image.h"
 #include "step.h"
-#include <list>
-#include <string>
 
-template <class Plain>
-void append_bytes(std::string &bytes, const Plain &value)
-{
-    bytes.append(reinterpret_cast<const char *>(&value), sizeof value);
-}
+/* All of a view that a plan depends on. For a list of several sizes, that is none of them. */
+void append_outline(std::string &bytes, const pxw_image &view);
 
 class Chain
 {
   public:
-    /* The image takes `channels` first. `out` is NULL if the result is yet to be allocated. */
-    Chain(const std::vector<Step> &steps, const Image &source, int channels, const pxw_image *out,
-          Queue &queue);
+    static constexpr int WHOLE = -1;
 
-    std::vector<pxw_step> steps;
-    pxw_image result; /* Only its shape counts. */
+    /* `form` is the result's, and `out` is NULL if that is yet to be allocated. With an `index`,
+     * the source is that image of a batch, and gets its own of the arrays that come as lists. */
+    Chain(const std::vector<Step> &steps, const Image &source, const Form &form,
+          const pxw_image *out, Queue &queue, int index = WHOLE);
 
-    /* These bytes are equal for chains of the same steps and lines, and for equal chains. */
-    std::string outline, values;
-    size_t table_size = 0; /* About what a plan keeps for their curves. */
+    const pxw_image &source;
+    const bool is_part; /* Of a batch that goes image by image. */
+
+    /* Equal for calls that differ at most in where their source and result lie, or in the sizes of
+     * a list that has several. */
+    std::string request;
+
+    /* The part of that which tells the steps and their arrays. */
+    std::string_view values() const
+    {
+        return std::string_view(request).substr(0, values_size);
+    }
+
+    bool has_arrays() const
+    {
+        return !lent.empty();
+    }
+
+    Owned<const pxw_chain, pxw_chain_destroy> fitted; /* Once fit() has been called. */
+    bool needs_fitting = false; /* On every call: it has a warning to give, or sizes that differ. */
+
+    pxw_status fit(pxw_context *context, const pxw_front_end &front_end);
+    void warn_of_images(const pxw_front_end &front_end) const;
 
   private:
-    const Image &source;
-    Queue &queue;
-    std::list<pxw_scale_params> scales;
-    std::list<pxw_sort_params> sorts;
+    const std::vector<Step> &steps;
+    const pxw_image *out;
+    int32_t channels;
+    size_t values_size;
+    std::vector<pxw_value> lent; /* Those of all steps, in order. */
     std::list<Image> guides;
-    std::list<Array> permutations;
+    std::list<std::pair<Array, pxw_image>> indices;
 
-    void add_conversion(int channels, pxw_type type);
-    void add_scale(const Step &step, pxw_type out_type);
-    void add_sort(const Step &step);
-    void add(const pxw_scale_params &scale);
-    const pxw_image *add_guide(const Value &guide);
-    uint32_t *add_permutation(const Value &indices);
+    const pxw_image &add_indices(const Value &given, const Image &source, Queue &queue);
 };
 
-/* (H, W), or (N, H, W) for a batch. */
-Layout permutation_layout(const Image &source);
+/* Whether a step has a list of arrays, with one for each of `count` images. */
+bool lend_lists(const std::vector<Step> &steps, int32_t count);
 
 #endif

@@ -15,17 +15,37 @@ static const struct SampleType : Element {
                     {{Array::Code::Bfloat, 2, "bfloat16"}, PXW_BF16},
                     {{Array::Code::Float, 4, "float32"}, PXW_F32}};
 
-pxw_type read_sample_type(const Value &value)
+pxw_type type_of_dtype(const Value &value)
 {
-    if (!value.is_text()) {
-        nb::str text(nb::getattr(value.object, "__name__", value.object));
-        nb::str dtype(text.attr("removeprefix")("torch."));
-        for (const SampleType &type : SAMPLE_TYPES)
-            if (dtype.equal(nb::str(type.dtype)))
-                return type.type;
-    }
-    return value.choice<pxw_type>(
-        {{"u8", PXW_U8}, {"u16", PXW_U16}, {"f16", PXW_F16}, {"bf16", PXW_BF16}, {"f32", PXW_F32}});
+    if (value.is_text())
+        return PXW_TYPE_AUTO;
+    nb::str text(nb::getattr(value.object, "__name__", value.object));
+    nb::str dtype(text.attr("removeprefix")("torch."));
+    for (const SampleType &type : SAMPLE_TYPES)
+        if (dtype.equal(nb::str(type.dtype)))
+            return type.type;
+    return PXW_TYPE_AUTO;
+}
+
+bool has_several_sizes(const pxw_image &view)
+{
+    for (int32_t i = 0; view.images && i < view.count; i++)
+        if (view.images[i].width != view.width || view.images[i].height != view.height)
+            return true;
+    return false;
+}
+
+pxw_image image_of(const pxw_image &batch, int32_t index)
+{
+    if (batch.images)
+        return batch.images[index];
+    pxw_image image = batch;
+    for (int c = 0; c < image.channels; c++)
+        image.channel[c].data =
+            static_cast<char *>(image.channel[c].data) + index * batch.image_stride;
+    image.count = 1;
+    image.image_stride = 0;
+    return image;
 }
 
 static pxw_type sample_type_of(const Array &array)
@@ -199,7 +219,7 @@ pxw_image Image::add(const char *name, nb::handle object, Access access, const F
 Image::Image(const char *name, nb::handle given, Access access, const Form &expected)
     : object(nb::borrow(given))
 {
-    if (!nb::isinstance<nb::list>(given) && !nb::isinstance<nb::tuple>(given)) {
+    if (!is_list(given)) {
         view = add(name, given, access, expected);
         return;
     }
@@ -252,6 +272,29 @@ Image Image::make(const Kind &kind, const pxw_image &shape, const Form &form)
     if (!planes && (form.channel_axis || form.batch || shape.channels > 1))
         layout.add_axis(size_t(shape.channels));
     return Image(Array(kind, layout), {planes ? PXW_AXES_CHW : PXW_AXES_HWC, form.order});
+}
+
+Image Image::make(const Kind &kind, const std::vector<pxw_image> &shapes, Form form)
+{
+    pxw_image all = shapes.front();
+    all.images = shapes.data();
+    all.count = int32_t(shapes.size());
+    if (!has_several_sizes(all))
+        return make(kind, all, form);
+    form.batch = false;
+    nb::list objects;
+    Image list;
+    for (const pxw_image &shape : shapes) {
+        Image one = make(kind, shape, form);
+        objects.append(one.object);
+        list.listed.push_back(one.view);
+        list.arrays.push_back(std::move(one.arrays.front()));
+        list.form = one.form;
+    }
+    list.object = objects;
+    list.view = pxw_view_batch(list.listed.data(), all.count);
+    list.form.batch = true;
+    return list;
 }
 
 void Image::join(Queue &queue) const

@@ -14,8 +14,18 @@ struct Form {
 
 extern const Choices AXES, ORDERS;
 
-pxw_type read_sample_type(const Value &value);
+/* PXW_TYPE_AUTO if it is no dtype of a sample type. */
+pxw_type type_of_dtype(const Value &value);
+
 int channels_of(pxw_order order);
+
+bool has_several_sizes(const pxw_image &view);
+pxw_image image_of(const pxw_image &batch, int32_t index);
+
+inline bool is_list(nb::handle object)
+{
+    return nb::isinstance<nb::list>(object) || nb::isinstance<nb::tuple>(object);
+}
 
 /* -1 on the host. */
 inline int gpu_of(const pxw_image &view)
@@ -35,6 +45,10 @@ class Image
     /* New pixels for the size, channels, type, count and memory of `shape`. */
     static Image make(const Kind &kind, const pxw_image &shape, const Form &form);
 
+    /* The same for a batch of single shapes: one stacked array if they are equal, and else a list.
+     */
+    static Image make(const Kind &kind, const std::vector<pxw_image> &shapes, Form form);
+
     Image(Image &&) = default;
 
     nb::object object;
@@ -53,6 +67,7 @@ class Image
     std::vector<Array> arrays;
     std::vector<pxw_image> listed;
 
+    Image() = default;
     Image(Array array, const Form &form);
     pxw_image add(const char *name, nb::handle object, Access access, const Form &expected);
     pxw_image add_array(Array array, const Form &expected);

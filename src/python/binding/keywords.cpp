@@ -36,16 +36,25 @@ double Value::whole_from(double low, double high) const
     return number;
 }
 
+int Value::place_among(const char *const *names) const
+{
+    nb::str given(object);
+    const char *text = given.c_str();
+    for (int place = 0; names[place]; place++)
+        if (*text && strcasecmp(text, names[place]) == 0 && nb::len(given) == strlen(text))
+            return place;
+    std::string all;
+    for (; *names; names++)
+        all += (all.empty() || !**names ? "" : ", ") + std::string(*names);
+    wrong_value("%s is %R, which is none of %s", name, object.ptr(), all.c_str());
+}
+
 int Value::number_among(Choices choices) const
 {
-    nb::str text(object);
-    for (const Choice &choice : choices)
-        if (strcasecmp(text.c_str(), choice.name) == 0 && nb::len(text) == strlen(choice.name))
-            return choice.value;
-    std::string names;
-    for (const Choice &choice : choices)
-        names += (names.empty() ? "" : ", ") + std::string(choice.name);
-    wrong_value("%s is %R, which is none of %s", name, object.ptr(), names.c_str());
+    std::array<const char *, 32> names = {};
+    for (size_t i = 0; i < choices.size() && i + 1 < names.size(); i++)
+        names[i] = choices.begin()[i].name;
+    return choices.begin()[place_among(names.data())].value;
 }
 
 std::vector<Value> Value::items(size_t least, size_t most) const
@@ -64,12 +73,6 @@ std::vector<Value> Value::items(size_t least, size_t most) const
     for (Py_ssize_t i = 0; i < length; i++)
         items[size_t(i)].object = object[i];
     return items;
-}
-
-std::array<double, 2> Value::pair() const
-{
-    std::vector<Value> both = items(2, 2);
-    return {both[0].real(), both[1].real()};
 }
 
 Keywords::Keywords(const char *function, const nb::dict &given) : function(function)
@@ -107,12 +110,6 @@ void Keywords::read(const char *name, int32_t &whole)
 {
     if (Value value = take(name))
         whole = value.whole<int32_t>();
-}
-
-void Keywords::read(const char *name, uint32_t &whole)
-{
-    if (Value value = take(name))
-        whole = value.whole<uint32_t>();
 }
 
 void Keywords::read(const char *name, int64_t &whole)

@@ -36,6 +36,9 @@ struct Value {
         return Enum(number_among(choices));
     }
 
+    /* The same for names that end with NULL, of which the empty ones cannot be chosen. */
+    int place_among(const char *const *names) const;
+
     template <class Integer>
     Integer whole() const
     {
@@ -45,7 +48,6 @@ struct Value {
 
     /* The items of a sequence, or of a lone value that one. */
     std::vector<Value> items(size_t least, size_t most) const;
-    std::array<double, 2> pair() const;
 
   private:
     int number_among(Choices choices) const;
@@ -63,7 +65,6 @@ class Keywords
     void read(const char *name, bool &flag);
     void read(const char *name, double &real);
     void read(const char *name, int32_t &whole);
-    void read(const char *name, uint32_t &whole);
     void read(const char *name, int64_t &whole);
 
     template <class Enum>
@@ -71,6 +72,12 @@ class Keywords
     {
         if (Value value = take(name))
             chosen = value.choice<Enum>(choices);
+    }
+
+    /* Of those that have not been taken. */
+    size_t count() const
+    {
+        return left.size();
     }
 
     /* Refuses any that has not been taken. */

@@ -11,6 +11,7 @@ NB_MODULE(_core, module)
     import_package();
     module.attr("version") = pxw_version();
     module.attr("built_with_cuda") = pxw_built_with_cuda();
+    define_steps(module);
     define_plans(module);
     define_calls(module);
     define_loading(module);

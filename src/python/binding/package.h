@@ -2,11 +2,25 @@
 #ifndef PIXWEFT_PYTHON_PACKAGE_H
 #define PIXWEFT_PYTHON_PACKAGE_H
 
+#include <memory>
 #include <nanobind/nanobind.h>
 #include <pixweft/io.h>
 #include <pixweft/pixweft.h>
 
 namespace nb = nanobind;
+
+/* Holds an object of the library's, until its function destroys it. */
+template <auto destroy>
+struct Destroyer {
+    template <class Object>
+    void operator()(Object *object) const
+    {
+        destroy(object);
+    }
+};
+
+template <class Object, auto destroy>
+using Owned = std::unique_ptr<Object, Destroyer<destroy>>;
 
 /* Objects of these names in the package's modules, which live as long as the process. */
 struct Package {

@@ -2,7 +2,38 @@
 
 #include <optional>
 
-/* Finds or allocates the result, and hands it to `use` with the call and the chain. */
+/* A batch as single images, each with a chain of its own. */
+struct Parts {
+    std::list<Image> sources;
+    std::list<pxw_image> outs;
+    std::list<Chain> chains;
+
+    void split(const std::vector<Step> &steps, const Settings &settings, const Image &source,
+               const pxw_image *out, Queue &queue)
+    {
+        if (out && out->count != source.view.count)
+            wrong_value("out has %d images, but image has %d", out->count, source.view.count);
+        for (int32_t i = 0; i < source.view.count; i++) {
+            const Image &one = sources.emplace_back(settings.source(source.object[i]));
+            chains.emplace_back(steps, one, settings.result_form(one),
+                                out ? &outs.emplace_back(image_of(*out, i)) : nullptr, queue, i);
+        }
+    }
+};
+
+static Image make_result(Call &call, Chain &chain, const pxw_image &shape, const Kind &kind,
+                         const Form &form)
+{
+    if (!shape.images)
+        return Image::make(kind, shape, form);
+    std::vector<pxw_image> shapes;
+    for (int32_t i = 0; i < shape.count; i++)
+        shapes.push_back(call.result_shape(chain, i));
+    return Image::make(kind, shapes, form);
+}
+
+/* Finds or allocates the result, and hands it to `use` with the call and the chain; or each of its
+ * images with theirs, if the library cannot take them together. */
 template <class Use>
 static Image with_chain(Workers &workers, const std::vector<Step> &steps, const Settings &settings,
                         const Image &source, nb::handle out, Use use)
@@ -13,21 +44,42 @@ static Image with_chain(Workers &workers, const std::vector<Step> &steps, const 
     std::optional<Image> result;
     if (!out.is_none())
         result.emplace("out", out, Access::write, form).join(queue);
-    Chain chain(steps, source, channels_of(form.order), result ? &result->view : nullptr, queue);
-    if (!result)
-        result.emplace(Image::make(source.kind(), chain.result, form));
+    const pxw_image *given = result ? &result->view : nullptr;
+    std::optional<Chain> whole;
+    Parts parts;
+    if (source.form.batch && lend_lists(steps, source.view.count))
+        parts.split(steps, settings, source, given, queue);
+    else
+        whole.emplace(steps, source, form, given, queue);
+
     Call call(workers, settings, queue);
-    use(call, chain, result->view);
+    if (whole) {
+        pxw_image shape = call.result_shape(*whole);
+        if (!whole->fitted || !whole->fitted->image_by_image) {
+            if (!result)
+                result.emplace(make_result(call, *whole, shape, source.kind(), form));
+            use(call, *whole, result->view);
+            return std::move(*result);
+        }
+        parts.split(steps, settings, source, given, queue);
+    }
+    std::vector<pxw_image> shapes;
+    for (Chain &chain : parts.chains)
+        shapes.push_back(call.result_shape(chain));
+    if (!result)
+        result.emplace(Image::make(source.kind(), shapes, form));
+    int32_t index = 0;
+    for (Chain &chain : parts.chains)
+        use(call, chain, image_of(result->view, index++));
     return std::move(*result);
 }
 
 Image run_steps(Workers &workers, const std::vector<Step> &steps, const Settings &settings,
                 const Image &source, nb::handle out)
 {
-    return with_chain(workers, steps, settings, source, out,
-                      [&](Call &call, const Chain &chain, const pxw_image &result) {
-                          call.run(chain, source.view, result);
-                      });
+    return with_chain(
+        workers, steps, settings, source, out,
+        [](Call &call, Chain &chain, const pxw_image &result) { call.run(chain, result); });
 }
 
 static Settings read_settings(Keywords &keywords)
@@ -49,21 +101,50 @@ static nb::object run_step(const char *name, nb::handle image, nb::handle out, n
     return run_steps(common_workers(), steps, settings, settings.source(image), out).object;
 }
 
+/* (H, W), or (N, H, W) for a batch. */
+static Layout indices_of(const pxw_image &view, bool batch)
+{
+    /* Signed, since PyTorch indexes with no other. Every index fits. */
+    static const Element index = {Array::Code::Int, sizeof(int32_t), "int32"};
+    Layout layout = {&index, gpu_of(view)};
+    if (batch)
+        layout.add_axis(size_t(view.count));
+    layout.add_axis(size_t(view.height));
+    layout.add_axis(size_t(view.width));
+    return layout;
+}
+
+static nb::object room_for_indices(const Image &source, nb::handle out)
+{
+    if (is_list(out))
+        return nb::borrow(out);
+    if (out.is_none() && has_several_sizes(source.view)) {
+        nb::list all;
+        for (int32_t i = 0; i < source.view.count; i++)
+            all.append(Array(source.kind(), indices_of(source.view.images[i], false)).object);
+        return all;
+    }
+    Layout layout = indices_of(source.view, source.form.batch);
+    if (out.is_none())
+        return Array(source.kind(), layout).object;
+    Array("out", out, Access::write).as_indices(layout.shape(), layout.gpu);
+    return nb::borrow(out);
+}
+
 static nb::object permutation(nb::handle image, nb::handle out, nb::dict options)
 {
+    if (options.contains("permutation") && !options["permutation"].is_none())
+        wrong_type("permutation() takes its array as out");
     Keywords keywords("permutation", options);
     std::vector<Step> steps;
-    Value &indices = steps.emplace_back("sort", keywords).permutation;
+    Step &sort = steps.emplace_back("sort", keywords);
     Settings settings = read_settings(keywords);
     keywords.finish();
-    if (indices)
-        wrong_type("permutation() takes its array as out");
     Image source = settings.source(image);
-    indices = {"out", nb::borrow(out)};
-    if (out.is_none())
-        indices.object = Array(source.kind(), permutation_layout(source)).object;
+    nb::object indices = room_for_indices(source, out);
+    sort.lent.push_back({pxw_option_named(sort.info, "--permutation"), {"out", indices}});
     run_steps(common_workers(), steps, settings, source, nb::none());
-    return indices.object;
+    return indices;
 }
 
 class Plan
@@ -91,7 +172,8 @@ class Plan
             nb::str name(step.attr("name"));
             nb::dict options(step.attr("options"));
             Keywords keywords(name.c_str(), options);
-            read->emplace_back(name.c_str(), keywords);
+            if (read->emplace_back(name.c_str(), keywords).info->last)
+                wrong_value("%s cannot be a step of a plan", name.c_str());
             keywords.finish();
         }
         steps = std::move(read);
@@ -107,8 +189,8 @@ class Plan
         Image source = settings.source(image);
         nb::str text;
         with_chain(workers, *Steps(steps), settings, source, out,
-                   [&](Call &call, const Chain &chain, const pxw_image &result) {
-                       text = call.explain(chain, source.view, result);
+                   [&](Call &call, Chain &chain, const pxw_image &result) {
+                       text = call.explain(chain, result);
                    });
         return text;
     }

@@ -1,152 +1,169 @@
 #include "step.h"
 
 #include "image.h"
-#include <string_view>
+#include <algorithm>
+#include <cstring>
 
-const Choices KEYS = {{"luminance", PXW_KEY_LUMINANCE},
-                      {"lightness", PXW_KEY_LIGHTNESS},
-                      {"value", PXW_KEY_VALUE},
-                      {"minimum", PXW_KEY_MINIMUM},
-                      {"intensity", PXW_KEY_INTENSITY},
-                      {"saturation", PXW_KEY_SATURATION},
-                      {"hue", PXW_KEY_HUE},
-                      {"red", PXW_KEY_RED},
-                      {"green", PXW_KEY_GREEN},
-                      {"blue", PXW_KEY_BLUE},
-                      {"alpha", PXW_KEY_ALPHA}};
+struct KnownStep {
+    const pxw_step_info *info;
+    std::vector<std::pair<std::string, const pxw_option *>> keywords;
+};
 
-/* Returns whether it was given. */
-static bool read_pair(Keywords &keywords, const char *name, double &first, double &second)
+static const std::vector<KnownStep> &known_steps()
 {
-    Value value = keywords.take(name);
-    if (value) {
-        std::array<double, 2> pair = value.pair();
-        first = pair[0];
-        second = pair[1];
-    }
-    return bool(value);
-}
-
-static ChannelList read_list(Keywords &keywords, const char *name)
-{
-    ChannelList list = {name, 0, {}};
-    if (Value value = keywords.take(name))
-        for (const Value &item : value.items(1, 4))
-            list.value[list.count++] = item.real();
-    return list;
-}
-
-static void read_conversion(Keywords &keywords, pxw_scale_params &scale)
-{
-    if (Value type = keywords.take("type"))
-        scale.type = read_sample_type(type);
-    if (Value fill = keywords.take("fill_nan")) {
-        scale.fill_nan = true;
-        scale.nan_fill = fill.real();
-    }
-    keywords.read("from_srgb", scale.from_srgb);
-    keywords.read("to_srgb", scale.to_srgb);
-}
-
-static void read_gains(Keywords &keywords, Step &step)
-{
-    pxw_scale_params &scale = step.scale;
-    step.gain = read_list(keywords, "gain");
-    step.offset = read_list(keywords, "offset");
-    step.mean = read_list(keywords, "mean");
-    step.std = read_list(keywords, "std");
-    scale.levels = read_pair(keywords, "levels", scale.low_percent, scale.high_percent);
-    if ((step.mean.count || step.std.count) &&
-        (step.gain.count || step.offset.count || scale.levels))
-        wrong_value("mean and std take the place of gain, offset and levels");
-    bool linear = false;
-    keywords.read("linear", linear);
-    scale.from_srgb |= linear;
-    scale.to_srgb |= linear;
-}
-
-static void read_selection(Keywords &keywords, Step &step)
-{
-    pxw_sort_params &sort = step.sort;
-    sort.threshold = read_pair(keywords, "threshold", sort.low, sort.high);
-    sort.percentiles = read_pair(keywords, "percentiles", sort.low_percent, sort.high_percent);
-    if (Value ranges = keywords.take("select"))
-        for (const Value &range : ranges.items(0, PXW_MAX_KEY_RANGES)) {
-            std::vector<Value> parts = Value{"each range of select", range.object}.items(3, 3);
-            sort.select[sort.select_count++] = {
-                parts[1].real(),
-                parts[2].real(),
-                Value{"a key of select", parts[0].object}.choice<pxw_key>(KEYS),
-                {}};
+    /* Never destroyed, since a daemon thread may outlive the exit. */
+    static const auto &steps = *[] {
+        auto *steps = new std::vector<KnownStep>;
+        while (const pxw_step_info *info = pxw_step_info_at(steps->size())) {
+            auto &keywords = steps->emplace_back(KnownStep{info, {}}).keywords;
+            while (const pxw_option *option = pxw_option_at(info, keywords.size())) {
+                std::string &keyword = keywords.emplace_back(option->name + 2, option).first;
+                std::replace(keyword.begin(), keyword.end(), '-', '_');
+            }
         }
-    step.mask = keywords.take("mask");
-    keywords.read("invert", sort.invert);
+        return steps;
+    }();
+    return steps;
 }
 
-static void read_lines(Keywords &keywords, Step &step)
+/* A percentage is a string, such as "5%". */
+static void add_number(pxw_value &value, Value given)
 {
-    pxw_sort_params &sort = step.sort;
-    if (Value along = keywords.take("along"); along && along.is_text()) {
-        sort.along = along.choice<pxw_along>({{"image", PXW_ALONG_IMAGE},
-                                              {"rows", PXW_ALONG_ROWS},
-                                              {"columns", PXW_ALONG_COLUMNS},
-                                              {"rays", PXW_ALONG_RAYS},
-                                              {"circles", PXW_ALONG_CIRCLES},
-                                              {"spiral", PXW_ALONG_SPIRAL}});
-    } else if (along) {
-        sort.along = PXW_ALONG_ANGLE;
-        sort.degrees = along.real();
+    bool percent = value.option->percents != PXW_PERCENTS_NEVER && given.is_text() &&
+                   nb::cast<bool>(given.object.attr("endswith")("%"));
+    if (value.count > 0 && percent != value.percents)
+        wrong_value("%s takes percentages for all its numbers or for none", given.name);
+    if (percent) {
+        nb::object number = nb::steal(PyFloat_FromString(given.object[nb::slice(-1)].ptr()));
+        PyErr_Clear();
+        given.object = number ? number : given.object;
     }
-    read_pair(keywords, "center", sort.center_x, sort.center_y);
-    keywords.read("seam", sort.seam);
-    if (Value wave = keywords.take("wave")) {
-        std::vector<Value> parts = wave.items(2, 2);
-        sort.wave_size = parts[0].whole<int32_t>();
-        sort.wave_period = parts[1].whole<int32_t>();
+    value.percents = percent;
+    value.number[value.count++] = given.real();
+}
+
+static void add_numbers(pxw_value &value, const Value &given, int least, int most)
+{
+    if (most == 1)
+        return add_number(value, given);
+    for (const Value &item : given.items(size_t(least), size_t(most)))
+        add_number(value, item);
+}
+
+static std::vector<int32_t> read_rows(const Value &given, size_t width)
+{
+    std::vector<int32_t> numbers;
+    Value all = {given.name, nb::hasattr(given.object, "tolist") ? given.object.attr("tolist")()
+                                                                 : given.object};
+    for (const Value &row : all.items(1, INT32_MAX))
+        for (const Value &number : row.items(width, width))
+            numbers.push_back(number.whole<int32_t>());
+    return numbers;
+}
+
+void Step::add(const pxw_value &value)
+{
+    values.push_back(value);
+    append_bytes(bytes, std::array<intptr_t, 4>{intptr_t(value.option), value.count, value.choice,
+                                                value.percents});
+    append_bytes(bytes, value.number);
+}
+
+void Step::read(const pxw_option &option, const Value &given)
+{
+    pxw_value value = {};
+    value.option = &option;
+    switch (option.kind) {
+    case PXW_VALUE_FLAG:
+        if (!given.flag())
+            return;
+        break;
+    case PXW_VALUE_NUMBERS:
+        add_numbers(value, given, option.count, option.count);
+        break;
+    case PXW_VALUE_SIZE:
+        add_numbers(value, given, 1, 2);
+        break;
+    case PXW_VALUE_CHANNELS:
+        add_numbers(value, given, 1, 4);
+        break;
+    case PXW_VALUE_NAME:
+        value.choice = given.place_among(option.names);
+        break;
+    case PXW_VALUE_TYPE:
+        value.choice = type_of_dtype(given);
+        value.choice = value.choice ? value.choice : given.place_among(option.names);
+        break;
+    case PXW_VALUE_NAME_OR_NUMBER:
+        if (given.is_text())
+            value.choice = given.place_among(option.names);
+        else
+            add_number(value, given);
+        break;
+    case PXW_VALUE_KEY_RANGE:
+        for (const Value &range : given.items(0, PXW_MAX_KEY_RANGES)) {
+            std::string name = std::string("each range of ") + given.name;
+            std::vector<Value> parts = Value{name.c_str(), range.object}.items(3, 3);
+            value.choice = parts[0].place_among(option.names);
+            value.count = 0;
+            add_number(value, parts[1]);
+            add_number(value, parts[2]);
+            add(value);
+        }
+        return;
+    case PXW_VALUE_IMAGE:
+    case PXW_VALUE_INDICES:
+        return lent.push_back({&option, given});
+    case PXW_VALUE_PER_IMAGE:
+        for (int32_t number : rows.emplace_back(read_rows(given, size_t(option.count))))
+            append_bytes(bytes, number);
+        value.rows = rows.back().data();
+        value.count = int32_t(rows.back().size()) / option.count;
+        break;
     }
-    step.bend = keywords.take("bend");
-    keywords.read("bend_by", sort.bend_by);
+    add(value);
 }
 
-static void read_spans(Keywords &keywords, pxw_sort_params &sort)
-{
-    keywords.read("edges", sort.edges);
-    keywords.read("length", sort.length);
-    keywords.read("jitter", sort.jitter);
-    keywords.read("skip", sort.skip);
-    keywords.read("seed", sort.seed);
-    keywords.read("min_length", sort.min_length);
-    keywords.read("amount", sort.amount);
-}
-
-static void read_order(Keywords &keywords, Step &step)
-{
-    keywords.read("key", step.sort.key, KEYS);
-    step.key_image = keywords.take("key_image");
-    keywords.read("descending", step.sort.descending);
-    keywords.read("each_channel", step.sort.each_channel);
-    keywords.read("nan", step.sort.nan,
-                  {{"last", PXW_NAN_LAST}, {"first", PXW_NAN_FIRST}, {"keep", PXW_NAN_KEEP}});
-    step.permutation = keywords.take("permutation");
-}
-
-Step::Step(const char *given_name, Keywords &keywords)
+Step::Step(const char *name, Keywords &keywords)
 {
     static uint64_t steps_read;
     serial = ++steps_read;
-    pxw_scale_params_init(&scale, sizeof scale);
-    pxw_sort_params_init(&sort, sizeof sort);
-    std::string_view name = given_name;
-    kind = name == "sort" ? PXW_STEP_SORT : name == "mask" ? PXW_STEP_MASK : PXW_STEP_SCALE;
-    if (kind == PXW_STEP_SCALE)
-        read_conversion(keywords, scale);
-    else
-        read_selection(keywords, *this);
-    if (name == "scale")
-        read_gains(keywords, *this);
-    if (kind == PXW_STEP_SORT) {
-        read_lines(keywords, *this);
-        read_spans(keywords, sort);
-        read_order(keywords, *this);
+    const std::vector<KnownStep> &known = known_steps();
+    auto step = std::find_if(known.begin(), known.end(), [&](const KnownStep &step) {
+        return strcmp(step.info->name, name) == 0;
+    });
+    if (step == known.end())
+        wrong_value("there is no step '%s'", name);
+    info = step->info;
+    values.reserve(keywords.count());
+    bytes.reserve(keywords.count() * sizeof(pxw_value));
+    append_bytes(bytes, info);
+    for (const auto &[keyword, option] : step->keywords)
+        if (Value given = keywords.count() ? keywords.take(keyword.c_str()) : Value{})
+            read(*option, given);
+}
+
+/* For each step's keywords, the names that it takes, and whether its array is used where it lies.
+ */
+static nb::dict describe_steps()
+{
+    nb::dict steps;
+    for (const KnownStep &step : known_steps()) {
+        nb::dict keywords;
+        for (const auto &[keyword, option] : step.keywords) {
+            nb::list names;
+            for (const char *const *name = option->names; name && *name; name++)
+                if (**name)
+                    names.append(*name);
+            keywords[keyword.c_str()] = nb::make_tuple(
+                names, option->kind == PXW_VALUE_IMAGE || option->kind == PXW_VALUE_INDICES);
+        }
+        steps[step.info->name] = keywords;
     }
+    return steps;
+}
+
+void define_steps(nb::module_ &module)
+{
+    module.attr("steps") = describe_steps();
 }

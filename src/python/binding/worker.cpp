@@ -52,6 +52,7 @@ Call::Call(Workers &workers, const Settings &settings, const Queue &queue)
         check(worker().unlocked([=] { return pxw_set_device(context, device, gpu); }));
     worker().device = device;
     worker().gpu = gpu;
+    where = {device, gpu, queue.gpu};
     pxw_set_stream(context, queue.stream);
     worker().lender.serve(queue);
 }
@@ -83,58 +84,131 @@ void Call::finish()
         check(worker().unlocked([&] { return pxw_synchronize(worker().context.get()); }));
 }
 
-/* All that a plan depends on. */
-static void append_outline(std::string &bytes, const pxw_image &view)
+/* The library cannot be left by an exception, which a warning may become. */
+template <class Work>
+void Call::heed_warnings(Work work)
 {
-    const pxw_channel &first = view.channel[0];
-    append_bytes(bytes, std::array<int64_t, 10>{view.width, view.height, view.channels, view.type,
-                                                view.memory, view.count, view.images != nullptr,
-                                                first.pixel_stride, first.row_stride, view.gpu});
-    append_bytes(bytes, view.yuv);
+    std::vector<std::string> warnings;
+    auto keep = [](void *user, const char *message) {
+        static_cast<decltype(warnings) *>(user)->push_back(message);
+    };
+    check(worker().unlocked([&] { return work(pxw_front_end{false, keep, &warnings}, warnings); }));
+    for (const std::string &warning : warnings)
+        warn("%s", warning.c_str());
+}
+
+/* Pixels are looked at only on the host, where that waits for no stream. */
+const pxw_chain &Call::fit(Chain &chain)
+{
+    pxw_context *context = worker().context.get();
+    if (!chain.fitted)
+        heed_warnings([&](const pxw_front_end &front_end, const auto &warnings) {
+            pxw_status status = chain.fit(context, front_end);
+            if (status != PXW_OK)
+                return status;
+            bool may_clip = chain.fitted->may_clip && chain.source.memory != PXW_CUDA;
+            if (may_clip)
+                pxw_warn_of_clipping(context, &front_end, chain.fitted.get(), &chain.source);
+            chain.warn_of_images(front_end);
+            chain.needs_fitting = !warnings.empty() || (may_clip && !workers.of_plan) ||
+                                  has_several_sizes(chain.source) || chain.fitted->result.images;
+            return status;
+        });
+    return *chain.fitted;
+}
+
+/* Makes the latest plan one that has served this very request, if there is one. */
+bool Call::recall(const Chain &chain)
+{
+    std::list<Workers::Prepared> &plans = worker().plans;
+    auto found = std::find_if(plans.begin(), plans.end(), [&](const Workers::Prepared &old) {
+        return old.request == chain.request && old.where == where;
+    });
+    if (found == plans.end())
+        return false;
+    plans.splice(plans.begin(), plans, found);
+    return true;
+}
+
+pxw_image Call::result_shape(Chain &chain)
+{
+    if (chain.fitted || !recall(chain))
+        return fit(chain).result;
+    if (chain.has_arrays() && !workers.of_plan)
+        heed_warnings([&](const pxw_front_end &front_end, const auto &) {
+            chain.warn_of_images(front_end);
+            return PXW_OK;
+        });
+    return worker().plans.front().result;
+}
+
+static pxw_plan_params with_steps(pxw_plan_params params, const pxw_chain &chain)
+{
+    params.steps = chain.steps;
+    params.step_count = chain.step_count;
+    return params;
+}
+
+pxw_image Call::result_shape(Chain &chain, int32_t index)
+{
+    pxw_plan_params params = with_steps(workers.params, fit(chain));
+    pxw_image source = image_of(chain.source, index), shape;
+    check(pxw_result_shape(worker().context.get(), &source, &params, &shape));
+    return shape;
+}
+
+/* Gives the latest plan this chain's steps, or else makes a new one the latest. */
+void Call::plan_anew(const Chain &chain, const pxw_image &destination, std::string outline,
+                     bool updates)
+{
+    std::list<Workers::Prepared> &plans = worker().plans;
+    pxw_plan_params params = with_steps(workers.params, *chain.fitted);
+    params.callers_scratch = managed;
+    pxw_plan *plan = updates ? plans.front().plan.get() : nullptr;
+    check(worker().unlocked([&] {
+        pxw_status status = updates ? pxw_plan_update(plan, params.steps, params.step_count)
+                                    : pxw_plan_create(worker().context.get(), &chain.source,
+                                                      &destination, &params, &plan);
+        if (status != PXW_OK)
+            return status;
+        /* Images that go one by one may have any number of sizes, so their plans do not last. */
+        if (!updates)
+            plans.push_front({std::move(outline),
+                              {},
+                              decltype(Workers::Prepared::plan)(plan),
+                              0,
+                              managed && workers.of_plan && !chain.is_part});
+        plans.front().values = chain.values();
+        plans.front().request.clear();
+        plans.front().scratch = nullptr;
+        plans.front().bytes_held =
+            chain.fitted->table_size + (managed ? 0 : pxw_plan_scratch_size(plan));
+        return status;
+    }));
 }
 
 /* Makes the latest plan one for this chain. Returns whether an older one could serve. */
-bool Call::prepare(const Chain &chain, const pxw_image &source, const pxw_image &destination)
+bool Call::prepare(Chain &chain, const pxw_image &destination)
 {
+    if (!chain.fitted && recall(chain))
+        return true;
     std::string outline;
-    outline.reserve(256);
-    append_outline(outline, source);
+    append_outline(outline, chain.source);
     append_outline(outline, destination);
-    append_bytes(outline, std::array<int, 3>{worker().device, worker().gpu, queue.gpu});
-    outline += chain.outline;
+    append_bytes(outline, where);
+    append_bytes(outline, fit(chain).outline);
 
     std::list<Workers::Prepared> &plans = worker().plans;
     auto found = std::find_if(plans.begin(), plans.end(),
                               [&](const Workers::Prepared &old) { return old.outline == outline; });
     bool reused = found != plans.end();
-    if (reused) {
+    if (reused)
         plans.splice(plans.begin(), plans, found);
-        if (found->values == chain.values)
-            return true;
-    }
-
-    pxw_plan_params params = workers.params;
-    params.steps = chain.steps.data();
-    params.step_count = chain.steps.size();
-    params.callers_scratch = managed;
-    pxw_plan *plan = reused ? found->plan.get() : nullptr;
-    check(worker().unlocked([&] {
-        pxw_status status =
-            reused ? pxw_plan_update(plan, params.steps, params.step_count)
-                   : pxw_plan_create(worker().context.get(), &source, &destination, &params, &plan);
-        if (status != PXW_OK)
-            return status;
-        if (!reused)
-            plans.push_front({std::move(outline),
-                              {},
-                              decltype(found->plan)(plan),
-                              0,
-                              managed && workers.of_plan});
-        plans.front().values = chain.values;
-        plans.front().scratch = nullptr;
-        plans.front().bytes_held = chain.table_size + (managed ? 0 : pxw_plan_scratch_size(plan));
-        return status;
-    }));
+    if (!reused || found->values != chain.values())
+        plan_anew(chain, destination, std::move(outline), reused);
+    plans.front().request = chain.needs_fitting ? "" : chain.request;
+    plans.front().where = where;
+    plans.front().result = chain.fitted->result;
     return reused;
 }
 
@@ -164,22 +238,23 @@ pxw_status Call::run_latest(const pxw_image &source, const pxw_image &destinatio
     return worker().unlocked([&] { return pxw_plan_run(plan, &source, &destination); });
 }
 
-void Call::run(const Chain &chain, const pxw_image &source, const pxw_image &destination)
+void Call::run(Chain &chain, const pxw_image &destination)
 {
-    bool reused = prepare(chain, source, destination);
-    pxw_status status = run_latest(source, destination);
-    /* These images may overlap in a way that the older plan was not made for. */
+    bool reused = prepare(chain, destination);
+    pxw_status status = run_latest(chain.source, destination);
+    /* These images may overlap, or need scratch, in a way that the older plan was not made for. */
     if (status == PXW_ERROR_ARGUMENT && reused) {
         worker().plans.front().outline.clear();
-        prepare(chain, source, destination);
-        status = run_latest(source, destination);
+        worker().plans.front().request.clear();
+        prepare(chain, destination);
+        status = run_latest(chain.source, destination);
     }
     check(status);
     finish();
 }
 
-nb::str Call::explain(const Chain &chain, const pxw_image &source, const pxw_image &destination)
+nb::str Call::explain(Chain &chain, const pxw_image &destination)
 {
-    prepare(chain, source, destination);
+    prepare(chain, destination);
     return nb::str(pxw_plan_explain(worker().plans.front().plan.get()));
 }

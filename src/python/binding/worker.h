@@ -6,20 +6,9 @@
 #include "chain.h"
 #include "lender.h"
 #include "settings.h"
-#include <memory>
 
-/* Holds an object of the library's, until its function destroys it. */
-template <auto destroy>
-struct Destroyer {
-    template <class Object>
-    void operator()(Object *object) const
-    {
-        destroy(object);
-    }
-};
-
-template <class Object, auto destroy>
-using Owned = std::unique_ptr<Object, Destroyer<destroy>>;
+/* The device that was asked for, its number, and the GPU that the arrays are on. */
+using Where = std::array<int, 3>;
 
 class Workers
 {
@@ -42,11 +31,15 @@ class Workers
     friend class Call;
 
     struct Prepared {
-        std::string outline, values; /* As a Chain's, with the images in the outline. */
+        std::string outline; /* Of its chain, its images and its device. */
+        std::string values;  /* As a Chain's. */
         Owned<pxw_plan, pxw_plan_destroy> plan;
         size_t bytes_held;
         bool lasts;
-        void *scratch = nullptr; /* That it was last lent. */
+        void *scratch = nullptr;  /* That it was last lent. */
+        std::string request = {}; /* Unless empty, it serves that as it is, */
+        Where where = {};         /* there, */
+        pxw_image result = {};    /* and with a result of this shape. */
     };
 
     struct Scratch {
@@ -90,13 +83,21 @@ class Call
         finish();
     }
 
-    void run(const Chain &chain, const pxw_image &source, const pxw_image &destination);
-    nb::str explain(const Chain &chain, const pxw_image &source, const pxw_image &destination);
+    /* Has the library check the chain and fit it to its source, and passes on any warnings. */
+    const pxw_chain &fit(Chain &chain);
+
+    /* As pxw_result_shape() gives it: for the whole source, or for one image of a list. */
+    pxw_image result_shape(Chain &chain);
+    pxw_image result_shape(Chain &chain, int32_t index);
+
+    void run(Chain &chain, const pxw_image &destination);
+    nb::str explain(Chain &chain, const pxw_image &destination);
 
   private:
     Workers &workers;
     const Queue &queue;
     const bool managed;
+    Where where;
     std::list<Workers::Worker> taken; /* One. */
 
     Workers::Worker &worker()
@@ -107,7 +108,12 @@ class Call
     void take_worker(int32_t threads);
     void check(pxw_status status);
     void finish();
-    bool prepare(const Chain &chain, const pxw_image &source, const pxw_image &destination);
+    template <class Work>
+    void heed_warnings(Work work);
+    bool recall(const Chain &chain);
+    bool prepare(Chain &chain, const pxw_image &destination);
+    void plan_anew(const Chain &chain, const pxw_image &destination, std::string outline,
+                   bool updates);
     Workers::Scratch find_scratch(size_t size);
     pxw_status run_latest(const pxw_image &source, const pxw_image &destination);
     void forget_old_plans();

@@ -11,6 +11,8 @@ _Path = str | bytes | None
 
 version: str
 built_with_cuda: bool
+# For each keyword of each step, the names that it takes, and whether it takes an array.
+steps: dict[str, dict[str, tuple[list[str], bool]]]
 
 class Plan:
     def __init__(self, settings: _Options, /) -> None: ...

@@ -15,12 +15,7 @@ OUR_NAMES = {
     "source image": "image",
     "source": "image",
     "destination": "out",
-    "degrees": "along",
     "nan_fill": "fill_nan",
-    "low_percent": "low",
-    "high_percent": "high",
-    "wave_size": "wave's size",
-    "wave_period": "wave's period",
     "PXW_DEVICE_CPU": "'cpu'",
 }
 

@@ -14,9 +14,6 @@ if TYPE_CHECKING:
 
     from .options import Array, Conversion, Planning, Scaling, Selection, Sorting
 
-# The keywords whose arrays a plan uses where they lie.
-IMAGES = "mask", "key_image", "bend", "permutation"
-
 
 class Step:
     """A step of a `Plan`."""
@@ -97,7 +94,7 @@ class Plan:
         """
         for step in steps:
             if not isinstance(step, Step):
-                raise TypeError(f"steps must be Scale, Convert, Sort or Mask, not {step!r}")
+                raise TypeError(f"steps must be such as Scale and Sort, not {step!r}")
         steps = tuple(map(as_it_is_now, steps))
         self._plan.update(steps)
         self._steps = steps
@@ -106,7 +103,7 @@ class Plan:
         """Prepares for such a call without making it, and describes its device and passes.
 
         >>> plan = pixweft.Plan(pixweft.Scale(gain=2), pixweft.Scale(offset=0.1))
-        >>> "2 scales fused" in plan.explain(numpy.zeros((8, 8), numpy.uint8))
+        >>> "pass 1: scale, scale" in plan.explain(numpy.zeros((8, 8), numpy.uint8))
         True
         """
         return self._plan.explain(image, out)
@@ -121,8 +118,10 @@ class Plan:
 def as_it_is_now(step: Step) -> Step:
     """A copy, so that a plan's repr and pickle stay true if the step's lists change."""
     kept = copy.copy(step)
+    # A plan uses masks and other such arrays where they lie.
+    lent = {name for name, (_, is_lent) in _core.steps[step.name].items() if is_lent}
     kept.options = {
-        name: value if name in IMAGES else frozen(value) for name, value in step.options.items()
+        name: value if name in lent else frozen(value) for name, value in step.options.items()
     }
     return kept
 

@@ -1,8 +1,9 @@
 """The steps, each as one call.
 
 An image is an array of the shape (H, W), (H, W, C) or (C, H, W), a batch of the last two, a list of
-like images, or a `Yuv`. The result is a new array of its library and device, unless `out` is given,
-which is then returned and may be the image itself. `pixweft.options` describes the keywords.
+images, or a `Yuv`. The result is a new array of its library and device, or a list of such if their
+sizes differ. If `out` is given, that is returned, and may be the image itself. `pixweft.options`
+describes the keywords.
 """
 
 from __future__ import annotations

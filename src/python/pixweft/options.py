@@ -16,6 +16,7 @@ Key = Literal[
     "luminance", "lightness", "value", "minimum", "intensity", "saturation", "hue",
     "red", "green", "blue", "alpha",
 ]  # fmt: skip
+Type = Literal["u8", "u16", "f16", "f32", "bf16"]
 Line = Literal["image", "rows", "columns", "rays", "circles", "spiral"]
 PerChannel = SupportsFloat | Sequence[float]
 """One value for all colours, one for each, or one for each channel with alpha last."""
@@ -50,8 +51,8 @@ class Planning(Call, total=False):
 
 
 class Conversion(TypedDict, total=False):
-    type: object
-    """One of u8, u16, f16, bf16 and f32, or such a dtype. By default that of any `out`."""
+    type: Type | object
+    """By its name, or as a dtype. By default that of any `out`."""
     fill_nan: float | None
     from_srgb: bool | None
     """Decodes colours first. Alone, it makes the default type f32."""
@@ -71,14 +72,14 @@ class Scaling(Conversion, total=False):
 
 
 class Selection(TypedDict, total=False):
-    threshold: Sequence[float] | None
-    """The least and the most luminance."""
+    threshold: Sequence[float] | Sequence[str] | None
+    """The least and the most luminance, or percentiles such as "20%"."""
     percentiles: Sequence[float] | None
     """The same, as percentiles of each image's own."""
     select: Sequence[tuple[Key, float, float]] | None
     """Up to four ranges of any key. Hue is in degrees, and may wrap through red."""
     mask: Array
-    """Selects where it is light, or True."""
+    """Selects where it is light, or True. For a batch, it may be a list."""
     invert: bool | None
 
 

@@ -13,28 +13,27 @@ enum exit_status {
     MISUSED = 2
 };
 
-#define MAX_OPTIONS 96
+#define MAX_OPTIONS 64
 
-/* The text of each option, by its row in the table: "" for a flag, NULL if it is not given. */
+/* The text of each general option, by its row in the table: "" for a flag, NULL if it is not given.
+ */
 typedef const char *given_options[MAX_OPTIONS];
 
+/* An option of a step, which is kept as text to be read again for each frame. */
+typedef struct step_setting {
+    const pxw_option *option;
+    const char *text;
+} step_setting;
+
 typedef struct step {
-    const struct step_kind *kind;
-    given_options given;
-    struct setting *settings; /* All but its guides, to be read again for each frame. */
-    size_t setting_count;
-    numbers gain, offset, mean, std, levels, quantiles;
-    double nan_fill;
-    bool from_srgb, to_srgb, linear;
-    pxw_type type;
-    pxw_sort_params sort; /* `unique` has its key and direction here too. */
-    bool json;
+    const pxw_step_info *info;
+    size_t first_setting, setting_count; /* Among the command's. */
 } step;
 
 /* A mask, a key image or a bend map. */
 typedef struct guide {
-    const char *option, *path;
-    size_t field;    /* The pointer that it is for, in bytes from the first step. */
+    const pxw_option *option;
+    const char *path;
     bool changes;    /* The path is a pattern, and each worker loads its own. */
     pxw_image image; /* Else all share this. */
     char *loaded;    /* The path of a worker's own. */
@@ -43,8 +42,9 @@ typedef struct guide {
 typedef struct command {
     step *steps;
     size_t step_count;
-    struct setting *settings;
-    guide *guides;
+    step_setting *settings;
+    size_t setting_count;
+    guide *guides; /* One for each setting that names an image, in their order. */
     size_t guide_count;
     const char **inputs;
     size_t input_count;
@@ -67,7 +67,9 @@ typedef struct command {
     int32_t threads;
     size_t shard, shards;
     uint32_t frames;
-    bool varies; /* Values or guides differ from frame to frame. */
+    numbers quantiles;
+    bool describes, json; /* Its step is `info`, which makes no image. */
+    bool varies;          /* Values or guides differ from frame to frame. */
     bool ease, bounce, in_place, skip_existing, explain, quiet, help, version;
     const struct topic *topic; /* Of the help. */
 } command;

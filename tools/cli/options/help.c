@@ -21,50 +21,97 @@ static const char other_programs[] =
     "  man pixweft             all of them\n"
     "  pixweft-layouts         shows which memory layout is fastest here, and why\n";
 
-static const char *topic_of(const option *option)
+/* Each page of help fits 80 columns and 24 lines. */
+const topic topics[] = {
+    {"curves", false, "centres, waves and bends",
+     "  pixweft sort --along rays --center 0.7,0.4 --threshold 50%,100% \\\n"
+     "      photo.jpg -o burst.png\n"
+     "  pixweft sort --along rows --wave 20,300 photo.jpg -o swell.png\n\n"
+     "Curved lines for sort. As on straight ones, no pixel is resampled or lost."},
+    {"spans", false, "cutting spans, and sorting only some",
+     "  pixweft sort --along rows --length 80 --jitter 1 --skip 0.5 photo.jpg -o x.png\n\n"
+     "How sort cuts runs of selected pixels into spans, and which it leaves alone."},
+    {"options", true, "the general options: files and devices",
+     "  pixweft sort --device cuda --explain photo.jpg --quality 80 -o sorted.jpg"},
+    {"batches", true, "many files at once",
+     "  pixweft sort --files-from list.txt --shard 0/8 --skip-existing -o out/\n\n"
+     "Inputs may be files, folders or lists. In -o, {} is an input's name and {dir}\n"
+     "its folder. A file that fails is reported, and the others go on."},
+    {"video", true, "video, and values that move",
+     "  pixweft sort --along 0..90 --frames 12 --bounce photo.jpg -o loop.mp4\n"
+     "  pixweft sort --along rows --amount 0..1 loop.mp4 -o 'frames/%04d.png'\n\n"
+     "Any number in a step's options may be A..B, and then moves from frame to frame.\n"
+     "The frames are those of a video or a stream, several inputs, or one still\n"
+     "repeated. %04d numbers them in the name of an output, a mask or another map."},
+    {0},
+};
+
+static void print_option(FILE *out, const char *name, const char *value, char short_form,
+                         const char *help)
 {
-    return option->topic ? option->topic : option->group & GENERAL ? "options" : "";
+    int column = fprintf(out, "  %s %s", name, value ? value : "");
+    (void)fprintf(out, "%*s", HELP_COLUMN - column, "");
+    if (short_form)
+        (void)fprintf(out, "(-%c) ", short_form);
+    for (const char *letter = help; *letter; letter++)
+        (void)fprintf(out, "%c%*s", *letter, *letter == '\n' ? HELP_COLUMN : 0, "");
+    (void)fputc('\n', out);
 }
 
-static void print_options(FILE *out, unsigned groups, const char *topic)
+static void print_general_options(FILE *out, const char *page)
 {
     for (const option *option = options; option->name; option++) {
-        if (!(option->group & groups) || strcmp(topic_of(option), topic) != 0)
-            continue;
-        int column = fprintf(out, "  %s %s", option->name, option->value ? option->value : "");
-        (void)fprintf(out, "%*s", HELP_COLUMN - column, "");
-        if (option->letter)
-            (void)fprintf(out, "(-%c) ", option->letter);
-        for (const char *letter = option->help; *letter; letter++)
-            (void)fprintf(out, "%c%*s", *letter, *letter == '\n' ? HELP_COLUMN : 0, "");
-        (void)fputc('\n', out);
+        const char *usual = option->group == INFO ? info_step.name : "options";
+        if (strcmp(option->topic ? option->topic : usual, page) == 0)
+            print_option(out, option->name, option->value, option->letter, option->help);
     }
 }
 
-static void print_topics(FILE *out, unsigned groups)
+/* Those on one page, which is a topic's or the step's own. With no `out`, it only counts them. */
+static size_t print_step_options(FILE *out, const pxw_step_info *step, const char *page)
+{
+    size_t count = 0;
+    const pxw_option *option;
+    for (size_t i = 0; (option = step_option_at(step, i)); i++) {
+        if (strcmp(option->topic ? option->topic : step->name, page) != 0)
+            continue;
+        count++;
+        if (out)
+            print_option(out, option->name, option->form, 0, option->help);
+    }
+    return count;
+}
+
+static void print_topics(FILE *out, const pxw_step_info *step)
 {
     for (const topic *topic = topics; topic->name; topic++)
-        if (topic->groups & groups)
+        if (topic->general || (step && print_step_options(NULL, step, topic->name)))
             (void)fprintf(out, "  pixweft help %-11s%s\n", topic->name, topic->summary);
 }
 
 void print_help(FILE *out, const command *command)
 {
+    const pxw_step_info *step;
     if (command->step_count > 0) {
-        const step_kind *kind = command->steps[command->step_count - 1].kind;
-        (void)fprintf(out, "%s\n\n", kind->help);
-        print_options(out, kind->groups, "");
+        step = command->steps[command->step_count - 1].info;
+        (void)fprintf(out, "%s\n\n", step->help);
+        print_step_options(out, step, step->name);
+        print_general_options(out, step->name);
         (void)fputc('\n', out);
-        print_topics(out, kind->groups);
+        print_topics(out, step);
     } else if (command->topic) {
         (void)fprintf(out, "%s\n\n", command->topic->help);
-        print_options(out, ~0U, command->topic->name);
+        /* A topic is about the first step that has options in it. */
+        for (size_t i = 0; (step = step_info_at(i)); i++)
+            if (print_step_options(out, step, command->topic->name))
+                break;
+        print_general_options(out, command->topic->name);
     } else {
         (void)fputs(examples, out);
-        for (const step_kind *kind = step_kinds; kind->name; kind++)
-            (void)fprintf(out, "  %-10s%s\n", kind->name, kind->summary);
+        for (size_t i = 0; (step = step_info_at(i)); i++)
+            (void)fprintf(out, "  %-10s%s\n", step->name, step->summary);
         (void)fputs(further_reading, out);
-        print_topics(out, GENERAL);
+        print_topics(out, NULL);
         (void)fputs(other_programs, out);
     }
 }

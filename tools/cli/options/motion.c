@@ -15,33 +15,38 @@ moment moment_of(const command *command, place place)
     return (moment){BETWEEN, command->ease ? progress * progress * (3 - 2 * progress) : progress};
 }
 
-bool step_at(moment moment, const step *written, step *moved)
+bool step_at(const command *command, const step *step, moment moment, const guide **guides,
+             pxw_value *values)
 {
-    *moved = *written;
-    moved->sort.select_count = 0;
-    bool valid = true;
-    for (size_t i = 0; valid && i < written->setting_count; i++) {
-        setting setting = written->settings[i];
-        setting.field = (char *)moved + setting.option->offset;
-        setting.moment = moment;
-        valid = setting.option->read(&setting);
+    for (size_t i = 0; i < step->setting_count; i++) {
+        if (!read_step_value(&command->settings[step->first_setting + i], moment, &values[i]))
+            return false;
+        if (values[i].option->kind == PXW_VALUE_IMAGE) {
+            const guide *guide = (*guides)++;
+            values[i].image = &guide->image;
+            values[i].unchanged = !guide->changes;
+        }
     }
-    return valid;
+    return true;
 }
 
-static bool moves(const step *step, const setting *setting)
+bool setting_counts(const step_setting *setting, const step_setting *end)
 {
-    const option *option = setting->option;
-    bool counts = option->repeats || setting->text == step->given[option - options];
-    return counts && setting->text && strstr(setting->text, "..");
+    for (const step_setting *later = setting + 1; later < end; later++)
+        if (later->option == setting->option)
+            return setting->option->kind == PXW_VALUE_KEY_RANGE;
+    return true;
 }
 
 const char *first_moving(const command *command)
 {
-    for (const step *step = command->steps; step < command->steps + command->step_count; step++)
-        for (size_t i = 0; i < step->setting_count; i++)
-            if (moves(step, &step->settings[i]))
-                return step->settings[i].option->name;
+    for (const step *step = command->steps; step < command->steps + command->step_count; step++) {
+        const step_setting *setting = &command->settings[step->first_setting];
+        for (const step_setting *end = setting + step->setting_count; setting < end; setting++)
+            if (setting->option->kind != PXW_VALUE_IMAGE && strstr(setting->text, "..") &&
+                setting_counts(setting, end))
+                return setting->option->name;
+    }
     return NULL;
 }
 

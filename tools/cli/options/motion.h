@@ -11,8 +11,13 @@ typedef struct place {
 
 moment moment_of(const command *command, place place);
 
-/* Reads a step's options again. Says what is wrong itself, which only ALL_B can find. */
-bool step_at(moment moment, const step *written, step *moved);
+/* Reads a value for each of a step's settings, and moves `guides` past those that it takes. Says
+ * what is wrong itself, which only ALL_B can find. */
+bool step_at(const command *command, const step *step, moment moment, const guide **guides,
+             pxw_value *values);
+
+/* Whether no later setting of its step, up to `end`, takes its place. */
+bool setting_counts(const step_setting *setting, const step_setting *end);
 
 /* The first option with a value that moves, or NULL. */
 const char *first_moving(const command *command);

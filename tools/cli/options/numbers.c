@@ -47,12 +47,31 @@ static const char *take_value(const char *text, moment moment, bool whole, numbe
     return isfinite(a) && isfinite(b) && percent == percent_too ? text : NULL;
 }
 
-bool numbers_read(numbers *list, const char *text, moment moment, bool whole)
+static bool take_list(numbers *list, const char *text, moment moment, number_form form)
 {
     for (list->count = list->percents = 0; list->count < MAX_NUMBERS; text++) {
-        text = take_value(text, moment, whole, list);
-        if (!text || *text != ',')
+        /* strtod() would take the size 0x10 for sixteen. */
+        if (form.size && (strstr(text, "0x") == skip_spaces(text) || strstr(text, "..0x")))
+            return false;
+        text = take_value(text, moment, form.whole, list);
+        if (!text || (*text != ',' && !(form.size && *text == 'x')))
             return text && !*text;
     }
     return false;
+}
+
+bool numbers_read(numbers *list, const char *text, moment at, number_form form)
+{
+    numbers a, b;
+    if (!take_list(list, text, at, form))
+        return false;
+    if (!form.rising || at.kind != BETWEEN || !take_list(&a, text, (moment){ALL_A, 0}, form) ||
+        !take_list(&b, text, (moment){ALL_B, 1}, form) || a.count != 2 || b.count != 2)
+        return true;
+    /* Bounds that are in order at both ends can still cross between them, by a rounding. */
+    if (a.value[0] < a.value[1] && b.value[0] < b.value[1] && !form.whole)
+        list->value[0] = fmin(list->value[0], nextafter(list->value[1], -INFINITY));
+    else if (a.value[0] <= a.value[1] && b.value[0] <= b.value[1])
+        list->value[0] = fmin(list->value[0], list->value[1]);
+    return true;
 }

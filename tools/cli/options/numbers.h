@@ -24,7 +24,13 @@ typedef struct moment {
     double progress; /* From 0 at A to 1 at B. */
 } moment;
 
-/* Whether the text is a list with no NaN. With `whole`, what lies between A and B is rounded. */
-bool numbers_read(numbers *list, const char *text, moment moment, bool whole);
+typedef struct number_form {
+    bool whole;  /* What lies between A and B is rounded. */
+    bool rising; /* Two numbers that are in order at both ends stay so between them. */
+    bool size;   /* An x may stand for the comma. */
+} number_form;
+
+/* Whether the text is a list with no NaN. */
+bool numbers_read(numbers *list, const char *text, moment moment, number_form form);
 
 #endif

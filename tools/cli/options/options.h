@@ -1,20 +1,16 @@
-/* The steps and the options, each described once, for the parser, --help and completion. */
+/* The general options, each described once, for the parser, --help and completion. The steps and
+ * their options are the library's. */
 #ifndef PIXWEFT_CLI_OPTIONS_H
 #define PIXWEFT_CLI_OPTIONS_H
 
-#include "tools/cli/options/chain.h"
+#include "tools/cli/options/command.h"
 
 /* An option is in one group, and a step takes whole groups. */
 enum option_group {
-    GAIN = 1,
-    TYPE = 2,
-    ORDER = 4,
-    SELECT = 8,
-    SORT = 16,
-    INFO = 32,
-    READING = 64,
-    WRITING = 128,
-    GENERAL = READING | WRITING /* Their fields are the command's, and the others' a step's. */
+    INFO = 1,
+    READING = 2,
+    WRITING = 4,
+    GENERAL = READING | WRITING
 };
 
 typedef struct option option;
@@ -25,7 +21,6 @@ typedef struct setting {
     const char *text;
     void *field;
     command *command;
-    moment moment;
 } setting;
 
 /* Reads the text into the field, or says what is wrong with it. */
@@ -38,28 +33,34 @@ struct option {
     value_reader *read;
     enum option_group group;
     char letter;              /* Of its short form. */
-    bool repeats;             /* Every one counts, not only the last. */
     const char *topic;        /* The page of help that shows it, if not its step's. */
     size_t offset;            /* Of its field. */
     const char *const *names; /* An enumeration's, by value; "" where a value has none. */
     double low, high;         /* A number's range. */
-    const char *needs;        /* One of these options, as in "--a or --b". */
-    const char *excludes;     /* Each of these. */
-    const char *lines;        /* One of these for --along, as in "rows or an angle". */
+    const char *excludes;     /* Each of the options in this text. */
 };
 
 /* A page of help beside those of the steps. */
 typedef struct topic {
     const char *name;
-    unsigned groups; /* Their steps' pages point to it. */
+    bool general; /* Every step's page points to it, and not only those with options in it. */
     const char *summary;
     const char *help; /* As a step's. */
 } topic;
 
 /* These end with a NULL name. */
-extern const step_kind step_kinds[];
 extern const option options[];
 extern const topic topics[];
+
+/* The library's steps, and then `info`; NULL past the end. */
+const pxw_step_info *step_info_at(size_t index);
+extern const pxw_step_info info_step;
+
+/* The groups of general options that a step takes. */
+unsigned groups_of(const pxw_step_info *step);
+
+/* The options of a step that a command line has; NULL past the end. */
+const pxw_option *step_option_at(const pxw_step_info *step, size_t index);
 
 const option *option_find(const char *name, size_t length);
 
@@ -70,8 +71,13 @@ const option *first_given(const given_options given, const char *names);
 void print_help(FILE *out, const command *command);
 enum exit_status print_version(void);
 
-value_reader read_flag, read_path, read_guide_path, read_name, read_real, read_int32, read_int64,
-    read_list, read_finite, read_levels, read_quantiles, read_matrix, read_threshold, read_select,
-    read_along, read_center, read_wave, read_format, read_device, read_shard;
+/* Reads the text of a step's option, as far as its form goes, or says what is wrong with it. */
+bool read_step_value(const step_setting *setting, moment moment, pxw_value *value);
+
+/* Refuses an empty path, and one for an option that has been `given` another. */
+bool is_first_path(const char *option, const char *text, bool given);
+
+value_reader read_flag, read_path, read_name, read_real, read_int32, read_int64, read_quantiles,
+    read_matrix, read_format, read_device, read_shard;
 
 #endif

@@ -8,14 +8,12 @@
 static bool begin_step(command *command, const char *name)
 {
     name_list valid = {0};
-    for (const step_kind *kind = step_kinds; kind->name; kind++) {
-        name_list_add(&valid, kind->name);
-        if (name && strcasecmp(name, kind->name) == 0) {
-            step *step = &command->steps[command->step_count++];
-            step->kind = kind;
-            step->settings = step == command->steps ? command->settings
-                                                    : step[-1].settings + step[-1].setting_count;
-            pxw_sort_params_init(&step->sort, sizeof step->sort);
+    const pxw_step_info *info;
+    for (size_t i = 0; (info = step_info_at(i)); i++) {
+        name_list_add(&valid, info->name);
+        if (name && strcasecmp(name, info->name) == 0) {
+            command->steps[command->step_count++] = (step){info, command->setting_count, 0};
+            command->describes |= info == &info_step;
             return true;
         }
     }
@@ -25,23 +23,41 @@ static bool begin_step(command *command, const char *name)
                         command->step_count ? "'then' takes" : "start with", valid.text);
 }
 
-static bool refuse_option(const step_kind *kind, const option *known, const char *argument)
+/* The one that an argument begins with, or NULL. */
+static const pxw_option *find_step_option(const pxw_step_info *step, const char *argument)
+{
+    size_t length = strcspn(argument, "=");
+    const pxw_option *option;
+    for (size_t i = 0; (option = step_option_at(step, i)); i++)
+        if (strncmp(option->name, argument, length) == 0 && !option->name[length])
+            break;
+    return option;
+}
+
+/* `known` is the general option that the argument names, or NULL. */
+static bool refuse_option(const pxw_step_info *step, const option *known, const char *argument)
 {
     name_list own = {0}, general = {0};
+    for (size_t i = 0; step_option_at(step, i); i++)
+        name_list_add(&own, step_option_at(step, i)->name);
     for (const option *option = options; option->name; option++)
-        if (option->group & kind->groups)
+        if (option->group & groups_of(step))
             name_list_add(option->group & GENERAL ? &general : &own, option->name);
-    const step_kind *owner = step_kinds;
-    while (known && !(owner->groups & known->group))
-        owner++;
-    if (known)
-        report_error(NULL, "%s is an option of %s, not of %s%s", known->name, owner->name,
-                     kind->name, owner->add && kind->add ? "; 'then' starts another step" : "");
+    const pxw_step_info *owner;
+    for (size_t i = 0; (owner = step_info_at(i)); i++)
+        if (known ? groups_of(owner) & known->group : !!find_step_option(owner, argument))
+            break;
+    int length = (int)(known ? strlen(known->name) : strcspn(argument, "="));
+    if (owner)
+        report_error(NULL, "%.*s is an option of %s, not of %s%s", length,
+                     known ? known->name : argument, owner->name, step->name,
+                     owner != &info_step && step != &info_step ? "; 'then' starts another step"
+                                                               : "");
     else
-        report_error(NULL, "there is no option %.*s", (int)strcspn(argument, "="), argument);
+        report_error(NULL, "there is no option %.*s", length, argument);
     if (own.length)
-        report_error(NULL, "%s takes %s", kind->name, own.text);
-    if (!known)
+        report_error(NULL, "%s takes %s", step->name, own.text);
+    if (!owner)
         report_error(NULL, "general options are %s", general.text);
     return false;
 }
@@ -59,27 +75,46 @@ static const option *split_option(const char *argument, const char **value)
     return option_find(argument, length);
 }
 
+/* The image is loaded later. */
+static bool add_guide(command *command, const step *step, step_setting setting)
+{
+    bool given = false;
+    for (size_t i = 0; i + 1 < step->setting_count; i++)
+        given |= command->settings[step->first_setting + i].option == setting.option;
+    command->guides[command->guide_count++] = (guide){setting.option, .path = setting.text};
+    return is_first_path(setting.option->name, setting.text, given);
+}
+
+static bool add_setting(command *command, step *step, step_setting setting)
+{
+    command->settings[command->setting_count++] = setting;
+    step->setting_count++;
+    if (setting.option->kind == PXW_VALUE_IMAGE)
+        return add_guide(command, step, setting);
+    return read_step_value(&setting, (moment){ALL_A, 0}, &(pxw_value){0});
+}
+
 static bool take_option(command *command, char ***arguments)
 {
     step *step = &command->steps[command->step_count - 1];
     const char *value;
     const option *option = split_option(**arguments, &value);
-    if (!option || !(option->group & step->kind->groups))
-        return refuse_option(step->kind, option, **arguments);
-    if (option->value && !value)
+    const pxw_option *own = find_step_option(step->info, **arguments);
+    if (!own && !(option && option->group & groups_of(step->info)))
+        return refuse_option(step->info, option, **arguments);
+    const char *name = own ? own->name : option->name;
+    bool takes_value = own ? own->form : option->value;
+    if (takes_value && !value)
         value = *++*arguments;
-    if (!option->value != !value)
-        return report_error(
-            NULL, "%s %s%s", option->name,
-            value ? "takes no value" : "needs a value: ", value ? "" : option->help);
-    bool general = option->group & GENERAL;
-    (general ? command->given : step->given)[option - options] = value ? value : "";
-    char *field = (general ? (char *)command : (char *)step) + option->offset;
-    bool may_move = !general && step->kind->add;
-    setting setting = {option, value, field, command, {may_move ? ALL_A : NOTHING_MOVES, 0}};
-    if (may_move && option->read != read_guide_path)
-        step->settings[step->setting_count++] = setting;
-    return option->read(&setting);
+    if (value && !takes_value)
+        return report_error(NULL, "%s takes no value", name);
+    if (takes_value && !value)
+        return report_error(NULL, "%s needs a value: %s", name, own ? own->help : option->help);
+    value = value ? value : "";
+    if (own)
+        return add_setting(command, step, (step_setting){own, value});
+    command->given[option - options] = value;
+    return option->read(&(setting){option, value, (char *)command + option->offset, command});
 }
 
 static bool take_arguments(command *command, char **arguments)

@@ -2,87 +2,65 @@
 #include "tools/cli/options/motion.h"
 #include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
-#include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
 static bool options_agree(const given_options given)
 {
     for (const option *option = options; option->name; option++) {
         const struct option *excluded = first_given(given, option->excludes);
-        bool idle = option->needs && !first_given(given, option->needs);
-        if (given[option - options] && (excluded || idle))
-            return report_error(NULL, "%s %s %s", option->name,
-                                excluded ? "cannot be used with" : "has no effect without",
-                                excluded ? excluded->name : option->needs);
+        if (given[option - options] && excluded)
+            return report_error(NULL, "%s cannot be used with %s", option->name, excluded->name);
     }
     return true;
 }
 
-static bool options_suit_lines(const step *step)
+static bool is_valid_at(const command *command, const step *step, moment moment,
+                        pxw_context *context, pxw_value *values)
 {
-    const pxw_sort_params *sort = &step->sort;
-    const char *line = sort->along == PXW_ALONG_ANGLE
-                           ? "angle"
-                           : option_find("--along", strlen("--along"))->names[sort->along];
-    for (const option *option = options; option->name; option++)
-        if (step->given[option - options] && option->lines && !strstr(option->lines, line))
-            return report_error(NULL, "%s has no effect without --along %s", option->name,
-                                option->lines);
-    bool seeded = first_given(step->given, "--jitter --skip") ||
-                  (sort->along == PXW_ALONG_CIRCLES && isnan(sort->seam));
-    return seeded || !first_given(step->given, "--seed") ||
-           report_error(
-               NULL,
-               "--seed has no effect without --jitter, --skip, or --along circles with no --seam");
+    const guide *guides = command->guides; /* None is loaded yet, so any will do. */
+    pxw_written_step written = {step->info, values, step->setting_count};
+    return step_at(command, step, moment, &guides, values) &&
+           (pxw_check_step(context, &(pxw_front_end){.command_line = true}, &written) == PXW_OK ||
+            report_error(NULL, "%s", pxw_error(context)));
 }
 
-static double value_for(const numbers *list, int channel, double otherwise)
+/* What is valid at both ends is so between them, unless it passes a zero that it must avoid. */
+static bool ends_are_valid(const command *command, const step *step, pxw_context *context,
+                           pxw_value *a)
 {
-    return list->count == 1        ? list->value[0]
-           : channel < list->count ? list->value[channel]
-                                   : otherwise;
-}
-
-/* Samples are scaled in float, where an infinite gain or offset would make NaNs. */
-static const char *gain_fault(const step *step)
-{
-    for (int c = 0; c < 4; c++) {
-        double std = value_for(&step->std, c, 1);
-        if (std == 0)
-            return "--std cannot be zero";
-        if (isinf((float)value_for(&step->gain, c, 1)))
-            return "--gain is too large for a float, which ends near 3.4e38";
-        if (isinf((float)value_for(&step->offset, c, 0)))
-            return "--offset is too large for a float, which ends near 3.4e38";
-        if (isinf((float)(1 / std)))
-            return "--std is so small that its gain is too large for a float";
-        if (isinf((float)(value_for(&step->mean, c, 0) / std)))
-            return "--mean divided by --std is too large for a float";
-    }
-    return NULL;
-}
-
-/* The step holds all A. */
-static bool ends_are_valid(const step *step)
-{
-    struct step last;
-    if (!step_at((moment){ALL_B, 1}, step, &last))
+    pxw_value *b = a + step->setting_count;
+    if (!is_valid_at(command, step, (moment){ALL_A, 0}, context, a) ||
+        !is_valid_at(command, step, (moment){ALL_B, 1}, context, b))
         return false;
-    const char *fault = gain_fault(step);
-    fault = fault ? fault : gain_fault(&last);
-    for (int c = 0; !fault && c < step->std.count; c++)
-        if ((step->std.value[c] < 0) != (last.std.value[c] < 0))
-            fault = "--std cannot move through zero";
-    return !fault || report_error(NULL, "%s", fault);
+    const step_setting *settings = &command->settings[step->first_setting];
+    for (size_t i = 0; i < step->setting_count; i++)
+        for (int n = 0; a[i].option->nonzero && n < a[i].count; n++)
+            if ((a[i].number[n] < 0) != (b[i].number[n] < 0) &&
+                setting_counts(&settings[i], settings + step->setting_count))
+                return report_error(NULL, "%s cannot move through zero", a[i].option->name);
+    return true;
 }
 
-static bool step_is_valid(const command *command, const step *step)
+static enum exit_status check_steps(const command *command)
 {
-    if (!step->kind->add && command->step_count > 1)
-        return report_error(NULL, "%s cannot be part of a chain", step->kind->name);
-    if (step->kind->last && step != &command->steps[command->step_count - 1])
-        return report_error(NULL, "%s must be the last step of a chain", step->kind->name);
-    return options_suit_lines(step) && ends_are_valid(step);
+    if (command->describes)
+        return command->step_count == 1 || report_error(NULL, "info cannot be part of a chain")
+                   ? DONE
+                   : MISUSED;
+    pxw_context *context = pxw_context_create();
+    pxw_value *values = calloc(2 * command->setting_count + 1, sizeof *values);
+    enum exit_status status = context && values ? DONE : report_out_of_memory();
+    for (size_t i = 0; context && values && status == DONE && i < command->step_count; i++) {
+        const step *step = &command->steps[i];
+        bool valid =
+            step->info->last && i + 1 < command->step_count
+                ? report_error(NULL, "%s must be the last step of a chain", step->info->name)
+                : ends_are_valid(command, step, context, values);
+        status = valid ? DONE : MISUSED;
+    }
+    free(values);
+    pxw_context_destroy(context);
+    return status;
 }
 
 static const char *stream_fault(const command *command)
@@ -105,7 +83,7 @@ static const char *command_fault(const command *command)
 {
     if (command->input_count == 0 && !command->files_from)
         return "there is no input; name a file, or - for standard input";
-    if (command->steps->kind->add && !command->output && !command->in_place)
+    if (!command->describes && !command->output && !command->in_place)
         return "there is no output; give -o PATH, or --in-place";
     if (command->codec == CODEC_CUDA && command->device == PXW_DEVICE_CPU)
         return "--codec cuda cannot be used with --device cpu";
@@ -118,9 +96,9 @@ static const char *command_fault(const command *command)
 
 enum exit_status command_check(const command *command)
 {
-    for (const step *step = command->steps; step < command->steps + command->step_count; step++)
-        if (!options_agree(step->given) || !step_is_valid(command, step))
-            return MISUSED;
+    enum exit_status status = check_steps(command);
+    if (status != DONE)
+        return status;
     if (!options_agree(command->given))
         return MISUSED;
     const char *fault = command_fault(command);

@@ -1,7 +1,6 @@
 #include "tools/cli/options/options.h"
 
 #include "base/video.h"
-#include <math.h>
 #include <string.h>
 
 #define NAMES(...)                                                                                 \
@@ -9,83 +8,14 @@
     {                                                                                              \
         __VA_ARGS__, NULL                                                                          \
     }
-#define STEP(field) .offset = offsetof(step, field)
 #define COMMAND(field) .offset = offsetof(command, field)
 
-#define TYPE_NAME(type, name, ...) [type] = (name),
-static const char *const type_names[16] = {"", SAMPLE_TYPES(TYPE_NAME, )}; /* Then NULLs. */
-static const char *const key_names[] = {"luminance", "lightness",  "value", "minimum",
-                                        "intensity", "saturation", "hue",   "red",
-                                        "green",     "blue",       "alpha", NULL};
 static const char *const axes_names[] = {"", "hwc", "chw", NULL};
 
 const option options[] = {
-    {"--gain", "LIST", "multiply by this", read_list, GAIN, STEP(gain)},
-    {"--offset", "LIST", "then add this share of full scale", read_list, GAIN, STEP(offset)},
-    {"--mean", "LIST", "or subtract this share of full scale", read_list, GAIN, STEP(mean),
-     .excludes = "--gain --offset"},
-    {"--std", "LIST", "and divide by this; these two give f32", read_list, GAIN, STEP(std),
-     .excludes = "--gain --offset"},
-    {"--levels", "LO%,HI%", "or stretch these percentiles to 0 and full scale", read_levels, GAIN,
-     STEP(levels), .excludes = "--gain --offset --mean --std --linear --from-srgb --to-srgb"},
-    {"--linear", NULL, "work on light: --from-srgb and --to-srgb", read_flag, GAIN, STEP(linear)},
-    {"--from-srgb", NULL, "decode sRGB first; alone, it gives f32", read_flag, TYPE,
-     STEP(from_srgb)},
-    {"--to-srgb", NULL, "encode sRGB last", read_flag, TYPE, STEP(to_srgb)},
-    {"--fill-nan", "V", "make NaNs this share of full scale", read_finite, TYPE, STEP(nan_fill)},
-    {"--type", "TYPE", "u8, u16, f16, bf16 or f32", read_name, TYPE, STEP(type),
-     .names = type_names},
-    {"--along", "LINE",
-     "image (default), rows, columns, an angle in degrees,\nrays, circles or spiral", read_along,
-     SORT, STEP(sort), NAMES("image", "rows", "columns", "", "rays", "circles", "spiral")},
-    {"--center", "X,Y", "of rays, circles and the spiral (default 0.5,0.5)", read_center, SORT,
-     STEP(sort), .low = -1, .high = 2, .lines = "rays, circles or spiral", .topic = "curves"},
-    {"--seam", "TURN", "begin all circles there, 0 to 1 from the right", read_real, SORT,
-     STEP(sort.seam), .high = 1, .lines = "circles", .topic = "curves"},
-    {"--wave", "SIZE,PERIOD", "swing straight lines to each side, in pixels", read_wave, SORT,
-     STEP(sort), .lines = "rows, columns or an angle", .topic = "curves"},
-    {"--bend", "FILE", "shift straight lines or circles by its luminance,", read_guide_path, SORT,
-     STEP(sort.bend), .needs = "--bend-by", .lines = "rows, columns, circles or an angle",
-     .topic = "curves"},
-    {"--bend-by", "N", "by up to N lines, -4096 to 4096", read_int32, SORT, STEP(sort.bend_by),
-     .low = -4096, .high = 4096, .needs = "--bend", .topic = "curves"},
-    {"--key", "KEY",
-     "luminance (default), lightness, value, minimum,\nintensity, saturation, hue, red, green, "
-     "blue, alpha",
-     read_name, ORDER, STEP(sort.key), .excludes = "--key-image --each-channel",
-     .names = key_names},
-    {"--key-image", "FILE", "sort by another image's luminance", read_guide_path, SORT,
-     STEP(sort.key_image)},
-    {"--descending", NULL, "largest first", read_flag, ORDER, STEP(sort.descending)},
-    {"--each-channel", NULL, "sort each colour channel by itself", read_flag, SORT,
-     STEP(sort.each_channel)},
-    {"--nan", "WHERE", "last (default), first, or keep in place", read_name, SORT, STEP(sort.nan),
-     NAMES("last", "first", "keep")},
-    {"--threshold", "LO,HI", "select such luminance: 0 to 1, or percentiles with %", read_threshold,
-     SELECT, STEP(sort)},
-    {"--select", "KEY:LO,HI", "select by any key: 0 to 1, or degrees of hue", read_select, SELECT,
-     STEP(sort), .names = key_names, .excludes = "--each-channel", .repeats = true},
-    {"--mask", "FILE", "select where that image is light", read_guide_path, SELECT,
-     STEP(sort.mask)},
-    {"--invert", NULL, "select what those three leave out", read_flag, SELECT, STEP(sort.invert),
-     .needs = "--threshold, --select or --mask"},
-    {"--edges", "T", "cut where luminance jumps by more than T", read_real, SORT, STEP(sort.edges),
-     .high = INFINITY, .topic = "spans"},
-    {"--length", "N", "cut every N pixels", read_int32, SORT, STEP(sort.length), .low = 1,
-     .high = UINT32_MAX, .topic = "spans"},
-    {"--jitter", "J", "move those cuts by up to J N, 0 to 1", read_real, SORT, STEP(sort.jitter),
-     .needs = "--length", .high = 1, .topic = "spans"},
-    {"--skip", "P", "leave this share of spans unsorted, 0 to 1", read_real, SORT, STEP(sort.skip),
-     .high = 1, .topic = "spans"},
-    {"--min-length", "N", "leave shorter spans unsorted", read_int32, SORT, STEP(sort.min_length),
-     .high = UINT32_MAX, .topic = "spans"},
-    {"--amount", "P", "sort only this first share of each span, 0 to 1", read_real, SORT,
-     STEP(sort.amount), .high = 1, .topic = "spans"},
-    {"--seed", "N", "for --jitter, --skip and where circles begin", read_int32, SORT,
-     STEP(sort.seed), .high = UINT32_MAX, .topic = "spans"},
-    {"--json", NULL, "one JSON object a line", read_flag, INFO, STEP(json)},
+    {"--json", NULL, "one JSON object a line", read_flag, INFO, COMMAND(json)},
     {"--quantiles", "LIST", "these percentiles of each channel, 0 to 100", read_quantiles, INFO,
-     STEP(quantiles)},
+     COMMAND(quantiles)},
 
     {"--output", "PATH", "a file, -, a folder/, or a pattern with {} or {dir}", read_path, WRITING,
      COMMAND(output), .letter = 'o'},
@@ -160,4 +90,31 @@ const option *first_given(const given_options given, const char *names)
         if (given[option_find(names, strcspn(names, ", ")) - options])
             return option_find(names, strcspn(names, ", "));
     return NULL;
+}
+
+const pxw_step_info info_step = {
+    "info", "describe files",
+    .help = "  pixweft info photo.jpg\n"
+            "  pixweft info --json *.jpg\n\n"
+            "Gives each file's size and type, each channel's range, and where an image\n"
+            "is not finite."};
+
+const pxw_step_info *step_info_at(size_t index)
+{
+    const pxw_step_info *step = pxw_step_info_at(index);
+    return !step && pxw_step_info_at(index - 1) ? &info_step : step;
+}
+
+unsigned groups_of(const pxw_step_info *step)
+{
+    return step == &info_step ? READING | INFO : GENERAL;
+}
+
+const pxw_option *step_option_at(const pxw_step_info *step, size_t index)
+{
+    const pxw_option *option = NULL;
+    for (size_t i = 0; step != &info_step && (option = pxw_option_at(step, i)); i++)
+        if (!option->keyword_only && index-- == 0)
+            break;
+    return option;
 }

@@ -48,13 +48,15 @@ bool same_shape(const pxw_image *a, const pxw_image *b)
 pxw_status executor_run(executor *executor, const pxw_image *source, const pxw_image *destination,
                         const pxw_plan_params *params, bool vary, const char *explained)
 {
-    if (!executor->plan || !same_shape(source, &executor->shape)) {
+    if (!executor->plan || !same_shape(source, &executor->shape) ||
+        !same_shape(destination, &executor->result)) {
         executor_drop_plan(executor);
         pxw_context *context = executor_context(executor);
         pxw_status status = pxw_plan_create(context, source, destination, params, &executor->plan);
         if (status != PXW_OK)
             return status;
         executor->shape = *source;
+        executor->result = *destination;
         executor->on_cpu = pxw_plan_device(executor->plan) == PXW_DEVICE_CPU;
         if (explained)
             report_plan(explained, pxw_plan_explain(executor->plan));

@@ -12,7 +12,7 @@ typedef struct executor {
     pxw_context *context;
     int threads, started_threads;
     pxw_plan *plan;
-    pxw_image shape;
+    pxw_image shape, result;
 } executor;
 
 /* Says what is wrong itself. Either way, executor_stop() cleans up. */

@@ -1,7 +1,6 @@
 #include "tools/cli/run/guides.h"
 
 #include "tools/cli/run/patterns.h"
-#include "tools/cli/run/slips.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -51,8 +50,10 @@ static bool load(worker *worker, guide *guide, const char *path)
     pxw_io_destroy(io);
     /* A later frame may well have nothing to sort. */
     bool later = guide->changes && pattern_has_number(guide->path) && worker->place.index > 0;
-    if (loaded && !later && strcmp(guide->option, "--mask") == 0)
-        warn_of_empty_mask(worker->own.context, &guide->image, path);
+    listener listener = {name_of_input(path), report_warning};
+    pxw_front_end front_end = front_end_for(&listener);
+    if (loaded && !later)
+        pxw_warn_of_image(&front_end, &(pxw_value){guide->option, .image = &guide->image});
     return loaded;
 }
 
@@ -75,7 +76,7 @@ static bool renew(worker *worker, guide *guide)
 {
     char path[PATH_MAX];
     if (!guide_path(guide, worker->input, worker->place.index, path))
-        return report_error(worker->name, "the path for its %s is too long", guide->option);
+        return report_error(worker->name, "the path for its %s is too long", guide->option->name);
     if (guide->loaded && strcmp(guide->loaded, path) == 0)
         return true;
     unload(worker, guide);

@@ -145,7 +145,7 @@ static bool describe(worker *worker, description *description)
          pxw_quantiles(context, &description->image, percents->value, (size_t)percents->count,
                        description->quantiles) != PXW_OK))
         return report_error(worker->name, "%s", pxw_error(context));
-    (command->steps->json ? print_json : print_table)(description);
+    (command->json ? print_json : print_table)(description);
     return true;
 }
 
@@ -154,8 +154,7 @@ bool run_info(worker *worker)
     const command *command = worker->command;
     bool all = true;
     for (size_t i = 0; i < command->input_count; i++) {
-        description description = {.file = command->inputs[i],
-                                   .percents = &command->steps->quantiles};
+        description description = {.file = command->inputs[i], .percents = &command->quantiles};
         worker_turn_to(worker, i);
         all &= describe(worker, &description);
         if (!flush_standard_output())

@@ -41,10 +41,10 @@ static double pixel_size(const pxw_image *image)
     return image->channels * (double)pxw_type_size(image->type);
 }
 
-static bool sorts(const chain *chain)
+static bool sorts(const pxw_chain *chain)
 {
-    bool any = chain->unique.size > 0;
-    for (size_t i = 0; i < chain->params.step_count; i++)
+    bool any = chain->unique;
+    for (size_t i = 0; i < chain->step_count; i++)
         any |= chain->steps[i].kind == PXW_STEP_SORT;
     return any;
 }
@@ -52,10 +52,12 @@ static bool sorts(const chain *chain)
 static int count_that_fits(double budget, int most, const worker *worker, int source_images)
 {
     double pixels = (double)worker->source.width * worker->source.height;
-    double source = pixel_size(&worker->source), result = pixel_size(&worker->chain.result);
-    double images = pixels * (source_images * source + result);
-    double scratch =
-        sorts(&worker->chain) ? pixels * (SORT_BYTES_PER_PIXEL + 2 * fmax(source, result)) : 0;
+    const pxw_image *made = worker->chain ? &worker->chain->result : &worker->source;
+    double source = pixel_size(&worker->source), result = pixel_size(made);
+    double images = pixels * source_images * source + (double)made->width * made->height * result;
+    double scratch = worker->chain && sorts(worker->chain)
+                         ? pixels * (SORT_BYTES_PER_PIXEL + 2 * fmax(source, result))
+                         : 0;
     int sharing = pixels < LARGE_PIXELS ? 1 : WORKERS_PER_EXECUTOR, count = most;
     while (count > 1 && count * images + ceil((double)count / sharing) * scratch > budget)
         count--;

@@ -15,7 +15,7 @@ bool worker_save(worker *worker, const output *output, FILE *stream)
     params.threads = worker->own.threads;
     params.yuv_matrix = worker->command->load.yuv_matrix;
     params.later_frame = stream && worker->later;
-    params.drop_colour_space = worker->chain.recolours;
+    params.drop_colour_space = worker->chain->recolours;
     if (!pxw_format_writable(params.format))
         return refuse_format(worker->name, pxw_format_name(params.format));
 

@@ -4,7 +4,6 @@
 #include "tools/cli/run/guides.h"
 #include "tools/cli/run/paths.h"
 #include "tools/cli/run/remainder.h"
-#include "tools/cli/run/slips.h"
 #include <sys/stat.h>
 
 /* A smaller picture is done before a bar could be read. */
@@ -28,7 +27,8 @@ pxw_progress *worker_progress(const worker *worker)
 
 void worker_free_images(worker *worker)
 {
-    chain_free(&worker->chain);
+    pxw_chain_destroy(worker->chain);
+    worker->chain = NULL;
     guides_free_own(worker);
     worker->fitted = false;
     pxw_image *images[] = {&worker->source, &worker->retyped, &worker->distinct};
@@ -79,14 +79,14 @@ static bool allocate_retyped(worker *worker)
 {
     const command *command = worker->command;
     pxw_layout as_saved = command->save.axes == PXW_AXES_CHW ? PXW_PLANAR : PXW_INTERLEAVED;
-    worker->retyped = worker->chain.result;
+    worker->retyped = worker->chain->result;
     return allocate(worker, &worker->retyped,
                     command->load.layout ? command->load.layout : as_saved);
 }
 
 static bool allocate_distinct(worker *worker)
 {
-    worker->distinct = worker->chain.result;
+    worker->distinct = worker->chain->result;
     worker->distinct.width *= worker->distinct.height;
     worker->distinct.height = 1;
     return allocate(worker, &worker->distinct, worker->command->load.layout);
@@ -122,11 +122,15 @@ static bool fit_steps(worker *worker)
 {
     if (worker->fitted)
         return true;
-    chain_free(&worker->chain);
-    worker->fitted =
-        guides_load_own(worker) && chain_make(&worker->chain, worker->command, worker->guides,
-                                              worker->place, &worker->shape, worker->name);
-    return worker->fitted;
+    const pxw_chain *chain = guides_load_own(worker)
+                                 ? chain_make(worker->own.context, worker->command, worker->guides,
+                                              worker->place, &worker->shape, worker->name)
+                                 : NULL;
+    if (!chain)
+        return false;
+    pxw_chain_destroy(worker->chain);
+    worker->chain = chain;
+    return worker->fitted = true;
 }
 
 /* While the shape stays, new values and guides wait for worker_run(), which keeps no other worker
@@ -149,26 +153,39 @@ void worker_show_progress(worker *worker)
         progress_begin(0, NULL);
 }
 
+/* Values that move may give each frame's result another size. */
+static bool allocate_results(worker *worker)
+{
+    const pxw_chain *chain = worker->chain;
+    const pxw_image *held = worker->retyped.channel[0].data ? &worker->retyped : &worker->source;
+    if (!same_shape(&chain->result, held)) {
+        pxw_image_free(worker->own.context, &worker->retyped);
+        pxw_image_free(worker->own.context, &worker->distinct);
+        if (!allocate_retyped(worker))
+            return false;
+    }
+    return !chain->unique || worker->distinct.channel[0].data || allocate_distinct(worker);
+}
+
 static bool allocate_images(worker *worker)
 {
-    const chain *chain = &worker->chain;
+    pxw_plan_params params = chain_plan_params(worker->chain, worker->command);
     pxw_image *source = &worker->source;
     pxw_layout layout;
     if (source->channel[0].data)
         return true;
     return succeeded(worker, &worker->own,
-                     pxw_preferred_layout(worker->own.context, source, &chain->params, &layout)) &&
-           (same_shape(&chain->result, source) || allocate_retyped(worker)) &&
-           (!chain->unique.size || allocate_distinct(worker)) && allocate(worker, source, layout);
+                     pxw_preferred_layout(worker->own.context, source, &params, &layout)) &&
+           allocate_results(worker) && allocate(worker, source, layout);
 }
 
 /* Before any time or memory is spent on the picture. How much `unique` leaves is not known yet. */
 static bool result_will_fit(const worker *worker)
 {
     output output;
-    return worker->later || !worker->command->steps->kind->add || worker->chain.unique.size ||
+    return worker->later || worker->command->describes || worker->chain->unique ||
            !output_for(worker->command, worker->input, &output) ||
-           output_holds(&output, pxw_input_format(worker->io), &worker->chain.result);
+           output_holds(&output, pxw_input_format(worker->io), &worker->chain->result);
 }
 
 bool worker_decode(worker *worker)
@@ -204,7 +221,7 @@ static bool keep_distinct(worker *worker, executor *executor)
     int32_t kept, dropped;
     if (!succeeded(worker, executor,
                    pxw_unique(executor->context, &worker->result, &worker->distinct,
-                              &worker->chain.unique, &kept, &dropped)))
+                              worker->chain->unique, &kept, &dropped)))
         return false;
     if (kept > 0 && dropped > 0)
         report_warning(worker->name, "unique dropped %d pixel%s with a NaN", dropped,
@@ -226,21 +243,22 @@ static executor *lock_executor(worker *worker)
 
 bool worker_run(worker *worker)
 {
-    if (!fit_steps(worker))
+    if (!fit_steps(worker) || !allocate_results(worker))
         return false;
     executor *executor = lock_executor(worker);
-    if (chain_clips(executor_context(executor), &worker->chain, worker->still))
-        worker->warn(worker->name, "convert clips values outside 0 to 1, and makes NaNs 0; scale "
-                                   "can bring them into range");
+    listener listener = {worker->name, worker->warn};
+    pxw_front_end front_end = front_end_for(&listener);
+    pxw_warn_of_clipping(executor_context(executor), &front_end, worker->chain, worker->still);
+    pxw_plan_params params = chain_plan_params(worker->chain, worker->command);
     /* One small picture never repays the start of CUDA, so the worker's own stays on the CPU. */
-    worker->chain.params.expected_runs = executor == worker->shared ? worker->expected_runs : 1;
-    worker->result = worker->retyped.channels ? worker->retyped : worker->source;
+    params.expected_runs = executor == worker->shared ? worker->expected_runs : 1;
+    worker->result = worker->retyped.channel[0].data ? worker->retyped : worker->source;
     pxw_set_progress(executor->context, worker_progress(worker), "working");
     pxw_status status =
-        executor_run(executor, worker->still, &worker->result, &worker->chain.params,
-                     worker->command->varies, worker->command->explain ? worker->name : NULL);
+        executor_run(executor, worker->still, &worker->result, &params, worker->command->varies,
+                     worker->command->explain ? worker->name : NULL);
     bool done = succeeded(worker, executor, status) &&
-                (!worker->chain.unique.size || keep_distinct(worker, executor));
+                (!worker->chain->unique || keep_distinct(worker, executor));
     /* Whoever comes next has another stream, and the same scratch. */
     if (worker->result.memory == PXW_CUDA)
         done = succeeded(worker, executor, pxw_synchronize(executor->context)) && done;

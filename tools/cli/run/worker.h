@@ -20,7 +20,7 @@ typedef struct worker {
     int64_t expected_runs; /* Of the shared executor. */
 
     /* These are kept while pictures have one shape. */
-    chain chain;
+    const pxw_chain *chain;
     bool fitted; /* The chain has this picture's values and guides. */
     guide *guides;
     pxw_image source;

@@ -1,0 +1,71 @@
+"""A list of any sizes and strides gives what its images would one by one."""
+
+import numpy as np
+import pytest
+from oracle import assert_same
+
+import pixweft
+from pixweft import Plan, Scale, Sort
+
+SIZES = (9, 31), (40, 7), (23, 23)
+
+CALLS = [
+    ("scale", {"mean": 0.5, "type": "f16", "axes": "chw"}),
+    ("scale", {"levels": (5, 95), "channels": "gray"}),
+    ("sort", {"along": "rows", "percentiles": (10, 90)}),
+    ("sort", {"along": "circles"}),
+    ("mask", {"threshold": (0.2, 0.7)}),
+    ("permutation", {"along": "columns"}),
+]
+
+
+@pytest.fixture
+def images(picture):
+    return [picture(*size, 3) for size in SIZES]
+
+
+@pytest.mark.parametrize(("step", "options"), CALLS)
+def test_results_of_several_sizes_are_a_list(library, images, step, options):
+    function = getattr(pixweft, step)
+    got = function([library.put(image) for image in images], **options)
+    assert isinstance(got, list)
+    for result, image in zip(got, images, strict=True):
+        assert_same(library.get(result), function(image, **options))
+
+
+def test_results_of_one_size_are_stacked(picture):
+    images = [picture(9, 31, 3), picture(18, 31, 3)[::2], picture(31, 9, 3).transpose(1, 0, 2)]
+    assert_same(pixweft.sort(images, along="rays"), pixweft.sort(np.stack(images), along="rays"))
+
+
+@pytest.mark.parametrize("sizes", [SIZES, [(9, 31)] * 3])
+def test_each_image_may_have_its_own_mask(library, picture, sizes):
+    images, masks = ([picture(*size, *more) for size in sizes] for more in ([3], []))
+    got = pixweft.sort([*map(library.put, images)], mask=[*map(library.put, masks)])
+    assert isinstance(got, list) == (sizes is SIZES)
+    for result, image, mask in zip(got, images, masks, strict=True):
+        assert_same(library.get(result), pixweft.sort(image, mask=mask))
+
+
+@pytest.mark.parametrize("along", ["rows", "spiral"])
+def test_a_list_is_sorted_in_place(images, along):
+    expected = pixweft.sort(images, along=along)
+    assert pixweft.sort(images, along=along, out=images) is images
+    for result, image in zip(images, expected, strict=True):
+        assert_same(result, image)
+
+
+def test_a_plan_takes_lists_that_grow_and_shrink(library, picture):
+    plan = Plan(Sort(along="columns"), Scale(gain=2), Sort())
+    for factor in 1, 6, 2, 9:
+        images = [picture(height * factor, width * factor, 3) for height, width in SIZES]
+        for result, image in zip(plan([*map(library.put, images)]), images, strict=True):
+            assert_same(library.get(result), plan(image))
+
+
+def test_figures_have_a_row_for_each_image(library, images):
+    there = [*map(library.put, images)]
+    highest = np.array([image.max(axis=(0, 1)) for image in images], float)
+    assert_same(pixweft.measure(there).max, highest)
+    medians = np.stack([pixweft.quantiles(image, [50]) for image in images])
+    assert_same(pixweft.quantiles(there, [50]), medians)
