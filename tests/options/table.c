@@ -1,6 +1,11 @@
 /* The table describes itself truly, and its rules hold for every front end. */
 #include "tests/options/written.h"
 #include <math.h>
+#include <stdio.h>
+
+#ifndef SOURCE_FOLDER
+#define SOURCE_FOLDER "."
+#endif
 
 static pxw_context *context;
 static const pxw_front_end command_line = {.command_line = true};
@@ -54,6 +59,38 @@ Test(table, each_option_is_found_by_name_and_its_help_has_its_names)
     cr_expect_null(pxw_step_info_named("shuffle"));
     cr_expect_null(OPTION("mask", "--along"));
     cr_expect_null(pxw_option_at(NULL, 0));
+}
+
+static char manual[1 << 16];
+
+/* Its entry is the first paragraph that it heads. */
+static void check_entry(const pxw_step_info *step, const pxw_option *option)
+{
+    (void)step;
+    if (option->keyword_only || !option->names || option->kind == PXW_VALUE_KEY_RANGE)
+        return;
+    char heading[64], entry[1024];
+    (void)snprintf(heading, sizeof heading, " %s ", option->name);
+    const char *start = manual;
+    while ((start = strstr(start + 1, "\n.TP\n")) &&
+           strncmp(strchr(start, ' '), heading, strlen(heading)) != 0)
+        continue;
+    cr_assert_not_null(start, "%s has no entry", option->name);
+    (void)snprintf(entry, sizeof entry, "%.*s", (int)(strstr(start + 1, "\n.TP\n") - start), start);
+    for (const char *const *name = option->names; *name; name++)
+        expect_message(entry, *name);
+}
+
+Test(table, the_man_page_has_each_options_names)
+{
+    FILE *file = fopen(SOURCE_FOLDER "/tools/cli/pixweft.1", "re");
+    cr_assert_not_null(file);
+    size_t length = 0;
+    for (int letter; length + 1 < sizeof manual && (letter = fgetc(file)) != EOF;)
+        if (letter != '\\' && letter != '"')
+            manual[length++] = (char)letter;
+    (void)fclose(file);
+    for_each_option(check_entry);
 }
 
 static void check_range(const pxw_step_info *step, const pxw_option *option)

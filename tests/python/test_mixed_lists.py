@@ -55,6 +55,13 @@ def test_a_list_is_sorted_in_place(images, along):
         assert_same(result, image)
 
 
+def test_a_wrong_out_is_left_as_it_is(images):
+    out = [np.zeros_like(image) for image in (*images[:2], images[0])]
+    with pytest.raises(ValueError, match="out: image 2 has the size 31x9"):
+        pixweft.sort(images, along="rays", out=out)
+    assert not out[0].any()
+
+
 def test_a_plan_takes_lists_that_grow_and_shrink(library, picture):
     plan = Plan(Sort(along="columns"), Scale(gain=2), Sort())
     for factor in 1, 6, 2, 9:

@@ -64,8 +64,15 @@ static Image with_chain(Workers &workers, const std::vector<Step> &steps, const 
         parts.split(steps, settings, source, given, queue);
     }
     std::vector<pxw_image> shapes;
-    for (Chain &chain : parts.chains)
-        shapes.push_back(call.result_shape(chain));
+    for (Chain &chain : parts.chains) {
+        size_t index = shapes.size();
+        const pxw_image &shape = shapes.emplace_back(call.result_shape(chain));
+        /* The library would find this only after the earlier images have been written. */
+        pxw_image room = given ? image_of(*given, int32_t(index)) : shape;
+        if (room.width != shape.width || room.height != shape.height)
+            wrong_value("out: image %zu has the size %dx%d, but its result has %dx%d", index,
+                        room.width, room.height, shape.width, shape.height);
+    }
     if (!result)
         result.emplace(Image::make(source.kind(), shapes, form));
     int32_t index = 0;
