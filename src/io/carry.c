@@ -119,7 +119,7 @@ pxw_status carry_metadata(writer *writer, const encoder *encoder, const pxw_imag
                           stored->channels == origin->shape.channels &&
                           stored->type == origin->shape.type;
     /* Other threads may be saving with the same metadata. */
-    TRY(blob_append(&writer->own_exif, saved->exif.bytes, saved->exif.size, writer->fault));
+    TRY(blob_fill_once(&writer->own_exif, saved->exif.bytes, saved->exif.size, writer->fault));
     saved->exif = writer->own_exif;
     if (!same_size)
         exif_set_size(saved->exif, stored->width, stored->height);

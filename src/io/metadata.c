@@ -26,11 +26,23 @@ void metadata_forget_personal(pxw_metadata *metadata)
     metadata->left_out = NULL;
 }
 
+/* What a blob of that size has allocated, if it grows. Doubling keeps many small additions cheap.
+ */
+static size_t room_for(size_t size)
+{
+    size_t room = 1;
+    while (room < size)
+        room *= 2;
+    return room;
+}
+
 pxw_status blob_append(blob *blob, const void *bytes, size_t size, fault *fault)
 {
     if (size == 0)
         return PXW_OK;
-    uint8_t *grown = realloc(blob->bytes, blob->size + size);
+    size_t room = room_for(blob->size + size);
+    uint8_t *grown =
+        blob->bytes && room == room_for(blob->size) ? blob->bytes : realloc(blob->bytes, room);
     if (!grown)
         return OUT_OF_MEMORY(fault);
     if (bytes)
@@ -43,7 +55,14 @@ pxw_status blob_append(blob *blob, const void *bytes, size_t size, fault *fault)
 
 pxw_status blob_fill_once(blob *blob, const uint8_t *bytes, size_t size, fault *fault)
 {
-    return blob->bytes ? PXW_OK : blob_append(blob, bytes, size, fault);
+    if (blob->bytes || size == 0)
+        return PXW_OK;
+    blob->bytes = malloc(size);
+    if (!blob->bytes)
+        return OUT_OF_MEMORY(fault);
+    memcpy(blob->bytes, bytes, size);
+    blob->size = size;
+    return PXW_OK;
 }
 
 pxw_status metadata_add(pxw_metadata *metadata, blob *kind, const uint8_t *bytes, size_t size,

@@ -82,6 +82,8 @@ pxw_status metadata_add_comment(pxw_metadata *metadata, const uint8_t *text, siz
                                 fault *fault);
 pxw_status metadata_add_note(pxw_metadata *metadata, uint32_t label, const void *bytes, size_t size,
                              fault *fault);
+
+/* Only for a blob that has had all its bytes from this call. */
 pxw_status blob_append(blob *blob, const void *bytes, size_t size, fault *fault);
 
 /* Whether they start with a literal: with its NUL, and without. */

@@ -152,6 +152,18 @@ Test(tiff_tags, a_description_claims_no_pages_that_are_gone)
     cr_expect(contains(result.file, TEXT("shape")) && !result.backed_up);
 }
 
+Test(tiff_tags, a_resolution_keeps_its_unit)
+{
+    tag across = {TIFFTAG_XRESOLUTION, TIFF_RATIONAL, 1, bytes_of((uint32_t[]){125, 1}, 8)},
+        down = across;
+    down.number = TIFFTAG_YRESOLUTION;
+    bytes file =
+        replace(page_with(TEXT("ab"),
+                          TAGS(across, down, number(TIFFTAG_RESOLUTIONUNIT, RESUNIT_CENTIMETER))))
+            .file;
+    cr_expect(contains(file, across.values) && contains(file, TEXT("\x28\1\3\0\1\0\0\0\3\0")));
+}
+
 Test(tiff_tags, a_preview_is_no_page)
 {
     for (int preview = 0; preview < 2; preview++) {

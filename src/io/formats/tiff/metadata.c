@@ -30,8 +30,12 @@ static void add_looks(tiff_page *page, const pxw_metadata *metadata, int32_t cha
                   metadata->premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA);
     resolution resolution = metadata->resolution;
     if (resolution.x > 0) {
-        double unit = resolution.per_metre ? METRES_PER_INCH : 1;
-        add_short(page, TIFFTAG_RESOLUTIONUNIT, resolution.per_metre ? RESUNIT_INCH : RESUNIT_NONE);
+        bool metric = metadata->origin.in_centimetres;
+        double unit = !resolution.per_metre ? 1 : metric ? METRES_PER_CENTIMETRE : METRES_PER_INCH;
+        add_short(page, TIFFTAG_RESOLUTIONUNIT,
+                  !resolution.per_metre ? RESUNIT_NONE
+                  : metric              ? RESUNIT_CENTIMETER
+                                        : RESUNIT_INCH);
         add_fraction(page, TIFFTAG_XRESOLUTION, resolution.x * unit);
         add_fraction(page, TIFFTAG_YRESOLUTION, resolution.y * unit);
     }
@@ -46,6 +50,10 @@ static void add_exif(tiff_page *page, writer *writer)
         bool leads_on = entry.tag == TIFFTAG_EXIFIFD || entry.tag == TIFFTAG_GPSIFD;
         size_t size = entry.count * tiff_size_of_type(entry.type);
         blob values = exif_values(writer->metadata.exif, &entry, size);
+        /* A description that was shortened ends in several NULs. */
+        while (entry.type == TIFF_ASCII && values.size > 1 &&
+               is_zeros(values.bytes + values.size - 2, 2))
+            values.size--;
         if (leads_on && page->word == 8)
             writer_drop(writer, "EXIF, since the image needs BigTIFF");
         else if (tiff_tag_role(entry.tag) != TAG_OF_STORAGE && entry.type <= TIFF_IFD)

@@ -73,6 +73,7 @@ static pxw_status read_metadata(reader *reader, const tiff_state *state)
                                          unit == RESUNIT_INCH         ? METRES_PER_INCH
                                          : unit == RESUNIT_CENTIMETER ? METRES_PER_CENTIMETRE
                                                                       : 0);
+    metadata->origin.in_centimetres = unit == RESUNIT_CENTIMETER;
     /* ImageJ names the unit in its description. */
     if (unit == RESUNIT_NONE && x > 0 && y > 0)
         metadata->resolution = (resolution){x, y, false};
