@@ -52,6 +52,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     pxw_load_params_init(&loading, sizeof loading);
     loading.formats = ~LEFT_OUT;
     loading.max_pixels = 1 << 12;
+    loading.input_axes = PXW_AXES_HWC;
     pxw_io *io = pxw_io_create();
     pxw_image shape;
     bool opened = pxw_open_memory(io, data, size, &loading, &shape) == PXW_OK;
