@@ -3,6 +3,8 @@
 #include "io/description.h"
 #include "io/exif.h"
 #include "io/input.h"
+#include "io/previews.h"
+#include "io/xmp.h"
 
 #define ICC_HEADER_SIZE 132
 #define ICC_COLOUR_SPACE 16
@@ -84,6 +86,19 @@ static void carry_looks(writer *writer, int32_t channels)
         saved->resolution = resolution_of(saved->resolution.x, saved->resolution.y, 0);
 }
 
+/* Only now, since most loads never need it. In copies, since other threads may be saving too. */
+static pxw_status erase_previews(writer *writer)
+{
+    pxw_metadata *saved = &writer->metadata;
+    TRY(blob_fill_once(&writer->own_exif, saved->exif.bytes, saved->exif.size, writer->fault));
+    TRY(blob_fill_once(&writer->own_xmp, saved->xmp.bytes, saved->xmp.size, writer->fault));
+    saved->exif = writer->own_exif;
+    saved->xmp = writer->own_xmp;
+    previews_erase(saved->exif);
+    xmp_clean(saved);
+    return PXW_OK;
+}
+
 static void drop_what_has_no_place(writer *writer, const encoder *encoder)
 {
     pxw_metadata *saved = &writer->metadata;
@@ -110,6 +125,7 @@ pxw_status carry_metadata(writer *writer, const encoder *encoder, const pxw_imag
     carry_looks(writer, stored->channels);
     if (!writer->params.keep_exif_and_xmp)
         metadata_forget_personal(saved);
+    TRY(erase_previews(writer));
     drop_what_has_no_place(writer, encoder);
 
     const origin *origin = &saved->origin;
@@ -118,9 +134,6 @@ pxw_status carry_metadata(writer *writer, const encoder *encoder, const pxw_imag
     writer->same_layout = writer->same_grid && !origin->rearranged &&
                           stored->channels == origin->shape.channels &&
                           stored->type == origin->shape.type;
-    /* Other threads may be saving with the same metadata. */
-    TRY(blob_fill_once(&writer->own_exif, saved->exif.bytes, saved->exif.size, writer->fault));
-    saved->exif = writer->own_exif;
     if (!same_size)
         exif_set_size(saved->exif, stored->width, stored->height);
     if (description_drop_layout(exif_description(saved->exif), writer->same_layout))

@@ -3,7 +3,6 @@
 #include "io/exif.h"
 
 #include "io/input.h"
-#include "io/previews.h"
 #include "io/xmp.h"
 
 enum tag {
@@ -232,8 +231,6 @@ orientation exif_apply(pxw_metadata *metadata, bool orient)
         metadata->resolution = find_resolution(metadata->exif, first);
     orientation found = orient ? take_orientation(metadata, first) : (orientation){0};
     drop_thumbnail(&metadata->exif, first);
-    previews_erase(metadata->exif);
-    xmp_clean(metadata);
     return found;
 }
 

@@ -5,7 +5,7 @@
 #include "io/metadata.h"
 #include "io/row_sink.h"
 
-/* Makes an input's EXIF and XMP fit to be carried to an output: erases the previews, and takes the
+/* Makes an input's EXIF fit to be carried to an output: drops the thumbnail, and takes the
  * resolution from EXIF if the format gave none. If `orient` is set, returns EXIF's orientation and
  * leaves the metadata describing the upright picture. */
 orientation exif_apply(pxw_metadata *metadata, bool orient);

@@ -145,6 +145,7 @@ static pxw_status finish(pxw_io *io, writer *writer, pxw_status status)
 {
     free(writer->coded.bytes);
     free(writer->own_exif.bytes);
+    free(writer->own_xmp.bytes);
     pxw_image_free(io->context, &writer->downloaded);
     return status;
 }

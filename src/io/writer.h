@@ -10,10 +10,10 @@ typedef struct writer {
     fault *fault;
     warnings *warnings;
     pxw_save_params params;
-    pxw_metadata metadata; /* What to carry, in place of what `params` says. */
-    blob own_exif;         /* Holds that metadata's. */
-    bool same_grid;        /* Every pixel lies where it did in the input. */
-    bool same_layout;      /* So does every sample, with the same type. */
+    pxw_metadata metadata;  /* What to carry, in place of what `params` says. */
+    blob own_exif, own_xmp; /* They hold that metadata's. */
+    bool same_grid;         /* Every pixel lies where it did in the input. */
+    bool same_layout;       /* So does every sample, with the same type. */
 
     bool replaces_input;
     const origin *model; /* That input, if the output has its format. Else NULL. */

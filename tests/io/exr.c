@@ -246,12 +246,14 @@ static bytes with_attribute(bytes attribute)
     for (uint64_t at = 8; at + 8 < file.size; at++)
         if (memcmp(file.data + at, &(uint64_t){at + 8}, 8) == 0)
             memcpy(file.data + at, &(uint64_t){at + 8 + attribute.size}, 8);
+    file.data[5] |= 4; /* Names may be long. */
     return inserted(file, 8, attribute);
 }
 
 Test(exr, attributes_stay_in_place_or_else_in_a_backup)
 {
-    bytes kept[] = {TEXT("owner\0string\0\3\0\0\0Ann"), TEXT("comments\0string\0\2\0\0\0hi"),
+    bytes kept[] = {TEXT("camera/lens/serial/number/of/the/maker\0int\0\4\0\0\0\7\0\0\0"),
+                    TEXT("owner\0string\0\3\0\0\0Ann"), TEXT("comments\0string\0\2\0\0\0hi"),
                     TEXT("aperture\0float\0\4\0\0\0\0\0\x80\x40"),
                     TEXT("framesPerSecond\0rational\0\10\0\0\0\30\0\0\0\1\0\0\0")};
     for (size_t i = 0; i < COUNT(kept); i++) {

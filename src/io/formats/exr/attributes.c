@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #define COMMENTS "comments"
+#define MAX_SHORT_NAME 31 /* A flag allows longer names, and shuts out the oldest readers. */
 
 /* An output says these for itself, or has them from a field of the metadata. */
 static bool is_of_storage(const exr_attribute_t *attribute)
@@ -81,6 +82,8 @@ pxw_status read_exr_attributes(reader *reader, exr_const_context_t file)
 static exr_result_t write_note(exr_context_t file, const note *note)
 {
     const char *name = (const char *)note->bytes, *value = name + strlen(name) + 1;
+    if (strlen(name) > MAX_SHORT_NAME)
+        (void)exr_set_longname_support(file, true);
     if (note->label == EXR_ATTR_STRING)
         return exr_attr_set_string(file, 0, name, value);
     exr_attribute_t *attribute;
