@@ -204,7 +204,7 @@ class program_writer
                 continue;
             bool plain = !stage_shapes(&stage, c) &&
                          scales_at_once(format.type, stage.factor[c], stage.addend[c]);
-            bool as_before = c > 0 && stage.curved[c] == stage.curved[c - 1] &&
+            bool as_before = c > 0 && stage.in_shares[c] == stage.in_shares[c - 1] &&
                              stage.addend[c] == stage.addend[c - 1] &&
                              float_bits(stage.factor[c]) == float_bits(stage.factor[c - 1]);
             operation_kind kind = plain                   ? SCALE_PLANE

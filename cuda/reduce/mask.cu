@@ -6,8 +6,8 @@
 namespace
 {
 
-constexpr int MASK_THREADS = BAND_BINS / 4, MASK_BLOCKS_EACH = 2, IMAGES_AT_ONCE = 1024;
-constexpr int PASS_BINS = QUANTILES_AT_ONCE * BAND_BINS;
+constexpr int MASK_THREADS = KEY_BINS / 4, MASK_BLOCKS_EACH = 2, IMAGES_AT_ONCE = 1024;
+constexpr int PASS_BINS = QUANTILES_AT_ONCE * KEY_BINS;
 
 struct mask_work {
     word_view source, mask, destination;
@@ -33,7 +33,7 @@ DEVICE_FUNCTION void advance(quantile_search &search, const uint32_t *bins, int 
                 break;
             else
                 counts.before += count, bin++;
-        search_enter_digit(&search, BAND_DIGIT_BITS, bin, counts.before);
+        search_enter_digit(&search, KEY_DIGIT_BITS, bin, counts.before);
         advanced = search;
     }
     __syncthreads();
@@ -47,7 +47,7 @@ DEVICE_FUNCTION void catch_up(const mask_work &job, quantile_search (&search)[QU
 #pragma unroll
         for (int q = QUANTILES_AT_ONCE - 1; q >= 0; q--)
             advance(search[q],
-                    job.bins.own() + pass * PASS_BINS + search_histogram(search, q) * BAND_BINS,
+                    job.bins.own() + pass * PASS_BINS + search_histogram(search, q) * KEY_BINS,
                     pass, job.rule.percent[q]);
 }
 
@@ -173,10 +173,10 @@ MASK_KERNEL void count_keys(const __grid_constant__ mask_work job)
         for (int i = 0; i < own.COUNT; i++) {
             int after = job.passes - 1 - job.passes_done;
             /* Until the searches part, only the first histogram is used. */
-            uint32_t first = band_bin(search[0].found, after, facts.key[i]);
-            uint32_t second = band_bin(search[1].found, after, facts.key[i]);
-            if (own.has(i) && min(first, second) < BAND_BINS)
-                atomicAdd(bins + (first < BAND_BINS ? first : BAND_BINS + second), 1);
+            uint32_t first = key_search_bin(search[0].found, after, facts.key[i]);
+            uint32_t second = key_search_bin(search[1].found, after, facts.key[i]);
+            if (own.has(i) && min(first, second) < KEY_BINS)
+                atomicAdd(bins + (first < KEY_BINS ? first : KEY_BINS + second), 1);
         }
     });
     __syncthreads();
@@ -187,8 +187,8 @@ MASK_KERNEL void count_keys(const __grid_constant__ mask_work job)
 
 /* A bit for each. */
 template <class Format, int Count>
-DEVICE_FUNCTION uint32_t within_band(const pixel_batch<Count> &pixels, Format format,
-                                     const key_rule &key, key_bounds bounds)
+DEVICE_FUNCTION uint32_t passing_test(const pixel_batch<Count> &pixels, Format format,
+                                      const key_rule &key, key_bounds bounds)
 {
     uint32_t within = 0;
     each_key(pixels, format, key,
@@ -208,18 +208,18 @@ MASK_KERNEL void draw(const __grid_constant__ mask_work job)
         pixel_batch<own.COUNT> pixels = own.load(job.source, format);
         if (job.passes > 0)
             selected &=
-                within_band(pixels, format, key_rule_make(PXW_KEY_LUMINANCE, format, {}), found);
+                passing_test(pixels, format, key_rule_make(PXW_KEY_LUMINANCE, format, {}), found);
 #pragma unroll 1
-        for (int band = job.passes > 0; band < job.rule.bands; band++)
+        for (int test = job.passes > 0; test < job.rule.tests; test++)
             selected &=
-                within_band(pixels, format, job.rule.band[band].key, job.rule.band[band].bounds);
+                passing_test(pixels, format, job.rule.test[test].key, job.rule.test[test].bounds);
         own.store(selected ^ -uint32_t(job.rule.invert));
     });
 }
 
 pxw_status draw_part(const cuda_device &gpu, const mask_job &job, job_scratch &scratch)
 {
-    int passes = job.selection.by_percentiles ? band_passes(&job.selection.band[0].key) : 0;
+    int passes = job.selection.by_percentiles ? key_search_passes(&job.selection.test[0].key) : 0;
     per_image<uint32_t> bins = scratch.take<uint32_t>(passes * PASS_BINS);
     if (scratch.is_measuring())
         return PXW_OK;
@@ -263,8 +263,8 @@ void prepare_mask(const cuda_device &gpu, const mask_job &job, job_method &metho
     method.at_once = std::min(view_count(&job.source), IMAGES_AT_ONCE);
     method.scratch = measure_scratch(draw_part, gpu, job) * method.at_once;
     method.launches =
-        job.selection.by_percentiles ? 2 + band_passes(&job.selection.band[0].key) : 1;
-    method.cost = 0.15 * (method.launches + job.selection.bands);
+        job.selection.by_percentiles ? 2 + key_search_passes(&job.selection.test[0].key) : 1;
+    method.cost = 0.15 * (method.launches + job.selection.tests);
 }
 
 pxw_status draw_mask(const cuda_device &gpu, const mask_job &job, const job_method &method,

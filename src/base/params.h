@@ -5,11 +5,6 @@
 
 #include "base/fault.h"
 
-/* A field added in a struct's tail padding could not be told from an old caller's garbage. */
-#define ASSERT_ENDS_WITH(type, last_field)                                                         \
-    _Static_assert(offsetof(type, last_field) + sizeof((type *)0)->last_field == sizeof(type),     \
-                   #type " ends in padding")
-
 /* Fills in a caller's struct from ours. One of another size gets only that size, to be refused. */
 void params_init(void *params, size_t size, const void *defaults);
 

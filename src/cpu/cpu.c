@@ -58,7 +58,7 @@ static void prepare_mask(const machine *machine, const mask_job *job, job_method
 {
     method->takes_lists = !view_is_ragged(&job->source);
     method->scratch = draw_mask(machine, job, NULL);
-    method->cost = 0.1 * job->selection.bands + 0.6 * job->selection.by_percentiles;
+    method->cost = 0.1 * job->selection.tests + 0.6 * job->selection.by_percentiles;
     method->threads = (int)divide_up(view_pixels(&job->source), COUNTED_PIXELS_A_WORKER);
 }
 

@@ -27,7 +27,7 @@ typedef struct watch {
     pthread_t caller;
     jmp_buf job_start;
     double part_end;
-    size_t runs_left;
+    size_t rounds_left;
     double task_share;      /* Of the call, for each task of the present run. */
     atomic_size_t finished; /* Of those tasks. */
     atomic_bool cancelled;
@@ -187,25 +187,25 @@ void pool_begin_part(pool *pool, size_t parts_left)
     const meter *meter = pool->watch.meter;
     if (meter)
         pool->watch.part_end = meter->done + (meter->goal - meter->done) / (double)parts_left;
-    pool->watch.runs_left = 1;
+    pool->watch.rounds_left = 1;
 }
 
-void pool_expect(pool *pool, size_t runs)
+void pool_expect(pool *pool, size_t rounds)
 {
-    pool->watch.runs_left = runs;
+    pool->watch.rounds_left = rounds;
 }
 
-static void begin_run(watch *watch, size_t tasks)
+static void begin_round(watch *watch, size_t tasks)
 {
     if (watch->cancelled)
         longjmp(watch->job_start, 1);
-    double runs = watch->runs_left > 1 ? (double)watch->runs_left-- : 1;
-    watch->task_share = tasks ? (watch->part_end - watch->meter->done) / runs / (double)tasks : 0;
+    double rounds = watch->rounds_left > 1 ? (double)watch->rounds_left-- : 1;
+    watch->task_share = tasks ? (watch->part_end - watch->meter->done) / rounds / (double)tasks : 0;
     watch->finished = 0;
 }
 
 /* The other threads may have left the caller no task after which to ask. */
-static void end_run(pool *pool)
+static void end_round(pool *pool)
 {
     watch *watch = &pool->watch;
     if (pool_is_cancelled(pool, 0))
@@ -220,12 +220,12 @@ void pool_run(pool *pool, int workers, size_t tasks, task_function *function, vo
     int helpers = ((size_t)workers < tasks ? workers : (int)tasks) - 1;
     bool helped = helpers > 0 && pool->process == getpid();
     if (pool->watch.meter)
-        begin_run(&pool->watch, tasks);
+        begin_round(&pool->watch, tasks);
     if (helped)
         invite(pool, &list, helpers);
     take_tasks(pool, &list, 0);
     if (helped)
         dismiss(pool);
     if (pool->watch.meter)
-        end_run(pool);
+        end_round(pool);
 }

@@ -21,7 +21,7 @@ void pool_stop(pool *pool);
 /* Returns when all tasks are done, by at most `workers` threads. */
 void pool_run(pool *pool, int workers, size_t tasks, task_function *function, void *shared);
 
-/* Has the runs of later jobs move this meter towards its goal; NULL for none. */
+/* Has the rounds of later jobs move this meter towards its goal; NULL for none. */
 void pool_watch(pool *pool, meter *meter);
 
 /* Does a job, and returns false if it was cancelled. A cancelled pool_run() never returns to the
@@ -31,8 +31,8 @@ bool pool_do_job(pool *pool, void (*job)(void *argument), void *argument);
 /* For the meter: the rest of the job has so many parts, of which one starts now. */
 void pool_begin_part(pool *pool, size_t parts_left);
 
-/* For the meter: that part, or else the job, takes about so many runs, rather than one. */
-void pool_expect(pool *pool, size_t runs);
+/* For the meter: that part, or else the job, takes about so many rounds, rather than one. */
+void pool_expect(pool *pool, size_t rounds);
 
 /* For a long task, of which `share` is done. If this gives true, the task may return unfinished. */
 bool pool_is_cancelled(pool *pool, double share);

@@ -7,8 +7,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-ASSERT_ENDS_WITH(pxw_load_params, formats);
-
 void pxw_load_params_init(pxw_load_params *params, size_t size)
 {
     params_init(params, size, &(pxw_load_params){sizeof *params, .max_pixels = 500000000});

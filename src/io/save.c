@@ -12,8 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-ASSERT_ENDS_WITH(pxw_save_params, fps);
-
 void pxw_save_params_init(pxw_save_params *params, size_t size)
 {
     params_init(

@@ -11,8 +11,8 @@ typedef struct scale_stage {
     pxw_type type;
     float fill;
     bool fills, decodes, encodes;
-    bool curved[4]; /* The channel is decoded or encoded, and so is scaled in shares. */
-    bool kept[4];   /* The channel would not change, so it keeps its bits, a NaN's too. */
+    bool in_shares[4]; /* The channel is decoded or encoded, and so is scaled in shares. */
+    bool kept[4];      /* The channel would not change, so it keeps its bits, a NaN's too. */
 } scale_stage;
 
 PIXEL_FUNCTION float scale_value(float value, float factor, float addend)
@@ -23,15 +23,15 @@ PIXEL_FUNCTION float scale_value(float value, float factor, float addend)
 /* Whether a channel needs more than scale_value(). */
 PIXEL_FUNCTION bool stage_shapes(const scale_stage *stage, int c)
 {
-    return stage->fills || stage->curved[c];
+    return stage->fills || stage->in_shares[c];
 }
 
 /* Sets a channel's factor and addend, for samples of type `from`. The rest must be set already. */
 PIXEL_FUNCTION void stage_set_gain(scale_stage *stage, int c, pxw_type from, double gain,
                                    double offset)
 {
-    double in = stage->curved[c] ? 1 : type_full_scale(from);
-    double out = stage->curved[c] ? 1 : type_full_scale(stage->type);
+    double in = stage->in_shares[c] ? 1 : type_full_scale(from);
+    double out = stage->in_shares[c] ? 1 : type_full_scale(stage->type);
     float addend = (float)(offset * out);
     stage->factor[c] = (float)(gain * out / in);
     stage->addend[c] = addend == 0 ? -0.0F : addend;
@@ -47,14 +47,14 @@ typedef struct shaping {
 
 PIXEL_FUNCTION shaping stage_shaping(const scale_stage *stage, int c, pxw_type from)
 {
-    bool curved = stage->curved[c];
-    shaping made = {curved ? 1 / (float)type_full_scale(from) : 1,
+    bool in_shares = stage->in_shares[c];
+    shaping made = {in_shares ? 1 / (float)type_full_scale(from) : 1,
                     stage->factor[c],
                     stage->addend[c],
-                    curved ? (float)type_full_scale(stage->type) : 1,
+                    in_shares ? (float)type_full_scale(stage->type) : 1,
                     stage->fill,
-                    curved && stage->decodes,
-                    curved && stage->encodes,
+                    in_shares && stage->decodes,
+                    in_shares && stage->encodes,
                     stage->fills};
     return made;
 }

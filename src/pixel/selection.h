@@ -6,9 +6,9 @@
 #include "pixel/quantile.h"
 
 enum {
-    MAX_BANDS = PXW_MAX_KEY_RANGES + 2, /* With a threshold and percentiles. */
-    BAND_DIGIT_BITS = 11,               /* Two passes find a percentile of RGB u8. */
-    BAND_BINS = 1 << BAND_DIGIT_BITS
+    MAX_KEY_TESTS = PXW_MAX_KEY_RANGES + 2, /* With a threshold and percentiles. */
+    KEY_DIGIT_BITS = 11,                    /* Two passes find a percentile of RGB u8. */
+    KEY_BINS = 1 << KEY_DIGIT_BITS
 };
 
 /* The rising order with NaN last makes this the key of NaN, and of nothing else. */
@@ -19,18 +19,18 @@ typedef struct key_bounds {
     uint32_t low, high;
 } key_bounds;
 
-typedef struct key_band {
+typedef struct key_test {
     key_rule key;
     key_bounds bounds;
-} key_band;
+} key_test;
 
-/* A pixel is selected if it is in every band and a mask admits it, or with `invert` if not. */
+/* A pixel is selected if it passes every test and a mask admits it, or with `invert` if not. */
 typedef struct selection_rule {
-    int bands;
-    bool by_percentiles; /* The first band's bounds have to be found for each image. */
+    int tests;
+    bool by_percentiles; /* The first test's bounds have to be found for each image. */
     bool invert;
     double percent[QUANTILES_AT_ONCE];
-    key_band band[MAX_BANDS];
+    key_test test[MAX_KEY_TESTS];
 } selection_rule;
 
 PIXEL_FUNCTION uint32_t key_is_within(uint32_t key, key_bounds bounds)
@@ -39,15 +39,15 @@ PIXEL_FUNCTION uint32_t key_is_within(uint32_t key, key_bounds bounds)
 }
 
 /* Percentiles of keys are found as quantile.h finds those of samples, with wider digits. */
-PIXEL_FUNCTION int band_passes(const key_rule *key)
+PIXEL_FUNCTION int key_search_passes(const key_rule *key)
 {
-    return 1 + (key->largest >> BAND_DIGIT_BITS != 0) + (key->largest >> 2 * BAND_DIGIT_BITS != 0);
+    return 1 + (key->largest >> KEY_DIGIT_BITS != 0) + (key->largest >> 2 * KEY_DIGIT_BITS != 0);
 }
 
-/* The bin in which a pass counts a key; BAND_BINS or more if it does not. */
-PIXEL_FUNCTION uint32_t band_bin(uint32_t found, int passes_after, uint32_t key)
+/* The bin in which a pass counts a key; KEY_BINS or more if it does not. */
+PIXEL_FUNCTION uint32_t key_search_bin(uint32_t found, int passes_after, uint32_t key)
 {
-    uint32_t bin = (key >> BAND_DIGIT_BITS * passes_after) - (found << BAND_DIGIT_BITS);
+    uint32_t bin = (key >> KEY_DIGIT_BITS * passes_after) - (found << KEY_DIGIT_BITS);
     return key != NO_KEY ? bin : UINT32_MAX;
 }
 

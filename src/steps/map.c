@@ -25,7 +25,7 @@ static void move_channel(map_job *job, map_list *list, int to, int from)
         scale_stage *scale = &list->operation[i].scale;
         scale->factor[to] = scale->factor[from];
         scale->addend[to] = scale->addend[from];
-        scale->curved[to] = scale->curved[from];
+        scale->in_shares[to] = scale->in_shares[from];
         scale->kept[to] = scale->kept[from];
     }
 }

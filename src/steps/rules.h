@@ -15,7 +15,7 @@ typedef struct sort_rules {
     key_rule key;
     line_set lines;
     span_rule spans;
-    selection_rule selection; /* What is drawn as a mask first, unless it has no ranges. */
+    selection_rule selection; /* What is drawn as a mask first, unless it has no tests. */
     bool each_channel;
     int parts;
     curve_rule curve;

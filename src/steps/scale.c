@@ -16,7 +16,7 @@ static pxw_status read_stage(fault *fault, const pxw_scale_params *params, pxw_t
     for (int c = 0; c < 4; c++) {
         bool used = c < result.channels;
         double gain = used ? params->gain[c] : 1, offset = used ? params->offset[c] : 0;
-        stage->curved[c] = (stage->decodes || stage->encodes) && c < format_colours(result);
+        stage->in_shares[c] = (stage->decodes || stage->encodes) && c < format_colours(result);
         stage_set_gain(stage, c, from, gain, offset);
         bool gain_fits = isfinite(stage->factor[c]);
         if (!gain_fits || !isfinite(stage->addend[c]))

@@ -23,22 +23,22 @@ static double bound_of(double given, pxw_key key, pixel_format format)
                                            : 1));
 }
 
-static key_band band_of(pxw_key_range range, pixel_format format)
+static key_test test_of(pxw_key_range range, pixel_format format)
 {
-    key_band band = {key_rule_make(range.key, format, (key_order){0}), {NO_KEY, NO_KEY}};
+    key_test test = {key_rule_make(range.key, format, (key_order){0}), {NO_KEY, NO_KEY}};
     double low = bound_of(range.low, range.key, format);
     double high = bound_of(range.high, range.key, format);
-    if (key_is_whole_number(band.key.key, format.type)) {
+    if (key_is_whole_number(test.key.key, format.type)) {
         low = fmax(ceil(low), 0);
-        high = fmin(floor(high), band.key.largest);
-        band.bounds = low <= high ? (key_bounds){(uint32_t)low, (uint32_t)high} : band.bounds;
+        high = fmin(floor(high), test.key.largest);
+        test.bounds = low <= high ? (key_bounds){(uint32_t)low, (uint32_t)high} : test.bounds;
     } else if (range.low > range.high && low == high) {
-        band.bounds.low = 0; /* Rounding has closed all that a wrap left out. */
+        test.bounds.low = 0; /* Rounding has closed all that a wrap left out. */
     } else {
-        band.bounds = (key_bounds){float_key((float)low, band.key.order),
-                                   float_key((float)high, band.key.order)};
+        test.bounds = (key_bounds){float_key((float)low, test.key.order),
+                                   float_key((float)high, test.key.order)};
     }
-    return band;
+    return test;
 }
 
 selection_rule selection_of(const pxw_sort_params *params, pixel_format format)
@@ -47,12 +47,12 @@ selection_rule selection_of(const pxw_sort_params *params, pixel_format format)
                            .invert = params->invert,
                            .percent = {params->low_percent, params->high_percent}};
     if (params->percentiles)
-        rule.band[rule.bands++] = band_of((pxw_key_range){.key = PXW_KEY_LUMINANCE}, format);
+        rule.test[rule.tests++] = test_of((pxw_key_range){.key = PXW_KEY_LUMINANCE}, format);
     if (params->threshold)
-        rule.band[rule.bands++] =
-            band_of((pxw_key_range){params->low, params->high, PXW_KEY_LUMINANCE}, format);
+        rule.test[rule.tests++] =
+            test_of((pxw_key_range){params->low, params->high, PXW_KEY_LUMINANCE}, format);
     for (int32_t i = 0; i < params->select_count; i++)
-        rule.band[rule.bands++] = band_of(params->select[i], format);
+        rule.test[rule.tests++] = test_of(params->select[i], format);
     return rule;
 }
 

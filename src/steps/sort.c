@@ -101,7 +101,7 @@ static const char *name_of_lines(const sort_rules *rules)
 static void explain_sort(FILE *out, const step *step)
 {
     const sort_rules *rules = &step->rules.sort;
-    bool masks = rules->selection.bands > 0;
+    bool masks = rules->selection.tests > 0;
     (void)fprintf(out, "%ssort %s%s%s%s%s", masks ? "draw a mask, and " : "",
                   rules->each_channel ? "each channel of " : "",
                   masks || spans_divide_lines(&rules->spans) ? "spans in " : "",

@@ -74,7 +74,7 @@ static pxw_status select_and_sort(const step *step, relay *relay, sort_job *job,
                                   const pxw_image *permutation)
 {
     arena before = relay->scratch;
-    if (step->rules.sort.selection.bands > 0) {
+    if (step->rules.sort.selection.tests > 0) {
         pxw_image shape = mask_shape(&job->source);
         mask_job drawing = {job->source, relay_take(relay, &shape, PXW_INTERLEAVED), job->mask,
                             step->rules.sort.selection};
@@ -122,7 +122,7 @@ pxw_status relay_sort(const step *step, relay *relay, const step_images *images)
                     .scale = relay->scale};
     job.lines.width = job.source.width;
     job.lines.height = job.source.height;
-    return job.each_channel && rules->selection.bands > 0
+    return job.each_channel && rules->selection.tests > 0
                ? select_in_each_channel(step, relay, &job)
                : select_and_sort(step, relay, &job, &images->by_product);
 }

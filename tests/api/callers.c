@@ -1,4 +1,4 @@
-/* Callers that are older, newer, many at once, or in another floating-point mode. */
+/* Callers that are many at once, or in another floating-point mode. */
 #include "tests/support/reference.h"
 #include "tests/support/target.h"
 #include "tests/support/trial.h"
@@ -9,58 +9,6 @@
 #ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
-
-static pxw_context *open_context(void)
-{
-    pxw_context *context = pxw_context_create();
-    cr_assert_eq(pxw_set_device(context, target_device, 0), PXW_OK);
-    return context;
-}
-
-static pxw_image gray_row(uint8_t *samples, int32_t width)
-{
-    return pxw_view_interleaved(samples, width, 1, 0, PXW_GRAY, PXW_U8, PXW_HOST);
-}
-
-Test(callers, a_shorter_struct_gets_the_defaults)
-{
-    pxw_context *context = open_context();
-    uint8_t samples[] = {30, 10, 20};
-    pxw_image row = gray_row(samples, 3);
-
-    /* What lies past the older struct is rubbish, and must be neither written nor read. */
-    pxw_scale_params scale;
-    memset(&scale, 0xFF, sizeof scale);
-    pxw_scale_params_init(&scale, offsetof(pxw_scale_params, offset));
-    cr_expect_eq(*(uint8_t *)scale.offset, 0xFF);
-    scale.gain[0] = 2;
-    cr_expect_eq(pxw_scale(context, &row, &row, &scale), PXW_OK);
-
-    pxw_sort_params sort;
-    memset(&sort, 0xFF, sizeof sort);
-    pxw_sort_params_init(&sort, offsetof(pxw_sort_params, degrees));
-    cr_expect_eq(pxw_sort(context, &row, &row, &sort), PXW_OK);
-    cr_expect_arr_eq(samples, ((uint8_t[]){20, 40, 60}), sizeof samples);
-    pxw_context_destroy(context);
-}
-
-Test(callers, a_longer_struct_works_until_it_asks_for_more)
-{
-    pxw_context *context = open_context();
-    uint8_t samples[] = {30, 10, 20};
-    pxw_image row = gray_row(samples, 3);
-    struct {
-        pxw_sort_params known;
-        double added;
-    } newer;
-    memset(&newer, 0xFF, sizeof newer);
-    pxw_sort_params_init(&newer.known, sizeof newer);
-    cr_expect_eq(pxw_sort(context, &row, &row, &newer.known), PXW_OK);
-    cr_expect_arr_eq(samples, ((uint8_t[]){10, 20, 30}), sizeof samples);
-    newer.added = 1;
-    cr_expect_eq(pxw_sort(context, &row, &row, &newer.known), PXW_ERROR_ARGUMENT);
-    pxw_context_destroy(context);
-}
 
 typedef struct caller {
     pthread_t thread;

@@ -137,6 +137,8 @@ Test(refusals, bad_parameters)
 {
     pxw_image small = view_at(1024, 7, 4, PXW_GRAY), astride = view_at(2050, 8, 4, PXW_GRAY);
     EXPECT_BAD_PARAMS(scale, params.size = 0, "pxw_scale_params_init");
+    EXPECT_BAD_PARAMS(scale, params.size -= 8, "rebuild");
+    EXPECT_BAD_PARAMS(sort, params.size += 8, "rebuild");
     EXPECT_BAD_PARAMS(scale, params.gain[1] = NAN, "gain[1]");
     EXPECT_BAD_PARAMS(scale, params.offset[2] = INFINITY, "offset[2]");
     EXPECT_BAD_PARAMS(scale, params.gain[0] = -1e39, "gain[0] is too large");

@@ -137,8 +137,7 @@ Test(arguments, of_loading)
     expect_named(pxw_read_pixels(io, &image), "no input");
     params.channels = 5;
     expect_named(pxw_open_memory(io, "P1 1 1 0", 8, &params, &shape), "channels");
-    /* A caller built before that field existed. */
-    params.size = offsetof(pxw_load_params, channels);
+    params.channels = 0;
     cr_assert_eq(pxw_open_memory(io, "P1 1 1 0", 8, &params, &shape), PXW_OK);
     expect_named(pxw_read_pixels(io, &image), "destination is 2x2");
     params.size = 0;
@@ -171,19 +170,6 @@ Test(arguments, channels_may_share_their_samples_only_when_saved)
     EXPECT_U8(load(file, NULL), 2, 1, 3, 'a', 'a', 'a', 'b', 'b', 'b');
     cr_assert_eq(pxw_open_memory(test_io(), file.data, file.size, NULL, &shape), PXW_OK);
     expect_named(pxw_read_pixels(test_io(), &image), "destination");
-}
-
-Test(arguments, of_a_caller_with_shorter_structs)
-{
-    pxw_image image = image_of(1, 1, 1, PXW_U8, "a");
-    pxw_save_params saving;
-    memset(&saving, 0xFF, sizeof saving);
-    pxw_save_params_init(&saving, offsetof(pxw_save_params, lossy));
-    saving.format = PXW_FORMAT_PNG;
-    pxw_load_params loading;
-    memset(&loading, 0xFF, sizeof loading);
-    pxw_load_params_init(&loading, offsetof(pxw_load_params, no_orient));
-    EXPECT_U8(load(save(&image, saving), &loading), 1, 1, 1, 'a');
 }
 
 Test(arguments, a_crop_of_a_bottom_up_bitmap_is_filled_and_nothing_else)

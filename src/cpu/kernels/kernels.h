@@ -95,8 +95,8 @@ typedef struct kernels {
     /* Clears `selected` where a key is out of bounds. */
     void (*keep_within)(uint8_t *selected, const uint32_t *keys, size_t count, key_bounds bounds);
     /* Adds at most CHUNK keys to the histogram of a pass of pixel/selection.h. */
-    void (*count_band)(uint32_t *bins, const uint32_t *keys, size_t count, uint32_t found,
-                       int passes_after);
+    void (*count_key_bins)(uint32_t *bins, const uint32_t *keys, size_t count, uint32_t found,
+                           int passes_after);
     /* Between one-word pixels and keys that hold the whole pixel. May work in place. */
     void (*encode)(uint32_t *codes, const uint32_t *words, size_t count, const key_rule *rule);
     void (*decode)(uint32_t *words, const uint32_t *codes, size_t count, const key_rule *rule);

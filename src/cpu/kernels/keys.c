@@ -86,14 +86,14 @@ static void keep_within(uint8_t *restrict selected, const uint32_t *keys, size_t
         selected[i] &= (uint8_t)key_is_within(keys[i], bounds);
 }
 
-static void count_band(uint32_t *bins, const uint32_t *keys, size_t count, uint32_t found,
-                       int passes_after)
+static void count_key_bins(uint32_t *bins, const uint32_t *keys, size_t count, uint32_t found,
+                           int passes_after)
 {
     uint32_t bin[CHUNK];
     for (size_t i = 0; i < count; i++)
-        bin[i] = band_bin(found, passes_after, keys[i]);
+        bin[i] = key_search_bin(found, passes_after, keys[i]);
     for (size_t i = 0; i < count; i++)
-        if (bin[i] < BAND_BINS)
+        if (bin[i] < KEY_BINS)
             bins[bin[i]]++;
 }
 
@@ -163,7 +163,7 @@ void TARGETED(add_key_kernels)(kernels *table)
     table->make_keys = make_keys;
     table->make_verdicts = make_verdicts;
     table->keep_within = keep_within;
-    table->count_band = count_band;
+    table->count_key_bins = count_key_bins;
     table->encode = encode;
     table->decode = decode;
     table->join = join;

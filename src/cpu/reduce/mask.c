@@ -4,7 +4,7 @@
 
 #define PART COUNTED_PIXELS_A_WORKER
 
-typedef uint32_t histograms[QUANTILES_AT_ONCE][BAND_BINS];
+typedef uint32_t histograms[QUANTILES_AT_ONCE][KEY_BINS];
 
 typedef struct masking {
     accessor source, mask, destination;
@@ -29,21 +29,21 @@ static void count_part(void *shared, size_t part, int worker)
     const masking *work = shared;
     chunk_planes room;
     void *word[] = PLANES_OF(room);
-    uint32_t keys[CHUNK], (*bins)[BAND_BINS] = work->of_worker[worker];
+    uint32_t keys[CHUNK], (*bins)[KEY_BINS] = work->of_worker[worker];
     chunk chunk;
     for (size_t first = part * PART; next_chunk(work, part, first, &chunk); first += chunk.size) {
         chunk_read_words(&work->source, &chunk, word, false);
-        work->source.kernels->make_keys(keys, word, chunk.size, &work->rule.band[0].key);
+        work->source.kernels->make_keys(keys, word, chunk.size, &work->rule.test[0].key);
         for (int q = 0; q < QUANTILES_AT_ONCE; q++)
             if (search_histogram(work->search, q) == q)
-                work->source.kernels->count_band(bins[q], keys, chunk.size, work->search[q].found,
-                                                 work->passes_after);
+                work->source.kernels->count_key_bins(bins[q], keys, chunk.size,
+                                                     work->search[q].found, work->passes_after);
     }
 }
 
 static void find_bounds(const machine *machine, masking *work, const double *percent, int workers)
 {
-    int passes = band_passes(&work->rule.band[0].key);
+    int passes = key_search_passes(&work->rule.test[0].key);
     for (int pass = 0; pass < passes; pass++) {
         work->passes_after = passes - 1 - pass;
         memset(work->of_worker, 0, (size_t)workers * sizeof(histograms));
@@ -51,14 +51,14 @@ static void find_bounds(const machine *machine, masking *work, const double *per
                  count_part, work);
         for (int worker = 1; worker < workers; worker++)
             for (int q = 0; q < QUANTILES_AT_ONCE; q++)
-                for (int bin = 0; bin < BAND_BINS; bin++)
+                for (int bin = 0; bin < KEY_BINS; bin++)
                     work->of_worker[0][q][bin] += work->of_worker[worker][q][bin];
         /* The first search goes last, since the other is compared with it. */
         for (int q = QUANTILES_AT_ONCE - 1; q >= 0; q--)
             search_through(&work->search[q], work->of_worker[0][search_histogram(work->search, q)],
-                           BAND_DIGIT_BITS, pass, percent[q]);
+                           KEY_DIGIT_BITS, pass, percent[q]);
     }
-    work->rule.band[0].bounds = bounds_found(work->search);
+    work->rule.test[0].bounds = bounds_found(work->search);
 }
 
 static void draw_part(void *shared, size_t part, int worker)
@@ -78,10 +78,10 @@ static void draw_part(void *shared, size_t part, int worker)
             kernels->make_verdicts(selected, word, chunk.size, view_format(&work->mask.view));
         }
         chunk_read_words(&work->source, &chunk, word, false);
-        for (const key_band *band = work->rule.band; band < work->rule.band + work->rule.bands;
-             band++) {
-            kernels->make_keys(keys, word, chunk.size, &band->key);
-            kernels->keep_within(selected, keys, chunk.size, band->bounds);
+        for (const key_test *test = work->rule.test; test < work->rule.test + work->rule.tests;
+             test++) {
+            kernels->make_keys(keys, word, chunk.size, &test->key);
+            kernels->keep_within(selected, keys, chunk.size, test->bounds);
         }
         for (size_t i = 0; i < CHUNK; i++)
             selected[i] = (uint8_t) - (selected[i] ^ invert);
@@ -96,7 +96,8 @@ size_t draw_mask(const machine *machine, const mask_job *job, void *scratch)
     bool searches = job->selection.by_percentiles;
     if (scratch)
         pool_expect(machine->pool,
-                    count * (size_t)(1 + searches * band_passes(&job->selection.band[0].key)));
+                    count *
+                        (size_t)(1 + searches * key_search_passes(&job->selection.test[0].key)));
     for (int32_t index = 0; scratch && index < (int32_t)count; index++) {
         masking work = {accessor_for_reading(&machine->kernels, &job->source, index),
                         accessor_for_reading(&machine->kernels, &job->mask, index),

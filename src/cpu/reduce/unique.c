@@ -58,7 +58,7 @@ size_t find_unique(const machine *machine, const unique_job *job, void *scratch)
         return arena.used;
 
     const records *pixels = &sorter.home;
-    pool_expect(machine->pool, RADIX_RUNS * (size_t)(pixels->values + 1));
+    pool_expect(machine->pool, RADIX_ROUNDS * (size_t)(pixels->values + 1));
     void *word[] = {pixels->value[0], pixels->value[1], pixels->value[2], pixels->value[3]};
     line_set whole = {.width = job->source.width, .height = job->source.height, .whole = true};
     accessor source = accessor_for_reading(kernels, &job->source, 0);

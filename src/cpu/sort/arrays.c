@@ -107,7 +107,7 @@ size_t sort_arrays(const machine *machine, const arrays_job *job, void *scratch)
     if (scratch) {
         pxw_array keys = {job->keys, array_key_size(job->type)};
         int words = (int)(keys.element_size / sizeof(uint32_t));
-        pool_expect(machine->pool, RADIX_RUNS * (size_t)words + 2 * (1 + job->companion_count));
+        pool_expect(machine->pool, RADIX_ROUNDS * (size_t)words + 2 * (1 + job->companion_count));
         for (; sort.half < words; sort.half++)
             radix_sort_through(&sort.sorter, job->count, UINT32_MAX,
                                words == 1 ? read_keys : read_halves, write_order, &sort);

@@ -109,7 +109,7 @@ size_t build_curve_table(const machine *machine, const curve_job *job, void *scr
     build.sorter = radix_take(machine, &arena, build.pixels, 1, 0);
     if (scratch) {
         size_t tasks = divide_up(build.pixels, TASK_PIXELS);
-        pool_expect(machine->pool, RADIX_RUNS + 2);
+        pool_expect(machine->pool, RADIX_ROUNDS + 2);
         pool_run(machine->pool, build.sorter.workers, tasks, find_lines, &build);
         radix_sort(&build.sorter, 0, build.pixels, ALL_WORKERS);
         find_starts(&build);

@@ -133,7 +133,7 @@ size_t sort_long_lines(const machine *machine, const sort_job *job, void *scratc
     size_t parts = (size_t)job->parts;
     /* A line with spans takes as many runs: to load, to sort and to store. */
     if (scratch)
-        pool_expect(machine->pool, RADIX_RUNS * parts * lines_in_batch(job));
+        pool_expect(machine->pool, RADIX_ROUNDS * parts * lines_in_batch(job));
     for (int c = 0; c < (job->each_channel ? job->source.channels : 1); c++) {
         if (job->each_channel) {
             part.source = view_channel(&job->source, c);

@@ -11,7 +11,7 @@
 #include "cpu/machine.h"
 
 /* Runs of the pool in which all workers sort once: to count, to distribute and to finish. */
-#define RADIX_RUNS ((size_t)3)
+#define RADIX_ROUNDS ((size_t)3)
 
 /* Fills `into` with at most CHUNK records. Each one is asked for twice. */
 typedef void record_reader(void *owner, size_t first, size_t count, const records *into);
