@@ -79,13 +79,12 @@ PIXWEFT_OPTIONAL_CODEC([LIBDE265], [libde265], [HEIC], [libde265 1.0.11 or later
 PIXWEFT_OPTIONAL_CODEC([LIBDAV1D], [libdav1d], [AVIF], [dav1d 1.0 or later], [dav1d],
   [PIXWEFT_LATE_LIBRARY([LIBDAV1D], [libdav1d], [dav1d >= 1.0], [dav1d_open])])
 AM_CONDITIONAL([HAVE_HEIF], [test $have_libde265 = yes || test $have_libdav1d = yes])
-# The tests of those two use libheif to make their files, and the table of codecs waits for it.
+# Only the tests of those two use libheif, to make their files.
 have_libheif=no
 AS_IF([test $have_libde265$have_libdav1d = yesyes],
   [PKG_CHECK_MODULES([LIBHEIF], [libheif >= 1.15], [have_libheif=yes
     CODECS_CFLAGS="$CODECS_CFLAGS $LIBHEIF_CFLAGS"
-    AC_DEFINE([HAVE_LIBHEIF], [1], [Define if the tests can make HEIC and AVIF files.])
-    AC_DEFINE([LIBHEIF_SONAME], [LIBDE265_SONAME], [The library that HEIC loads.])], [:])])
+    AC_DEFINE([HAVE_LIBHEIF], [1], [Define if the tests can make HEIC and AVIF files.])], [:])])
 AM_CONDITIONAL([HAVE_LIBHEIF], [test $have_libheif = yes])
 codecs_summary=$codecs_summary$codecs_missing
 AC_CHECK_FUNC([dlopen], [], [CODECS_LIBS="$CODECS_LIBS -ldl"])

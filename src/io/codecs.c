@@ -29,17 +29,22 @@
 #else
 #define GIF_CODEC NULL, NULL
 #endif
-#ifdef HAVE_LIBHEIF
-#define HEIF_CODEC &heif_decoder, NULL
+#ifdef HAVE_LIBDAV1D
+#define AVIF_CODEC &heif_decoder, NULL
 #else
-#define HEIF_CODEC NULL, NULL
+#define AVIF_CODEC NULL, NULL
+#endif
+#ifdef HAVE_LIBDE265
+#define HEIC_CODEC &heif_decoder, NULL
+#else
+#define HEIC_CODEC NULL, NULL
 #endif
 
 /* A file whose first brand is the general "mif1" names its codec among the next. */
 #define AVIF_BRANDS                                                                                \
     "____ftypavi", "____ftypmif1____avif", "____ftypmif1________avif",                             \
         "____ftypmif1____________avif"
-#define HEIC_BRANDS "____ftyphe", "____ftypmif1", "____ftypmsf1"
+#define HEIC_BRANDS "____ftyphe", "____ftypmif", "____ftypmiaf", "____ftypmsf1"
 
 extern const decoder png_decoder, jpeg_decoder, npy_decoder, netpbm_decoder, pfm_decoder,
     exr_decoder, bmp_decoder, tga_decoder, hdr_decoder, tiff_decoder, webp_decoder, gif_decoder,
@@ -71,8 +76,8 @@ static const struct codec {
     [PXW_FORMAT_TIFF] = {"tiff", "tif", TIFF_CODEC, {"II*", "II+", "MM_*", "MM_+"}, "libtiff"},
     [PXW_FORMAT_WEBP] = {"webp", NULL, WEBP_CODEC, {"RIFF____WEBP"}, "libwebp"},
     [PXW_FORMAT_GIF] = {"gif", NULL, GIF_CODEC, {"GIF8"}, "giflib"},
-    [PXW_FORMAT_AVIF] = {"avif", NULL, HEIF_CODEC, {AVIF_BRANDS}, "libheif"},
-    [PXW_FORMAT_HEIC] = {"heic", "heif", HEIF_CODEC, {HEIC_BRANDS}, "libheif"},
+    [PXW_FORMAT_AVIF] = {"avif", NULL, AVIF_CODEC, {AVIF_BRANDS}, "dav1d"},
+    [PXW_FORMAT_HEIC] = {"heic", "heif", HEIC_CODEC, {HEIC_BRANDS}, "libde265"},
     [PXW_FORMAT_Y4M] = {"y4m", NULL, &y4m_decoder, &y4m_encoder, {"YUV4MPEG2"}, NULL},
 };
 
@@ -101,6 +106,14 @@ static const struct unsupported_format {
     {"HTML", "<html"},
     {"gzip", "\x1F\x8B"},
     {"ZIP or NumPy .npz", "PK\3\4"},
+    {"HEIF with H.264 pictures", "____ftypavci"},
+    {"HEIF with H.264 pictures", "____ftypavcs"},
+    {"HEIF with VVC pictures", "____ftypvvi"},
+    {"HEIF with EVC pictures", "____ftypev_i"},
+    {"HEIF with JPEG pictures", "____ftypjpeg"},
+    {"HEIF with JPEG pictures", "____ftypjpgs"},
+    {"HEIF with JPEG 2000 pictures", "____ftypj2ki"},
+    {"HEIF with JPEG 2000 pictures", "____ftypj2is"},
     {"MP4 video", "____ftyp"},
     {"QuickTime video", "____moov"},
     {"QuickTime video", "____mdat"},

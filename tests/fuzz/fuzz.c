@@ -54,14 +54,11 @@ void fuzz_load_only(uint64_t formats, const uint8_t *data, size_t size)
     pxw_image first, second = {0};
     bool loaded =
         finish(io, pxw_open_memory(io, data, size, &params, &first), &first, PXW_INTERLEAVED);
-    /* libheif's decoders can leave the pixels of a damaged picture unset. */
-    bool repeatable =
-        pxw_input_format(io) != PXW_FORMAT_HEIC && pxw_input_format(io) != PXW_FORMAT_AVIF;
     FILE *pipe = fmemopen((void *)data, size, "r");
     if (pipe &&
         finish(io, pxw_open_stream(io, pipe, &params, &second), &second,
                size % 2 ? PXW_PLANAR : PXW_PADDED) &&
-        loaded && repeatable)
+        loaded)
         fuzz_compare(&first, &second);
     if (pipe)
         (void)fclose(pipe);

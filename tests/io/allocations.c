@@ -1,5 +1,6 @@
 /* Makes each allocation fail in turn, those inside the codec libraries too. The result must be an
  * error or the right one: never a crash, a picture on its side or a profile gone. */
+#include "tests/io/heif_makers.h"
 #include "tests/io/makers.h"
 #include <dlfcn.h>
 #include <errno.h>
@@ -66,7 +67,8 @@ __attribute__((constructor)) static void open_late_libraries(void)
     dlopen(LIBTIFF_SONAME, RTLD_LAZY);
 #endif
 #ifdef HAVE_LIBHEIF
-    dlopen(LIBHEIF_SONAME, RTLD_LAZY);
+    dlopen(LIBDE265_SONAME, RTLD_LAZY);
+    dlopen(LIBDAV1D_SONAME, RTLD_LAZY);
 #endif
     lsan_enable();
 }
@@ -139,6 +141,16 @@ Test(allocations, that_fail_in_any_format)
         load_with_failures(file, 1);
     }
 }
+
+#ifdef HAVE_LIBHEIF
+Test(allocations, that_fail_in_heic_and_avif)
+{
+    for (int av1 = 0; av1 < 2; av1++) {
+        item picture = make_picture((picture_recipe){.av1 = av1, .lossy = true});
+        load_with_failures(HEIF_OF(UNRELATED, picture), 1);
+    }
+}
+#endif
 
 Test(allocations, that_fail_among_threads)
 {

@@ -98,8 +98,8 @@ Test(formats, outside_the_default_set_must_be_asked_for)
                  {PXW_FORMAT_TIFF, TEXT("MM\0*"), "libtiff"},
                  {PXW_FORMAT_WEBP, TEXT("RIFF\0\0\0\0WEBPVP8 "), "libwebp"},
                  {PXW_FORMAT_GIF, TEXT("GIF89a"), "giflib"},
-                 {PXW_FORMAT_AVIF, TEXT("\0\0\0\30ftypavif"), "libheif"},
-                 {PXW_FORMAT_HEIC, TEXT("\0\0\0\30ftypheic"), "libheif"}};
+                 {PXW_FORMAT_AVIF, TEXT("\0\0\0\30ftypavif"), "dav1d"},
+                 {PXW_FORMAT_HEIC, TEXT("\0\0\0\30ftypheic"), "libde265"}};
     pxw_load_params older = load_defaults();
     older.size = offsetof(pxw_load_params, formats);
     for (size_t i = 0; i < COUNT(cases); i++) {

@@ -33,7 +33,8 @@ if HAVE_GIFLIB
 tests_io_formats_SOURCES += tests/io/gif.c
 endif
 if HAVE_LIBHEIF
-tests_io_formats_SOURCES += tests/io/heif.c
+tests_io_formats_SOURCES += \
+	tests/io/heif.c tests/io/heif_makers.c tests/io/heif_makers.h tests/io/heif_refusals.c
 endif
 tests_io_formats_CPPFLAGS = $(AM_CPPFLAGS) $(CODECS_CFLAGS)
 tests_io_formats_LDADD = libpixweft-io.la libpixweft.la src/libcommon.la $(CRITERION_LIBS) \
