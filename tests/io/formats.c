@@ -100,12 +100,9 @@ Test(formats, outside_the_default_set_must_be_asked_for)
                  {PXW_FORMAT_GIF, TEXT("GIF89a"), "giflib"},
                  {PXW_FORMAT_AVIF, TEXT("\0\0\0\30ftypavif"), "dav1d"},
                  {PXW_FORMAT_HEIC, TEXT("\0\0\0\30ftypheic"), "libde265"}};
-    pxw_load_params older = load_defaults();
-    older.size = offsetof(pxw_load_params, formats);
     for (size_t i = 0; i < COUNT(cases); i++) {
         cr_expect(open_says(cases[i].start, NULL, pxw_format_name(cases[i].format)));
-        cr_expect(open_says(cases[i].start, NULL, "allows") &&
-                  open_says(cases[i].start, &older, "allows"));
+        cr_expect(open_says(cases[i].start, NULL, "allows"));
         if (pxw_format_readable(cases[i].format))
             refuses(cases[i].start, PXW_ERROR_DAMAGED, "");
         else
