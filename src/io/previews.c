@@ -52,10 +52,9 @@ static size_t end_of_jpeg(blob block, size_t at)
 
 void previews_erase(blob block)
 {
-    /* Some cameras spoil the byte before these two, so that other programs overlook the picture. */
-    static const uint8_t start[] = {START_OF_IMAGE, LEAD};
+    /* Some cameras spoil the first byte, so that other programs overlook the picture. */
     for (size_t at = 1; at < block.size; at++) {
-        uint8_t *found = memmem(block.bytes + at, block.size - at, start, sizeof start);
+        uint8_t *found = memchr(block.bytes + at, START_OF_IMAGE, block.size - at);
         if (!found)
             return;
         at = (size_t)(found - block.bytes);
