@@ -5,6 +5,9 @@ pxw_status prepare_job(const cuda_device &gpu, backend_job job, job_method *meth
     switch (job.kind) {
     case JOB_SORT:
         return prepare_sort(gpu, *job.sort, *method);
+    case JOB_RESAMPLE:
+        prepare_resampling(*job.map, *method);
+        break;
     case JOB_MASK:
         prepare_mask(gpu, *job.mask, *method);
         break;
@@ -43,6 +46,8 @@ pxw_status run_job(const cuda_device &gpu, backend_job job, const job_method *me
     switch (job.kind) {
     case JOB_SORT:
         return run_sort(gpu, *job.sort, *method, scratch);
+    case JOB_RESAMPLE:
+        return resample_pixels(gpu, *job.map, scratch);
     case JOB_MASK:
         return draw_mask(gpu, *job.mask, *method, scratch);
     case JOB_NUMBER:

@@ -21,6 +21,9 @@ inline pxw_status copy_pixels(const cuda_device &gpu, const pxw_image &from, con
     return map_pixels(gpu, copy_job(&from, &to));
 }
 
+void prepare_resampling(const map_job &job, job_method &method);
+pxw_status resample_pixels(const cuda_device &gpu, const map_job &job, void *scratch);
+
 pxw_status prepare_sort(const cuda_device &gpu, const sort_job &job, job_method &method);
 pxw_status run_sort(const cuda_device &gpu, const sort_job &job, const job_method &method,
                     void *scratch);

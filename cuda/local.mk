@@ -17,6 +17,13 @@ cuda_libgpu_la_SOURCES += \
 	cuda/reduce/quantiles.cu \
 	cuda/reduce/samples.cuh \
 	cuda/reduce/unique.cu \
+	cuda/resample/filter_bytes.cu \
+	cuda/resample/finish.cuh \
+	cuda/resample/pixels.cuh \
+	cuda/resample/resample.cu cuda/resample/resample.cuh \
+	cuda/resample/sample_bytes.cu \
+	cuda/resample/weights.cu \
+	cuda/resample/wide_samples.cu \
 	cuda/runtime/block.cuh \
 	cuda/runtime/context.cu cuda/runtime/context.cuh \
 	cuda/runtime/device.cu cuda/runtime/device.cuh \

@@ -66,7 +66,7 @@ AS_IF([test "$have_cuda" = yes], [
     AC_DEFINE([HAVE_NPP], [1], [The benchmark can time NPP.])
     NPP_CPPFLAGS="-isystem $npp_root/include"
     NPP_LIBS="-L$npp_root/lib64 -L$npp_root/lib -R$npp_root/lib64 -R$npp_root/lib"
-    NPP_LIBS="$NPP_LIBS -lnppial -lnppicc -lnppidei -lnppc"])
+    NPP_LIBS="$NPP_LIBS -lnppial -lnppicc -lnppidei -lnppig -lnppc"])
 
   AC_DEFINE([HAVE_CUDA], [1], [The CUDA back end is built.])
   cuda_summary="$cuda_version for $cuda_architectures; nvJPEG: $have_nvjpeg"

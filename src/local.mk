@@ -2,6 +2,7 @@ pkginclude_HEADERS += \
 	include/pixweft/arrays.h \
 	include/pixweft/common.h \
 	include/pixweft/context.h \
+	include/pixweft/geometry.h \
 	include/pixweft/image.h \
 	include/pixweft/pixweft.h \
 	include/pixweft/plan.h \
@@ -27,6 +28,7 @@ src_libbase_la_SOURCES = \
 	src/base/backend.h \
 	src/base/check.c src/base/check.h \
 	src/base/clock.h \
+	src/base/geometry.c src/base/geometry.h \
 	src/base/jobs.c src/base/jobs.h \
 	src/base/map.c src/base/map.h \
 	src/base/names.h \
@@ -37,8 +39,10 @@ src_libbase_la_SOURCES = \
 	src/pixel/alpha.h \
 	src/pixel/code.h \
 	src/pixel/curves.h \
+	src/pixel/filter.h \
 	src/pixel/key.h \
 	src/pixel/lines.h \
+	src/pixel/placement.h \
 	src/pixel/quantile.h \
 	src/pixel/sample.h \
 	src/pixel/scale.h \
@@ -59,6 +63,7 @@ src_libplan_la_SOURCES = \
 	src/plan/run.c \
 	src/plan/staging.c src/plan/staging.h \
 	src/plan/tables.c src/plan/tables.h \
+	src/steps/geometry.c \
 	src/steps/map.c src/steps/map.h \
 	src/steps/mask.c \
 	src/steps/measure.c \

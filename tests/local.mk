@@ -15,6 +15,7 @@ api_suite = \
 	tests/api/conversions.c \
 	tests/api/curves.c \
 	tests/api/far_rows.c \
+	tests/api/geometry.c \
 	tests/api/lists.c \
 	tests/api/mixed_sizes.c \
 	tests/api/permutation.c \
@@ -33,9 +34,12 @@ api_support = \
 	tests/support/checked_buffer.c tests/support/checked_buffer.h \
 	tests/support/cases.c tests/support/cases.h \
 	tests/support/content.c tests/support/content.h \
+	tests/support/mixed.c tests/support/mixed.h \
+	tests/support/moves.c tests/support/moves.h \
 	tests/support/picture.c tests/support/picture.h \
 	tests/support/plain_cpu.h \
 	tests/support/reference.h \
+	tests/support/reference_geometry.c \
 	tests/support/reference_lines.c \
 	tests/support/reference_order.c \
 	tests/support/reference_pixels.c \

@@ -239,6 +239,8 @@ class program_writer
             return pick(op);
         case MAP_SCALE:
             return scale(op.scale, measured);
+        case MAP_FILL: /* Only a read that has moves leaves anything to fill. */
+            return;
         case MAP_DIVIDE_BY_ALPHA:
             return weigh(DIVIDE_BY_ALPHA);
         case MAP_MULTIPLY_BY_ALPHA:

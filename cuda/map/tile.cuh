@@ -42,7 +42,7 @@ struct tile {
     DEVICE_FUNCTION pxw_channel find(const map_run &run) const
     {
         if (entry && run.listed)
-            return entry->channel(run.column, run.data);
+            return listed_channel(*entry, run.column, run.data);
         return {static_cast<char *>(run.data) + image * run.image_stride, run.pixel_stride,
                 run.row_stride};
     }

@@ -105,7 +105,7 @@ DEVICE_FUNCTION const sample_runs &own_runs(const with_table<Job> &job)
         own = job.image;
         own.set_size(entry.width, entry.height);
         for (int r = 0; r < own.runs; r++)
-            own.run[r] = entry.channel(r, own.run[r].data);
+            own.run[r] = listed_channel(entry, r, own.run[r].data);
     }
     __syncthreads();
     return own;

@@ -46,7 +46,7 @@ DEVICE_FUNCTION block_job own_job(const listed_sort &job)
         word_view &view = job.numbered(own, number);
         pxw_channel &channel = view.channel[c];
         if (int column = job.column[number][c]; column >= 0)
-            channel = entry.channel(column, channel.data);
+            channel = listed_channel(entry, column, channel.data);
         else
             channel.data = static_cast<char *>(channel.data) + index * view.image_stride;
     }

@@ -62,8 +62,8 @@ __global__ void __launch_bounds__(STRAIGHTEN_WARPS *WARP, Format::MOST_CHANNELS 
 }
 
 template <bool Back>
-pxw_status move(const cuda_device &gpu, const line_set &lines, const pxw_image &image,
-                const pxw_image &straight)
+pxw_status move_lines(const cuda_device &gpu, const line_set &lines, const pxw_image &image,
+                      const pxw_image &straight)
 {
     if (lines.whole || lines_are_rows(&lines))
         return copy_pixels(gpu, Back ? straight : image, Back ? image : straight);
@@ -85,11 +85,11 @@ pxw_status move(const cuda_device &gpu, const line_set &lines, const pxw_image &
 pxw_status straighten(const cuda_device &gpu, const line_set &lines, const pxw_image &image,
                       const pxw_image &straight)
 {
-    return move<false>(gpu, lines, image, straight);
+    return move_lines<false>(gpu, lines, image, straight);
 }
 
 pxw_status put_back(const cuda_device &gpu, const line_set &lines, const pxw_image &image,
                     const pxw_image &straight)
 {
-    return move<true>(gpu, lines, image, straight);
+    return move_lines<true>(gpu, lines, image, straight);
 }

@@ -68,8 +68,8 @@ typedef enum pxw_matrix {
 
 /* Makes a view of u8 or u16 stand for the RGB image of that type which its channels Y, U and V
  * encode, or for the gray one if it has only Y. Reading, a pixel takes the chroma sample that
- * covers it; writing, that sample is the mean over its pixels. Only scales and conversions take
- * one. */
+ * covers it; writing, that sample is the mean over its pixels. Only scales write one, and only
+ * they and the steps of geometry.h read one. */
 typedef struct pxw_yuv {
     pxw_matrix matrix;
     bool full_range;

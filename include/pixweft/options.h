@@ -52,6 +52,7 @@ typedef struct pxw_option {
     bool rising;       /* The lower of its two numbers comes first. */
     bool keyword_only; /* A command line does not have it. */
     bool read_once;    /* A plan reads its image only when it is made or updated. */
+    bool makes_batch;  /* With it, the result is a batch even if the source is one image. */
 } pxw_option;
 
 typedef struct pxw_step_info {
@@ -124,6 +125,7 @@ typedef struct pxw_chain {
     const pxw_step *steps; /* For a plan, with any conversions that YUV and channels need. */
     size_t step_count;
     pxw_image result;                /* Of those, as pxw_result_shape() gives it. */
+    const pxw_size *sizes;           /* Of each result if they differ, and otherwise NULL. */
     const pxw_unique_params *unique; /* Unless NULL, pxw_unique() follows them. */
     /* Where this is equal, pxw_plan_update() serves as well as a new plan. Otherwise another device
      * may be faster, or tables would be built anew. */

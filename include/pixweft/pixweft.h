@@ -1,4 +1,5 @@
-/* libpixweft: scale and sort pixels in any layout, on the CPU or a CUDA GPU, with the same bits.
+/* libpixweft: resize, scale and sort pixels in any layout, on the CPU or a CUDA GPU, with the same
+ * bits.
  *
  * These rules hold for every call.
  *
@@ -16,14 +17,14 @@
  * wait. With any image but a bend map in host memory, a call returns when the result is there. The
  * thread's CUDA context and last error are left as found.
  *
- * Overlap. Source and destination have as many images, of the same sizes, and may differ
- * in layout and memory. They may be the same pixels, also with channels swapped, or disjoint parts
- * of one buffer. Any other overlap is refused. */
+ * Overlap. Source and destination may differ in layout and memory. They may be the same pixels,
+ * also with channels swapped, or disjoint parts of one buffer. Any other overlap is refused. */
 #ifndef PIXWEFT_PIXWEFT_H
 #define PIXWEFT_PIXWEFT_H
 
 #include <pixweft/arrays.h>
 #include <pixweft/context.h>
+#include <pixweft/geometry.h>
 #include <pixweft/image.h>
 #include <pixweft/options.h>
 #include <pixweft/plan.h>

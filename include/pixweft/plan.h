@@ -3,15 +3,21 @@
 #ifndef PIXWEFT_PLAN_H
 #define PIXWEFT_PLAN_H
 
+#include <pixweft/geometry.h>
 #include <pixweft/scale.h>
 #include <pixweft/sort.h>
 
 typedef struct pxw_plan pxw_plan;
 
 typedef enum pxw_step_kind {
-    PXW_STEP_SCALE = 1, /* `params` points to a pxw_scale_params. */
-    PXW_STEP_SORT = 2,  /* `params` points to a pxw_sort_params. */
-    PXW_STEP_MASK = 3   /* The same, as for pxw_mask(). */
+    PXW_STEP_SCALE = 1,  /* `params` points to a pxw_scale_params. */
+    PXW_STEP_SORT = 2,   /* `params` points to a pxw_sort_params. */
+    PXW_STEP_MASK = 3,   /* The same, as for pxw_mask(). */
+    PXW_STEP_RESIZE = 4, /* These have the parameters of the calls that they are named for. */
+    PXW_STEP_CROP = 5,
+    PXW_STEP_PAD = 6,
+    PXW_STEP_FLIP = 7,
+    PXW_STEP_ROTATE = 8
 } pxw_step_kind;
 
 typedef struct pxw_step {
@@ -35,11 +41,14 @@ typedef struct pxw_plan_params {
 PXW_API void pxw_plan_params_init(pxw_plan_params *params, size_t size);
 
 /* The width, height, channels, type, alpha and count of what these steps make of `source`, whose
- * pointers and strides are ignored. `shape` is ready for pxw_image_allocate(). Of a list whose
- * results differ in size it has the largest width and height, and its `images` are set; ask for
- * each image by itself then. */
+ * pointers and strides are ignored. `shape` is ready for pxw_image_allocate(). Where the results
+ * of a batch differ in size, it has the largest width and height. */
 PXW_API pxw_status pxw_result_shape(pxw_context *context, const pxw_image *source,
                                     const pxw_plan_params *params, pxw_image *shape);
+
+/* The size of each of those results, with room for that shape's count. */
+PXW_API pxw_status pxw_result_sizes(pxw_context *context, const pxw_image *source,
+                                    const pxw_plan_params *params, pxw_size *sizes);
 
 /* The layout in which to hold images of the width, height, channels, type and memory of `shape`,
  * whose pointers and strides are ignored, so that these steps run fastest. */
@@ -61,13 +70,16 @@ PXW_API pxw_status pxw_plan_update(pxw_plan *plan, const pxw_step *steps, size_t
 /* Waits for nothing: let queued runs and graphs that captured one finish first. NULL is allowed. */
 PXW_API void pxw_plan_destroy(pxw_plan *plan);
 
-/* Runs on views with the width, height, channels, type, memory and kind of YUV that were planned
- * for, and that many images or fewer. Pointers and strides are free, but the layouts that were
- * planned for are the fastest. A plan that was made for a list of several sizes runs on any sizes
- * for which its scratch is enough, and refuses others. With every image in PXW_CUDA memory a run
- * neither allocates nor waits, so a CUDA graph can capture it, and that graph stays valid while the
- * plan lives. Runs of one plan share its scratch, and so must not overlap on different streams. The
- * message of a failure is on the plan's context. */
+/* Runs on views with the width, height, channels, type, alpha, memory and kind of YUV that were
+ * planned for, and that many images or fewer. Pointers and strides are free, but the layouts that
+ * were planned for are the fastest. With every image in PXW_CUDA memory a run neither allocates nor
+ * waits, so a CUDA graph can capture it, and that graph stays valid while the plan lives. Runs of
+ * one plan share its scratch, and so must not overlap on different streams. The message of a
+ * failure is on the plan's context.
+ *
+ * A plan that has boxes, or was made for a list of several sizes, runs on images of any sizes. If
+ * they need more scratch than any before, that run allocates. With `callers_scratch` it is refused
+ * instead, and pxw_plan_scratch_size() then tells how much to lend. */
 PXW_API pxw_status pxw_plan_run(pxw_plan *plan, const pxw_image *source,
                                 const pxw_image *destination);
 

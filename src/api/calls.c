@@ -1,6 +1,7 @@
 /* The single calls, which are plans of one step that run once. */
 #include "api/chain.h"
 #include "base/overlap.h"
+#include "base/params.h"
 #include "base/sizes.h"
 #include <stdlib.h>
 
@@ -14,10 +15,11 @@ static pxw_status run_once(pxw_context *context, schedule schedule, const pxw_im
                  .schedule = schedule,
                  .source = *source,
                  .destination = *destination};
-    if (view_is_ragged(source) &&
-        !(plan.lists = malloc(PLAN_LISTS * (size_t)source->count * sizeof *plan.lists)))
-        return OUT_OF_MEMORY(fault_of(context));
-    pxw_status status = plan_prepare(&plan);
+    plan.list_room = view_count(destination);
+    if (schedule.any_sizes)
+        plan.lists = malloc(PLAN_LISTS * (size_t)plan.list_room * sizeof *plan.lists);
+    pxw_status status =
+        schedule.any_sizes && !plan.lists ? OUT_OF_MEMORY(fault_of(context)) : plan_prepare(&plan);
     if (status == PXW_OK)
         status = plan_run(&plan, source, destination);
     plan_release(&plan, NULL);
@@ -35,10 +37,12 @@ static pxw_status run_step(pxw_context *context, const pxw_image *source,
     plan_options options = {.resident_gpu = -1};
     TRY(check_source(context, "source", source, &options.resident_gpu));
     TRY(check_destination(context, destination, &options.resident_gpu));
-    TRY(read_chain(context, &(pxw_plan_params){.steps = &step, .step_count = 1}, source,
-                   destination, &schedule, &options.resident_gpu));
-    TRY(check_overlaps(context, &schedule, source, destination));
-    return run_once(context, schedule, source, destination, options);
+    pxw_status status = read_chain(context, &(pxw_plan_params){.steps = &step, .step_count = 1},
+                                   source, destination, &schedule, &options.resident_gpu);
+    status = status ? status : check_overlaps(context, &schedule, source, destination);
+    status = status ? status : run_once(context, schedule, source, destination, options);
+    schedule_release(&schedule);
+    return status;
 }
 
 pxw_status pxw_scale(pxw_context *context, const pxw_image *source, const pxw_image *destination,
@@ -62,6 +66,43 @@ pxw_status pxw_mask(pxw_context *context, const pxw_image *source, const pxw_ima
                     const pxw_sort_params *params)
 {
     return run_step(context, source, destination, (pxw_step){PXW_STEP_MASK, params});
+}
+
+pxw_status pxw_resize(pxw_context *context, const pxw_image *source, const pxw_image *destination,
+                      const pxw_resize_params *params)
+{
+    pxw_resize_params sized;
+    pxw_resize_params_init(&sized, sizeof sized);
+    if (context)
+        TRY(params_read(fault_of(context), "pxw_resize_params", &sized, params));
+    if (destination && !sized.to.width && !sized.to.height && !sized.fit.width &&
+        !sized.cover.width && sized.by == 0)
+        sized.to = (pxw_size){destination->width, destination->height};
+    return run_step(context, source, destination, (pxw_step){PXW_STEP_RESIZE, &sized});
+}
+
+pxw_status pxw_crop(pxw_context *context, const pxw_image *source, const pxw_image *destination,
+                    const pxw_crop_params *params)
+{
+    return run_step(context, source, destination, (pxw_step){PXW_STEP_CROP, params});
+}
+
+pxw_status pxw_pad(pxw_context *context, const pxw_image *source, const pxw_image *destination,
+                   const pxw_crop_params *params)
+{
+    return run_step(context, source, destination, (pxw_step){PXW_STEP_PAD, params});
+}
+
+pxw_status pxw_flip(pxw_context *context, const pxw_image *source, const pxw_image *destination,
+                    const pxw_flip_params *params)
+{
+    return run_step(context, source, destination, (pxw_step){PXW_STEP_FLIP, params});
+}
+
+pxw_status pxw_rotate(pxw_context *context, const pxw_image *source, const pxw_image *destination,
+                      const pxw_rotate_params *params)
+{
+    return run_step(context, source, destination, (pxw_step){PXW_STEP_ROTATE, params});
 }
 
 static pxw_status check_row(fault *fault, const pxw_image *source, const pxw_image *row)

@@ -67,7 +67,7 @@ pxw_status check_overlaps(pxw_context *context, const schedule *schedule, const 
         for (int g = 0; g < MAX_GUIDES; g++) {
             if (pass->step.images.guide[g].channels == 0)
                 continue;
-            pxw_image guide = view_images(&pass->step.images.guide[g], 0, view_count(source));
+            pxw_image guide = view_images(&pass->step.images.guide[g], 0, view_count(destination));
             TRY(check_overlap(fault_of(context), pass->step.type->guide_names[g], &guide,
                               destination));
         }
@@ -100,7 +100,7 @@ static pxw_status check_one_size(fault *fault, const step *step)
                                                                : NULL;
     for (int g = 0; g < MAX_GUIDES; g++)
         needs = step->images.guide[g].channels > 0 ? type->guide_names[g] : needs;
-    if (needs && view_is_ragged(&step->images.source))
+    if (needs && step->source_varies)
         return REFUSE(fault, "a %s needs images of one size, but those of source differ", needs);
     return PXW_OK;
 }
@@ -108,13 +108,16 @@ static pxw_status check_one_size(fault *fault, const step *step)
 pxw_status read_step(pxw_context *context, const void *params, step *step, int *resident_gpu)
 {
     const step_images *images = &step->images;
-    if (view_is_yuv(&images->source) && !step->type->converts)
-        return REFUSE(fault_of(context), "the source image is YUV, which only a scale can read");
+    if (view_is_yuv(&images->source) && !step->type->reads_yuv)
+        return REFUSE(fault_of(context),
+                      "the source image is YUV, which only a scale or a step of geometry can read");
     if (view_is_yuv(&images->result) && !step->type->converts)
         return REFUSE(fault_of(context), "destination is YUV, which only a scale can write");
     pxw_status status;
     IN_DEFAULT_FLOAT_MODE(status = step->type->read(fault_of(context), params, step));
     TRY(status);
+    if (step->type->result_size)
+        TRY(step_take_sizes(fault_of(context), step, &images->source));
     TRY(check_one_size(fault_of(context), step));
     const step_type *type = step->type;
     for (int g = 0; g < MAX_GUIDES; g++)
@@ -130,22 +133,6 @@ pxw_status read_step(pxw_context *context, const void *params, step *step, int *
     if (images->by_product.channels > 0)
         TRY(check_source(context, type->by_product_name, &images->by_product, resident_gpu));
     return PXW_OK;
-}
-
-pxw_status check_sizes(fault *fault, const pxw_image *result, const pxw_image *destination)
-{
-    if (view_count(result) != view_count(destination))
-        return REFUSE(fault, "destination has a count of %d, but source has %d",
-                      view_count(destination), view_count(result));
-    int32_t index = views_first_other_size(result, destination);
-    if (index < 0)
-        return PXW_OK;
-    const pxw_image *given = view_size_of(destination, index), *made = view_size_of(result, index);
-    if (index > 0)
-        return REFUSE(fault, "destination: image %d has the size %dx%d, but its result has %dx%d",
-                      index, given->width, given->height, made->width, made->height);
-    return REFUSE(fault, "destination has the size %dx%d, but the result has %dx%d", given->width,
-                  given->height, made->width, made->height);
 }
 
 static pxw_status check_result(fault *fault, const pxw_image *result, const pxw_image *destination)
@@ -176,10 +163,12 @@ pxw_status read_chain(pxw_context *context, const pxw_plan_params *params, const
         last_to_convert = type->converts ? given : type->sets_format ? NULL : last_to_convert;
     }
     const pxw_image *input = source;
+    bool varies = schedule->any_sizes = view_is_ragged(source);
     for (size_t i = 0; i < params->step_count; i++) {
         const pxw_step *given = &params->steps[i];
         step *step = &schedule->pass[schedule->count++].step;
         step_begin(step, step_type_of(given->kind), input);
+        step->source_varies = step->result_varies = varies;
         pxw_image *result = &step->images.result;
         if (destination && given == last_to_convert) {
             result->type = destination->type;
@@ -190,6 +179,7 @@ pxw_status read_chain(pxw_context *context, const pxw_plan_params *params, const
             result->yuv = destination->yuv;
         TRY(read_step(context, given->params, step, resident_gpu));
         input = result;
+        schedule->any_sizes |= varies = step->result_varies;
     }
     return destination ? check_result(fault_of(context), input, destination) : PXW_OK;
 }

@@ -19,9 +19,6 @@ pxw_status check_overlaps(pxw_context *context, const schedule *schedule, const 
 /* Completes a step that comes from step_begin(). */
 pxw_status read_step(pxw_context *context, const void *params, step *step, int *resident_gpu);
 
-/* That the destination has the count and the sizes of a chain's result. */
-pxw_status check_sizes(fault *fault, const pxw_image *result, const pxw_image *destination);
-
 /* Makes a pass of each step, in a schedule with room for them. With no `destination` yet, the
  * result may be of any shape. */
 pxw_status read_chain(pxw_context *context, const pxw_plan_params *params, const pxw_image *source,

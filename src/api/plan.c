@@ -11,7 +11,7 @@
 struct pxw_plan {
     pxw_context *context;
     pxw_image source, destination; /* As it was made for. */
-    pxw_image *lists;              /* Their copies if they are ragged, and then the plan's room. */
+    pxw_image *lists;              /* Their copies, if they are ragged. */
     plan plan;
     char *explanation;
 };
@@ -52,18 +52,23 @@ static pxw_image kept_shape(const pxw_image *view, pxw_image *room)
 /* A plan outlives the arrays of the lists that it is made for. */
 static pxw_status keep_shapes(pxw_plan *made, const pxw_image *source, const pxw_image *destination)
 {
-    size_t count = larger((size_t)view_count(source), (size_t)view_count(destination));
-    pxw_image *lists = NULL;
-    if (view_is_ragged(source) || view_is_ragged(destination)) {
-        count = smaller(count, MAX_LISTED_IMAGES);
-        made->lists = lists = malloc((2 + PLAN_LISTS) * count * sizeof *lists);
-        if (!lists)
-            return OUT_OF_MEMORY(fault_of(made->context));
-        made->plan.lists = lists + 2 * count;
-    }
-    made->source = made->plan.source = kept_shape(source, lists);
+    size_t count = (size_t)view_count(destination);
+    if ((view_is_ragged(source) || view_is_ragged(destination)) &&
+        !(made->lists = malloc(2 * count * sizeof *made->lists)))
+        return OUT_OF_MEMORY(fault_of(made->context));
+    made->source = made->plan.source = kept_shape(source, made->lists);
     made->destination = made->plan.destination =
-        kept_shape(destination, lists ? lists + count : NULL);
+        kept_shape(destination, made->lists ? made->lists + count : NULL);
+    return PXW_OK;
+}
+
+static pxw_status make_room_for_lists(pxw_plan *made)
+{
+    plan *plan = &made->plan;
+    plan->list_room = view_count(&made->destination);
+    if (plan->schedule.any_sizes &&
+        !(plan->lists = malloc(PLAN_LISTS * (size_t)plan->list_room * sizeof *plan->lists)))
+        return OUT_OF_MEMORY(fault_of(made->context));
     return PXW_OK;
 }
 
@@ -77,9 +82,10 @@ static pxw_status make(pxw_plan *made, const pxw_image *source, const pxw_image 
     TRY(read_plan_params(fault_of(context), given, &params, &plan->schedule));
     TRY(check_source(context, "source", source, &gpu));
     TRY(check_destination(context, destination, &gpu));
-    TRY(keep_shapes(made, source, destination));
     TRY(read_chain(context, &params, source, destination, &plan->schedule, &gpu));
     TRY(check_overlaps(context, &plan->schedule, source, destination));
+    TRY(keep_shapes(made, source, destination));
+    TRY(make_room_for_lists(made));
     plan->devices = &context->devices;
     plan->options =
         (plan_options){.layout = params.layout,
@@ -92,13 +98,10 @@ static pxw_status make(pxw_plan *made, const pxw_image *source, const pxw_image 
     return made->explanation ? PXW_OK : OUT_OF_MEMORY(fault_of(context));
 }
 
-pxw_status pxw_result_shape(pxw_context *context, const pxw_image *source,
-                            const pxw_plan_params *params, pxw_image *shape)
+/* `sizes` may be NULL. */
+static pxw_status describe_result(pxw_context *context, const pxw_image *source,
+                                  const pxw_plan_params *params, pxw_image *shape, pxw_size *sizes)
 {
-    if (!context)
-        return PXW_ERROR_ARGUMENT;
-    if (!shape)
-        return REFUSE(fault_of(context), "shape is NULL");
     pxw_plan_params ours;
     schedule schedule;
     int gpu = -1;
@@ -106,12 +109,35 @@ pxw_status pxw_result_shape(pxw_context *context, const pxw_image *source,
     TRY(read_plan_params(fault_of(context), params, &ours, &schedule));
     pxw_status status = read_chain(context, &ours, source, NULL, &schedule, &gpu);
     if (status == PXW_OK) {
-        *shape = view_shape(
-            schedule.count > 0 ? &schedule.pass[schedule.count - 1].step.images.result : source);
+        const pxw_image *result =
+            schedule.count > 0 ? &schedule.pass[schedule.count - 1].step.images.result : source;
+        for (int32_t i = 0; sizes && i < view_count(result); i++)
+            sizes[i] = (pxw_size){view_size_of(result, i)->width, view_size_of(result, i)->height};
+        *shape = view_shape(result);
+        shape->images = NULL;
         memset(shape->channel, 0, sizeof shape->channel);
     }
+    schedule_release(&schedule);
     free(schedule.pass);
     return status;
+}
+
+pxw_status pxw_result_shape(pxw_context *context, const pxw_image *source,
+                            const pxw_plan_params *params, pxw_image *shape)
+{
+    if (!context)
+        return PXW_ERROR_ARGUMENT;
+    return shape ? describe_result(context, source, params, shape, NULL)
+                 : REFUSE(fault_of(context), "shape is NULL");
+}
+
+pxw_status pxw_result_sizes(pxw_context *context, const pxw_image *source,
+                            const pxw_plan_params *params, pxw_size *sizes)
+{
+    if (!context)
+        return PXW_ERROR_ARGUMENT;
+    return sizes ? describe_result(context, source, params, &(pxw_image){0}, sizes)
+                 : REFUSE(fault_of(context), "sizes is NULL");
 }
 
 pxw_status pxw_preferred_layout(pxw_context *context, const pxw_image *shape,
@@ -133,6 +159,7 @@ pxw_status pxw_preferred_layout(pxw_context *context, const pxw_image *shape,
     if (status == PXW_OK)
         *layout =
             ours.layout ? ours.layout : cheapest_layout(&schedule, &plain, context->devices.cpu);
+    schedule_release(&schedule);
     free(schedule.pass);
     return status;
 }
@@ -163,7 +190,9 @@ pxw_status pxw_plan_create(pxw_context *context, const pxw_image *source,
 static void empty(pxw_plan *plan, const struct plan *other)
 {
     plan_release(&plan->plan, other);
+    schedule_release(&plan->plan.schedule);
     free(plan->plan.schedule.pass);
+    free(plan->plan.lists);
     free(plan->explanation);
 }
 
@@ -179,6 +208,7 @@ static pxw_status remake(pxw_plan *fresh, const plan *earlier, const pxw_plan_pa
     if (*gpu >= 0 && (!device || device->gpu->index != *gpu))
         return REFUSE(fault_of(context), "an image is on gpu %d, but the plan does not run there",
                       *gpu);
+    TRY(make_room_for_lists(fresh));
     TRY(plan_prepare_like(plan, earlier));
     fresh->explanation = plan_explain(plan);
     return fresh->explanation ? PXW_OK : OUT_OF_MEMORY(fault_of(context));
@@ -190,6 +220,7 @@ pxw_status pxw_plan_update(pxw_plan *plan, const pxw_step *steps, size_t step_co
         return PXW_ERROR_ARGUMENT;
     pxw_plan fresh = *plan;
     fresh.explanation = NULL;
+    fresh.plan.lists = NULL;
     fresh.plan.source = plan->source;
     fresh.plan.destination = plan->destination;
     fresh.plan.schedule = (schedule){0};
@@ -212,9 +243,8 @@ void pxw_plan_destroy(pxw_plan *plan)
 }
 
 static pxw_status check_as_planned(pxw_context *context, const char *name, const pxw_image *view,
-                                   const pxw_image *planned)
+                                   const pxw_image *planned, bool any_size)
 {
-    bool any_size = planned->images;
     const char *difference =
         !any_size && view->width != planned->width     ? "width"
         : !any_size && view->height != planned->height ? "height"
@@ -245,17 +275,26 @@ pxw_status pxw_plan_run(pxw_plan *plan, const pxw_image *source, const pxw_image
     int resident_gpu = -1;
     TRY(check_source(context, "source", source, &resident_gpu));
     TRY(check_destination(context, destination, &resident_gpu));
-    TRY(check_as_planned(context, "source", source, &plan->source));
-    TRY(check_as_planned(context, "destination", destination, &plan->destination));
-    TRY(check_sizes(fault_of(context), source, destination));
+    TRY(check_as_planned(context, "source", source, &plan->source, schedule->any_sizes));
+    TRY(check_as_planned(context, "destination", destination, &plan->destination,
+                         schedule->any_sizes));
+    /* Only a single image can give several results. */
+    int32_t results = view_count(view_count(&plan->source) == 1 ? &plan->destination : source);
+    if (view_count(destination) != results)
+        return REFUSE(fault_of(context), "destination has a count of %d, but the result has %d",
+                      view_count(destination), results);
     TRY(check_overlaps(context, schedule, source, destination));
     if (passes_write_early(schedule) && passes_guided_by(schedule, destination))
         return REFUSE(fault_of(context),
                       "destination overlaps a mask or key_image, which was not planned for");
-    if (plan->plan.scratch_size > 0 && !plan->plan.scratch)
+    if (!schedule->any_sizes && passes_clash(schedule, source, destination))
+        return REFUSE(fault_of(context),
+                      "source and destination overlap, which was not planned for");
+    if (!schedule->any_sizes && plan->plan.scratch_size > 0 && !plan->plan.scratch)
         return REFUSE(fault_of(context),
                       "the plan has no scratch yet: call pxw_plan_set_scratch()");
-    pxw_status status = plan->lists ? plan_take_sizes(&plan->plan, source, destination) : PXW_OK;
+    pxw_status status =
+        schedule->any_sizes ? plan_take_sizes(&plan->plan, source, destination) : PXW_OK;
     if (status == PXW_OK)
         status = plan_run(&plan->plan, source, destination);
     if (status != PXW_ERROR_NO_GPU || plan->plan.options.scratch == SCRATCH_CALLERS)

@@ -10,7 +10,7 @@
  * images, since a plan runs on other views than it was made for. */
 typedef struct job_method {
     int number;      /* Of the back end's own methods. */
-    int32_t at_once; /* Images or planes that a GPU takes in one launch. */
+    int32_t at_once; /* Images or planes that a GPU takes in one launch, or a CPU's threads. */
     const char *description;
     size_t scratch;
     bool takes_scale; /* It can apply a plain scale that keeps the type, as the source loads. */

@@ -190,6 +190,22 @@ pxw_status check_view(fault *fault, const char *name, const pxw_image *view)
     return check_strided(fault, name, &first);
 }
 
+pxw_status check_sizes(fault *fault, const pxw_image *result, const pxw_image *destination)
+{
+    if (view_count(result) != view_count(destination))
+        return REFUSE(fault, "destination has a count of %d, but the result has %d",
+                      view_count(destination), view_count(result));
+    int32_t index = views_first_other_size(result, destination);
+    if (index < 0)
+        return PXW_OK;
+    const pxw_image *given = view_size_of(destination, index), *made = view_size_of(result, index);
+    if (index > 0)
+        return REFUSE(fault, "destination: image %d has the size %dx%d, but its result has %dx%d",
+                      index, given->width, given->height, made->width, made->height);
+    return REFUSE(fault, "destination has the size %dx%d, but the result has %dx%d", given->width,
+                  given->height, made->width, made->height);
+}
+
 pxw_status check_overlap(fault *fault, const char *name, const pxw_image *view,
                          const pxw_image *destination)
 {

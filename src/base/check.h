@@ -16,6 +16,9 @@ pxw_status check_shape(fault *fault, const char *name, const pxw_image *view);
 /* Everything but whether its memory is where it says. */
 pxw_status check_view(fault *fault, const char *name, const pxw_image *view);
 
+/* That the destination has the count and the sizes of a chain's result. */
+pxw_status check_sizes(fault *fault, const pxw_image *result, const pxw_image *destination);
+
 /* That `view`, which is read, is apart from the destination or the same pixels. */
 pxw_status check_overlap(fault *fault, const char *name, const pxw_image *view,
                          const pxw_image *destination);

@@ -13,7 +13,8 @@
 #include "pixel/selection.h"
 #include <pixweft/statistics.h>
 
-/* Only a map reads or writes YUV, and then its list is not empty. */
+/* Only a map reads or writes YUV, and then its list is not empty. One whose read has moves is a
+ * JOB_RESAMPLE: its views are apart, and a single source may serve a whole batch. */
 typedef struct map_job {
     pxw_image source, destination;
     const map_list *list;
@@ -146,6 +147,7 @@ typedef struct arrays_job {
 
 typedef enum job_kind {
     JOB_MAP,
+    JOB_RESAMPLE,
     JOB_LEVELS,
     JOB_QUANTILES,
     JOB_MEASURE,

@@ -1,6 +1,6 @@
 /* A map makes each pixel of its destination from the source's, in one pass:
  *
- *     read the stored samples -> a list of operations on planes of them -> write
+ *     read, with any resizing and cropping -> a list of operations on planes of them -> write
  *
  * The list belongs to no device. Steps append to it, the planner joins those of neighbouring steps,
  * and each back end turns it into loops of its own. Every operation ends in samples of a stored
@@ -8,6 +8,7 @@
 #ifndef PIXWEFT_BASE_MAP_H
 #define PIXWEFT_BASE_MAP_H
 
+#include "base/geometry.h"
 #include "base/view.h"
 #include "pixel/alpha.h"
 #include "pixel/scale.h"
@@ -20,13 +21,14 @@ enum {
 
 /* Back ends switch on this with no default, so a new kind does not compile until both do it. */
 typedef enum map_operation_kind {
-    MAP_DECODE_YUV, /* It can only be the first. */
+    MAP_DECODE_YUV, /* It can only be the first, and is then done to the pixels that are read. */
     MAP_MAKE_GRAY,  /* Three colours become their luminance, and alpha stays. */
     MAP_PICK,       /* Channels are repeated, dropped or added. */
     MAP_SCALE,
+    MAP_FILL, /* Sets the pixels that the read has placed nothing in. A list has one at most. */
     MAP_DIVIDE_BY_ALPHA,
     MAP_MULTIPLY_BY_ALPHA,
-    MAP_ENCODE_YUV /* It can only be the last. */
+    MAP_ENCODE_YUV /* It can only be the last, of a list with no moves. */
 } map_operation_kind;
 
 typedef struct map_operation {
@@ -36,13 +38,16 @@ typedef struct map_operation {
         yuv_decoding decoding;
         int pick[4]; /* For each new channel, the old one or PICK_FULL_SCALE. */
         scale_stage scale;
+        uint32_t fill[4];
         yuv_encoding encoding;
     };
 } map_operation;
 
 /* An empty one copies. */
 typedef struct map_list {
+    map_read read;
     int count;
+    bool decodes;        /* The first operation makes pixels of YUV. */
     pixel_format format; /* Of its result so far. */
     map_operation operation[MAX_MAP_OPERATIONS];
 } map_list;
@@ -63,10 +68,10 @@ void map_end(map_list *list, const pxw_image *source, const pxw_image *destinati
 /* Appends an operation even if it changes nothing, and leaves its rule to the caller. */
 map_operation *map_append(map_list *list, map_operation_kind kind, pixel_format to);
 
-/* Appends `later`, unless there is no room for it. */
+/* Appends the list of the next step, unless the two cannot be one pass. */
 bool map_join(map_list *list, const map_list *later);
 
-/* Whether each channel is made from itself alone. */
+/* Whether each sample is made from the one in its place alone. */
 bool map_only_scales(const map_list *list);
 
 /* Whether a channel comes through with its bits, and serves no other. */

@@ -134,6 +134,20 @@ pxw_image view_columns(const pxw_image *view, int32_t first, int32_t count)
     return columns;
 }
 
+pxw_image view_transposed(const pxw_image *view)
+{
+    pxw_image turned = *view;
+    turned.width = view->height;
+    turned.height = view->width;
+    turned.yuv.half_width = view->yuv.half_height;
+    turned.yuv.half_height = view->yuv.half_width;
+    for (int c = 0; c < view->channels; c++) {
+        turned.channel[c].pixel_stride = view->channel[c].row_stride;
+        turned.channel[c].row_stride = view->channel[c].pixel_stride;
+    }
+    return turned;
+}
+
 pxw_image view_channel(const pxw_image *view, int channel)
 {
     pxw_image gray = view->images ? view_image(view, 0) : *view;

@@ -119,6 +119,9 @@ void view_make_list(pxw_image *first, const pxw_image *images, int32_t count);
 pxw_image view_rows(const pxw_image *view, int32_t first, int32_t count);
 pxw_image view_columns(const pxw_image *view, int32_t first, int32_t count);
 
+/* The same samples with x and y exchanged. Not for a list. */
+pxw_image view_transposed(const pxw_image *view);
+
 /* Of a list, it is of the first image alone. */
 pxw_image view_channel(const pxw_image *view, int channel);
 

@@ -47,13 +47,7 @@ accessor accessor_for_writing(const kernels *kernels, const pxw_image *view, int
 
 accessor accessor_transposed(const accessor *image, bool reading)
 {
-    pxw_image view = image->view;
-    view.width = image->view.height;
-    view.height = image->view.width;
-    for (int c = 0; c < view.channels; c++) {
-        view.channel[c].pixel_stride = image->view.channel[c].row_stride;
-        view.channel[c].row_stride = image->view.channel[c].pixel_stride;
-    }
+    pxw_image view = view_transposed(&image->view);
     return (reading ? accessor_for_reading : accessor_for_writing)(image->kernels, &view, 0);
 }
 

@@ -78,6 +78,9 @@ static pxw_status prepare(backend *self, backend_job job, job_method *method)
     case JOB_SORT:
         prepare_sort(machine, job.sort, method);
         break;
+    case JOB_RESAMPLE:
+        IN_DEFAULT_FLOAT_MODE(prepare_resampling(machine, job.map, method));
+        break;
     case JOB_MASK:
         prepare_mask(machine, job.mask, method);
         break;
@@ -114,6 +117,9 @@ static void run_job(const machine *machine, backend_job job, const job_method *m
     switch (job.kind) {
     case JOB_MAP:
         map_pixels(machine, job.map);
+        break;
+    case JOB_RESAMPLE:
+        resample_pixels(machine, job.map, method, scratch);
         break;
     case JOB_LEVELS:
         stretch_levels(machine, job.levels, scratch);

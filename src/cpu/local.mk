@@ -3,8 +3,12 @@ src_cpu_libcpu_la_SOURCES = \
 	src/cpu/chunk.c src/cpu/chunk.h \
 	src/cpu/cpu.c src/cpu/cpu.h \
 	src/cpu/machine.h \
+	src/cpu/map/filtered.c \
 	src/cpu/map/map.c \
 	src/cpu/map/planes.c src/cpu/map/planes.h \
+	src/cpu/map/resample.c \
+	src/cpu/map/sampled.c \
+	src/cpu/map/strip.c src/cpu/map/strip.h \
 	src/cpu/pool.c src/cpu/pool.h \
 	src/cpu/rates.c \
 	src/cpu/reduce/mask.c \
@@ -33,6 +37,7 @@ cpu_kernels = \
 	src/cpu/kernels/cached_sort.c src/cpu/kernels/cached_sort.h \
 	src/cpu/kernels/colours.c \
 	src/cpu/kernels/digits.c \
+	src/cpu/kernels/filters.c \
 	src/cpu/kernels/kernels.h \
 	src/cpu/kernels/keys.c \
 	src/cpu/kernels/layout.c \

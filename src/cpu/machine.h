@@ -25,6 +25,10 @@ static inline int machine_workers(const machine *machine, size_t work, size_t sh
 
 void map_pixels(const machine *machine, const map_job *job);
 
+void prepare_resampling(const machine *machine, const map_job *job, job_method *method);
+void resample_pixels(const machine *machine, const map_job *job, const job_method *method,
+                     void *scratch);
+
 void measure_pixels(const machine *machine, const measure_job *job);
 
 size_t quantiles_scratch(const machine *machine);

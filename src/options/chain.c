@@ -35,14 +35,13 @@ pxw_status pxw_check_step(pxw_context *context, const pxw_front_end *front_end,
                     read_written_step(fault_of(context), front_end, step, NULL, &draft));
 }
 
-static pxw_status shape_after(pxw_context *context, const pxw_step *steps, size_t count,
-                              pxw_image source, pxw_image *shape)
+static pxw_plan_params plan_of(const pxw_step *steps, size_t count)
 {
     pxw_plan_params params;
     pxw_plan_params_init(&params, sizeof params);
     params.steps = steps;
     params.step_count = count;
-    return pxw_result_shape(context, &source, &params, shape);
+    return params;
 }
 
 static pxw_status append(pxw_context *context, fitted_chain *chain, pxw_step_kind kind,
@@ -56,13 +55,15 @@ static pxw_status append(pxw_context *context, fitted_chain *chain, pxw_step_kin
     shown->table_size += step->table_size;
     shown->recolours |= step->recolours;
     shown->may_clip |= step->may_clip;
-    return shape_after(context, &chain->steps[at], 1, shown->result, &shown->result);
+    pxw_plan_params alone = plan_of(&chain->steps[at], 1);
+    pxw_image input = shown->result;
+    return pxw_result_shape(context, &input, &alone, &shown->result);
 }
 
 static pxw_status append_conversion(pxw_context *context, fitted_chain *chain, int32_t channels,
                                     pxw_type type)
 {
-    fitted_step step = {*scale_rows.defaults, .takes_yuv = true};
+    fitted_step step = {*scale_rows.defaults, .reads_yuv = true, .writes_yuv = true};
     step.draft.scale.params.channels = channels;
     step.draft.scale.params.type = type;
     return append(context, chain, PXW_STEP_SCALE, &step);
@@ -79,7 +80,7 @@ static pxw_status append_written(pxw_context *context, fitted_chain *chain, cons
     const step_rows *rows = rows_of(written->info);
     if (rows->fit)
         IN_DEFAULT_FLOAT_MODE(rows->fit(fitting, &step));
-    if (reads_yuv && !step.takes_yuv)
+    if (reads_yuv && !step.reads_yuv)
         TRY(append_conversion(context, chain, fitting->input->channels, fitting->input->type));
     if (rows->kind)
         return append(context, chain, rows->kind, &step);
@@ -88,11 +89,61 @@ static pxw_status append_written(pxw_context *context, fitted_chain *chain, cons
     return PXW_OK;
 }
 
+static pxw_status check_limit(fault *fault, const pxw_chain_params *params, const char *maker,
+                              int32_t width, int32_t height)
+{
+    if ((int64_t)width * height <= params->max_pixels)
+        return PXW_OK;
+    return FAIL(fault, PXW_ERROR_LIMIT,
+                "%s would make %dx%d, more than the %lld pixels that --max-pixels allows", maker,
+                width, height, (long long)params->max_pixels);
+}
+
+static bool has_values_by_image(const pxw_chain_params *params)
+{
+    for (size_t i = 0; i < params->step_count; i++)
+        for (size_t v = 0; v < params->steps[i].value_count; v++)
+            if (params->steps[i].values[v].option->kind == PXW_VALUE_PER_IMAGE)
+                return true;
+    return false;
+}
+
+/* The steps were fitted to the largest width and height. This finds what each image comes to. */
+static pxw_status find_sizes(pxw_context *context, const pxw_image *source,
+                             const pxw_chain_params *params, pxw_chain *chain)
+{
+    pxw_image *result = &chain->result;
+    pxw_size *sizes = malloc((size_t)view_count(result) * sizeof *sizes);
+    if (!(chain->sizes = sizes))
+        return OUT_OF_MEMORY(fault_of(context));
+    pxw_plan_params all = plan_of(chain->steps, chain->step_count);
+    pxw_status status = pxw_result_sizes(context, source, &all, sizes);
+    /* All that a step can newly refuse as an argument is that the sizes differ. */
+    chain->image_by_image = status == PXW_ERROR_ARGUMENT && !has_values_by_image(params);
+    bool differ = false;
+    if (!chain->image_by_image) {
+        TRY(status);
+        result->width = result->height = 0;
+        for (const pxw_size *size = sizes; size < sizes + view_count(result); size++) {
+            TRY(check_limit(fault_of(context), params, "the chain", size->width, size->height));
+            differ |= size->width != sizes->width || size->height != sizes->height;
+            result->width = size->width > result->width ? size->width : result->width;
+            result->height = size->height > result->height ? size->height : result->height;
+        }
+    }
+    if (!differ) {
+        free(sizes);
+        chain->sizes = NULL;
+    }
+    return PXW_OK;
+}
+
 static pxw_status fit(pxw_context *context, const pxw_front_end *front_end, const pxw_image *source,
                       const pxw_chain_params *params, fitted_chain *chain)
 {
     pxw_chain *shown = &chain->shown;
     const pxw_image *destination = params->destination;
+    bool any_sizes = view_is_ragged(source);
     shown->result = view_shape(source);
     shown->result.images = NULL;
     if (params->channels && params->channels != source->channels)
@@ -103,25 +154,19 @@ static pxw_status fit(pxw_context *context, const pxw_front_end *front_end, cons
                            last && destination ? destination->type : PXW_TYPE_AUTO};
         TRY(append_written(context, chain, &fitting, &params->steps[i],
                            shown->step_count == 0 && view_is_yuv(source)));
-        if ((int64_t)view_pixels(&shown->result) > params->max_pixels && !view_is_ragged(source))
-            return FAIL(fault_of(context), PXW_ERROR_LIMIT,
-                        "%s would make %dx%d, more than the %lld pixels that --max-pixels allows",
-                        params->steps[i].info->name, shown->result.width, shown->result.height,
-                        (long long)params->max_pixels);
+        if (!any_sizes)
+            TRY(check_limit(fault_of(context), params, params->steps[i].info->name,
+                            shown->result.width, shown->result.height));
     }
     if (shown->step_count == 0 && view_is_yuv(source))
         TRY(append_conversion(context, chain, source->channels, source->type));
     bool writes_yuv = params->step_count > 0 && shown->step_count > 0 &&
-                      chain->fitted[shown->step_count - 1].takes_yuv;
+                      chain->fitted[shown->step_count - 1].writes_yuv;
     if (destination && view_is_yuv(destination) && !shown->unique &&
         (!writes_yuv || destination->channels != shown->result.channels))
         TRY(append_conversion(context, chain, destination->channels, destination->type));
-    /* The steps have taken the largest size, so all that they can refuse now is that sizes differ.
-     */
-    if (view_is_ragged(source))
-        shown->image_by_image = shape_after(context, shown->steps, shown->step_count, *source,
-                                            &shown->result) == PXW_ERROR_ARGUMENT;
-    return PXW_OK;
+    return any_sizes || has_values_by_image(params) ? find_sizes(context, source, params, shown)
+                                                    : PXW_OK;
 }
 
 pxw_status pxw_chain_create(pxw_context *context, const pxw_front_end *front_end,
@@ -151,11 +196,13 @@ pxw_status pxw_chain_create(pxw_context *context, const pxw_front_end *front_end
     if (status == PXW_OK)
         *chain = &made->shown;
     else
-        free(made);
+        pxw_chain_destroy(&made->shown);
     return reworded(context, front_end, status);
 }
 
 void pxw_chain_destroy(const pxw_chain *chain)
 {
+    if (chain)
+        free((void *)chain->sizes);
     free((void *)chain);
 }

@@ -3,6 +3,7 @@ pkginclude_HEADERS += include/pixweft/options.h
 # The rows and their rules, which the steps use too.
 noinst_LTLIBRARIES += src/liboptions.la
 src_liboptions_la_SOURCES = \
+	src/options/geometry.c \
 	src/options/params.h \
 	src/options/rows.h \
 	src/options/rules.c src/options/rules.h \

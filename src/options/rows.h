@@ -16,6 +16,10 @@ typedef union draft {
     } scale;
     pxw_sort_params sort;
     pxw_unique_params unique;
+    pxw_resize_params resize;
+    pxw_crop_params crop;
+    pxw_flip_params flip;
+    pxw_rotate_params rotate;
 } draft;
 
 typedef struct need {
@@ -69,7 +73,7 @@ typedef struct fitted_step {
     /* The rest is for its `fit` to set, where it applies. */
     int variant; /* Tells apart the uses of a step that deserve plans of their own. */
     size_t table_size;
-    bool takes_yuv;    /* As its source and as its result. */
+    bool reads_yuv, writes_yuv;
     bool recolours;    /* As a chain's. */
     bool keeps_values; /* No channel gets a value beyond those that it has. */
     bool may_clip;     /* It turns floats into integers, and is not meant to clip them. */
@@ -96,6 +100,7 @@ typedef struct step_rows {
 } step_rows;
 
 extern const step_rows scale_rows, convert_rows, sort_rows, mask_rows, unique_rows;
+extern const step_rows resize_rows, crop_rows, pad_rows, flip_rows, rotate_rows;
 
 static inline const option_row *row_of(const pxw_option *option)
 {

@@ -146,6 +146,7 @@ static pxw_status take_all_held(reading *reading)
         for (int32_t i = 0; i < count; i++)
             TRY(take_held(reading, row, i));
     }
+    TRY(check_one_of(reading));
     return check_together(reading);
 }
 

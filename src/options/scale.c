@@ -92,7 +92,7 @@ static void fit_scale(const fitting *fitting, fitted_step *step)
         params->gain[c] = 1 / step->draft.scale.std[c];
         params->offset[c] = -step->draft.scale.mean[c] / step->draft.scale.std[c];
     }
-    step->takes_yuv = !params->levels;
+    step->reads_yuv = step->writes_yuv = !params->levels;
     step->recolours = params->from_srgb != params->to_srgb;
 }
 

@@ -2,8 +2,9 @@
 #include "options/values.h"
 #include <string.h>
 
-static const step_rows *const steps[] = {&scale_rows, &convert_rows, &sort_rows, &mask_rows,
-                                         &unique_rows};
+static const step_rows *const steps[] = {&scale_rows,  &convert_rows, &sort_rows, &mask_rows,
+                                         &resize_rows, &crop_rows,    &pad_rows,  &flip_rows,
+                                         &rotate_rows, &unique_rows};
 
 const pxw_step_info *pxw_step_info_at(size_t index)
 {

@@ -51,6 +51,12 @@ static void put_view(FILE *out, const char *verb, const pxw_image *view, view_ac
                       access.slots);
 }
 
+/* The list of a spare has only sizes so far. */
+static view_access access_of(const pxw_image *view, location location, access_finder *find)
+{
+    return location >= AT_SPARE ? find(view) : access_of_batch(view, 0, find);
+}
+
 static void put_pass(FILE *out, const plan *plan, int index, int number)
 {
     const pass *pass = &plan->schedule.pass[index];
@@ -69,8 +75,8 @@ static void put_pass(FILE *out, const plan *plan, int index, int number)
     put_size(out, pass_bytes(pass));
     (void)fputc('\n', out);
 
-    view_access reading = access_of_batch(source, 0, access_for_reading);
-    view_access writing = access_of_batch(result, 0, access_for_writing);
+    view_access reading = access_of(source, pass[-absorbs].from, access_for_reading);
+    view_access writing = access_of(result, pass->to, access_for_writing);
     if (step_is_map(&pass->step) && plan->options.general_path)
         reading.path = writing.path = ACCESS_STRIDED;
     put_view(out, "reads", source, reading);

@@ -3,11 +3,17 @@
 #include "base/access.h"
 #include "base/overlap.h"
 
+void schedule_release(schedule *schedule)
+{
+    for (int i = 0; i < schedule->count; i++)
+        step_release(&schedule->pass[i].step);
+}
+
 void passes_fuse(schedule *schedule, const pxw_image *source, const pxw_image *destination)
 {
     int kept = 0;
     for (int i = 0; i < schedule->count; i++) {
-        const step *step = &schedule->pass[i].step;
+        step *step = &schedule->pass[i].step;
         if (step_changes_nothing(step) ||
             (kept > 0 && step_join(&schedule->pass[kept - 1].step, step)))
             continue;
@@ -27,6 +33,17 @@ bool passes_guided_by(const schedule *schedule, const pxw_image *view)
             if (guide->channels > 0 && views_overlap(guide, view) != OVERLAP_NONE)
                 return true;
     return false;
+}
+
+static bool cannot_share(const step *step, const pxw_image *source, const pxw_image *destination)
+{
+    return step->needs_apart && views_overlap(source, destination) != OVERLAP_NONE;
+}
+
+bool passes_clash(const schedule *schedule, const pxw_image *source, const pxw_image *destination)
+{
+    return schedule->pass->to == AT_DESTINATION &&
+           cannot_share(&schedule->pass->step, source, destination);
 }
 
 bool passes_write_early(const schedule *schedule)
@@ -57,8 +74,9 @@ static void locate_results(schedule *schedule, const pxw_image *destination, pxw
         pass->spare_layout = wished ? wished : final_layout;
         *result = view_dense_batch(result, pass->spare_layout, NULL, NULL);
         result->memory = destination->memory;
-        in_destination = in_destination && same_shape(result, destination) &&
-                         access_layout(result) == final_layout;
+        in_destination = in_destination && !pass[1].step.needs_apart &&
+                         view_count(result) == view_count(destination) &&
+                         same_shape(result, destination) && access_layout(result) == final_layout;
         if (in_destination)
             *result = *destination;
         pass->to = in_destination ? AT_DESTINATION : AT_SPARE;
@@ -70,9 +88,11 @@ void passes_locate(schedule *schedule, const pxw_image *source, const pxw_image 
 {
     /* A guide that is also the destination has to last until the final pass has read it. */
     bool holds_guide = passes_guided_by(schedule, destination);
-    if (holds_guide && schedule->pass[schedule->count - 1].step.writes_early)
+    bool holds_source = cannot_share(&schedule->pass->step, source, destination);
+    if ((holds_guide && schedule->pass[schedule->count - 1].step.writes_early) ||
+        (holds_source && schedule->count == 1))
         step_make_copy(&schedule->pass[schedule->count++].step, destination, destination);
-    locate_results(schedule, destination, layout, !holds_guide);
+    locate_results(schedule, destination, layout, !holds_guide && !holds_source);
     for (int i = 0; i < schedule->count; i++) {
         pass *pass = &schedule->pass[i];
         step_images *images = &pass->step.images;
@@ -80,7 +100,9 @@ void passes_locate(schedule *schedule, const pxw_image *source, const pxw_image 
         images->source = i == 0 ? *source : pass[-1].step.images.result;
         if (pass->to == AT_SPARE && pass->from >= AT_SPARE) {
             location other = pass->from == AT_SPARE ? AT_OTHER_SPARE : AT_SPARE;
-            pass->to = views_identical(&images->source, &images->result) ? pass->from : other;
+            bool in_place =
+                !pass->step.needs_apart && views_identical(&images->source, &images->result);
+            pass->to = in_place ? pass->from : other;
         }
     }
     schedule->prepared_for = NULL;

@@ -23,8 +23,12 @@ typedef struct pass {
 typedef struct schedule {
     pass *pass; /* Room for one more than there are steps. */
     int count;
+    bool any_sizes; /* Its source or some result may have other sizes on each run. */
     const backend *prepared_for;
 } schedule;
+
+/* Frees what the steps own, but not the passes. */
+void schedule_release(schedule *schedule);
 
 /* Joins neighbouring maps and drops those that change nothing. */
 void passes_fuse(schedule *schedule, const pxw_image *source, const pxw_image *destination);
@@ -45,6 +49,9 @@ row_range passes_source_rows(const schedule *schedule, int index, row_range band
 
 /* Whether a guide shares bytes with `view`. */
 bool passes_guided_by(const schedule *schedule, const pxw_image *view);
+
+/* Whether the first pass would write over its source, though it cannot work in place. */
+bool passes_clash(const schedule *schedule, const pxw_image *source, const pxw_image *destination);
 
 /* Whether a pass could meet a guide after something has written to the destination. */
 bool passes_write_early(const schedule *schedule);

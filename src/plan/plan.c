@@ -1,5 +1,6 @@
 #include "plan/plan.h"
 
+#include "base/check.h"
 #include "base/sizes.h"
 #include "plan/probe.h"
 #include "plan/staging.h"
@@ -66,24 +67,38 @@ static pxw_status bind_to_choice(plan *plan, const struct plan *earlier)
     return PXW_OK;
 }
 
+static pxw_status grow_scratch(plan *plan, size_t needed)
+{
+    size_t earlier = plan->scratch_room;
+    plan->scratch_size = needed;
+    if (plan->options.scratch == SCRATCH_CALLERS)
+        return REFUSE(&plan->devices->fault,
+                      "these images need %zu bytes of scratch, but the plan was lent %zu", needed,
+                      earlier);
+    void *memory;
+    TRY(plan_take_memory(plan, needed = larger(needed, 2 * earlier), &memory));
+    if (plan->scratch)
+        plan->outgrown[plan->outgrown_count++] = plan->scratch;
+    plan->scratch = memory;
+    plan->scratch_room = needed;
+    return PXW_OK;
+}
+
 pxw_status plan_take_sizes(plan *plan, const pxw_image *source, const pxw_image *destination)
 {
-    plan->source = *source;
-    plan->destination = *destination;
+    fault *fault = &plan->devices->fault;
     const pxw_image *input = source;
     for (int i = 0; i < plan->schedule.count; i++) {
-        step_take_sizes(&plan->schedule.pass[i].step, input);
+        TRY(step_take_sizes(fault, &plan->schedule.pass[i].step, input));
         input = &plan->schedule.pass[i].step.images.result;
     }
+    TRY(check_sizes(fault, input, destination));
+    plan->source = *source;
+    plan->destination = *destination;
     passes_locate(&plan->schedule, source, destination, plan->options.layout);
     size_t needed;
     TRY(measure_scratch(plan, &needed));
-    if (needed > plan->scratch_room)
-        return REFUSE(&plan->devices->fault,
-                      "these images need %zu bytes of scratch, but the plan has %zu; make it for "
-                      "the largest batch, or lend it more",
-                      needed, plan->scratch_room);
-    return PXW_OK;
+    return needed > plan->scratch_room ? grow_scratch(plan, needed) : PXW_OK;
 }
 
 pxw_status plan_fall_back(plan *plan, pxw_status status)
@@ -132,6 +147,8 @@ pxw_status plan_prepare_like(plan *plan, const struct plan *earlier)
 void plan_release(plan *plan, const struct plan *other)
 {
     tables_release(plan, other);
+    while (!other && plan->outgrown_count > 0)
+        plan_give_memory(plan, plan->outgrown[--plan->outgrown_count]);
     if (plan->scratch && plan->options.scratch != SCRATCH_CALLERS &&
         (!other || other->scratch != plan->scratch))
         plan_give_memory(plan, plan->scratch);

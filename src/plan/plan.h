@@ -32,8 +32,12 @@ typedef struct plan {
     size_t spare_size[2], method_scratch_size;
     size_t scratch_size, scratch_room; /* What is needed, and what is there. */
     char *scratch;
-    /* For a ragged source, the caller's room for PLAN_LISTS lists of as many images. */
+    /* Graphs may still use the scratch that runs have outgrown. Each was at most half the next. */
+    char *outgrown[56];
+    int outgrown_count;
+    /* For any sizes, the caller's room for PLAN_LISTS lists of `list_room` images. */
     pxw_image *lists;
+    int32_t list_room;
 } plan;
 
 /* The two spares, and the mirrors of the source and the destination. */
@@ -46,8 +50,7 @@ pxw_status plan_prepare(plan *plan);
  * they can. */
 pxw_status plan_prepare_like(plan *plan, const struct plan *earlier);
 
-/* Lays a plan for a ragged list out again, for the images of a run. It allocates nothing, and so
- * refuses them if they need more scratch than there is. */
+/* Lays a plan for any sizes out again, for the images of a run. */
 pxw_status plan_take_sizes(plan *plan, const pxw_image *source, const pxw_image *destination);
 
 /* Moves a plan whose run gave this status to the CPU, if the choice was ours. Gives PXW_OK if so.

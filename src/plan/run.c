@@ -12,7 +12,6 @@
 
 typedef struct execution {
     const plan *plan;
-    int32_t count; /* Of the images, which may be fewer than were planned for. */
     char *spare[2];
     void *method_scratch;
     arena mirrors;
@@ -27,18 +26,19 @@ typedef struct band {
 
 static pxw_image *room_for_list(const execution *work, int number)
 {
-    return work->plan->lists ? work->plan->lists + (ptrdiff_t)number * work->count : NULL;
+    return work->plan->lists ? work->plan->lists + (ptrdiff_t)number * work->plan->list_room : NULL;
 }
 
 /* The part of a spare that holds a pass's result for a band, or with none for all images. */
 static pxw_image spare_view(const execution *work, const pass *pass, const band *band,
-                            pxw_memory memory)
+                            const pxw_image *input)
 {
     const pxw_image *planned = &pass->step.images.result;
-    pxw_image shape =
-        band ? view_image(planned, band->image) : view_images(planned, 0, work->count);
+    /* A run may have fewer images than were planned for. */
+    int32_t count = pass->step.fans_out ? pass->step.fans_out : view_count(input);
+    pxw_image shape = band ? view_image(planned, band->image) : view_images(planned, 0, count);
     shape.height = band ? band->rows.count : shape.height;
-    shape.memory = memory;
+    shape.memory = input->memory;
     int number = (int)(pass->to - AT_SPARE);
     return view_dense_batch(&shape, pass->spare_layout, work->spare[number],
                             room_for_list(work, number));
@@ -49,7 +49,7 @@ static pxw_status bring_guides(execution *work, step_images *images)
     for (pxw_image *guide = images->guide; guide < images->guide + MAX_GUIDES; guide++) {
         if (guide->channels == 0)
             continue;
-        pxw_image callers = *guide = view_images(guide, 0, work->count);
+        pxw_image callers = *guide = view_images(guide, 0, view_count(&images->source));
         if (work->plan->transfers) {
             *guide = staging_mirror(&callers, work->plan->device, &work->mirrors, NULL);
             TRY(staging_upload(&work->staging, &callers, guide));
@@ -78,7 +78,7 @@ static pxw_status run_pass(execution *work, const pass *pass, step_images *image
                    .first_row = first_row,
                    .scale = absorbs ? step_as_scale(&pass[-1].step) : NULL,
                    .general_path = plan->options.general_path};
-    images->by_product.count = work->count;
+    images->by_product.count = view_count(&images->source);
     if (!plan->transfers)
         return step_run(&pass->step, &relay, images);
     pxw_image callers = images->by_product;
@@ -121,7 +121,7 @@ static pxw_status run_passes(execution *work, const pxw_image *source, const pxw
         images.source = input;
         images.result = input = pass->to == AT_DESTINATION
                                     ? *destination
-                                    : spare_view(work, pass, last ? &own : NULL, input.memory);
+                                    : spare_view(work, pass, last ? &own : NULL, &images.source);
         TRY(run_pass(work, pass, &images, own.rows.first));
     }
     return PXW_OK;
@@ -170,7 +170,7 @@ static pxw_status send_image_in_bands(execution *work, const pxw_image end[ENDS]
 
 static pxw_status go_in_bands(execution *work, const pxw_image end[ENDS])
 {
-    for (int32_t index = 0; index < work->count; index++) {
+    for (int32_t index = 0; index < view_count(&end[SOURCE]); index++) {
         pxw_image image[ENDS];
         for (int e = 0; e < ENDS; e++)
             image[e] = view_image(&end[e], index);
@@ -187,7 +187,7 @@ static pxw_image mirror_of(execution *work, const pxw_image *view, const pxw_ima
         return *view;
     pxw_image mirror = staging_mirror(planned, work->plan->device, &work->mirrors,
                                       room_for_list(work, list_number));
-    return view_images(&mirror, 0, work->count);
+    return view_images(&mirror, 0, view_count(view));
 }
 
 bool plan_works_over_link(const plan *plan, const pxw_image *source, const pxw_image *destination)
@@ -197,13 +197,13 @@ bool plan_works_over_link(const plan *plan, const pxw_image *source, const pxw_i
         device->duplex_rate > KERNEL_DUPLEX_SHARE * device->link_rate)
         return false;
     return plan->schedule.count == 1 && step_is_map(&plan->schedule.pass[0].step) &&
-           !plan->options.general_path && staging_is_needless(source, device) &&
-           staging_is_needless(destination, device);
+           passes_go_in_bands(&plan->schedule) && !plan->options.general_path &&
+           staging_is_needless(source, device) && staging_is_needless(destination, device);
 }
 
 pxw_status plan_run(const plan *plan, const pxw_image *source, const pxw_image *destination)
 {
-    execution work = {plan, view_count(source), .mirrors = {.memory = plan->scratch}};
+    execution work = {plan, .mirrors = {.memory = plan->scratch}};
     work.spare[0] = arena_take(&work.mirrors, plan->spare_size[0]);
     work.spare[1] = arena_take(&work.mirrors, plan->spare_size[1]);
     work.method_scratch = arena_take(&work.mirrors, plan->method_scratch_size);

@@ -9,6 +9,7 @@ python_sources = \
 	src/python/pixweft/_core.pyi \
 	src/python/pixweft/_errors.py \
 	src/python/pixweft/_files.py \
+	src/python/pixweft/_geometry.py \
 	src/python/pixweft/_kinds.py \
 	src/python/pixweft/_plans.py \
 	src/python/pixweft/_statistics.py \

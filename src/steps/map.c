@@ -1,6 +1,7 @@
 #include "steps/map.h"
 
 #include "base/access.h"
+#include "base/float_mode.h"
 
 /* Lists the channels that a map has to write, which may be none, and returns how many. */
 static int find_touched(const map_list *list, const step_images *images, int touched[4])
@@ -57,12 +58,44 @@ static pxw_status copy_yuv(relay *relay, const pxw_image *source, const pxw_imag
     return PXW_OK;
 }
 
+static bool is_window(const axis_map *axis, bool halved)
+{
+    const placement *before = &axis->before, *after = &axis->after;
+    return axis->count == before->length && before->direction > 0 && after->direction > 0 &&
+           !placement_fills(before) && !placement_fills(after) &&
+           !((before->origin + after->origin) & halved);
+}
+
+/* A crop that lies inside every image alike is just a view, which the plainer job can take. */
+static pxw_status relay_moves(const step *step, relay *relay, map_job *job)
+{
+    const map_read *read = &job->list->read;
+    geometry shape;
+    IN_DEFAULT_FLOAT_MODE(shape = geometry_of(read, &job->source, 0));
+    if (step->source_varies || read->by_image || read->transposes ||
+        !is_window(&shape.x, job->source.yuv.half_width) ||
+        !is_window(&shape.y, job->source.yuv.half_height))
+        return relay_job(relay, 0, (backend_job){JOB_RESAMPLE, .map = job});
+    pxw_image rows =
+        view_rows(&job->source, shape.y.before.origin + shape.y.after.origin, shape.y.after.length);
+    map_list list = {.decodes = job->list->decodes, .format = job->list->format};
+    for (int i = 0; i < job->list->count; i++)
+        if (job->list->operation[i].kind != MAP_FILL)
+            list.operation[list.count++] = job->list->operation[i];
+    map_job window = {
+        view_columns(&rows, shape.x.before.origin + shape.x.after.origin, shape.x.after.length),
+        job->destination, &list, .general_path = job->general_path};
+    return relay_map(relay, &window);
+}
+
 static pxw_status relay_list(const step *step, relay *relay, const step_images *images)
 {
     const map_list *list = &step->rules.map;
-    if (list->count == 0 && view_is_yuv(&images->source))
+    if (!list->decodes && view_is_yuv(&images->source))
         return copy_yuv(relay, &images->source, &images->result);
     map_job job = {images->source, images->result, list, .general_path = relay->general_path};
+    if (list->read.count > 0)
+        return relay_moves(step, relay, &job);
     int touched[4] = {0}, count = relay->preparing ? 4 : find_touched(list, images, touched);
     return count >= job.source.channels ? relay_map(relay, &job)
                                         : map_channels(relay, job, touched, count);
@@ -77,6 +110,8 @@ static const char *name_of(map_operation_kind kind)
         return "make gray";
     case MAP_PICK:
         return "change channels";
+    case MAP_FILL:
+        return "fill";
     case MAP_DIVIDE_BY_ALPHA:
         return "divide by alpha";
     case MAP_MULTIPLY_BY_ALPHA:
@@ -89,26 +124,66 @@ static const char *name_of(map_operation_kind kind)
     return "scale";
 }
 
+static const char *name_of_move(move_kind kind)
+{
+    switch (kind) {
+    case MOVE_CROP:
+        return "crop";
+    case MOVE_PAD:
+        return "pad";
+    case MOVE_FLIP:
+        return "flip";
+    case MOVE_TRANSPOSE:
+        return "transpose";
+    case MOVE_RESIZE:
+        break;
+    }
+    return "resize";
+}
+
 static void explain_list(FILE *out, const step *step)
 {
     const map_list *list = &step->rules.map;
-    if (list->count == 0)
+    const map_read *read = &list->read;
+    if (list->count + read->count == 0)
         (void)fputs("copy", out);
-    for (int i = 0; i < list->count; i++)
-        (void)fprintf(out, "%s%s", i > 0 ? ", " : "", name_of(list->operation[i].kind));
+    for (int i = 0; i < list->count + read->count; i++) {
+        int move = i - list->decodes;
+        (void)fprintf(out, "%s%s", i > 0 ? ", " : "",
+                      move < 0             ? name_of(MAP_DECODE_YUV)
+                      : move < read->count ? name_of_move(read->move[move].kind)
+                                           : name_of(list->operation[i - read->count].kind));
+    }
+    if (!read->resizes || step->source_varies || read->by_image)
+        return;
+    geometry shape;
+    IN_DEFAULT_FLOAT_MODE(shape = geometry_of(read, &step->images.source, 0));
+    (void)fprintf(out, " (computes %dx%d of %dx%d)", shape.x.after.end - shape.x.after.first,
+                  shape.y.after.end - shape.y.after.first, shape.x.count, shape.y.count);
 }
 
-static const step_type map_step = {.converts = true, .relay = relay_list, .explain = explain_list};
+static pxw_status size_of_result(fault *fault, const step *step, int32_t index, pxw_size *size)
+{
+    geometry shape;
+    TRY(geometry_find(fault, &step->rules.map.read, *size, index, &shape));
+    *size = (pxw_size){shape.x.after.length, shape.y.after.length};
+    return PXW_OK;
+}
+
+static const step_type in_place_map = {.relay = relay_list, .explain = explain_list};
+static const step_type moving_map = {
+    .relay = relay_list, .result_size = size_of_result, .explain = explain_list};
 
 void step_become_map(step *step)
 {
-    step->type = &map_step;
-    step->source_rows = same_rows;
+    step->needs_apart = step->rules.map.read.count > 0;
+    step->type = step->needs_apart ? &moving_map : &in_place_map;
+    step->source_rows = step->needs_apart ? NULL : same_rows;
 }
 
 void step_make_copy(step *step, const pxw_image *source, const pxw_image *destination)
 {
-    step_begin(step, &map_step, source);
+    step_begin(step, &in_place_map, source);
     map_begin(&step->rules.map, source);
     map_end(&step->rules.map, source, destination);
     step_become_map(step);
@@ -116,21 +191,28 @@ void step_make_copy(step *step, const pxw_image *source, const pxw_image *destin
 
 bool step_is_map(const step *step)
 {
-    return step->type == &map_step;
+    return step->type == &in_place_map || step->type == &moving_map;
 }
 
 bool step_changes_nothing(const step *step)
 {
-    return step_is_map(step) && step->rules.map.count == 0 &&
-           views_first_other_size(&step->images.source, &step->images.result) < 0;
+    return step->type == &in_place_map && step->rules.map.count == 0;
 }
 
-bool step_join(step *earlier, const step *later)
+bool step_join(step *earlier, step *later)
 {
     if (!step_is_map(earlier) || !step_is_map(later) ||
         !map_join(&earlier->rules.map, &later->rules.map))
         return false;
     earlier->images.result = later->images.result;
+    earlier->fans_out = later->fans_out ? later->fans_out : earlier->fans_out;
+    /* Boxes that a resize has brought to one size must still be looked at on every run. */
+    earlier->result_varies |= later->result_varies;
+    if (later->sizes) {
+        step_release(earlier);
+        earlier->sizes = later->sizes;
+    }
+    step_become_map(earlier);
     return true;
 }
 

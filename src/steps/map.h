@@ -15,8 +15,8 @@ bool step_is_map(const step *step);
 
 bool step_changes_nothing(const step *step);
 
-/* Makes `earlier` do both, if both are maps and there is room. */
-bool step_join(step *earlier, const step *later);
+/* Makes `earlier` do both, if both are maps that can be one pass. `later` is then spent. */
+bool step_join(step *earlier, step *later);
 
 /* The one plain scale that is all that a step does, or NULL. */
 const scale_stage *step_as_scale(const step *step);

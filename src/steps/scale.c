@@ -73,8 +73,7 @@ static void explain_levels(FILE *out, const step *step)
     (void)fputs("levels", out);
 }
 
-static const step_type levels_step = {
-    .converts = true, .relay = relay_levels, .explain = explain_levels};
+static const step_type levels_step = {.relay = relay_levels, .explain = explain_levels};
 
 static pxw_status read_levels(fault *fault, const pxw_scale_params *params, step *step)
 {
@@ -124,4 +123,4 @@ static pxw_status read_scale(fault *fault, const void *given, step *step)
     return PXW_OK;
 }
 
-const step_type scale_step = {.read = read_scale, .converts = true};
+const step_type scale_step = {.read = read_scale, .converts = true, .reads_yuv = true};

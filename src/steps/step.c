@@ -1,7 +1,9 @@
 #include "steps/step.h"
 
 #include "base/check.h"
+#include "base/float_mode.h"
 #include "base/sizes.h"
+#include <stdlib.h>
 
 const step_type *step_type_of(pxw_step_kind kind)
 {
@@ -12,6 +14,16 @@ const step_type *step_type_of(pxw_step_kind kind)
         return &sort_step;
     case PXW_STEP_MASK:
         return &mask_step;
+    case PXW_STEP_RESIZE:
+        return &resize_step;
+    case PXW_STEP_CROP:
+        return &crop_step;
+    case PXW_STEP_PAD:
+        return &pad_step;
+    case PXW_STEP_FLIP:
+        return &flip_step;
+    case PXW_STEP_ROTATE:
+        return &rotate_step;
     }
     return NULL;
 }
@@ -21,9 +33,45 @@ void step_begin(step *step, const step_type *type, const pxw_image *source)
     *step = (struct step){type, .images = {*source, .result = view_shape(source)}};
 }
 
-void step_take_sizes(step *step, const pxw_image *source)
+static pxw_status find_sizes(fault *fault, step *step, const pxw_image *source, int32_t count)
 {
-    view_take_sizes(&step->images.result, source);
+    pxw_image *result = &step->images.result;
+    for (int32_t i = 0; i < count; i++) {
+        const pxw_image *own = view_size_of(source, source->count > 1 ? i : 0);
+        pxw_size size = {own->width, own->height};
+        TRY(step->type->result_size(fault, step, i, &size));
+        pxw_image *made = step->sizes ? &step->sizes[i] : result;
+        made->width = size.width;
+        made->height = size.height;
+    }
+    return PXW_OK;
+}
+
+pxw_status step_take_sizes(fault *fault, step *step, const pxw_image *source)
+{
+    pxw_image *result = &step->images.result;
+    view_take_sizes(result, source);
+    if (!step->type->result_size)
+        return PXW_OK;
+    result->images = NULL;
+    result->count = step->fans_out ? step->fans_out : result->count;
+    int32_t count = step->source_varies || step->result_varies ? view_count(result) : 1;
+    if (count > 1 && !step->sizes && !(step->sizes = calloc((size_t)count, sizeof *step->sizes)))
+        return OUT_OF_MEMORY(fault);
+    pxw_status status;
+    IN_DEFAULT_FLOAT_MODE(status = find_sizes(fault, step, source, count));
+    if (status == PXW_OK && step->sizes) {
+        pxw_image list = *step->sizes;
+        view_make_list(&list, step->sizes, count);
+        view_take_sizes(result, &list);
+    }
+    return status;
+}
+
+void step_release(step *step)
+{
+    free(step->sizes);
+    step->sizes = NULL;
 }
 
 row_range same_rows(const step *step, row_range band)

@@ -1,67 +1,9 @@
 /* Lists whose images differ in size and strides give what each image would by itself. */
+#include "tests/support/mixed.h"
 #include "tests/support/reference.h"
 #include "tests/support/target.h"
 #include "tests/support/trial.h"
 #include <math.h>
-
-enum {
-    MOST_IMAGES = 900 /* More than one table of a GPU holds. */
-};
-
-typedef struct mixed {
-    int32_t count;
-    picture picture[MOST_IMAGES];
-    test_image held[MOST_IMAGES];
-    pxw_image views[MOST_IMAGES], view;
-} mixed;
-
-static mixed *draw_pictures(shape format, int32_t count, int32_t most_pixels)
-{
-    mixed *list = allocate(1, sizeof *list);
-    for (list->count = 0; list->count < count; list->count++) {
-        shape own = draw_shape(most_pixels);
-        own = (shape){own.width, own.height, format.channels, 1, format.type};
-        list->picture[list->count] = draw_picture(own, draw_content());
-    }
-    return list;
-}
-
-/* In one form or in any, each with gaps and an alignment of its own. */
-static void hold(mixed *list, pxw_memory memory, bool filled)
-{
-    pxw_type type = list->picture->shape.type;
-    form form = draw_form();
-    bool any_form = one_in(4), plain = one_in(3);
-    for (int32_t i = 0; i < list->count; i++) {
-        arrangement how =
-            plain ? plain_arrangement(form) : draw_arrangement(any_form ? draw_form() : form, type);
-        how.order = any_form ? how.order : 0;
-        how.memory = memory;
-        picture content = {list->picture[i].shape, filled ? list->picture[i].samples : NULL};
-        list->held[i] = test_image_make("listed", &how, &content);
-        list->views[i] = list->held[i].view;
-    }
-    list->view = pxw_view_batch(list->views, list->count);
-}
-
-static void check(const mixed *list, const mixed *expected)
-{
-    for (int32_t i = 0; i < list->count; i++) {
-        buffer_expect(&list->held[i].buffer, &list->held[i].offsets, &expected->picture[i]);
-        if (!buffer_check(&list->held[i].buffer, "a listed image", &list->held[i].offsets))
-            return;
-    }
-}
-
-static void discard(mixed *list)
-{
-    for (int32_t i = 0; i < list->count; i++) {
-        picture_free(&list->picture[i]);
-        if (list->view.images)
-            buffer_free(&list->held[i].buffer);
-    }
-    free(list);
-}
 
 static mixed *expected_of(const mixed *list, const trial *trial)
 {
@@ -111,17 +53,17 @@ static void run_on_mixed_sizes(const trial *trial, int32_t count, int32_t most_p
     shape result = to->picture->shape;
     bool in_place =
         result.type == trial->shape.type && result.channels == trial->shape.channels && one_in(3);
-    hold(from, draw_any_memory(), true);
+    mixed_hold(from, draw_any_memory(), true);
     if (!in_place)
-        hold(to, draw_any_memory(), false);
+        mixed_hold(to, draw_any_memory(), false);
     mixed *written = in_place ? from : to;
     pxw_plan *plan = plan_of(trial, &from->view, &written->view);
     if (plan && case_succeeds(pxw_plan_run(plan, &from->view, &written->view)) &&
         case_succeeds(pxw_synchronize(case_context())))
-        check(written, to);
+        mixed_check(written, to);
     pxw_plan_destroy(plan);
-    discard(from);
-    discard(to);
+    mixed_free(from);
+    mixed_free(to);
 }
 
 static void run_on_some(const trial *trial, int number)
@@ -214,18 +156,18 @@ Test(mixed_sizes, are_measured)
         bool many = n % 12 == 7;
         mixed *list = draw_pictures(trial_of_format(n).shape,
                                     many ? MOST_IMAGES : draw_between(2, 6), many ? 40 : 60000);
-        hold(list, target_memory, true);
+        mixed_hold(list, target_memory, true);
         case_begins();
         case_succeeds(pxw_measure_batch(case_context(), &list->view, statistics, list->count));
         case_succeeds(
             pxw_quantiles(case_context(), &list->view, (double[]){20, 55, 90}, 3, values));
         for (int32_t i = 0; i < list->count; i++)
             check_statistics(list, i, &statistics[i], &values[i * list->view.channels * 3]);
-        discard(list);
+        mixed_free(list);
     }
 }
 
-Test(mixed_sizes, a_plan_takes_other_sizes_while_its_scratch_is_enough)
+Test(mixed_sizes, a_plan_takes_smaller_and_larger_ones)
 {
     FOR_EACH_CASE (n, 8, 40) {
         trial trial = trial_of_format(n);
@@ -241,20 +183,20 @@ Test(mixed_sizes, a_plan_takes_other_sizes_while_its_scratch_is_enough)
                 from[k]->picture[from[k]->count++] = draw_picture(own, CONTENT_NOISE);
             }
             to[k] = expected_of(from[k], &trial);
-            hold(from[k], target_memory, true);
-            hold(to[k], target_memory, false);
+            mixed_hold(from[k], target_memory, true);
+            mixed_hold(to[k], target_memory, false);
         }
         pxw_plan *plan = plan_of(&trial, &from[0]->view, &to[0]->view);
-        discard(from[0]);
-        discard(to[0]);
-        expect_named(case_context(), pxw_plan_run(plan, &from[2]->view, &to[2]->view), "scratch");
-        case_succeeds(pxw_plan_run(plan, &from[1]->view, &to[1]->view));
+        mixed_free(from[0]);
+        mixed_free(to[0]);
+        for (int k = 1; k < 3; k++)
+            case_succeeds(pxw_plan_run(plan, &from[k]->view, &to[k]->view));
         case_succeeds(pxw_synchronize(case_context()));
-        check(to[1], to[1]);
         pxw_plan_destroy(plan);
         for (int k = 1; k < 3; k++) {
-            discard(from[k]);
-            discard(to[k]);
+            mixed_check(to[k], to[k]);
+            mixed_free(from[k]);
+            mixed_free(to[k]);
         }
     }
 }
@@ -273,7 +215,7 @@ Test(mixed_sizes, one_crop_of_each_makes_a_tensor)
                 for (int32_t s = 0; s < tensor.width * whole.channels; s++)
                     *next++ = list->picture[i].samples[(y * whole.width + 2) * whole.channels + s];
         }
-        hold(list, draw_any_memory(), true);
+        mixed_hold(list, draw_any_memory(), true);
         arrangement how = draw_arrangement(draw_form(), tensor.type);
         test_image result = test_image_make("tensor", &how, &(picture){.shape = tensor});
         pxw_image crops = pxw_view_crop(&list->view, 2, 1, tensor.width, tensor.height);
@@ -284,6 +226,6 @@ Test(mixed_sizes, one_crop_of_each_makes_a_tensor)
         buffer_check(&result.buffer, "tensor", &result.offsets);
         buffer_free(&result.buffer);
         picture_free(&expected);
-        discard(list);
+        mixed_free(list);
     }
 }

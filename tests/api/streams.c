@@ -1,4 +1,5 @@
 /* What only a GPU promises: work that is queued and can be captured. */
+#include "tests/support/moves.h"
 #include "tests/support/target_cuda.h"
 #include "tests/support/trial.h"
 #include <stdatomic.h>
@@ -104,6 +105,30 @@ Test(streams, graphs_capture_levels_and_a_change_of_channels)
         trial.placing = PLACED_APART;
         trial.runner = capture_and_replay;
         run_trial(&trial);
+    }
+}
+
+Test(streams, graphs_capture_boxes_in_images_of_any_sizes)
+{
+    FOR_EACH_CASE (n, 8, 32) {
+        shape format = with_format(draw_shape(1), n % 2 ? n / 2 : 8);
+        mixed *from = draw_pictures(format, 5, 30000), *to = allocate(1, sizeof *to);
+        moves *moves = allocate(1, sizeof *moves);
+        add_boxes(moves, from->count, 100);
+        add_resize(moves, 100);
+        add_flip(moves, from->count);
+        add_rescale(moves, format);
+        for (; to->count < from->count; to->count++)
+            to->picture[to->count] = moved_one_by_one(moves, &from->picture[to->count], to->count);
+        mixed_hold(from, PXW_CUDA, true);
+        mixed_hold(to, PXW_CUDA, false);
+        pxw_plan *plan = plan_of_moves(moves, &from->view, &to->view);
+        if (plan && capture_and_replay(plan, &from->view, &to->view) == PXW_OK)
+            mixed_check(to, to);
+        pxw_plan_destroy(plan);
+        mixed_free(from);
+        mixed_free(to);
+        free(moves);
     }
 }
 

@@ -1,4 +1,5 @@
 /* Video's layouts: within 1 of the arithmetic in double, and the same bits from any arrangement. */
+#include "tests/support/moves.h"
 #include "tests/support/plain_cpu.h"
 #include "tests/support/reference.h"
 #include "tests/support/target.h"
@@ -216,6 +217,36 @@ Test(yuv, is_read_as_the_colours_that_it_stands_for)
         check_and_free(&frame);
         picture_free(&rgb);
         picture_free(&expected);
+    }
+}
+
+Test(yuv, is_cut_and_resized_as_its_colours_would_be)
+{
+    FOR_EACH_CASE (n, 40, 280) {
+        frame frame = draw_frame(n, 30000);
+        picture rgb = picture_make(frame.shape);
+        scale_on_plain_cpu(plain_view(&frame), picture_view(&rgb), NULL);
+        moves *moves = allocate(1, sizeof *moves);
+        mixed *to = allocate(1, sizeof *to);
+        int32_t count = one_in(3) ? add_boxes(moves, draw_between(2, 5), 100)->box_count : 1;
+        if (one_in(2))
+            add_any_move(moves, 150);
+        add_resize(moves, 150);
+        if (one_in(2))
+            add_rescale(moves, frame.shape);
+        for (; to->count < count; to->count++)
+            to->picture[to->count] = moved_one_by_one(moves, &rgb, to->count);
+        mixed_hold(to, some_memory(), false);
+        pxw_image from = hold(&frame, some_memory());
+        pxw_plan *plan = plan_of_moves(moves, &from, &to->view);
+        if (plan && case_succeeds(pxw_plan_run(plan, &from, &to->view)) &&
+            case_succeeds(pxw_synchronize(case_context())))
+            mixed_check(to, to);
+        pxw_plan_destroy(plan);
+        check_and_free(&frame);
+        picture_free(&rgb);
+        mixed_free(to);
+        free(moves);
     }
 }
 

@@ -14,8 +14,30 @@ typedef enum list_work {
     SORTED_IN_SPANS,
     MEASURED,
     SEARCHED,
+    FLIPPED,
+    RESIZED,
     WORKS
 } list_work;
+
+/* To tiles of one size, in the corners of `room`. */
+static pxw_status resize_boxes(pxw_context *context, const pxw_image *from, const pxw_image *room)
+{
+    static pxw_box boxes[IMAGES];
+    for (int32_t i = 0; i < IMAGES; i++)
+        boxes[i] = (pxw_box){i % 9 - 2, i, 50 + 3 * i, 700 - 2 * i};
+    pxw_crop_params crop = {sizeof crop, .boxes = boxes, .box_count = from->count};
+    pxw_resize_params resize = {sizeof resize, .to = {128, 96}};
+    pxw_plan_params params;
+    pxw_plan_params_init(&params, sizeof params);
+    params.steps = (pxw_step[]){{PXW_STEP_CROP, &crop}, {PXW_STEP_RESIZE, &resize}};
+    params.step_count = 2;
+    pxw_image tiles = pxw_view_crop(room, 0, 0, 128, 96);
+    pxw_plan *plan;
+    pxw_status status = pxw_plan_create(context, from, &tiles, &params, &plan);
+    status = status == PXW_OK ? pxw_plan_run(plan, from, &tiles) : status;
+    pxw_plan_destroy(plan);
+    return status;
+}
 
 static pxw_status do_work(pxw_context *context, list_work work, const pxw_image *from,
                           const pxw_image *to)
@@ -30,6 +52,10 @@ static pxw_status do_work(pxw_context *context, list_work work, const pxw_image 
     pxw_sort_params_init(&sort, sizeof sort);
     sort.along = PXW_ALONG_ROWS;
     sort.threshold = work == SORTED_IN_SPANS;
+    if (work == FLIPPED)
+        return pxw_flip(context, from, to, NULL);
+    if (work == RESIZED)
+        return resize_boxes(context, from, to);
     return work <= STRETCHED         ? pxw_scale(context, from, to, &scale)
            : work <= SORTED_IN_SPANS ? pxw_sort(context, from, to, &sort)
            : work == MEASURED        ? pxw_measure_batch(context, from, statistics, IMAGES)
@@ -67,7 +93,10 @@ static void check_format(pxw_context *context, int channels, pxw_type type)
     }
     for (list_work work = SCALED; work < WORKS; work++) {
         int searching = 1 + 2 * (int)pxw_type_size(type);
-        int expected = work == SEARCHED ? searching : work == STRETCHED ? searching + 1 : 1;
+        int expected = work == SEARCHED    ? searching
+                       : work == STRETCHED ? searching + 1
+                       : work == RESIZED   ? 2
+                                           : 1;
         for (int32_t width = 400; width <= 900; width += 500) {
             cr_expect_eq(launches_for(context, work, sheets, 2, width), expected, "work %d", work);
             cr_expect_eq(launches_for(context, work, sheets, IMAGES, width), expected, "work %d",

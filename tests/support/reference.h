@@ -10,6 +10,15 @@ double reference_quantile(const picture *image, int channel, double percent);
 /* Without the sRGB curve, whose bits are not defined. */
 picture reference_scale(const picture *source, const pxw_scale_params *params, pxw_type type);
 
+/* These four take one image. */
+pxw_size reference_resized_size(shape shape, const pxw_resize_params *params);
+picture reference_crop(const picture *source, pxw_box box, const double fill[4]);
+picture reference_flip(const picture *source, bool vertical);
+picture reference_quarter_turn(const picture *source);
+
+/* Exact for u8 and for the nearest pixel. Other types are worked out in double. */
+picture reference_resize(const picture *source, pxw_size size, pxw_filter filter, bool by_alpha);
+
 /* Of one pixel's samples. Doubles hold both the integer luminance and every float exactly. */
 double reference_luminance(shape shape, const uint32_t *pixel);
 double reference_key(shape shape, const uint32_t *pixel, pxw_key key);

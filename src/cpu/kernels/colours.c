@@ -34,24 +34,24 @@ TEMPLATE float value_at(const char *samples, size_t index, pxw_type type)
     return sample_widen(load_sample(samples, index, type_size(type)), type);
 }
 
-TEMPLATE void weigh_of(char *to, const char *colours, const char *alpha, size_t count, bool divides,
-                       pxw_type type)
+TEMPLATE void weigh_of(char *to, const char *colours, const char *alpha, size_t count,
+                       float full_scale, bool divides, pxw_type type)
 {
     INDEPENDENT
     for (size_t i = 0; i < count; i++) {
         float weighed = weigh_by_alpha(value_at(colours, i, type), value_at(alpha, i, type),
-                                       (float)type_full_scale(type), divides);
+                                       full_scale, divides);
         store_sample(to, i, type_size(type), sample_narrow(weighed, type));
     }
 }
 
-static void weigh(char *to, const char *colours, const char *alpha, size_t count, bool divides,
-                  pxw_type type)
+static void weigh(char *to, const char *colours, const char *alpha, size_t count, float full_scale,
+                  bool divides, pxw_type type)
 {
     if (divides)
-        weigh_of(to, colours, alpha, count, true, PXW_F32);
+        weigh_of(to, colours, alpha, count, full_scale, true, PXW_F32);
     else
-        FOR_TYPE(type, weigh_of, to, colours, alpha, count, false);
+        FOR_TYPE(type, weigh_of, to, colours, alpha, count, full_scale, false);
 }
 
 typedef float chunk_addends[3][CHUNK];

@@ -13,7 +13,9 @@ enum {
     CACHED_SORT_LIMIT = 1 << 16,
     MAX_BUNDLE_LINES = 256,
     SHORT_SPAN_LIMIT = 32,
-    LARGEST_BLOCK = 256, /* The sorting network rounds a count up to a multiple of this. */
+    LARGEST_BLOCK = 256,   /* The sorting network rounds a count up to a multiple of this. */
+    FILTERED_ROWS = 16,    /* That are resized along x together. */
+    FILTERED_COLUMNS = 64, /* Filters work on whole multiples of this. */
     BYTE_VALUES = 256,
     MAX_DIGIT_BITS = 11,
     MAX_DIGITS = 1 << MAX_DIGIT_BITS
@@ -34,6 +36,23 @@ typedef struct scale_pattern {
     bool spaced;                   /* Every fourth sample is not to be written. */
     pxw_type from, to;
 } scale_pattern;
+
+/* The weights of some results along an axis, each padded with zeros to `taps` entries. For floats
+ * an entry is a tap. For bytes it is a pair of neighbours, as two words: the top bits of both
+ * weights, and their low eight. */
+typedef struct tap_table {
+    size_t results, taps;
+    uint32_t *first; /* The tap, or the pair, at which each result begins. */
+    void *weights;
+} tap_table;
+
+/* OpenCV's filter along x: each result's first sample, and both weights as the halves of a word. */
+typedef struct two_tap_table {
+    size_t results;
+    uint32_t *first, *weights;
+    uint8_t *picks; /* Four bytes for each result, which are the kernel's own. */
+    bool close;     /* The samples of each four results lie within 16. */
+} two_tap_table;
 
 /* Samples may have any alignment. Outputs are apart from inputs unless a comment allows more.
  * With `stream`, an output that starts a cache line is written past the cache. */
@@ -76,9 +95,9 @@ typedef struct kernels {
                       pxw_type type);
 
     void (*make_gray)(char *gray, void *const rgb[3], size_t count, pxw_type type);
-    /* Multiplies a plane of colours by alpha, or divides one of floats. */
-    void (*weigh)(char *to, const char *colours, const char *alpha, size_t count, bool divides,
-                  pxw_type type);
+    /* Multiplies a plane of colours by alpha, or divides one of floats. May work in place. */
+    void (*weigh)(char *to, const char *colours, const char *alpha, size_t count, float full_scale,
+                  bool divides, pxw_type type);
     /* For at most CHUNK pixels. */
     void (*decode_yuv)(void *const rgb[3], void *const yuv[3], size_t count,
                        const yuv_decoding *rule, bool half_width, pxw_type type);
@@ -88,6 +107,23 @@ typedef struct kernels {
                         int which, bool half_width, pxw_type type);
     void (*store_sums)(char *samples, const float *sums, size_t count, const yuv_encoding *rule,
                        pxw_type type);
+
+    /* Resizes FILTERED_ROWS rows of `width` bytes or floats along x, by way of `turned`. Floats
+     * come out as rows, and bytes as pairs of rows in an order that only filter_down() knows. */
+    void (*filter_across)(void *const to[], const char *rows, size_t pitch, size_t width,
+                          const tap_table *table, void *turned, bool bytes);
+    /* Makes one row from such rows or pairs, by a table of one result. */
+    void (*filter_down)(void *to, void *const from[], size_t count, const tap_table *table,
+                        bool bytes);
+    /* Multiplies bytes by alpha in place, or divides them, as a resize does. */
+    void (*weigh_bytes)(uint8_t *colours, const uint8_t *alpha, size_t count, bool divides);
+    /* Completes a table that has its first samples and weights. */
+    void (*prepare_two_taps)(two_tap_table *table);
+    void (*two_taps_across)(int16_t *to, const uint8_t *row, const two_tap_table *table);
+    void (*two_taps_down)(uint8_t *to, const int16_t *upper, const int16_t *lower, size_t count,
+                          int16_t upper_weight, int16_t lower_weight);
+    /* Sample i becomes sample picks[i], or with no picks sample count - 1 - i. */
+    void (*pick_samples)(char *to, const char *from, const uint32_t *picks, size_t count, int size);
 
     /* From the words of pixels. */
     void (*make_keys)(uint32_t *keys, void *const word[], size_t count, const key_rule *rule);

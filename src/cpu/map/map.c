@@ -72,42 +72,13 @@ static void map_by_planes(const mapping *mapping, const accessor *from, const ac
         chunk_write(to, chunk, planes.plane, mapping->stream);
 }
 
-/* One image of a view that may be YUV, by its view_parts(). */
-typedef struct parted_image {
-    int parts;
-    accessor part[2];
-    pxw_yuv yuv;
-} parted_image;
-
-static parted_image parts_of(const mapping *mapping, const pxw_image *view, int32_t index,
-                             accessor (*reach)(const kernels *, const pxw_image *, int32_t))
-{
-    pxw_image one = view_image(view, index), part[2];
-    parted_image image = {view_parts(&one, part), .yuv = view->yuv};
-    for (int p = 0; p < image.parts; p++)
-        image.part[p] = reach(mapping->kernels, &part[p], 0);
-    return image;
-}
-
-static void chunk_of_part(chunk *chunk, const parted_image *image, int part, run pixels)
-{
-    bool half_width = part > 0 && image->yuv.half_width;
-    bool half_height = part > 0 && image->yuv.half_height;
-    chunk_of_run(chunk, (run){pixels.x >> half_width, pixels.y >> half_height,
-                              (pixels.length + half_width) >> half_width, 0});
-}
-
 static void map_yuv_run(const mapping *mapping, const parted_image *from, const parted_image *to,
                         planes *planes, run run)
 {
     chunk chunk;
     void *target[4];
     planes_begin(planes, run.length);
-    for (int p = 0; p < from->parts; p++) {
-        chunk_of_part(&chunk, from, p, run);
-        if (mapping->tangled || !chunk_lend_planes(&from->part[p], &chunk, planes->plane + p))
-            chunk_read(&from->part[p], &chunk, planes->plane + p, false);
-    }
+    planes_read(planes, from, run, !mapping->tangled);
     planes->opens_chroma = !(run.y & to->yuv.half_height);
     planes->closes_chroma =
         !to->yuv.half_height || !planes->opens_chroma || run.y == to->part->view.height - 1;
@@ -123,8 +94,10 @@ static void map_yuv_run(const mapping *mapping, const parted_image *from, const 
 /* Takes the rows that begin among these pixels, in twos where they share chroma. */
 static void map_yuv_part(const mapping *mapping, int32_t index, size_t first, size_t end)
 {
-    parted_image from = parts_of(mapping, &mapping->job->source, index, accessor_for_reading);
-    parted_image to = parts_of(mapping, &mapping->job->destination, index, accessor_for_writing);
+    pxw_image source = view_image(&mapping->job->source, index);
+    pxw_image destination = view_image(&mapping->job->destination, index);
+    parted_image from = parts_of(mapping->kernels, &source, accessor_for_reading);
+    parted_image to = parts_of(mapping->kernels, &destination, accessor_for_writing);
     size_t width = (size_t)to.part->view.width, height = (size_t)to.part->view.height;
     size_t rows = from.yuv.half_height || to.yuv.half_height ? 2 : 1;
     planes planes;

@@ -2,6 +2,24 @@
 
 #define PATTERN_PERIOD 12 /* Samples: whole pixels of any size. */
 
+parted_image parts_of(const kernels *kernels, const pxw_image *image,
+                      accessor (*reach)(const struct kernels *, const pxw_image *, int32_t))
+{
+    pxw_image part[2];
+    parted_image parted = {view_parts(image, part), .yuv = image->yuv};
+    for (int p = 0; p < parted.parts; p++)
+        parted.part[p] = reach(kernels, &part[p], 0);
+    return parted;
+}
+
+void chunk_of_part(chunk *chunk, const parted_image *image, int part, run pixels)
+{
+    bool half_width = part > 0 && image->yuv.half_width;
+    bool half_height = part > 0 && image->yuv.half_height;
+    chunk_of_run(chunk, (run){pixels.x >> half_width, pixels.y >> half_height,
+                              (pixels.length + half_width) >> half_width, 0});
+}
+
 void pattern_spread(scale_pattern *pattern, const map_operation *scale, const int *channel_of,
                     int period)
 {
@@ -27,6 +45,7 @@ void plane_program_make(plane_program *program, const kernels *kernels, const ma
 {
     program->kernels = kernels;
     program->job = job;
+    program->first = job->list->read.count > 0 && job->list->decodes;
     for (int i = 0; i < job->list->count; i++) {
         const map_operation *op = &job->list->operation[i];
         for (int c = 0; c < op->to.channels && op->kind == MAP_SCALE; c++)
@@ -41,6 +60,16 @@ void planes_begin(planes *planes, size_t count)
     for (int c = 0; c < 4; c++) {
         planes->plane[c] = planes->buffer[c];
         planes->held[c] = 1U << c;
+    }
+}
+
+void planes_read(planes *planes, const parted_image *image, run pixels, bool may_borrow)
+{
+    for (int p = 0; p < image->parts; p++) {
+        chunk chunk;
+        chunk_of_part(&chunk, image, p, pixels);
+        if (!may_borrow || !chunk_lend_planes(&image->part[p], &chunk, planes->plane + p))
+            chunk_read(&image->part[p], &chunk, planes->plane + p, false);
     }
 }
 
@@ -76,12 +105,18 @@ static void scale(planes *planes, const plane_program *program, int number, void
     }
 }
 
-static void fill_with_full_scale(uint32_t *words, size_t count, pxw_type type)
+void fill_samples(void *samples, size_t first, size_t end, uint32_t sample, int size)
 {
-    uint32_t sample = sample_of_full_scale(type), size = (uint32_t)type_size(type);
-    uint32_t word = sample * (size == 1 ? 0x01010101 : size == 2 ? 0x10001 : 1);
-    for (size_t i = 0; i < divide_up(count * size, sizeof word); i++)
-        words[i] = word;
+    char *next = (char *)samples + first * (size_t)size;
+    size_t bytes = (end - first) * (size_t)size;
+    uint16_t half = (uint16_t)sample;
+    if (size == 1 || bytes == 0) {
+        memset(next, (int)sample, bytes);
+        return;
+    }
+    memcpy(next, size == 2 ? (void *)&half : &sample, (size_t)size);
+    for (size_t done = (size_t)size; done < bytes; done *= 2)
+        memcpy(next + done, next, smaller(done, bytes - done));
 }
 
 /* No samples move: several channels may come to be one plane. */
@@ -91,11 +126,24 @@ static void pick(planes *planes, const map_operation *op, void *const old[4], un
     memcpy(held, planes->held, sizeof held);
     for (int c = 0; c < op->to.channels; c++) {
         if (op->pick[c] == PICK_FULL_SCALE) {
-            fill_with_full_scale(replace_plane(planes, c, &busy), planes->count, op->to.type);
+            fill_samples(replace_plane(planes, c, &busy), 0, planes->count,
+                         sample_of_full_scale(op->to.type), type_size(op->to.type));
         } else {
             planes->plane[c] = old[op->pick[c]];
             planes->held[c] = held[op->pick[c]];
         }
+    }
+}
+
+static void fill(planes *planes, const map_operation *op, void *const old[4], unsigned busy)
+{
+    size_t first = planes->placed_first, end = planes->placed_end,
+           size = (size_t)type_size(op->to.type);
+    for (int c = 0; c < op->to.channels && end - first < planes->count; c++) {
+        char *filled = replace_plane(planes, c, &busy);
+        fill_samples(filled, 0, first, op->fill[c], (int)size);
+        memcpy(filled + first * size, (char *)old[c] + first * size, (end - first) * size);
+        fill_samples(filled, end, planes->count, op->fill[c], (int)size);
     }
 }
 
@@ -130,13 +178,15 @@ static void operate(planes *planes, const plane_program *program, int number, vo
     const map_operation *op = &program->job->list->operation[number];
     void *const old[4] = {planes->plane[0], planes->plane[1], planes->plane[2], planes->plane[3]};
     unsigned busy = busy_buffers(planes);
+    const pxw_yuv *yuv = &program->job->source.yuv;
     int last = op->from.channels - 1;
     switch (op->kind) {
     case MAP_DECODE_YUV:
         for (int c = 0; c < 3; c++)
             replace_plane(planes, c, &busy);
-        kernels->decode_yuv(planes->plane, old, planes->count, &op->decoding,
-                            program->job->source.yuv.half_width, op->to.type);
+        kernels->decode_yuv(
+            planes->plane, old, planes->count, &op->decoding,
+            program->job->list->read.transposes ? yuv->half_height : yuv->half_width, op->to.type);
         break;
     case MAP_MAKE_GRAY:
         kernels->make_gray(replace_plane(planes, 0, &busy), old, planes->count, op->to.type);
@@ -149,11 +199,15 @@ static void operate(planes *planes, const plane_program *program, int number, vo
     case MAP_SCALE:
         scale(planes, program, number, target, stream);
         break;
+    case MAP_FILL:
+        fill(planes, op, old, busy);
+        break;
     case MAP_DIVIDE_BY_ALPHA:
     case MAP_MULTIPLY_BY_ALPHA:
         for (int c = 0; c < last; c++)
             kernels->weigh(replace_plane(planes, c, &busy), old[c], old[last], planes->count,
-                           op->kind == MAP_DIVIDE_BY_ALPHA, op->to.type);
+                           (float)type_full_scale(op->to.type), op->kind == MAP_DIVIDE_BY_ALPHA,
+                           op->to.type);
         break;
     case MAP_ENCODE_YUV:
         encode_yuv(planes, program, op, old, busy);
@@ -161,11 +215,16 @@ static void operate(planes *planes, const plane_program *program, int number, vo
     }
 }
 
+void planes_decode(planes *planes, const plane_program *program)
+{
+    operate(planes, program, 0, NULL, false);
+}
+
 void planes_transform(planes *planes, const plane_program *program, void *const target[4],
                       bool stream)
 {
     const map_job *job = program->job;
-    for (int i = 0; i < job->list->count; i++)
+    for (int i = program->first; i < job->list->count; i++)
         operate(planes, program, i, i + 1 == job->list->count ? target : NULL, stream);
     size_t bytes = planes->count * (size_t)type_size(job->destination.type);
     for (int c = 0; target && c < job->destination.channels; c++)

@@ -306,7 +306,7 @@ static bool is_too_thin(const transfer *transfer)
     return count == 1 || (count < 4 && !tiles_are_runs(transfer));
 }
 
-static void move(transfer transfer)
+static void move_bundle(transfer transfer)
 {
     transfer.planes = content_planes(transfer.content, transfer.image);
     transfer.size = content_size(transfer.content);
@@ -333,11 +333,11 @@ static void move(transfer transfer)
 void bundle_load(const bundle *bundle, const accessor *image, plane_content content,
                  const key_rule *rule, void *const plane[])
 {
-    move((transfer){bundle, image, true, content, rule, .plane = plane});
+    move_bundle((transfer){bundle, image, true, content, rule, .plane = plane});
 }
 
 void bundle_store(const bundle *bundle, const accessor *image, plane_content content,
                   void *const plane[])
 {
-    move((transfer){bundle, image, false, content, NULL, .plane = plane});
+    move_bundle((transfer){bundle, image, false, content, NULL, .plane = plane});
 }

@@ -149,6 +149,7 @@ pxw_image Image::add_array(Array array, const Form &expected)
 
     pxw_image view = outline_of(array, form.batch, rows);
     view.channels = form.channel_axis ? array.size(channels) : 1;
+    view.alpha = form.alpha = expected.alpha;
     form.order = nearest_order(expected.order, view.channels);
     for (int c = 0; c < view.channels; c++) {
         ptrdiff_t slot = SLOTS[form.order].of[c];
@@ -247,6 +248,7 @@ Image Image::guide(const char *name, nb::handle object, const Image &guided)
     if (array.holds(Array::Code::Bool, 1))
         array = Array(name, array.kind->from_bool(object), Access::read);
     Form expected = guided.form;
+    expected.alpha = {};
     if (array.axes == 3 && guided.view.count > 1 && array.size(0) == guided.view.count &&
         array.size(1) == guided.view.height && array.size(2) == guided.view.width)
         wrong_value("%s has the shape %R; give it a channel axis if it is one for each image", name,
@@ -271,7 +273,9 @@ Image Image::make(const Kind &kind, const pxw_image &shape, const Form &form)
     layout.add_axis(size_t(shape.width));
     if (!planes && (form.channel_axis || form.batch || shape.channels > 1))
         layout.add_axis(size_t(shape.channels));
-    return Image(Array(kind, layout), {planes ? PXW_AXES_CHW : PXW_AXES_HWC, form.order});
+    Form expected = {planes ? PXW_AXES_CHW : PXW_AXES_HWC, form.order};
+    expected.alpha = shape.alpha;
+    return Image(Array(kind, layout), expected);
 }
 
 Image Image::make(const Kind &kind, const std::vector<pxw_image> &shapes, Form form)

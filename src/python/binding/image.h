@@ -10,6 +10,7 @@ struct Form {
     pxw_axes axes = PXW_AXES_AUTO;
     pxw_order order = {}; /* Where it is 0, or for other channels, the nearest that fits. */
     bool batch = false, channel_axis = true;
+    pxw_alpha alpha = PXW_ALPHA_STRAIGHT;
 };
 
 extern const Choices AXES, ORDERS;

@@ -21,14 +21,18 @@ struct Parts {
     }
 };
 
-static Image make_result(Call &call, Chain &chain, const pxw_image &shape, const Kind &kind,
+static Image make_result(const Chain &chain, const pxw_image &shape, const Kind &kind,
                          const Form &form)
 {
-    if (!shape.images)
+    const pxw_size *sizes = chain.fitted ? chain.fitted->sizes : nullptr;
+    if (!sizes)
         return Image::make(kind, shape, form);
-    std::vector<pxw_image> shapes;
-    for (int32_t i = 0; i < shape.count; i++)
-        shapes.push_back(call.result_shape(chain, i));
+    std::vector<pxw_image> shapes(size_t(shape.count), shape);
+    for (pxw_image &one : shapes) {
+        one.width = sizes->width;
+        one.height = sizes++->height;
+        one.count = 1;
+    }
     return Image::make(kind, shapes, form);
 }
 
@@ -39,6 +43,8 @@ static Image with_chain(Workers &workers, const std::vector<Step> &steps, const 
                         const Image &source, nb::handle out, Use use)
 {
     Form form = settings.result_form(source);
+    for (const Step &step : steps)
+        form.batch |= step.makes_batch;
     Queue queue;
     source.join(queue);
     std::optional<Image> result;
@@ -57,7 +63,7 @@ static Image with_chain(Workers &workers, const std::vector<Step> &steps, const 
         pxw_image shape = call.result_shape(*whole);
         if (!whole->fitted || !whole->fitted->image_by_image) {
             if (!result)
-                result.emplace(make_result(call, *whole, shape, source.kind(), form));
+                result.emplace(make_result(*whole, shape, source.kind(), form));
             use(call, *whole, result->view);
             return std::move(*result);
         }

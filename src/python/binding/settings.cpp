@@ -6,6 +6,10 @@ void Settings::read_input(Keywords &keywords)
 {
     keywords.read("order", input.order, ORDERS);
     keywords.read("input_axes", input.axes, AXES);
+    keywords.read("alpha", input.alpha,
+                  {{"straight", PXW_ALPHA_STRAIGHT},
+                   {"premultiplied", PXW_ALPHA_PREMULTIPLIED},
+                   {"none", PXW_ALPHA_NONE}});
     keywords.read("threads", threads);
 }
 

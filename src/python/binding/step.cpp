@@ -73,6 +73,7 @@ void Step::read(const pxw_option &option, const Value &given)
 {
     pxw_value value = {};
     value.option = &option;
+    makes_batch |= option.makes_batch;
     switch (option.kind) {
     case PXW_VALUE_FLAG:
         if (!given.flag())
@@ -115,9 +116,9 @@ void Step::read(const pxw_option &option, const Value &given)
     case PXW_VALUE_INDICES:
         return lent.push_back({&option, given});
     case PXW_VALUE_PER_IMAGE:
-        for (int32_t number : rows.emplace_back(read_rows(given, size_t(option.count))))
-            append_bytes(bytes, number);
-        value.rows = rows.back().data();
+        /* A plan points to the rows, so it serves no other step until it has been updated. */
+        append_bytes(bytes, serial);
+        value.rows = rows.emplace_back(read_rows(given, size_t(option.count))).data();
         value.count = int32_t(rows.back().size()) / option.count;
         break;
     }

@@ -29,6 +29,7 @@ struct Step {
     std::vector<Lent> lent;
     std::string bytes; /* Equal for steps that differ at most in those. */
     uint64_t serial;   /* Tells it from every other step that has been read. */
+    bool makes_batch = false;
 
   private:
     std::list<std::vector<int32_t>> rows;

@@ -111,7 +111,7 @@ const pxw_chain &Call::fit(Chain &chain)
                 pxw_warn_of_clipping(context, &front_end, chain.fitted.get(), &chain.source);
             chain.warn_of_images(front_end);
             chain.needs_fitting = !warnings.empty() || (may_clip && !workers.of_plan) ||
-                                  has_several_sizes(chain.source) || chain.fitted->result.images;
+                                  has_several_sizes(chain.source) || chain.fitted->sizes;
             return status;
         });
     return *chain.fitted;
@@ -142,47 +142,30 @@ pxw_image Call::result_shape(Chain &chain)
     return worker().plans.front().result;
 }
 
-static pxw_plan_params with_steps(pxw_plan_params params, const pxw_chain &chain)
+/* Fails where the steps give other sizes than the plan was made for, as new boxes may. */
+bool Call::update_latest(const Chain &chain)
 {
-    params.steps = chain.steps;
-    params.step_count = chain.step_count;
-    return params;
+    pxw_plan *plan = worker().plans.front().plan.get();
+    return PXW_OK == worker().unlocked([&] {
+        return pxw_plan_update(plan, chain.fitted->steps, chain.fitted->step_count);
+    });
 }
 
-pxw_image Call::result_shape(Chain &chain, int32_t index)
+void Call::plan_anew(const Chain &chain, const pxw_image &destination, std::string outline)
 {
-    pxw_plan_params params = with_steps(workers.params, fit(chain));
-    pxw_image source = image_of(chain.source, index), shape;
-    check(pxw_result_shape(worker().context.get(), &source, &params, &shape));
-    return shape;
-}
-
-/* Gives the latest plan this chain's steps, or else makes a new one the latest. */
-void Call::plan_anew(const Chain &chain, const pxw_image &destination, std::string outline,
-                     bool updates)
-{
-    std::list<Workers::Prepared> &plans = worker().plans;
-    pxw_plan_params params = with_steps(workers.params, *chain.fitted);
+    pxw_plan_params params = workers.params;
+    params.steps = chain.fitted->steps;
+    params.step_count = chain.fitted->step_count;
     params.callers_scratch = managed;
-    pxw_plan *plan = updates ? plans.front().plan.get() : nullptr;
+    /* Results of ever new sizes would pile up plans. */
+    bool lasts = managed && workers.of_plan && !chain.is_part && !has_several_sizes(destination);
     check(worker().unlocked([&] {
-        pxw_status status = updates ? pxw_plan_update(plan, params.steps, params.step_count)
-                                    : pxw_plan_create(worker().context.get(), &chain.source,
-                                                      &destination, &params, &plan);
-        if (status != PXW_OK)
-            return status;
-        /* Images that go one by one may have any number of sizes, so their plans do not last. */
-        if (!updates)
-            plans.push_front({std::move(outline),
-                              {},
-                              decltype(Workers::Prepared::plan)(plan),
-                              0,
-                              managed && workers.of_plan && !chain.is_part});
-        plans.front().values = chain.values();
-        plans.front().request.clear();
-        plans.front().scratch = nullptr;
-        plans.front().bytes_held =
-            chain.fitted->table_size + (managed ? 0 : pxw_plan_scratch_size(plan));
+        pxw_plan *plan;
+        pxw_status status =
+            pxw_plan_create(worker().context.get(), &chain.source, &destination, &params, &plan);
+        if (status == PXW_OK)
+            worker().plans.push_front(
+                {std::move(outline), {}, decltype(Workers::Prepared::plan)(plan), 0, lasts});
         return status;
     }));
 }
@@ -204,8 +187,16 @@ bool Call::prepare(Chain &chain, const pxw_image &destination)
     bool reused = found != plans.end();
     if (reused)
         plans.splice(plans.begin(), plans, found);
-    if (!reused || found->values != chain.values())
-        plan_anew(chain, destination, std::move(outline), reused);
+    if (!reused || found->values != chain.values()) {
+        reused = reused && update_latest(chain);
+        if (!reused)
+            plan_anew(chain, destination, std::move(outline));
+        Workers::Prepared &latest = plans.front();
+        latest.values = chain.values();
+        latest.scratch = nullptr;
+        latest.bytes_held =
+            chain.fitted->table_size + (managed ? 0 : pxw_plan_scratch_size(latest.plan.get()));
+    }
     plans.front().request = chain.needs_fitting ? "" : chain.request;
     plans.front().where = where;
     plans.front().result = chain.fitted->result;
@@ -235,7 +226,11 @@ pxw_status Call::run_latest(const pxw_image &source, const pxw_image &destinatio
     if (scratch.memory != latest.scratch)
         check(pxw_plan_set_scratch(plan, scratch.memory, size));
     latest.scratch = scratch.memory;
-    return worker().unlocked([&] { return pxw_plan_run(plan, &source, &destination); });
+    pxw_status status =
+        worker().unlocked([&] { return pxw_plan_run(plan, &source, &destination); });
+    /* Larger images than any before have shown the plan that it needs more. */
+    bool wants_more = status != PXW_OK && managed && pxw_plan_scratch_size(plan) > size;
+    return wants_more ? run_latest(source, destination) : status;
 }
 
 void Call::run(Chain &chain, const pxw_image &destination)

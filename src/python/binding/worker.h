@@ -86,9 +86,8 @@ class Call
     /* Has the library check the chain and fit it to its source, and passes on any warnings. */
     const pxw_chain &fit(Chain &chain);
 
-    /* As pxw_result_shape() gives it: for the whole source, or for one image of a list. */
+    /* As pxw_result_shape() gives it. Where the results differ in size, the chain is fitted too. */
     pxw_image result_shape(Chain &chain);
-    pxw_image result_shape(Chain &chain, int32_t index);
 
     void run(Chain &chain, const pxw_image &destination);
     nb::str explain(Chain &chain, const pxw_image &destination);
@@ -112,8 +111,8 @@ class Call
     void heed_warnings(Work work);
     bool recall(const Chain &chain);
     bool prepare(Chain &chain, const pxw_image &destination);
-    void plan_anew(const Chain &chain, const pxw_image &destination, std::string outline,
-                   bool updates);
+    bool update_latest(const Chain &chain);
+    void plan_anew(const Chain &chain, const pxw_image &destination, std::string outline);
     Workers::Scratch find_scratch(size_t size);
     pxw_status run_latest(const pxw_image &source, const pxw_image &destination);
     void forget_old_plans();

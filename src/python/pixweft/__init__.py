@@ -1,4 +1,4 @@
-"""Scales and sorts the pixels of NumPy, PyTorch and CuPy arrays where they lie, with the same bits
+"""Resizes, scales and sorts NumPy, PyTorch and CuPy arrays where they lie, with the same bits
 on every device.
 
 >>> import numpy, pixweft
@@ -11,7 +11,8 @@ from . import _core, options
 from ._arrays import sort_arrays
 from ._errors import PixweftWarning
 from ._files import load, load_all, save
-from ._plans import Convert, Mask, Plan, Scale, Sort, Step, release
+from ._geometry import crop, flip, pad, resize, rotate
+from ._plans import Convert, Crop, Flip, Mask, Pad, Plan, Resize, Rotate, Scale, Sort, Step, release
 from ._statistics import Statistics, measure, quantiles
 from ._steps import convert, mask, permutation, scale, sort, unique
 from ._yuv import Yuv
@@ -21,9 +22,14 @@ built_with_cuda = _core.built_with_cuda
 
 __all__ = [
     "Convert",
+    "Crop",
+    "Flip",
     "Mask",
+    "Pad",
     "PixweftWarning",
     "Plan",
+    "Resize",
+    "Rotate",
     "Scale",
     "Sort",
     "Statistics",
@@ -31,14 +37,19 @@ __all__ = [
     "Yuv",
     "built_with_cuda",
     "convert",
+    "crop",
+    "flip",
     "load",
     "load_all",
     "mask",
     "measure",
     "options",
+    "pad",
     "permutation",
     "quantiles",
     "release",
+    "resize",
+    "rotate",
     "save",
     "scale",
     "sort",

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from .options import Array
 
 Shape = tuple[int, ...]
+EXIF_ORIENTATION = 0x0112
 
 
 class Kind:
@@ -63,6 +64,24 @@ class NumPy(Kind):
 
     def from_bool(self, array: Array) -> Array:
         return array * self.numpy.uint8(255)
+
+
+class Pillow(NumPy):
+    """Its images are copied, as `load` would give their files."""
+
+    def lend(self, name: str, array: Array, writes: bool) -> object:
+        if writes:
+            raise TypeError(f"{name} is a Pillow image, which cannot be written")
+        if array.getexif().get(EXIF_ORIENTATION, 1) != 1:
+            array = importlib.import_module("PIL.ImageOps").exif_transpose(array)
+        if array.mode.startswith("I;16"):
+            return self.numpy.asarray(array, self.numpy.uint16)
+        if array.mode in ("I", "F"):
+            return self.numpy.asarray(array, self.numpy.float32)
+        colours = "L" if array.mode in ("1", "L", "LA", "La") else "RGB"
+        has_alpha = array.mode in ("LA", "La", "PA", "RGBA", "RGBa") or "transparency" in array.info
+        mode = colours + "A" * has_alpha
+        return self.numpy.asarray(array if array.mode == mode else array.convert(mode))
 
 
 class PyTorch(Kind):
@@ -171,7 +190,12 @@ def the(kind: type[Kind]) -> Kind:
     return kind()
 
 
-KNOWN = {"numpy": ("ndarray", NumPy), "torch": ("Tensor", PyTorch), "cupy": ("ndarray", CuPy)}
+KNOWN = {
+    "numpy": ("ndarray", NumPy),
+    "torch": ("Tensor", PyTorch),
+    "cupy": ("ndarray", CuPy),
+    "PIL.Image": ("Image", Pillow),
+}
 
 
 def kind_named(library: object, on_gpu: bool) -> Kind:

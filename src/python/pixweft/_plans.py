@@ -12,7 +12,19 @@ from . import _core
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from .options import Array, Conversion, Planning, Scaling, Selection, Sorting
+    from .options import (
+        Array,
+        Conversion,
+        Cropping,
+        Flipping,
+        Padding,
+        Planning,
+        Resizing,
+        Scaling,
+        Selection,
+        Sorting,
+        Turning,
+    )
 
 
 class Step:
@@ -58,6 +70,51 @@ class Mask(Step):
     name = "mask"
 
     def __init__(self, **options: Unpack[Selection]) -> None:
+        self.options = options
+
+
+class Resize(Step):
+    """`resize`, as a step."""
+
+    name = "resize"
+
+    def __init__(self, **options: Unpack[Resizing]) -> None:
+        self.options = options
+
+
+class Crop(Step):
+    """`crop`, as a step."""
+
+    name = "crop"
+
+    def __init__(self, **options: Unpack[Cropping]) -> None:
+        self.options = options
+
+
+class Pad(Step):
+    """`pad`, as a step."""
+
+    name = "pad"
+
+    def __init__(self, **options: Unpack[Padding]) -> None:
+        self.options = options
+
+
+class Flip(Step):
+    """`flip`, as a step."""
+
+    name = "flip"
+
+    def __init__(self, **options: Unpack[Flipping]) -> None:
+        self.options = options
+
+
+class Rotate(Step):
+    """`rotate`, as a step."""
+
+    name = "rotate"
+
+    def __init__(self, **options: Unpack[Turning]) -> None:
         self.options = options
 
 
@@ -128,7 +185,7 @@ def as_it_is_now(step: Step) -> Step:
 
 def frozen(value: Array) -> object:
     if hasattr(type(value), "tolist"):
-        value = value.tolist()
+        return value.tolist()  # It is a copy already, and may be of hundreds of boxes.
     return tuple(map(frozen, value)) if isinstance(value, MutableSequence | tuple) else value
 
 

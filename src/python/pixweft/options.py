@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, SupportsFloat, TypedDict
 
 Array = Any
-"""Anything with DLPack or the buffer protocol."""
+"""Anything with DLPack or the buffer protocol, or a Pillow image."""
 
 Axes = Literal["hwc", "chw"]
 Order = Literal["gray", "gray_alpha", "rgb", "rgba", "bgr", "bgra", "argb", "abgr", "gbr"]
@@ -20,6 +20,8 @@ Type = Literal["u8", "u16", "f16", "f32", "bf16"]
 Line = Literal["image", "rows", "columns", "rays", "circles", "spiral"]
 PerChannel = SupportsFloat | Sequence[float]
 """One value for all colours, one for each, or one for each channel with alpha last."""
+Size = int | Sequence[int]
+"""A width and a height, or one number for both."""
 
 
 class Input(TypedDict, total=False):
@@ -27,6 +29,8 @@ class Input(TypedDict, total=False):
     """Of the image's channels. OpenCV's is "bgr"."""
     input_axes: Axes | None
     """Needed only where both ends of the shape could be the channels."""
+    alpha: Literal["straight", "premultiplied", "none"] | None
+    """What a second or fourth channel is. With "none" it is one more band."""
     threads: int | None
     """For work on the CPU. The default, 0, is one for each core."""
 
@@ -117,6 +121,61 @@ class Sorting(Selection, Ordering, total=False):
     """The first share of each span that is sorted."""
     permutation: Array
     """Also receives what `pixweft.permutation` would give."""
+
+
+class Resizing(TypedDict, total=False):
+    size: Size | None
+    """Exactly this."""
+    fit: Size | None
+    """Or the largest size inside this with the picture's proportions."""
+    cover: Size | None
+    """Or the smallest that covers this."""
+    by: float | None
+    no_enlarge: bool | None
+    """Leaves a picture alone if a side would grow."""
+    filter: Literal["bicubic", "box", "bilinear", "lanczos", "opencv", "nearest"] | None
+    """The first, which is the default, and the next three are Pillow's."""
+
+
+class Padding(TypedDict, total=False):
+    size: Size | None
+    fill: PerChannel | None
+    """What lies outside the image. Default 0."""
+
+
+class Cropping(Padding, total=False):
+    at: Sequence[int] | None
+    """The top left corner. By default the crop is centred."""
+    halves: Literal["down", "even"] | None
+    """How half of an odd margin is rounded. torchvision's is "even"."""
+    boxes: Array
+    """Rows of x, y, width and height, on the host: one for each image, or many for one."""
+
+
+class Flipping(TypedDict, total=False):
+    vertical: bool | None
+    where: Array
+    """Whether to flip each image."""
+
+
+class Turning(TypedDict, total=False):
+    by: int
+    """90, 180 or 270 degrees."""
+
+
+class ResizeCall(Resizing, Call, total=False): ...
+
+
+class CropCall(Cropping, Call, total=False): ...
+
+
+class PadCall(Padding, Call, total=False): ...
+
+
+class FlipCall(Flipping, Call, total=False): ...
+
+
+class RotateCall(Turning, Call, total=False): ...
 
 
 class ConvertCall(Conversion, Call, total=False): ...

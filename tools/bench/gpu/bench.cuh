@@ -63,6 +63,10 @@ struct chain {
 
     chain then(const pxw_scale_params &params) const;
     chain then(const pxw_sort_params &params) const;
+    chain then(const pxw_resize_params &params) const;
+    chain then(const pxw_crop_params &params) const;
+    chain then(const pxw_flip_params &params) const;
+    chain then(const pxw_rotate_params &params) const;
     pxw_plan_params params() const;
     std::shared_ptr<pxw_plan> plan(pxw_context *context, const pxw_image &source,
                                    const pxw_image &destination) const;
@@ -128,6 +132,8 @@ class trial
 void bench_maps();
 void bench_buffers();
 void bench_conversions();
+void bench_geometry();
+void bench_resizes();
 void bench_sorts();
 void bench_sweep();
 void bench_cliffs();

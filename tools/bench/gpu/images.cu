@@ -79,6 +79,26 @@ chain chain::then(const pxw_sort_params &params) const
     return extended(*this, PXW_STEP_SORT, params);
 }
 
+chain chain::then(const pxw_resize_params &params) const
+{
+    return extended(*this, PXW_STEP_RESIZE, params);
+}
+
+chain chain::then(const pxw_crop_params &params) const
+{
+    return extended(*this, PXW_STEP_CROP, params);
+}
+
+chain chain::then(const pxw_flip_params &params) const
+{
+    return extended(*this, PXW_STEP_FLIP, params);
+}
+
+chain chain::then(const pxw_rotate_params &params) const
+{
+    return extended(*this, PXW_STEP_ROTATE, params);
+}
+
 pxw_plan_params chain::params() const
 {
     pxw_plan_params params;

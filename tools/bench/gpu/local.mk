@@ -6,6 +6,8 @@ tools_bench_bench_gpu_SOURCES = \
 	tools/bench/gpu/arrays.cu \
 	tools/bench/gpu/bench.cuh \
 	tools/bench/gpu/conversions.cu \
+	tools/bench/gpu/forms.cuh \
+	tools/bench/gpu/geometry.cu \
 	tools/bench/gpu/hosts.cu \
 	tools/bench/gpu/images.cu \
 	tools/bench/gpu/main.cu \

@@ -17,6 +17,10 @@ peer npp_normalise(const pxw_image &shape);
 /* Empty where NPP is not installed. */
 contender npp_from_nv12(), npp_to_bgra();
 
+/* Resizes a batch of RGB u8 in one call, and nothing more. Its pixels are not Pillow's. */
+std::function<void()> npp_resize(const pxw_image &source, const pxw_image &destination,
+                                 pxw_filter filter);
+
 /* Runs of pixel indices that are each sorted by themselves. */
 struct segments {
     std::vector<int> begin, end;

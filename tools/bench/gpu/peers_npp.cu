@@ -148,7 +148,35 @@ contender npp_to_bgra()
     };
 }
 
+std::function<void()> npp_resize(const pxw_image &source, const pxw_image &destination,
+                                 pxw_filter filter)
+{
+    bytes in = source, out = destination;
+    std::vector<NppiResizeBatchCXR> list;
+    for (int i = 0; i < source.count; i++)
+        list.push_back({in.pixels + i * source.image_stride, in.step,
+                        out.pixels + i * destination.image_stride, out.step});
+    allocation there = allocate(list.size() * sizeof list[0]);
+    need(cudaMemcpy(there.get(), list.data(), list.size() * sizeof list[0], cudaMemcpyDefault));
+    /* Of its ways, only "super" is antialiased, and that cannot enlarge. */
+    int way = filter == PXW_FILTER_OPENCV      ? NPPI_INTER_LINEAR
+              : out.size.width < in.size.width ? NPPI_INTER_SUPER
+                                               : NPPI_INTER_CUBIC;
+    NppStreamContext stream = describe_stream();
+    return [=, count = source.count] {
+        need(nppiResizeBatch_8u_C3R_Ctx(in.size, {0, 0, in.size.width, in.size.height}, out.size,
+                                        {0, 0, out.size.width, out.size.height}, way,
+                                        reinterpret_cast<NppiResizeBatchCXR *>(there.get()), count,
+                                        stream));
+    };
+}
+
 #else
+
+std::function<void()> npp_resize(const pxw_image &, const pxw_image &, pxw_filter)
+{
+    return {};
+}
 
 contender npp_from_nv12()
 {

@@ -1,0 +1,230 @@
+/* Describes a map with moves to its two launches, for as many images at a time as a table holds. */
+#include "base/float_mode.h"
+#include "cuda/resample/pixels.cuh"
+
+namespace
+{
+
+constexpr int MOST_LISTED = table_columns::capacity(0, sizeof(resample_entry));
+
+resampler way_of(const map_job &job)
+{
+    return job.source.type != PXW_U8                      ? WIDE_SAMPLES
+           : filter_is_antialiased(job.list->read.filter) ? FILTER_BYTES
+                                                          : SAMPLE_BYTES;
+}
+
+bool images_are_alike(const map_job &job)
+{
+    return !job.list->read.by_image && !view_is_ragged(&job.source);
+}
+
+size_t weights_size(const map_job &job, const geometry &shape)
+{
+    size_t size = 0;
+    for (const axis_map &axis : {shape.x, shape.y})
+        size += lay_out_axis(way_of(job),
+                             axis_filter_of(job.list->read.filter, axis.before.length, axis.count),
+                             axis.after.length);
+    return size;
+}
+
+size_t descriptions_size(const map_job &job)
+{
+    return round_up<size_t>(sizeof(image_work) *
+                                std::min(view_count(&job.destination), MOST_LISTED),
+                            SCRATCH_ALIGNMENT);
+}
+
+/* Packed pixels are read from their first channel on, and are written whole. */
+view_form form_of(const pxw_image &view, bool written, bool strided)
+{
+    view_form form = {view.images || view.count <= 1 ? 0 : view.image_stride,
+                      ACCESS_STRIDED,
+                      int8_t(view.channels),
+                      1,
+                      {0, 1, 2, 3}};
+    if (strided)
+        return form;
+    view_access access =
+        access_of_batch(&view, 0, written ? access_for_writing : access_for_reading);
+    form.path = access.path;
+    if (access.path != ACCESS_PACKED)
+        return form;
+    std::sort(form.channel_in, form.channel_in + view.channels,
+              [&](int a, int b) { return access.slot_of[a] < access.slot_of[b]; });
+    int first = access.slot_of[form.channel_in[0]],
+        last = access.slot_of[form.channel_in[view.channels - 1]];
+    bool side_by_side =
+        last - first < view.channels && !(written && first > 0) && !view_is_yuv(&view);
+    form.slots = access.slots;
+    return side_by_side ? form : form_of(view, written, true);
+}
+
+/* Of YUV, only the planes of luma and the common forms of halved chroma are not strided. */
+view_form form_of_source(const map_job &job)
+{
+    const pxw_image &view = job.source;
+    view_form form = form_of(view, false, job.general_path || job.list->read.transposes);
+    if (!view_is_yuv(&view) || form.path == ACCESS_STRIDED)
+        return form;
+    view_access chroma =
+        view.channels > 1 ? access_of_batch(&view, 1, access_for_reading) : view_access{};
+    bool in_pairs = chroma.path == ACCESS_PACKED && chroma.slots == 2;
+    form.slots = in_pairs ? 2 : 1;
+    form.path = view.yuv.half_width && (in_pairs || chroma.path == ACCESS_PLANES) ? form.path
+                                                                                  : ACCESS_STRIDED;
+    return form;
+}
+
+byte_finish finish_of(const resample_work &work)
+{
+    byte_finish finish = {work.from_type == PXW_U8};
+    int8_t slot[4];
+    std::copy_n(work.slot_of, 4, slot);
+    const scale_stage *scale = nullptr;
+    for (const map_operation *op = work.operation; op < work.operation + work.operations; op++) {
+        finish.is_quick &=
+            op->kind == MAP_FILL || (!scale && (op->kind == MAP_PICK || op->kind == MAP_SCALE));
+        scale = op->kind == MAP_SCALE ? &op->scale : scale;
+        int8_t old[4];
+        std::copy_n(slot, 4, old);
+        for (int c = 0; c < op->to.channels && op->kind == MAP_PICK; c++)
+            slot[c] = op->pick[c] == PICK_FULL_SCALE ? -1 : old[op->pick[c]];
+    }
+    samples filled = operate_on_pixel(work.operation, work.operations, {}, false);
+    finish.scales = scale;
+    for (int s = 0; s < work.destination.channels; s++) {
+        int c = work.destination.channel_in[s];
+        finish.from[s] = slot[c];
+        finish.fill[s] = filled.of[c];
+        if (!scale)
+            continue;
+        finish.factor[s] = scale->factor[c];
+        finish.addend[s] = scale->addend[c];
+        finish.is_quick &=
+            !stage_shapes(scale, c) && scales_at_once(PXW_U8, scale->factor[c], scale->addend[c]);
+    }
+    return finish;
+}
+
+resample_work work_of(const map_job &job, void *scratch)
+{
+    const map_list &list = *job.list;
+    const pxw_yuv &yuv = job.source.yuv;
+    resample_work work = {static_cast<image_work *>(scratch),
+                          images_are_alike(job) && !job.source.images && !job.destination.images,
+                          way_of(job),
+                          list.read.filter,
+                          job.source.type,
+                          job.destination.type,
+                          form_of_source(job),
+                          form_of(job.destination, true, job.general_path)};
+    for (int s = 0; s < job.source.channels; s++) {
+        work.slot_of[work.source.channel_in[s]] = s;
+        work.fill[s] = list.read.fill[work.source.channel_in[s]];
+    }
+    work.decodes = list.decodes;
+    work.half_width = list.read.transposes ? yuv.half_height : yuv.half_width;
+    work.half_height = list.read.transposes ? yuv.half_width : yuv.half_height;
+    if (list.decodes)
+        work.decoding = yuv_decoding_of(&job.source);
+    work.operations = list.count - list.decodes;
+    std::copy_n(list.operation + list.decodes, work.operations, work.operation);
+    work.fills = std::any_of(work.operation, work.operation + work.operations,
+                             [](const map_operation &op) { return op.kind == MAP_FILL; });
+    work.finish = finish_of(work);
+    return work;
+}
+
+void describe_view(weights_work &weights, table_columns &columns, int side, const pxw_image &view,
+                   const view_form &form, int32_t first_image)
+{
+    bool listed = view.images && view.count > 1;
+    std::fill_n(weights.column[side], 4, -1);
+    for (int s = 0; s < view.channels; s++) {
+        pxw_channel &channel = weights.channel[side][s];
+        channel =
+            view_channel_of(&view, listed || view.count <= 1 ? 0 : first_image, form.channel_in[s]);
+        int followed = form.channel_in[form.path == ACCESS_PACKED ? 0 : s];
+        weights.column[side][s] = listed ? columns.add(view, followed, channel.data) : -1;
+    }
+}
+
+/* Makes the images from `done` on that fit a table of this size, and counts them. */
+template <int Bytes>
+pxw_status resample_part(const cuda_device &gpu, const map_job &job, resample_work &work,
+                         int32_t &done)
+{
+    const map_read &read = job.list->read;
+    weights_launch<Bytes> weights(
+        {work.images, reinterpret_cast<char *>(work.images) + descriptions_size(job), work.way,
+         work.filter, read.transposes, read.weighs_by_alpha, work.half_width});
+    table_columns columns;
+    describe_view(weights, columns, 0, job.source, work.source, done);
+    describe_view(weights, columns, 1, job.destination, work.destination, done);
+
+    bool alike = images_are_alike(job);
+    int32_t left = view_count(&job.destination) - done, longest = 0;
+    size_t used = 0, widths = 0, heights = 0;
+    resample_entry entry;
+    for (weights.table.count = 0; weights.table.count < left;) {
+        if ((entry.makes_weights = !alike || weights.table.count == 0)) {
+            entry.shape = geometry_of(&read, &job.source, done + weights.table.count);
+            entry.weights = used / SCRATCH_ALIGNMENT;
+            used += weights_size(job, entry.shape);
+        }
+        if (!columns.enter(weights.table, done + weights.table.count, entry))
+            break;
+        widths += entry.shape.x.after.length, heights += entry.shape.y.after.length;
+        longest = std::max({longest, entry.shape.x.after.length, entry.shape.y.after.length});
+    }
+    TRY(write_weights(gpu, weights, longest));
+
+    int32_t count = work.one_for_all ? std::min(left, MOST_IMAGES_A_LAUNCH) : weights.table.count;
+    pxw_size size = {int32_t(divide_up<size_t>(widths, weights.table.count)),
+                     int32_t(divide_up<size_t>(heights, weights.table.count))};
+    const axis_map &down = weights.table[0].shape.y;
+    work.steps_down =
+        1 + int(int64_t(down.before.length) * std::min(GROUP, down.count) / down.count / STEP_TAPS);
+    done += count;
+    return (work.way == FILTER_BYTES   ? filter_bytes
+            : work.way == SAMPLE_BYTES ? sample_bytes
+                                       : resample_wide_samples)(gpu, work, size, count);
+}
+
+pxw_status resample_all(const cuda_device &gpu, const map_job &job, void *scratch)
+{
+    resample_work work = work_of(job, scratch);
+    for (int32_t done = 0; done < view_count(&job.destination);)
+        TRY(work.one_for_all ? resample_part<SMALL_TABLE_BYTES>(gpu, job, work, done)
+                             : resample_part<TABLE_BYTES>(gpu, job, work, done));
+    return PXW_OK;
+}
+
+size_t scratch_of(const map_job &job)
+{
+    size_t all = 0, most = 0;
+    for (int32_t i = 0; i < (images_are_alike(job) ? 1 : view_count(&job.destination)); i++) {
+        size_t own = weights_size(job, geometry_of(&job.list->read, &job.source, i));
+        all += own, most = std::max(most, own);
+    }
+    return descriptions_size(job) + std::min(all, most * MOST_LISTED);
+}
+
+} // namespace
+
+void prepare_resampling(const map_job &job, job_method &method)
+{
+    IN_DEFAULT_FLOAT_MODE(method.scratch = scratch_of(job));
+    method.takes_lists = true;
+    method.cost = job.list->read.resizes ? 0.1 : 0;
+    method.launches = 2;
+}
+
+pxw_status resample_pixels(const cuda_device &gpu, const map_job &job, void *scratch)
+{
+    pxw_status status;
+    IN_DEFAULT_FLOAT_MODE(status = resample_all(gpu, job, scratch));
+    return status;
+}
