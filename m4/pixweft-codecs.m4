@@ -49,13 +49,12 @@ PKG_CHECK_MODULES([STB], [stb], [], [
   AC_MSG_CHECKING([for stb's headers])
   for stb_flags in "$STB_CFLAGS" -I/usr/include/stb -I/usr/local/include/stb; do
     CPPFLAGS="$stb_saved_CPPFLAGS $stb_flags"
-    AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include <stb_image.h>
-#include <stb_image_write.h>]])], [stb_found=yes STB_CFLAGS=$stb_flags; break])
+    AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include <stb_image_write.h>]])], [stb_found=yes STB_CFLAGS=$stb_flags; break])
   done
   CPPFLAGS=$stb_saved_CPPFLAGS
   AC_MSG_RESULT([$stb_found])
   AS_IF([test $stb_found = no],
-    [AC_MSG_ERROR([stb_image.h and stb_image_write.h were not found; set STB_CFLAGS=-IFOLDER])])])
+    [AC_MSG_ERROR([stb_image_write.h was not found; set STB_CFLAGS=-IFOLDER])])])
 codecs_summary="PNG, JPEG, .npy, Netpbm, PFM, BMP, TGA, HDR"
 codecs_missing=
 

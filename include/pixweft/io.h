@@ -115,9 +115,8 @@ typedef struct pxw_load_params {
     pxw_axes input_axes;   /* Of three-dimensional .npy arrays. */
     pxw_matrix yuv_matrix; /* Of Y4M. Default: BT.709 above 576 rows, else BT.601. */
     bool no_orient;        /* Ignore the EXIF orientation. */
-    /* The metadata of the frame before this one in its stream, from any handle. Y4M needs it, since
-     * only its first frame has a header. Default: none. */
-    const pxw_metadata *previous_frame;
+    /* Unless both are 0, as by default, the input is opened as after pxw_draft_input(). */
+    int32_t draft_width, draft_height;
     /* A PXW_FORMAT_BIT() for each that may be read, as pxw_input_format() would name it. Any other
      * fails with PXW_ERROR_UNSUPPORTED before its decoder sees a byte. Default 0, which stands for
      * PXW_FORMATS_DEFAULT. */
@@ -135,8 +134,8 @@ PXW_API pxw_status pxw_load(pxw_io *io, const char *path, const pxw_load_params 
  * height, channels and type, and no pixels: it is ready for pxw_preferred_layout() and
  * pxw_image_allocate(). A stream or memory stays the caller's, and must last until the pixels have
  * been read. A stream may be a pipe, and is read from where it stands. After a Netpbm, PFM, PNG,
- * JPEG, .npy or Y4M image it stands at that image's end, where the next can be opened; with any
- * other format, the rest of the stream counts as part of the file. */
+ * JPEG, .npy or Y4M image it stands at that image's end; with any other format, the rest of the
+ * stream counts as part of the file. <pixweft/frames.h> reads the frames after the first. */
 PXW_API pxw_status pxw_open(pxw_io *io, const char *path, const pxw_load_params *params,
                             pxw_image *shape);
 PXW_API pxw_status pxw_open_stream(pxw_io *io, FILE *stream, const pxw_load_params *params,
@@ -144,9 +143,10 @@ PXW_API pxw_status pxw_open_stream(pxw_io *io, FILE *stream, const pxw_load_para
 PXW_API pxw_status pxw_open_memory(pxw_io *io, const void *data, size_t size,
                                    const pxw_load_params *params, pxw_image *shape);
 
-/* Makes the file that pxw_open() has just opened the caller's, as if pxw_open_stream() had been
- * given it, so that its later frames can be read. Release it with fclose(). Else gives NULL. */
-PXW_API FILE *pxw_take_input(pxw_io *io);
+/* Lets the open input be decoded smaller, and so faster, for a picture that will be resized to this
+ * width and height; one of them may be 0. A JPEG becomes the smallest of a half, a quarter and an
+ * eighth, rounded up, that leaves twice that size. Other formats stay. `shape` is set anew. */
+PXW_API pxw_status pxw_draft_input(pxw_io *io, int32_t width, int32_t height, pxw_image *shape);
 
 /* Decodes the open input into a view of its shape's width, height and channels, in any layout and
  * type, and closes it. After a failure the view may hold part of the picture. */
@@ -169,9 +169,6 @@ PXW_API const void *pxw_input_profile(const pxw_io *io, size_t *size);
 PXW_API const pxw_metadata *pxw_input_metadata(const pxw_io *io);
 
 PXW_API bool pxw_input_has_exif_or_xmp(const pxw_io *io);
-
-/* The first line of its Y4M stream, which has the rate and the pixel aspect; else NULL. */
-PXW_API const char *pxw_input_y4m_header(const pxw_io *io);
 
 /* The order of its axes if it is a .npy array with one for channels; else PXW_AXES_AUTO. */
 PXW_API pxw_axes pxw_input_axes(const pxw_io *io);
@@ -226,7 +223,6 @@ typedef struct pxw_save_params {
     const pxw_metadata *metadata;
 
     /* Y4M repeats the header of a Y4M input's `metadata`, or else is 4:2:0 of limited range. */
-    bool later_frame;      /* The stream has its header, from a frame of the same size. */
     pxw_matrix yuv_matrix; /* As in pxw_load_params. */
     double fps;            /* Where no header is repeated; 0.001 to 1,000,000. Default 30. */
 } pxw_save_params;

@@ -49,7 +49,7 @@ void carry_find_input(writer *writer, const char *path)
     pxw_save_params *params = &writer->params;
     struct stat file;
     if (path && params->metadata && S_ISREG(params->metadata->origin.file.st_mode) &&
-        !params->later_frame && stat(path, &file) == 0)
+        !writer->continues && stat(path, &file) == 0)
         compare_with_input(writer, &params->metadata->origin, &file);
     if (params->quality == PXW_QUALITY_AUTO)
         params->quality = PXW_QUALITY_USUAL;

@@ -220,12 +220,6 @@ static pxw_status refuse(reader *reader, const uint8_t *start, size_t size)
 
 pxw_status codec_recognise(reader *reader, const decoder **decoder)
 {
-    /* A later frame has no signature. */
-    if (reader->metadata.y4m_header[0]) {
-        reader->format = PXW_FORMAT_Y4M;
-        *decoder = &y4m_decoder;
-        return PXW_OK;
-    }
     /* No more than a stream's signature at first: in a pipe, more could belong to the next frame.
      */
     uint8_t start[SIGNATURE_SIZE] = {0};

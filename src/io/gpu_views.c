@@ -127,7 +127,7 @@ static bool queue_plain(pxw_io *io, const plain_jpeg *plain, const pxw_image *vi
 pxw_status gpu_view_queue(pxw_io *io, const pxw_image *view, host_reading *read_on_host)
 {
     plain_jpeg plain = {0};
-    if (suits_nvjpeg(io->reader.format, view))
+    if (suits_nvjpeg(io->reader.format, view) && !io->reader.is_draft)
         TRY(jpeg_read_plain(&io->reader, &plain));
     if (plain.file.size > 0 && queue_plain(io, &plain, view))
         return PXW_OK;

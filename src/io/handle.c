@@ -79,5 +79,7 @@ pxw_status io_check_view(pxw_io *io, view_use use, const pxw_image *given, pxw_i
     TRY(validate(io, use, view));
     if (on_gpu)
         *view = *given;
+    /* Samples pass as they are stored, whatever their alpha means. */
+    view->alpha = PXW_ALPHA_STRAIGHT;
     return PXW_OK;
 }

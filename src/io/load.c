@@ -3,9 +3,13 @@
 #include "base/params.h"
 #include "io/codecs.h"
 #include "io/formats/y4m/header.h"
+#include "io/frames.h"
 #include "io/gpu_views.h"
 #include <errno.h>
 #include <stdlib.h>
+
+/* A decoder shrinks coarsely, so a proper filter must be left this much to work with. */
+#define DRAFT_MARGIN 2
 
 void pxw_load_params_init(pxw_load_params *params, size_t size)
 {
@@ -34,9 +38,6 @@ static pxw_status begin(pxw_io *io, const char *name, bool given, const pxw_load
     pxw_load_params *ours = &next.params;
     pxw_load_params_init(ours, sizeof *ours);
     pxw_status status = params_read(&io->fault, "pxw_load_params", ours, params);
-    /* The frame before may be this handle's, which is about to go. */
-    if (status == PXW_OK && ours->previous_frame)
-        memcpy(next.metadata.y4m_header, ours->previous_frame->y4m_header, Y4M_LINE_SIZE);
     reader_close(&io->reader);
     metadata_free(&io->reader.metadata);
     io->reader = next;
@@ -49,6 +50,8 @@ static pxw_status begin(pxw_io *io, const char *name, bool given, const pxw_load
                         : (unsigned)ours->channels > 4              ? "channels"
                         : (unsigned)ours->layout > PXW_PLANAR       ? "layout"
                         : (unsigned)ours->input_axes > PXW_AXES_CHW ? "input_axes"
+                        : ours->draft_width < 0                     ? "draft_width"
+                        : ours->draft_height < 0                    ? "draft_height"
                         : !y4m_takes_matrix(ours->yuv_matrix)       ? "yuv_matrix"
                                                                     : NULL;
     return wrong ? REFUSE(&io->fault, "%s is out of range", wrong) : PXW_OK;
@@ -72,23 +75,40 @@ static void note_origin(reader *reader)
     origin->file = reader->input.file;
     origin->format = reader->format;
     origin->params = reader->params;
-    origin->params.previous_frame = NULL;
     origin->shape = upright_shape(reader);
     origin->shape.channels = reader->stored.channels;
     origin->turned = turn.flip_x || turn.flip_y || turn.transpose;
+}
+
+static pxw_status draft(reader *reader, int64_t width, int64_t height)
+{
+    if (!reader->decoder->draft || reader->is_draft || (width == 0 && height == 0))
+        return PXW_OK;
+    bool transposed = reader->orientation.transpose;
+    return reader->decoder->draft(reader, DRAFT_MARGIN * (transposed ? height : width),
+                                  DRAFT_MARGIN * (transposed ? width : height));
+}
+
+static pxw_status give_shape(reader *reader, pxw_status status, pxw_image *shape)
+{
+    if (status == PXW_OK)
+        *shape = upright_shape(reader);
+    else
+        reader_close(reader);
+    return status;
 }
 
 static pxw_status read_header(reader *reader, input input, pxw_image *shape)
 {
     reader->input = input;
     pxw_status status;
-    IN_DEFAULT_FLOAT_MODE(status = start_decoder(reader));
+    IN_DEFAULT_FLOAT_MODE(status = reader->decoder
+                                       ? reader->decoder->framing->read_later_header(reader)
+                                       : start_decoder(reader));
     note_origin(reader);
     if (status == PXW_OK)
-        *shape = upright_shape(reader);
-    else
-        reader_close(reader);
-    return status;
+        status = draft(reader, reader->params.draft_width, reader->params.draft_height);
+    return give_shape(reader, status, shape);
 }
 
 pxw_status pxw_open(pxw_io *io, const char *path, const pxw_load_params *params, pxw_image *shape)
@@ -114,12 +134,25 @@ pxw_status pxw_open_memory(pxw_io *io, const void *data, size_t size, const pxw_
     return read_header(&io->reader, input_of_memory(data, size), shape);
 }
 
-FILE *pxw_take_input(pxw_io *io)
+pxw_status pxw_open_frame(pxw_io *io, pxw_frame_reader *frames, pxw_image *shape)
 {
-    if (!io || !io->reader.input.owns_stream)
-        return NULL;
-    io->reader.input.owns_stream = false;
-    return io->reader.input.stream;
+    TRY(begin(io, "frames", frames, frames && frames->framing ? &frames->resting.params : NULL,
+              shape));
+    TRY(frames_lend(frames, &io->reader));
+    TRY(read_header(&io->reader, io->reader.input, shape));
+    frames_count_time(frames, &io->reader);
+    return PXW_OK;
+}
+
+pxw_status pxw_draft_input(pxw_io *io, int32_t width, int32_t height, pxw_image *shape)
+{
+    if (!io || !shape)
+        return io ? REFUSE(&io->fault, "shape is NULL") : PXW_ERROR_ARGUMENT;
+    if (!io->reader.decoder)
+        return REFUSE(&io->fault, "no input is open");
+    if (width < 0 || height < 0)
+        return REFUSE(&io->fault, "a draft cannot be for a size of %dx%d", width, height);
+    return give_shape(&io->reader, draft(&io->reader, width, height), shape);
 }
 
 static pxw_status read_on_host(pxw_io *io, const pxw_image *view)
@@ -207,9 +240,9 @@ bool pxw_input_has_exif_or_xmp(const pxw_io *io)
     return io && (io->reader.metadata.exif.size || io->reader.metadata.xmp.size);
 }
 
-const char *pxw_input_y4m_header(const pxw_io *io)
+pxw_frame_time pxw_input_time(const pxw_io *io)
 {
-    return io && io->reader.metadata.y4m_header[0] ? io->reader.metadata.y4m_header : NULL;
+    return io ? io->reader.time : (pxw_frame_time){0};
 }
 
 pxw_axes pxw_input_axes(const pxw_io *io)

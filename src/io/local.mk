@@ -1,4 +1,4 @@
-pkginclude_HEADERS += include/pixweft/io.h
+pkginclude_HEADERS += include/pixweft/frames.h include/pixweft/io.h
 
 lib_LTLIBRARIES += libpixweft-io.la
 libpixweft_io_la_SOURCES = \
@@ -9,6 +9,7 @@ libpixweft_io_la_SOURCES = \
 	src/io/cut.c \
 	src/io/description.c src/io/description.h \
 	src/io/exif.c src/io/exif.h \
+	src/io/frames.c src/io/frames.h \
 	src/io/gpu_views.c src/io/gpu_views.h \
 	src/io/handle.c src/io/handle.h \
 	src/io/input.c src/io/input.h \
@@ -29,6 +30,10 @@ libpixweft_io_la_SOURCES = \
 	src/io/warnings.c src/io/warnings.h \
 	src/io/writer.c src/io/writer.h \
 	src/io/xmp.c src/io/xmp.h \
+	src/io/formats/bmp/bmp.c \
+	src/io/formats/bmp/runs.c src/io/formats/bmp/runs.h \
+	src/io/formats/hdr/hdr.c \
+	src/io/formats/hdr/rgbe.c src/io/formats/hdr/rgbe.h \
 	src/io/formats/jpeg/coding.c src/io/formats/jpeg/coding.h \
 	src/io/formats/jpeg/errors.h \
 	src/io/formats/jpeg/metadata.c src/io/formats/jpeg/metadata.h \
@@ -49,11 +54,9 @@ libpixweft_io_la_SOURCES = \
 	src/io/formats/png/read.c \
 	src/io/formats/png/text.c src/io/formats/png/text.h \
 	src/io/formats/png/write.c \
-	src/io/formats/stb/bmp.c \
-	src/io/formats/stb/bmp_runs.c src/io/formats/stb/bmp_runs.h \
-	src/io/formats/stb/hdr.c \
+	src/io/formats/scanlines.c src/io/formats/scanlines.h \
 	src/io/formats/stb/stb.c src/io/formats/stb/stb.h \
-	src/io/formats/stb/tga.c \
+	src/io/formats/tga/tga.c \
 	src/io/formats/y4m/header.c src/io/formats/y4m/header.h \
 	src/io/formats/y4m/read.c \
 	src/io/formats/y4m/write.c
@@ -79,9 +82,11 @@ if HAVE_LIBWEBP
 libpixweft_io_la_SOURCES += src/io/formats/webp/read.c src/io/formats/webp/write.c
 endif
 if HAVE_GIFLIB
-libpixweft_io_la_SOURCES += src/io/formats/gif/read.c
+libpixweft_io_la_SOURCES += \
+	src/io/formats/gif/canvas.c src/io/formats/gif/canvas.h src/io/formats/gif/read.c
 endif
 include src/io/formats/heif/local.mk
+include src/io/loader/local.mk
 if HAVE_NVJPEG
 libpixweft_io_la_SOURCES += \
 	src/io/cuda/decode.c \

@@ -1,6 +1,7 @@
 #include "io/reader.h"
 
 #include "base/sizes.h"
+#include "io/frames.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -65,6 +66,10 @@ static void skip_previews(reader *reader)
 
 void reader_finish(reader *reader)
 {
+    if (reader->frames)
+        reader->frames->in_step = true;
+    if (reader->frames && !reader->decoder->streams)
+        return;
     if (reader->previews_size && reader->input.size >= 0 && !rest_is_callers(reader))
         skip_previews(reader);
     reader_check_rest(reader);
@@ -109,6 +114,8 @@ void reader_warn_of_float64(reader *reader)
 
 void reader_close(reader *reader)
 {
+    if (reader->frames)
+        frames_take_back(reader);
     if (reader->decoder && reader->decoder->close)
         reader->decoder->close(reader);
     free(reader->state);

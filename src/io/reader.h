@@ -6,6 +6,7 @@
 #include "io/metadata.h"
 #include "io/row_sink.h"
 #include "io/warnings.h"
+#include <pixweft/frames.h>
 
 #define SNIFF_SIZE 18 /* Bytes that a format with no signature is told from. */
 #define DATA_AFTER_END "data after its end"
@@ -20,15 +21,18 @@ typedef struct reader {
     pxw_load_params params;
     const struct decoder *decoder; /* NULL when nothing is open. */
     void *state;                   /* The decoder's, zeroed. */
+    pxw_frame_reader *frames;      /* That lent the input for one frame; else NULL. */
 
     /* What a decoder finds in the header. */
     pxw_format format;
     pxw_image stored; /* A shape. */
     orientation orientation;
+    pxw_frame_time time;
     pxw_metadata metadata; /* Outlives the rest. */
     const char *unread;    /* For pxw_input_unread(). */
     int64_t previews_size; /* Of those that follow the image, and count as padding. */
     bool lacks_end_marker;
+    bool is_draft;
 } reader;
 
 typedef struct decoder {
@@ -37,7 +41,10 @@ typedef struct decoder {
     pxw_status (*read_header)(reader *reader);
     /* Leaves the input at the image's end. */
     pxw_status (*read_pixels)(reader *reader, row_sink *sink);
-    /* Optional; also called after either of the two has failed. */
+    /* Optional: makes `stored` smaller if it can, but no smaller than this. */
+    pxw_status (*draft)(reader *reader, int64_t width, int64_t height);
+    const struct framing *framing; /* NULL if only one frame is read. */
+    /* Optional; also called after any of those has failed. */
     void (*close)(reader *reader);
     /* Optional: whether the file has its full length, for a format whose header does not show it.
      */

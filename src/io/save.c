@@ -9,8 +9,14 @@
 #include "io/formats/y4m/header.h"
 #include "io/gpu_views.h"
 #include <errno.h>
+#include <pixweft/frames.h>
 #include <stdlib.h>
 #include <string.h>
+
+struct pxw_frame_writer {
+    FILE *stream;
+    int32_t width, height; /* Of the first frame; 0 until that is written. */
+};
 
 void pxw_save_params_init(pxw_save_params *params, size_t size)
 {
@@ -89,12 +95,13 @@ static pxw_status read_params(pxw_io *io, const char *path, const pxw_save_param
 }
 
 /* Finds all that is wrong with a request, before any file is touched. It has a path or a stream.
- * End with finish(). */
+ * `writer` is zeroed, but for its place among frames. End with finish(). */
 static pxw_status prepare(pxw_io *io, const char *path, const FILE *stream, const pxw_image *image,
                           const pxw_save_params *params, writer *writer)
 {
     io->warnings.count = 0;
-    *writer = (struct writer){.fault = &io->fault, .warnings = &io->warnings};
+    writer->fault = &io->fault;
+    writer->warnings = &io->warnings;
     pxw_image view;
     TRY(read_params(io, path, params, &writer->params));
     TRY(io_check_view(io, TO_READ, image, &view));
@@ -162,7 +169,7 @@ pxw_status pxw_save_stream(pxw_io *io, FILE *stream, const pxw_image *image,
 {
     if (!io || !stream)
         return io ? REFUSE(&io->fault, "stream is NULL") : PXW_ERROR_ARGUMENT;
-    writer writer;
+    writer writer = {0};
     pxw_status status = prepare(io, NULL, stream, image, params, &writer);
     return finish(io, &writer, status == PXW_OK ? encode(io, &writer, stream) : status);
 }
@@ -172,7 +179,7 @@ pxw_status pxw_save(pxw_io *io, const char *path, const pxw_image *image,
 {
     if (!io || !path)
         return io ? REFUSE(&io->fault, "path is NULL") : PXW_ERROR_ARGUMENT;
-    writer writer;
+    writer writer = {0};
     pxw_status status = prepare(io, path, NULL, image, params, &writer);
     return finish(io, &writer, status == PXW_OK ? encode_as_file(io, &writer, path) : status);
 }
@@ -194,6 +201,53 @@ pxw_status pxw_save_memory(pxw_io *io, void **data, size_t *size, const pxw_imag
         *size = 0;
     }
     return status;
+}
+
+pxw_status pxw_frame_writer_create(pxw_io *io, FILE *stream, pxw_frame_writer **frames)
+{
+    if (frames)
+        *frames = NULL;
+    if (!io || !stream || !frames)
+        return io ? REFUSE(&io->fault, "stream or frames is NULL") : PXW_ERROR_ARGUMENT;
+    *frames = calloc(1, sizeof **frames);
+    if (!*frames)
+        return OUT_OF_MEMORY(&io->fault);
+    (*frames)->stream = stream;
+    return PXW_OK;
+}
+
+static pxw_status encode_as_frame(pxw_io *io, writer *writer, pxw_frame_writer *frames,
+                                  pxw_frame_time time)
+{
+    const pxw_image *shape = &writer->source.stored;
+    if (writer->continues && codec_encoder(writer->params.format)->one_frame_size &&
+        (shape->width != frames->width || shape->height != frames->height))
+        return REFUSE(&io->fault, "this frame is %dx%d, but all frames of this %s are %dx%d",
+                      shape->width, shape->height, pxw_format_name(writer->params.format),
+                      frames->width, frames->height);
+    /* Rounded, so that a thirtieth of a second gives a whole rate. */
+    if (time.duration > 0)
+        writer->params.fps = fmin(fmax(rint(MAX_FPS / time.duration) / MAX_FPS, MIN_FPS), MAX_FPS);
+    TRY(encode(io, writer, frames->stream));
+    if (!writer->continues)
+        *frames = (pxw_frame_writer){frames->stream, shape->width, shape->height};
+    return PXW_OK;
+}
+
+pxw_status pxw_save_frame(pxw_io *io, pxw_frame_writer *frames, const pxw_image *image,
+                          pxw_frame_time time, const pxw_save_params *params)
+{
+    if (!io || !frames)
+        return io ? REFUSE(&io->fault, "frames is NULL") : PXW_ERROR_ARGUMENT;
+    writer writer = {.continues = frames->width > 0};
+    pxw_status status = prepare(io, NULL, frames->stream, image, params, &writer);
+    return finish(io, &writer,
+                  status == PXW_OK ? encode_as_frame(io, &writer, frames, time) : status);
+}
+
+void pxw_frame_writer_destroy(pxw_frame_writer *frames)
+{
+    free(frames);
 }
 
 pxw_status pxw_begin_file(pxw_io *io, const char *path, FILE **stream)

@@ -14,6 +14,7 @@ typedef struct writer {
     blob own_exif, own_xmp; /* They hold that metadata's. */
     bool same_grid;         /* Every pixel lies where it did in the input. */
     bool same_layout;       /* So does every sample, with the same type. */
+    bool continues;         /* Earlier frames are in the stream. */
 
     bool replaces_input;
     const origin *model; /* That input, if the output has its format. Else NULL. */
@@ -34,6 +35,7 @@ typedef struct encoder {
     unsigned types;          /* A HOLDS() for each. */
     int32_t channels[4];     /* What an image of 1 to 4 channels is written with. */
     int32_t max_side;        /* 0 for any. */
+    bool one_frame_size;     /* Only the first frame of a stream says its size. */
     bool premultiplied;      /* Readers take its colours as multiplied by alpha. */
     bool holds_either_alpha; /* The file says whether they are. */
     bool holds_exif_and_xmp, holds_iptc, holds_comment;

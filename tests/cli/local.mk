@@ -1,4 +1,5 @@
 shell_tests = \
+	tests/cli/geometry.sh \
 	tests/cli/links.sh \
 	tests/cli/replacing.sh \
 	tests/cli/resuming.sh \

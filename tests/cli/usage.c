@@ -4,7 +4,7 @@
 Test(usage, a_wrong_word_gets_the_valid_ones)
 {
     shell("no() { fails 2 \"$1\" pixweft \"${@:2}\" ramp.pgm -o x.png; }\n"
-          "no 'scale, convert, sort, mask, unique, info' shuffle\n"
+          "no 'scale, convert, sort, mask, resize, crop, pad, flip, rotate, unique, info' shuffle\n"
           "no 'sort takes --along, --center' sort --alnog rows\n"
           "no '--quality' sort --qualty 5\n"
           "no '--gain is an option of scale, not of sort' sort --gain 2\n"
@@ -48,7 +48,9 @@ Test(usage, options_that_need_or_exclude_each_other)
 Test(usage, help_fits_a_screen_and_starts_with_examples_that_work)
 {
     shell("pixweft convert scene.png -o photo.jpg; echo photo.jpg >list.txt\n"
-          "for words in --help {scale,convert,sort,mask,unique,info}' -h' \\\n"
+          "cp photo.jpg cat.jpg; cp photo.jpg in.jpg\n"
+          "for words in --help {scale,convert,sort,mask,resize,crop,pad,flip,rotate,unique,info}' "
+          "-h' \\\n"
           "  'help '{curves,spans,options,batches,video}; do\n"
           "  pixweft $words >page\n"
           "  (($(wc -l <page) < 24 && $(wc -L <page) <= 80))\n"
@@ -80,22 +82,23 @@ Test(usage, the_manuals_have_the_steps_and_options_of_the_table)
 
 Test(usage, bash_completes_steps_options_and_values)
 {
-    shell(". \"$source/tools/cli/completion/pixweft\"\n"
-          "tab() {\n"
-          "  COMP_WORDS=(pixweft \"$@\") COMP_CWORD=$# COMPREPLY=()\n"
-          "  _pixweft pixweft; echo \"${COMPREPLY[*]}\"\n"
-          "}\n"
-          "is 'scale sort' \"$(tab s)\"\n"
-          "is '--std --strip-metadata --skip-existing --shard' \"$(tab scale --s)\"\n"
-          "is '--each-channel --edges --explain --ease' \"$(tab scale x then sort --e)\"\n"
-          "is 'luminance lightness' \"$(tab sort --key = l)\"\n"
-          "is '--fps 601 709 2020' \"$(tab sort --fp) $(tab info --yuv-matrix '')\"\n"
-          "is 'rows rays' \"$(tab sort --along r)\"\n"
-          "is 'hue: spans' \"$(tab mask --select h) $(tab help sp)\"\n"
-          "is 'jpg cpu cuda' \"$(tab sort --format j) $(tab info --device c)\"\n"
-          "is 'scale convert sort mask unique' \"$(tab sort then '')\"\n"
-          "is '--key --key-image' \"$(tab sort --descending --key)\"\n"
-          "is '' \"$(tab sort --mask '')$(tab sort ram)\"\n");
+    shell(
+        ". \"$source/tools/cli/completion/pixweft\"\n"
+        "tab() {\n"
+        "  COMP_WORDS=(pixweft \"$@\") COMP_CWORD=$# COMPREPLY=()\n"
+        "  _pixweft pixweft; echo \"${COMPREPLY[*]}\"\n"
+        "}\n"
+        "is 'scale sort' \"$(tab s)\"\n"
+        "is '--std --strip-metadata --skip-existing --shard' \"$(tab scale --s)\"\n"
+        "is '--each-channel --edges --explain --ease' \"$(tab scale x then sort --e)\"\n"
+        "is 'luminance lightness' \"$(tab sort --key = l)\"\n"
+        "is '--fps 601 709 2020' \"$(tab sort --fp) $(tab info --yuv-matrix '')\"\n"
+        "is 'rows rays' \"$(tab sort --along r)\"\n"
+        "is 'hue: spans' \"$(tab mask --select h) $(tab help sp)\"\n"
+        "is 'jpg cpu cuda' \"$(tab sort --format j) $(tab info --device c)\"\n"
+        "is 'scale convert sort mask resize crop pad flip rotate unique' \"$(tab sort then '')\"\n"
+        "is '--key --key-image' \"$(tab sort --descending --key)\"\n"
+        "is '' \"$(tab sort --mask '')$(tab sort ram)\"\n");
 }
 
 Test(usage, the_gpus_codec_says_why_it_cannot_run)

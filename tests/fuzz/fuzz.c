@@ -67,6 +67,32 @@ void fuzz_load_only(uint64_t formats, const uint8_t *data, size_t size)
     pxw_io_destroy(io);
 }
 
+void fuzz_frames(pxw_format format, const uint8_t *data, size_t size,
+                 void (*check)(pxw_io *io, const pxw_image *frame))
+{
+    pxw_load_params params;
+    pxw_load_params_init(&params, sizeof params);
+    params.formats = PXW_FORMAT_BIT(format);
+    params.max_pixels = MAX_PIXELS;
+    pxw_io *io = pxw_io_create();
+    pxw_frame_reader *frames = NULL;
+    pxw_image image;
+    pxw_status status = pxw_open_memory(io, data, size, &params, &image);
+    if (status == PXW_OK)
+        status = pxw_frame_reader_create(io, &frames);
+    while (finish(io, status, &image, PXW_INTERLEAVED)) {
+        if (check)
+            check(io, &image);
+        if (pxw_frame_reader_sequel(frames) != PXW_SEQUEL_FRAME)
+            break;
+        pxw_image_free(context(), &image);
+        status = pxw_open_frame(io, frames, &image);
+    }
+    pxw_image_free(context(), &image);
+    pxw_frame_reader_destroy(frames);
+    pxw_io_destroy(io);
+}
+
 void fuzz_load(const uint8_t *data, size_t size)
 {
     fuzz_load_only(PXW_FORMATS_DEFAULT, data, size);

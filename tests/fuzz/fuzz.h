@@ -2,7 +2,7 @@
 #ifndef PIXWEFT_TESTS_FUZZ_FUZZ_H
 #define PIXWEFT_TESTS_FUZZ_FUZZ_H
 
-#include <pixweft/io.h>
+#include <pixweft/frames.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -17,5 +17,9 @@ void fuzz_allocate(pxw_image *image, pxw_layout layout);
 
 /* Aborts unless the two hold the same bits, and frees both. */
 void fuzz_compare(pxw_image *interleaved, pxw_image *other);
+
+/* Reads every frame, and shows each to `check` unless that is NULL. */
+void fuzz_frames(pxw_format format, const uint8_t *data, size_t size,
+                 void (*check)(pxw_io *io, const pxw_image *frame));
 
 #endif

@@ -8,12 +8,6 @@
 #define MOST_OPTIONS 8
 #define FRAMES 7
 
-static void keep_silent(void)
-{
-    if (!report_stream)
-        report_stream = fopen("/dev/null", "we");
-}
-
 /* One that takes a value: of the step's own, or for reading. */
 static const char *option_of(const pxw_step_info *step, unsigned pick)
 {
@@ -55,7 +49,8 @@ static void check_frames(const command *command)
         if (!step_at(command, command->steps, moment_of(command, place), &guides, values) ||
             pxw_check_step(context, &(pxw_front_end){.command_line = true}, &step) != PXW_OK)
             abort();
-        const pxw_chain *chain = chain_make(context, command, command->guides, place, &image, "in");
+        const pxw_chain *chain =
+            chain_make(context, command, command->guides, place, &image, (pxw_size){0}, "in");
         if (!chain && !depends_on_image(command))
             abort();
         pxw_chain_destroy(chain);
@@ -80,7 +75,6 @@ static void check_step(const pxw_step_info *step, char *text)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    keep_silent();
     for (size_t i = 0; pxw_step_info_at(i); i++) {
         char *text = strndup((const char *)data, size);
         check_step(pxw_step_info_at(i), text);

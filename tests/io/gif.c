@@ -63,6 +63,37 @@ Test(gif, an_animation_gives_its_first_frame)
     refuses(then(canvas(1, 1), frames), PXW_ERROR_DAMAGED, "ends early");
 }
 
+/* Index 0 is transparent if `flags` is odd. */
+static bytes controlled(uint8_t flags, uint8_t delay, bytes frame)
+{
+    return then(bytes_of((uint8_t[]){'!', 0xF9, 4, flags, delay, 0, 0, 0}, 8), frame);
+}
+
+Test(gif, frames_are_painted_over_what_is_left)
+{
+    enum {
+        CLEARS = 2 << 2,
+        RESTORES = 3 << 2
+    };
+    bytes file = then(canvas(2, 1), TEXT("!\xFF\13NETSCAPE2.0\3\1\2\0\0"));
+    file = then(file, controlled(0, 25, frame(0, 2, 0, TEXT("\0\1"))));
+    file = then(file, controlled(RESTORES | 1, 50, frame(0, 2, 0, TEXT("\2\0"))));
+    /* This one reaches past the canvas. */
+    file = then(file, controlled(CLEARS, 1, frame(1, 2, 0, TEXT("\2\1"))));
+    file = then(file, frame(0, 1, 0, TEXT("\1")));
+    for (int as_pipe = 0; as_pipe < 2; as_pipe++) {
+        animation got = load_frames(then(file, TEXT(";")), as_pipe);
+        cr_assert(got.count == 4 && got.sequel == PXW_SEQUEL_END && !warned(""));
+        static const char *const wanted[] = {"aaabbb", "cccbbb", "aaaccc", "bbbddd"};
+        for (size_t i = 0; i < 4; i++)
+            cr_expect_arr_eq(got.image[i].channel[0].data, wanted[i], 6, "frame %zu", i);
+        cr_expect(got.clip.plays == 3 && got.time[2].start == 0.75 && got.time[2].duration == 0.1);
+    }
+    file.size -= 3;
+    animation cut = load_frames(file, false);
+    cr_expect(cut.count == 3 && cut.status == PXW_ERROR_DAMAGED);
+}
+
 Test(gif, may_lack_its_end_marker_and_nothing_else)
 {
     bytes file = then(canvas(2, 2), frame(0, 2, 0, TEXT("\0\1\2\3")));

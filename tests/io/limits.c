@@ -60,7 +60,7 @@ Test(limits, a_header_alone_is_read_past_two_gibibytes)
     cr_expect_eq(pxw_open_memory(test_io(), file.data, file.size, NULL, &shape), PXW_ERROR_DAMAGED);
 }
 
-Test(limits, of_stb_are_checked_before_it_is_called)
+Test(limits, of_bmp_tga_and_hdr)
 {
     refuses(TEXT("#?RADIANCE\n\n-Y 20000 +X 20000\n"), PXW_ERROR_LIMIT, "2 GiB");
     refuses(make_bmp_header(40, (1 << 24) + 1, 1, 24, 0, 0), PXW_ERROR_LIMIT, "a side");

@@ -4,6 +4,7 @@ tests_io_formats_SOURCES = \
 	tests/io/allocations.c \
 	tests/io/endings.c \
 	tests/io/formats.c \
+	tests/io/frames.c \
 	tests/io/jpeg.c \
 	tests/io/limits.c \
 	tests/io/makers.c tests/io/makers.h \
@@ -17,7 +18,7 @@ tests_io_formats_SOURCES = \
 	tests/io/previews.c \
 	tests/io/progress.c \
 	tests/io/replacing.c tests/io/replacing.h \
-	tests/io/stb.c \
+	tests/io/scanlines.c \
 	tests/io/support.c tests/io/support.h \
 	tests/io/y4m.c
 if HAVE_OPENEXR

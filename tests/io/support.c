@@ -220,6 +220,36 @@ pxw_image load(bytes file, const pxw_load_params *params)
     return image[2];
 }
 
+animation load_frames(bytes file, bool as_pipe)
+{
+    pxw_io *io = test_io();
+    pxw_load_params params = load_defaults();
+    FILE *stream = fmemopen(file.data, file.size, "r");
+    pxw_image shape;
+    pxw_frame_reader *frames;
+    cr_assert_eq(as_pipe ? pxw_open_stream(io, stream, &params, &shape)
+                         : pxw_open_memory(io, file.data, file.size, &params, &shape),
+                 PXW_OK);
+    cr_assert_eq(pxw_frame_reader_create(io, &frames), PXW_OK);
+    animation got = {.clip = *pxw_frame_reader_clip(frames)};
+    while (got.status == PXW_OK && got.count < COUNT(got.image)) {
+        got.image[got.count] =
+            image_of(shape.width, shape.height, shape.channels, shape.type, NULL);
+        got.time[got.count] = pxw_input_time(io);
+        got.status = pxw_read_pixels(io, &got.image[got.count]);
+        if (got.status != PXW_OK)
+            break;
+        got.count++;
+        got.sequel = pxw_frame_reader_sequel(frames);
+        if (got.sequel != PXW_SEQUEL_FRAME)
+            break;
+        got.status = pxw_open_frame(io, frames, &shape);
+    }
+    pxw_frame_reader_destroy(frames);
+    (void)fclose(stream);
+    return got;
+}
+
 void refuses(bytes file, pxw_status status, const char *words)
 {
     leave_seed(file);

@@ -4,7 +4,7 @@
 #define PIXWEFT_TESTS_IO_SUPPORT_H
 
 #include <criterion/criterion.h>
-#include <pixweft/io.h>
+#include <pixweft/frames.h>
 #include <pixweft/pixweft.h>
 #include <string.h>
 
@@ -62,6 +62,18 @@ pxw_image load(bytes file, const pxw_load_params *params);
 /* From memory or from a stream that cannot seek; `image` is zeroed unless the header is read. */
 pxw_status try_load(bytes file, bool as_pipe, const pxw_load_params *params, pxw_layout layout,
                     pxw_image *image);
+
+/* The first frames of a file, and how reading them ended. */
+typedef struct animation {
+    pxw_clip clip;
+    size_t count;
+    pxw_image image[8];
+    pxw_frame_time time[8];
+    pxw_status status;
+    pxw_sequel sequel;
+} animation;
+
+animation load_frames(bytes file, bool as_pipe);
 
 void refuses(bytes file, pxw_status status, const char *words);
 

@@ -61,41 +61,15 @@ Test(y4m, bands_give_what_one_conversion_gives)
     cr_expect(same_image(&got, &back));
 }
 
-Test(y4m, frames_follow_one_header_which_is_repeated)
+Test(y4m, the_header_is_repeated_with_the_new_size)
 {
-    bytes clip = TEXT("YUV4MPEG2 F25:1 W2 Xnote H1 Cmono\nFRAME\nabFRAME\ncd"), written = {0};
-    FILE *stream = fmemopen(clip.data, clip.size, "r");
-    pxw_load_params reading = load_defaults();
+    EXPECT_U8(load(TEXT("YUV4MPEG2 F25:1 W2 Xnote H1 Cmono\nFRAME\nabFRAME\ncd"), NULL), 2, 1, 1,
+              'a', 'b');
     pxw_save_params writing = save_as(PXW_FORMAT_Y4M);
-    for (int frame = 0; frame < 2; frame++) {
-        pxw_image shape, image = image_of(2, 1, 1, PXW_U8, NULL);
-        cr_assert_eq(pxw_open_stream(test_io(), stream, &reading, &shape), PXW_OK);
-        cr_assert_eq(pxw_read_pixels(test_io(), &image), PXW_OK);
-        reading.previous_frame = writing.metadata = pxw_input_metadata(test_io());
-        written = then(written, save(&image, writing));
-        writing.later_frame = true;
-    }
-    (void)fclose(stream);
-    cr_expect(same_bytes(written, clip));
-
+    writing.metadata = pxw_input_metadata(test_io());
     pxw_image wider = image_of(3, 1, 1, PXW_U8, "xyz");
-    writing.later_frame = false;
     cr_expect(
         same_bytes(save(&wider, writing), TEXT("YUV4MPEG2 F25:1 W3 Xnote H1 Cmono\nFRAME\nxyz")));
-    EXPECT_U8(load(clip, NULL), 2, 1, 1, 'a', 'b');
-}
-
-Test(y4m, the_header_is_told)
-{
-    static const char clip[] = "YUV4MPEG2 W1 H1 F5:2 Cmono\nFRAME\na", still[] = "P2 1 1 1 1\n";
-    pxw_load_params params;
-    pxw_load_params_init(&params, sizeof params);
-    params.formats = PXW_FORMATS_ALL;
-    pxw_image shape;
-    cr_assert_eq(pxw_open_memory(test_io(), clip, sizeof clip - 1, &params, &shape), PXW_OK);
-    cr_expect_str_eq(pxw_input_y4m_header(test_io()), "YUV4MPEG2 W1 H1 F5:2 Cmono");
-    cr_assert_eq(pxw_open_memory(test_io(), still, sizeof still - 1, &params, &shape), PXW_OK);
-    cr_expect_null(pxw_input_y4m_header(test_io()));
 }
 
 Test(y4m, a_rate_becomes_a_ratio)

@@ -24,6 +24,7 @@ pixweft_SOURCES = \
 	tools/cli/run/guides.c tools/cli/run/guides.h \
 	tools/cli/run/hangup.c tools/cli/run/hangup.h \
 	tools/cli/run/info.c \
+	tools/cli/run/inputs.c tools/cli/run/inputs.h \
 	tools/cli/run/memory.c tools/cli/run/memory.h \
 	tools/cli/run/outputs.c tools/cli/run/outputs.h \
 	tools/cli/run/paths.c tools/cli/run/paths.h \

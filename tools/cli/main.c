@@ -44,7 +44,7 @@ static bool run_with(pool *pool, command *command)
 {
     if (command->describes)
         return run_info(pool->worker);
-    if (!guides_load(pool->worker, command))
+    if (!guides_load(worker_as_guide_user(pool->worker), command))
         return false;
     bool one_clip = joins_inputs(command) ||
                     (command->input_count == 1 && is_standard_stream(command->inputs[0]));
@@ -100,7 +100,7 @@ int main(int count, char **arguments)
     report_begin();
     command command = {0};
     if (count < 2) {
-        print_help(report_stream, &command);
+        print_help(stderr, &command);
         return MISUSED;
     }
     enum exit_status status = command_parse(&command, count - 1, arguments + 1);

@@ -20,6 +20,7 @@ MIB = 2**20
 IMAGE_MIB = WIDTH * HEIGHT * 3 / MIB
 FRAMES = 240
 TURNS = 3
+THUMBNAIL_MUST = 1.3
 
 
 @dataclass
@@ -92,14 +93,19 @@ def judged(text: str, met: bool) -> str:
     return text if met else f"**{text}, missed**"
 
 
-def seconds(command: str, runs: int) -> float:
-    """The fastest of so many runs. Each run makes a new file, as a first run would."""
+def timed(command: str, runs: int) -> dict[str, float]:
+    """hyperfine's figures for so many runs. Each run makes a new file, as a first run would."""
     output = "ours" if command.startswith("pixweft") else "theirs"
     options = ["-N", "--style", "none", "-r", str(runs), "--export-json", "times.json"]
     names = " ".join(f"{output}.{kind}" for kind in ("jpg", "png", "ppm", "tif", "webp"))
     prepare = ["--prepare", f"rm -f {names}"]
     subprocess.run(["hyperfine", *options, *prepare, command], check=True)
-    return float(json.loads(Path("times.json").read_text())["results"][0]["min"])
+    found = json.loads(Path("times.json").read_text())["results"][0]
+    return {name: found[name] for name in ("min", "user", "system")}
+
+
+def seconds(command: str, runs: int) -> float:
+    return timed(command, runs)["min"]
 
 
 def peak_mib(command: str) -> float:
@@ -112,6 +118,7 @@ def megabytes(stem: str) -> float:
 
 
 def make_inputs(photo: Path) -> None:
+    Path("whole.jpg").symlink_to(photo)
     subprocess.run(
         [
             "vips",
@@ -226,6 +233,34 @@ def beside_vips(name: str, our_arguments: str, their_arguments: str) -> None:
     )
 
 
+def thumbnail() -> None:
+    """The photograph at its own size, which is 15 megapixels for the target."""
+    commands = (
+        "pixweft resize --fit 99999x1080 --draft whole.jpg -o ours.jpg",
+        "vipsthumbnail whole.jpg --size x1080 -o theirs.jpg[Q=90]",
+    )
+    turns = [[timed(command, 5) for command in commands] for _ in range(TURNS)]
+    ours, theirs = (min(run["min"] for run in runs) for runs in zip(*turns, strict=True))
+    cpu = (min(run["user"] + run["system"] for run in runs) for runs in zip(*turns, strict=True))
+    table(
+        "The photograph",
+        "pixweft, ms",
+        "vipsthumbnail, ms",
+        "Times as fast",
+        "Must",
+        "Our CPU time, ms",
+        "Its CPU time, ms",
+    )
+    row(
+        "JPEG to JPEG 1080 high, `--draft`",
+        f"{ours * 1e3:.0f}",
+        f"{theirs * 1e3:.0f}",
+        judged(f"{theirs / ours:.2f}", theirs / ours >= THUMBNAIL_MUST),
+        THUMBNAIL_MUST,
+        *(f"{spent * 1e3:.0f}" for spent in cpu),
+    )
+
+
 def video() -> None:
     """A pan across the photograph, through H.264, so that frames differ and look like a clip's."""
     shell(
@@ -234,13 +269,13 @@ def video() -> None:
     )
     decode = "ffmpeg -v error -i clip.mp4 -f image2pipe -c:v ppm -"
     encode = "ffmpeg -v error -f image2pipe -i - -pix_fmt yuv420p -preset ultrafast melted.mp4"
-    timed = f"command time -f '%e %U %S %M' -o video.txt {MELT} - -o -"
+    measured = f"command time -f '%e %U %S %M' -o video.txt {MELT} - -o -"
     shell(f"{decode} > frames.ppm")
     table("1080p threshold sort", "Frames/s", "Our CPU time a frame, ms", "Our peak, MiB")
     for name, command in [
-        ("alone: from a file to /dev/null", f"{timed} < frames.ppm > /dev/null"),
-        ("frames piped from and to `cat`", f"cat frames.ppm | {timed} | cat > /dev/null"),
-        ("ffmpeg on both ends, on the same cores", f"{decode} | {timed} | {encode}"),
+        ("alone: from a file to /dev/null", f"{measured} < frames.ppm > /dev/null"),
+        ("frames piped from and to `cat`", f"cat frames.ppm | {measured} | cat > /dev/null"),
+        ("ffmpeg on both ends, on the same cores", f"{decode} | {measured} | {encode}"),
     ]:
         shell(command)
         wall, user, system, peak = map(float, Path("video.txt").read_text().split())
@@ -277,8 +312,14 @@ def batches() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", type=Path, help="an installed pixweft, not libtool's wrapper")
-    parser.add_argument("photo", type=Path, help="a photograph, brought to 3840x2160")
-    tables = {"pictures": pictures, "formats": formats, "video": video, "batches": batches}
+    parser.add_argument("photo", type=Path, help="a JPEG photograph, mostly brought to 3840x2160")
+    tables = {
+        "pictures": pictures,
+        "thumbnail": thumbnail,
+        "formats": formats,
+        "video": video,
+        "batches": batches,
+    }
     parser.add_argument("--table", action="append", choices=tables, help="may be repeated")
     arguments = parser.parse_args()
     photo = arguments.photo.resolve()

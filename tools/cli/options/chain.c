@@ -13,8 +13,19 @@ pxw_front_end front_end_for(listener *listener)
     return (pxw_front_end){.command_line = true, .warn = pass_on, .user = listener};
 }
 
+/* The options of resize that are not names or flags all say its size. */
+static void fix_size(const command *command, pxw_value *values, pxw_size size)
+{
+    const step *resize = command->steps;
+    for (size_t i = resize->first_setting; i < resize->first_setting + resize->setting_count; i++)
+        if (command->settings[i].option->kind == PXW_VALUE_SIZE ||
+            command->settings[i].option->kind == PXW_VALUE_NUMBERS)
+            values[i] = (pxw_value){
+                pxw_option_named(resize->info, "--size"), {size.width, size.height}, .count = 2};
+}
+
 const pxw_chain *chain_make(pxw_context *context, const command *command, const guide *guides,
-                            place place, const pxw_image *shape, const char *file)
+                            place place, const pxw_image *shape, pxw_size resized, const char *file)
 {
     pxw_written_step *steps = calloc(command->step_count, sizeof *steps);
     pxw_value *values = calloc(command->setting_count + 1, sizeof *values);
@@ -33,6 +44,8 @@ const pxw_chain *chain_make(pxw_context *context, const command *command, const 
         read = step_at(command, step, moment_of(command, place), &guides,
                        values + step->first_setting);
     }
+    if (read && resized.width)
+        fix_size(command, values, resized);
     listener listener = {file, report_warning_once};
     pxw_front_end front_end = front_end_for(&listener);
     const pxw_chain *chain = NULL;
@@ -41,6 +54,16 @@ const pxw_chain *chain_make(pxw_context *context, const command *command, const 
     free(values);
     free(steps);
     return chain;
+}
+
+bool chain_has_geometry(const pxw_chain *chain)
+{
+    for (const pxw_step *step = chain->steps; step < chain->steps + chain->step_count; step++)
+        if (step->kind == PXW_STEP_RESIZE || step->kind == PXW_STEP_CROP ||
+            step->kind == PXW_STEP_PAD || step->kind == PXW_STEP_FLIP ||
+            step->kind == PXW_STEP_ROTATE)
+            return true;
+    return false;
 }
 
 pxw_plan_params chain_plan_params(const pxw_chain *chain, const command *command)

@@ -5,10 +5,14 @@
 #include "tools/cli/options/motion.h"
 #include "tools/cli/report/messages.h"
 
-/* `guides` stand for the command's, and must outlive the chain. Says what is wrong with the file
- * itself, and then gives NULL. */
+/* `guides` stand for the command's, and must outlive the chain. Unless `resized` is 0, a first
+ * step `resize` makes that size. Says what is wrong with the file itself, and then gives NULL. */
 const pxw_chain *chain_make(pxw_context *context, const command *command, const guide *guides,
-                            place place, const pxw_image *shape, const char *file);
+                            place place, const pxw_image *shape, pxw_size resized,
+                            const char *file);
+
+/* Whether pixels move, so that what the input says of their places no longer holds. */
+bool chain_has_geometry(const pxw_chain *chain);
 
 pxw_plan_params chain_plan_params(const pxw_chain *chain, const command *command);
 

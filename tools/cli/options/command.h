@@ -58,6 +58,7 @@ typedef struct command {
     char format_name[8]; /* As --format spells it, in lower case, since it may be an extension. */
     pxw_load_params load;
     pxw_save_params save;
+    pxw_alpha alpha; /* Of the inputs, if --alpha is given. */
     pxw_device device;
     int gpu;
     enum {
@@ -70,7 +71,7 @@ typedef struct command {
     numbers quantiles;
     bool describes, json; /* Its step is `info`, which makes no image. */
     bool varies;          /* Values or guides differ from frame to frame. */
-    bool ease, bounce, in_place, skip_existing, explain, quiet, help, version;
+    bool draft, ease, bounce, in_place, skip_existing, explain, quiet, help, version;
     const struct topic *topic; /* Of the help. */
 } command;
 

@@ -7,18 +7,15 @@
 #define HELP_COLUMN 22
 
 static const char examples[] =
-    "  pixweft sort photo.jpg -o sorted.png\n"
     "  pixweft sort --along columns --threshold 0.25,0.8 photo.jpg -o melted.png\n"
     "  pixweft scale --gain 1.2,1,0.8 then sort --along 30 *.jpg -o 'out/{}.png'\n\n"
-    "Usage: pixweft STEP [OPTIONS] [then STEP [OPTIONS]]... INPUT... -o OUTPUT\n\n";
+    "Usage: pixweft STEP [OPTIONS] [then STEP [OPTIONS]]... INPUT... -o OUTPUT\n"
+    "OUTPUT is a file, a folder/, a pattern with {} for the input's name, or -.\n\n";
 
 static const char further_reading[] =
-    "\nOUTPUT is a file, a folder/, or a pattern in which {} is the input's name.\n"
-    "- stands for standard input or output, where PPM or Y4M frames are a video.\n\n"
-    "  pixweft STEP --help     a step's options\n";
+    "\n  pixweft STEP --help     a step's options; man pixweft has them all\n";
 
 static const char other_programs[] =
-    "  man pixweft             all of them\n"
     "  pixweft-layouts         shows which memory layout is fastest here, and why\n";
 
 /* Each page of help fits 80 columns and 24 lines. */

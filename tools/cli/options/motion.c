@@ -38,16 +38,22 @@ bool setting_counts(const step_setting *setting, const step_setting *end)
     return true;
 }
 
+const char *step_first_moving(const command *command, const step *step)
+{
+    const step_setting *setting = &command->settings[step->first_setting];
+    for (const step_setting *end = setting + step->setting_count; setting < end; setting++)
+        if (setting->option->kind != PXW_VALUE_IMAGE && strstr(setting->text, "..") &&
+            setting_counts(setting, end))
+            return setting->option->name;
+    return NULL;
+}
+
 const char *first_moving(const command *command)
 {
-    for (const step *step = command->steps; step < command->steps + command->step_count; step++) {
-        const step_setting *setting = &command->settings[step->first_setting];
-        for (const step_setting *end = setting + step->setting_count; setting < end; setting++)
-            if (setting->option->kind != PXW_VALUE_IMAGE && strstr(setting->text, "..") &&
-                setting_counts(setting, end))
-                return setting->option->name;
-    }
-    return NULL;
+    const char *moving = NULL;
+    for (size_t i = 0; !moving && i < command->step_count; i++)
+        moving = step_first_moving(command, &command->steps[i]);
+    return moving;
 }
 
 bool motion_has_frames(const command *command, const char *file, size_t count)

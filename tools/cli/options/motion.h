@@ -21,6 +21,7 @@ bool setting_counts(const step_setting *setting, const step_setting *end);
 
 /* The first option with a value that moves, or NULL. */
 const char *first_moving(const command *command);
+const char *step_first_moving(const command *command, const step *step);
 
 /* Refuses such a value if the number of frames is 0, which stands for not known. */
 bool motion_has_frames(const command *command, const char *file, size_t count);

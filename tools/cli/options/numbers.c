@@ -51,10 +51,10 @@ static bool take_list(numbers *list, const char *text, moment moment, number_for
 {
     for (list->count = list->percents = 0; list->count < MAX_NUMBERS; text++) {
         /* strtod() would take the size 0x10 for sixteen. */
-        if (form.size && (strstr(text, "0x") == skip_spaces(text) || strstr(text, "..0x")))
+        if (form.size && (strcasestr(text, "0x") == skip_spaces(text) || strcasestr(text, "..0x")))
             return false;
         text = take_value(text, moment, form.whole, list);
-        if (!text || (*text != ',' && !(form.size && *text == 'x')))
+        if (!text || (*text != ',' && !(form.size && (*text == 'x' || *text == 'X'))))
             return text && !*text;
     }
     return false;

@@ -8,7 +8,6 @@
 #include <stdarg.h>
 #include <string.h>
 
-FILE *report_stream;
 static bool quiet;
 
 /* The libraries name their parameters; a user knows them as options. */
@@ -18,15 +17,9 @@ static const struct {
 
 void report_begin(void)
 {
-    report_stream = stderr;
-#ifdef __GLIBC__
-    /* libheif's decoders print their own complaints, and offer no way to stop that. */
-    FILE *nowhere = fopencookie(NULL, "w", (cookie_io_functions_t){0});
-    stderr = nowhere ? nowhere : stderr;
-#endif
     /* Whole lines, so that jobs which share a log do not cut into each other's. */
     static char buffer[BUFSIZ];
-    (void)setvbuf(report_stream, buffer, _IOLBF, sizeof buffer);
+    (void)setvbuf(stderr, buffer, _IOLBF, sizeof buffer);
 }
 
 void report_quietly(void)
@@ -37,10 +30,10 @@ void report_quietly(void)
 static void put_start(const char *kind, const char *file)
 {
     progress_clear();
-    (void)fprintf(report_stream, "pixweft: %s", kind);
+    (void)fprintf(stderr, "pixweft: %s", kind);
     if (file) {
-        put_for_terminal(report_stream, file);
-        (void)fputs(": ", report_stream);
+        put_for_terminal(stderr, file);
+        (void)fputs(": ", stderr);
     }
 }
 
@@ -49,11 +42,11 @@ __attribute__((format(printf, 3, 0))) static void put_message(const char *kind, 
 {
     char text[BUFSIZ];
     (void)vsnprintf(text, sizeof text, format, arguments);
-    flockfile(report_stream);
+    flockfile(stderr);
     put_start(kind, file);
-    put_for_terminal(report_stream, text);
-    (void)fputc('\n', report_stream);
-    funlockfile(report_stream);
+    put_for_terminal(stderr, text);
+    (void)fputc('\n', stderr);
+    funlockfile(stderr);
 }
 
 bool report_error(const char *file, const char *format, ...)
@@ -90,12 +83,12 @@ static bool is_new(const char *text)
     for (; *text; text++)
         hash = isdigit((unsigned char)*text) ? hash : hash * 131 + (unsigned char)*text;
     size_t at = 0;
-    flockfile(report_stream);
+    flockfile(stderr);
     while (at + 1 < sizeof seen / sizeof *seen && seen[at] && seen[at] != hash)
         at++;
     bool known = seen[at] == hash;
     seen[at] = hash;
-    funlockfile(report_stream);
+    funlockfile(stderr);
     return !known;
 }
 
@@ -142,10 +135,10 @@ bool flush_standard_output(void)
 
 void report_plan(const char *file, const char *explanation)
 {
-    flockfile(report_stream);
+    flockfile(stderr);
     put_start("", file);
-    (void)fputs(explanation, report_stream);
-    funlockfile(report_stream);
+    (void)fputs(explanation, stderr);
+    funlockfile(stderr);
 }
 
 void name_list_add(name_list *names, const char *word)

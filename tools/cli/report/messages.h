@@ -6,9 +6,6 @@
 
 #define PRINTF_LIKE __attribute__((format(printf, 2, 3)))
 
-/* Standard error. Use it in place of `stderr`, which leads nowhere after report_begin(). */
-extern FILE *report_stream;
-
 void report_begin(void);
 
 /* Hides warnings. */

@@ -13,7 +13,7 @@
 #define FULL_BAR "########################"
 #define BAR_WIDTH ((int)sizeof FULL_BAR - 1)
 
-/* Guarded by the lock of report_stream. */
+/* Guarded by the lock of stderr. */
 static struct {
     bool active, on_screen;
     size_t done, total;
@@ -24,20 +24,20 @@ static struct {
 void progress_clear(void)
 {
     if (progress.on_screen)
-        (void)fputs("\r\033[K", report_stream);
+        (void)fputs("\r\033[K", stderr);
     progress.on_screen = false;
 }
 
 void progress_begin(size_t total, const char *unit)
 {
     const char *terminal = getenv("TERM");
-    flockfile(report_stream);
+    flockfile(stderr);
     progress.active = isatty(STDERR_FILENO) && !(terminal && !strcmp(terminal, "dumb"));
     progress.done = 0;
     progress.total = total;
     progress.unit = unit;
     progress.start = progress.drawn = seconds_now();
-    funlockfile(report_stream);
+    funlockfile(stderr);
 }
 
 static void draw(const char *line)
@@ -45,8 +45,8 @@ static void draw(const char *line)
     /* A line that wraps could not be drawn over. */
     struct winsize window = {0};
     (void)ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    (void)fprintf(report_stream, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
-    (void)fflush(report_stream);
+    (void)fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
+    (void)fflush(stderr);
     progress.on_screen = true;
 }
 
@@ -80,33 +80,33 @@ static bool drawing_is_due(void)
 
 void progress_step(void)
 {
-    flockfile(report_stream);
+    flockfile(stderr);
     progress.done++;
     if (progress.unit && drawing_is_due())
         draw_count(progress.drawn - progress.start);
-    funlockfile(report_stream);
+    funlockfile(stderr);
 }
 
 bool progress_share(void *doing, double done)
 {
-    flockfile(report_stream);
+    flockfile(stderr);
     if (drawing_is_due()) {
         char line[160];
         (void)snprintf(line, sizeof line, "%s %3d%%  [%-*.*s]", (const char *)doing,
                        (int)(100 * done), BAR_WIDTH, (int)(BAR_WIDTH * done), FULL_BAR);
         draw(line);
     }
-    funlockfile(report_stream);
+    funlockfile(stderr);
     return true;
 }
 
 void progress_end(void)
 {
     /* Not waiting lets a signal end the program even while standard error is blocked. */
-    if (ftrylockfile(report_stream) != 0)
+    if (ftrylockfile(stderr) != 0)
         return;
     progress_clear();
-    (void)fflush(report_stream);
+    (void)fflush(stderr);
     progress.active = false;
-    funlockfile(report_stream);
+    funlockfile(stderr);
 }

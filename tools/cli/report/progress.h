@@ -13,7 +13,7 @@ void progress_end(void);
 /* In place of steps, a pxw_progress for one stage of one picture. `doing` is its name, a string. */
 bool progress_share(void *doing, double done);
 
-/* Makes way for a message. The caller holds the lock of report_stream. */
+/* Makes way for a message. The caller holds the lock of stderr. */
 void progress_clear(void);
 
 #endif

@@ -42,7 +42,7 @@ pxw_context *executor_context(executor *executor)
 bool same_shape(const pxw_image *a, const pxw_image *b)
 {
     return a->width == b->width && a->height == b->height && a->channels == b->channels &&
-           a->type == b->type;
+           a->type == b->type && a->alpha == b->alpha;
 }
 
 pxw_status executor_run(executor *executor, const pxw_image *source, const pxw_image *destination,

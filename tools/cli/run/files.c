@@ -50,8 +50,7 @@ static bool finish_picture(worker *worker)
     if (!worker_decode(worker))
         return false;
     warn_of_remainder(worker->io, worker->input);
-    return worker_run(worker) && output_make_folders(&output) &&
-           worker_save(worker, &output, is_standard_stream(output.path) ? stdout : NULL);
+    return worker_run(worker) && output_make_folders(&output) && worker_save(worker, &output);
 }
 
 /* Returns 0, or how many workers it must wait for. */

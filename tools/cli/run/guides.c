@@ -1,5 +1,7 @@
 #include "tools/cli/run/guides.h"
 
+#include "tools/cli/options/chain.h"
+#include "tools/cli/run/inputs.h"
 #include "tools/cli/run/patterns.h"
 #include <stdlib.h>
 #include <string.h>
@@ -39,17 +41,17 @@ bool output_replaces_guide(const command *command, const output *output, const c
 }
 
 /* With a handle of its own, since the worker's holds the picture's metadata. */
-static bool load(worker *worker, guide *guide, const char *path)
+static bool load(guide_user user, guide *guide, const char *path)
 {
-    pxw_load_params params = worker->command->load;
+    pxw_load_params params = user.command->load;
     params.channels = 0;
     params.layout = PXW_INTERLEAVED;
     pxw_io *io = pxw_io_create();
-    bool loaded = io ? worker_read(worker, io, path, &params, &guide->image)
+    bool loaded = io ? input_load(user.context, io, path, &params, user.warn, &guide->image)
                      : report_error(path, "out of memory");
     pxw_io_destroy(io);
     /* A later frame may well have nothing to sort. */
-    bool later = guide->changes && pattern_has_number(guide->path) && worker->place.index > 0;
+    bool later = guide->changes && pattern_has_number(guide->path) && user.index > 0;
     listener listener = {name_of_input(path), report_warning};
     pxw_front_end front_end = front_end_for(&listener);
     if (loaded && !later)
@@ -57,55 +59,55 @@ static bool load(worker *worker, guide *guide, const char *path)
     return loaded;
 }
 
-bool guides_load(worker *worker, command *command)
+bool guides_load(guide_user user, command *command)
 {
     for (guide *guide = command->guides; guide < command->guides + command->guide_count; guide++)
-        if (!guide->changes && !load(worker, guide, guide->path))
+        if (!guide->changes && !load(user, guide, guide->path))
             return false;
     return true;
 }
 
-static void unload(worker *worker, guide *guide)
+static void unload(guide_user user, guide *guide)
 {
-    pxw_image_free(worker->own.context, &guide->image);
+    pxw_image_free(user.context, &guide->image);
     free(guide->loaded);
     guide->loaded = NULL;
 }
 
-static bool renew(worker *worker, guide *guide)
+static bool renew(guide_user user, guide *guide)
 {
     char path[PATH_MAX];
-    if (!guide_path(guide, worker->input, worker->place.index, path))
-        return report_error(worker->name, "the path for its %s is too long", guide->option->name);
+    if (!guide_path(guide, user.input, user.index, path))
+        return report_error(user.name, "the path for its %s is too long", guide->option->name);
     if (guide->loaded && strcmp(guide->loaded, path) == 0)
         return true;
-    unload(worker, guide);
-    if (!load(worker, guide, path))
+    unload(user, guide);
+    if (!load(user, guide, path))
         return false;
     guide->loaded = strdup(path); /* Without it, the file is only read again. */
     return true;
 }
 
-bool guides_load_own(worker *worker)
+bool guides_load_own(guide_user user, guide **own)
 {
-    const command *command = worker->command;
-    if (!worker->guides && command->guide_count > 0) {
-        worker->guides = malloc(command->guide_count * sizeof(guide));
-        if (!worker->guides)
-            return report_error(worker->name, "out of memory");
-        memcpy(worker->guides, command->guides, command->guide_count * sizeof(guide));
+    const command *command = user.command;
+    if (!*own && command->guide_count > 0) {
+        *own = malloc(command->guide_count * sizeof(guide));
+        if (!*own)
+            return report_error(user.name, "out of memory");
+        memcpy(*own, command->guides, command->guide_count * sizeof(guide));
     }
     for (size_t i = 0; i < command->guide_count; i++)
-        if (worker->guides[i].changes && !renew(worker, &worker->guides[i]))
+        if ((*own)[i].changes && !renew(user, &(*own)[i]))
             return false;
     return true;
 }
 
-void guides_free_own(worker *worker)
+void guides_free_own(guide_user user, guide **own)
 {
-    for (size_t i = 0; worker->guides && i < worker->command->guide_count; i++)
-        if (worker->guides[i].changes)
-            unload(worker, &worker->guides[i]);
-    free(worker->guides);
-    worker->guides = NULL;
+    for (size_t i = 0; *own && i < user.command->guide_count; i++)
+        if ((*own)[i].changes)
+            unload(user, &(*own)[i]);
+    free(*own);
+    *own = NULL;
 }

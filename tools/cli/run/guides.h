@@ -2,7 +2,17 @@
 #ifndef PIXWEFT_CLI_GUIDES_H
 #define PIXWEFT_CLI_GUIDES_H
 
-#include "tools/cli/run/worker.h"
+#include "tools/cli/report/messages.h"
+#include "tools/cli/run/outputs.h"
+
+/* Who loads guides, and for which picture. */
+typedef struct guide_user {
+    const command *command;
+    pxw_context *context;
+    warner *warn;
+    const char *name, *input; /* Of the picture: for messages, and its path. */
+    size_t index;             /* Its place among the frames or the inputs. */
+} guide_user;
 
 /* Finds those that change. */
 void guides_inspect(command *command);
@@ -14,10 +24,10 @@ bool guide_path(const guide *guide, const char *input, size_t index, char path[P
 bool output_replaces_guide(const command *command, const output *output, const char *input);
 
 /* These say what is wrong themselves. The first loads those that all share, and the second those of
- * the worker's picture. */
-bool guides_load(worker *worker, command *command);
-bool guides_load_own(worker *worker);
+ * the user's picture into `*own`, which starts as NULL. */
+bool guides_load(guide_user user, command *command);
+bool guides_load_own(guide_user user, guide **own);
 
-void guides_free_own(worker *worker);
+void guides_free_own(guide_user user, guide **own);
 
 #endif

@@ -54,10 +54,12 @@ static int count_that_fits(double budget, int most, const worker *worker, int so
     double pixels = (double)worker->source.width * worker->source.height;
     const pxw_image *made = worker->chain ? &worker->chain->result : &worker->source;
     double source = pixel_size(&worker->source), result = pixel_size(made);
-    double images = pixels * source_images * source + (double)made->width * made->height * result;
-    double scratch = worker->chain && sorts(worker->chain)
-                         ? pixels * (SORT_BYTES_PER_PIXEL + 2 * fmax(source, result))
-                         : 0;
+    double made_pixels = (double)made->width * made->height;
+    double images = pixels * source_images * source + made_pixels * result;
+    double scratch =
+        worker->chain && sorts(worker->chain)
+            ? fmax(pixels, made_pixels) * (SORT_BYTES_PER_PIXEL + 2 * fmax(source, result))
+            : 0;
     int sharing = pixels < LARGE_PIXELS ? 1 : WORKERS_PER_EXECUTOR, count = most;
     while (count > 1 && count * images + ceil((double)count / sharing) * scratch > budget)
         count--;

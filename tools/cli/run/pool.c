@@ -24,7 +24,7 @@ static void abandon_files(pool *pool)
     pthread_mutex_lock(&pool->lock);
     progress_end();
     /* What the workers would say of ffmpeg's end is no news. */
-    (void)ftrylockfile(report_stream);
+    (void)ftrylockfile(stderr);
     children_abandon();
     for (int i = 0; i < MAX_WORKERS && pool->worker[i].io; i++)
         pxw_abandon_files(pool->worker[i].io);

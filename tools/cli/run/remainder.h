@@ -4,18 +4,6 @@
 
 #include "tools/cli/options/command.h"
 
-typedef enum sequel {
-    THE_END,
-    A_FRAME,
-    NO_FRAME
-} sequel;
-
-/* After a frame in that format: waits for more or for the end, and warns of anything else. */
-sequel what_follows(FILE *stream, pxw_format format, const char *name);
-
-/* Of a Y4M file that stands after its first frame, which has that size. 0 for a pipe. */
-size_t count_y4m_frames(FILE *stream, off_t frame_size);
-
 /* Call it after reading the one picture that is wanted of an input. */
 void warn_of_remainder(const pxw_io *io, const char *input);
 

@@ -3,7 +3,7 @@
 #include "tools/cli/options/options.h"
 #include "tools/cli/run/worker.h"
 
-bool worker_save(worker *worker, const output *output, FILE *stream)
+bool worker_save_frame(worker *worker, const output *output, pxw_frame_writer *frames, double time)
 {
     pxw_io *io = worker->io;
     const pxw_io *origin = worker->origin;
@@ -14,13 +14,22 @@ bool worker_save(worker *worker, const output *output, FILE *stream)
     params.lossy = first_given(worker->command->given, "--quality");
     params.threads = worker->own.threads;
     params.yuv_matrix = worker->command->load.yuv_matrix;
-    params.later_frame = stream && worker->later;
     params.drop_colour_space = worker->chain->recolours;
+    params.drop_georeferencing = chain_has_geometry(worker->chain);
     if (!pxw_format_writable(params.format))
         return refuse_format(worker->name, pxw_format_name(params.format));
 
     pxw_io_set_progress(io, worker_progress(worker), "writing");
-    pxw_status status = stream ? pxw_save_stream(io, stream, &worker->result, &params)
-                               : pxw_save(io, output->path, &worker->result, &params);
-    return report_io(stream == stdout ? "standard output" : output->path, io, status, worker->warn);
+    const pxw_image *result = &worker->result;
+    bool piped = is_standard_stream(output->path);
+    pxw_status status =
+        frames  ? pxw_save_frame(io, frames, result, (pxw_frame_time){.start = time}, &params)
+        : piped ? pxw_save_stream(io, stdout, result, &params)
+                : pxw_save(io, output->path, result, &params);
+    return report_io(piped ? "standard output" : output->path, io, status, worker->warn);
+}
+
+bool worker_save(worker *worker, const output *output)
+{
+    return worker_save_frame(worker, output, NULL, 0);
 }

@@ -84,24 +84,26 @@ bool sink_begin(sink *sink, worker *first, const frame *frame)
     else if (!open_file(sink, first))
         return false;
     widen_pipe(fileno(sink->stream));
+    if (!output->container)
+        return pxw_frame_writer_create(first->io, sink->stream, &sink->frames) == PXW_OK ||
+               report_error(output->path, "%s", pxw_io_error(first->io));
     const pxw_save_params *save = &first->command->save;
     bool keeps_tags = save->keep_exif_and_xmp ||
                       (!save->strip_metadata && output_replaces(output, sink->source->input));
-    return !output->container ||
-           encoder_start(&sink->encoder,
-                         (encoding){.name = sink->io ? output->path : "standard output",
-                                    .container = output->container,
-                                    .footage = &sink->source->footage,
-                                    .file = fileno(sink->stream),
-                                    .seekable = !is_stream(output->path),
-                                    .width = sink->width,
-                                    .height = sink->height,
-                                    .start = frame->time,
-                                    .quality = save->quality == PXW_QUALITY_AUTO ? PXW_QUALITY_USUAL
-                                                                                 : save->quality,
-                                    .threads = sink->threads,
-                                    .keep_metadata = keeps_tags,
-                                    .warn = first->warn});
+    return encoder_start(
+        &sink->encoder,
+        (encoding){.name = sink->io ? output->path : "standard output",
+                   .container = output->container,
+                   .footage = &sink->source->footage,
+                   .file = fileno(sink->stream),
+                   .seekable = !is_stream(output->path),
+                   .width = sink->width,
+                   .height = sink->height,
+                   .start = frame->time,
+                   .quality = save->quality == PXW_QUALITY_AUTO ? PXW_QUALITY_USUAL : save->quality,
+                   .threads = sink->threads,
+                   .keep_metadata = keeps_tags,
+                   .warn = first->warn});
 }
 
 static bool pack(const sink *sink, worker *worker, frame *frame)
@@ -139,7 +141,7 @@ static bool save_numbered(const sink *sink, worker *worker, frame *frame)
                             over_input ? "the input" : "a mask or a map");
     return output_make_folders(&output) &&
            (output.container ? save_as_video(sink, &output, worker, frame)
-                             : worker_save(worker, &output, NULL));
+                             : worker_save(worker, &output));
 }
 
 bool sink_prepare(const sink *sink, worker *worker, frame *frame)
@@ -151,13 +153,15 @@ bool sink_append(sink *sink, worker *worker, const frame *frame)
 {
     if (sink->output.frame)
         return true;
-    return sink->output.container ? encoder_put(&sink->encoder, &frame->parcel, frame->time)
-                                  : worker_save(worker, &sink->output, sink->stream);
+    return sink->output.container
+               ? encoder_put(&sink->encoder, &frame->parcel, frame->time)
+               : worker_save_frame(worker, &sink->output, sink->frames, frame->time);
 }
 
 bool sink_end(sink *sink, bool keep)
 {
     const output *output = &sink->output;
+    pxw_frame_writer_destroy(sink->frames);
     if (output->container && sink->stream)
         keep = encoder_end(&sink->encoder, keep);
     if (!sink->io)

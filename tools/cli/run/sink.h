@@ -9,9 +9,10 @@ typedef struct sink {
     const source *source;
     output output; /* Of the first frame. */
     int threads;
-    int32_t width, height; /* Of the first result. */
-    pxw_io *io;            /* Whose file it is, if it is one. */
-    FILE *stream;          /* NULL where each frame has a numbered file. */
+    int32_t width, height;    /* Of the first result. */
+    pxw_io *io;               /* Whose file it is, if it is one. */
+    FILE *stream;             /* NULL where each frame has a numbered file. */
+    pxw_frame_writer *frames; /* Of that stream, unless ffmpeg writes it. */
     encoder encoder;
 } sink;
 

@@ -37,12 +37,14 @@ static const char *name_frame(const source *source, char name[static FRAME_NAME_
 bool source_has_more(source *source)
 {
     char name[FRAME_NAME_SIZE];
-    if (source->sequel == A_FRAME && source->kind != STREAM)
-        source->sequel = source->taken < source->count ? A_FRAME : THE_END;
-    else if (source->sequel == A_FRAME)
-        source->sequel =
-            what_follows(source->stream, source->format, name_frame(source, name, source->taken));
-    return source->sequel == A_FRAME;
+    if (source->ended || source->kind != STREAM)
+        return !source->ended && source->taken < source->count;
+    pxw_sequel sequel = pxw_frame_reader_sequel(source->frames);
+    if (sequel == PXW_SEQUEL_OTHER)
+        report_warning(name_frame(source, name, source->taken),
+                       "the rest was not read, since what follows this frame is no frame");
+    source->ended = sequel != PXW_SEQUEL_FRAME;
+    return !source->ended;
 }
 
 /* Over how many frames values move. */
@@ -53,9 +55,14 @@ static size_t motion_length(const source *source)
 
 static bool read_open_frame(source *source, worker *worker, frame *frame)
 {
-    source->load.previous_frame = pxw_input_metadata(worker->io);
     return worker_fit(worker) && worker_decode(worker) &&
            (!source->decoder.frames || decoder_time(&source->decoder, &frame->time));
+}
+
+static bool take_frames(source *source, worker *first, frame *frame)
+{
+    return worker_opened(first, pxw_frame_reader_create(first->io, &source->frames)) &&
+           read_open_frame(source, first, frame);
 }
 
 static bool begin_video(source *source, worker *first, frame *frame, int threads)
@@ -74,29 +81,26 @@ static bool begin_video(source *source, worker *first, frame *frame, int threads
     decoding how = {source->input, !command->load.no_orient, first->shape.channels == 3, threads};
     if (!decoder_start(&source->decoder, footage, how))
         return false;
-    source->stream = source->decoder.frames;
+    FILE *stream = source->decoder.frames;
     source->count = footage->frames;
-    source->load.yuv_matrix = footage->matrix;
-    if (ungetc(getc(source->stream), source->stream) == EOF)
+    pxw_load_params load = command->load;
+    load.yuv_matrix = footage->matrix;
+    if (ungetc(getc(stream), stream) == EOF)
         return source_end(source) && report_error(source->input, "ffmpeg finds no frame in it");
-    return worker_open_frame(first, source->stream, &source->load) &&
-           read_open_frame(source, first, frame);
+    return worker_opened(first, pxw_open_stream(first->io, stream, &load, &first->shape)) &&
+           take_frames(source, first, frame);
 }
 
 static bool begin_stream(source *source, worker *first, frame *frame)
 {
     const command *command = first->command;
-    FILE *taken = pxw_take_input(first->io);
-    source->stream = taken ? taken : stdin;
-    off_t start = ftello(source->stream);
-    if (!read_open_frame(source, first, frame))
+    if (!take_frames(source, first, frame))
         return false;
-    const char *header = pxw_input_y4m_header(first->io);
-    if (header)
-        source->footage = footage_of_y4m(header, first->shape.height, command->save.fps,
-                                         command->load.yuv_matrix);
-    if (header && start >= 0)
-        source->count = count_y4m_frames(source->stream, ftello(source->stream) - start);
+    const pxw_clip *clip = pxw_frame_reader_clip(source->frames);
+    source->count = clip->count;
+    if (pxw_input_format(first->io) == PXW_FORMAT_Y4M)
+        source->footage =
+            footage_of_clip(clip, first->shape.height, command->save.fps, command->load.yuv_matrix);
     return true;
 }
 
@@ -124,7 +128,7 @@ static bool begin_stills(source *source, worker *first)
     if (source->kind == MANY_STILLS || source->count == 1)
         return true;
     source->still = worker_give_up_source(first);
-    return worker_share_still(first, &source->still, first->io);
+    return worker_share_still(first, &source->still);
 }
 
 bool source_begin(source *source, worker *first, frame *frame, int threads)
@@ -136,17 +140,15 @@ bool source_begin(source *source, worker *first, frame *frame, int threads)
                               .first = first,
                               .input = first->input,
                               .footage = footage_of_stills(command->save.fps),
-                              .load = command->load,
                               .lock = PTHREAD_MUTEX_INITIALIZER,
-                              .taken = 1,
-                              .sequel = A_FRAME};
+                              .taken = 1};
     bool read = source->kind != STREAM ? begin_stills(source, first)
                 : first->container     ? begin_video(source, first, frame, threads)
                                        : begin_stream(source, first, frame);
     source->format = pxw_input_format(first->io);
     size_t length =
         source->kind == STREAM || command->frames ? motion_length(source) : first->place.count;
-    source->sequel = read ? A_FRAME : THE_END;
+    source->ended = !read;
     return read && motion_has_frames(command, first->name, length);
 }
 
@@ -171,18 +173,18 @@ bool source_next(source *source, worker *worker, frame *frame, bool *loaded)
         worker->later = true;
     }
     if (more && source->kind == STREAM) {
-        *loaded = worker_open_frame(worker, source->stream, &source->load) &&
-                  read_open_frame(source, worker, frame);
+        *loaded =
+            worker_opened(worker, pxw_open_frame(worker->io, source->frames, &worker->shape)) &&
+            read_open_frame(source, worker, frame);
         /* ffmpeg may have the reason. */
         if (!*loaded)
             (void)decoder_end(&source->decoder, worker->warn);
-        source->sequel = *loaded ? A_FRAME : THE_END;
+        source->ended = !*loaded;
     }
     pthread_mutex_unlock(&source->lock);
     if (more && source->kind != STREAM)
-        *loaded = source->kind == ONE_STILL
-                      ? worker_share_still(worker, &source->still, source->first->io)
-                      : open_input(worker, frame->index);
+        *loaded = source->kind == ONE_STILL ? worker_share_still(worker, &source->still)
+                                            : open_input(worker, frame->index);
     return more;
 }
 
@@ -193,8 +195,7 @@ bool source_end(source *source)
 
 void source_free(source *source)
 {
-    if (source->stream && source->stream != stdin && !source->footage.container)
-        (void)fclose(source->stream);
+    pxw_frame_reader_destroy(source->frames);
     footage_close(&source->footage);
-    pxw_image_free(source->first->own.context, &source->still);
+    pxw_image_free(source->first->own.context, &source->still.image);
 }

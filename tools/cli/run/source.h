@@ -29,13 +29,12 @@ typedef struct source {
     size_t count;      /* 0 if it is not known. */
     footage footage;
     decoder decoder;
-    pxw_image still;
-    FILE *stream;
-    pxw_load_params load;
+    shared_still still;
+    pxw_frame_reader *frames;
 
-    pthread_mutex_t lock; /* Guards the stream and the rest. */
+    pthread_mutex_t lock; /* Guards the frames and the rest. */
     size_t taken;
-    sequel sequel;
+    bool ended;
 } source;
 
 /* Whether a worker's open input has frames of its own, and else is a still. */

@@ -1,10 +1,9 @@
 #include "tools/cli/run/worker.h"
 
+#include "tools/cli/options/options.h"
 #include "tools/cli/report/progress.h"
-#include "tools/cli/run/guides.h"
+#include "tools/cli/run/inputs.h"
 #include "tools/cli/run/paths.h"
-#include "tools/cli/run/remainder.h"
-#include <sys/stat.h>
 
 /* A smaller picture is done before a bar could be read. */
 #define WATCHED_PIXELS (1 << 24)
@@ -25,52 +24,23 @@ pxw_progress *worker_progress(const worker *worker)
     return worker->shows_progress ? progress_share : NULL;
 }
 
+guide_user worker_as_guide_user(const worker *worker)
+{
+    return (guide_user){worker->command, worker->own.context, worker->warn,
+                        worker->name,    worker->input,       worker->place.index};
+}
+
 void worker_free_images(worker *worker)
 {
     pxw_chain_destroy(worker->chain);
     worker->chain = NULL;
-    guides_free_own(worker);
+    guides_free_own(worker_as_guide_user(worker), &worker->guides);
     worker->fitted = false;
     pxw_image *images[] = {&worker->source, &worker->retyped, &worker->distinct};
     for (size_t i = 0; i < sizeof images / sizeof(pxw_image *); i++) {
         pxw_image_free(worker->own.context, images[i]);
         *images[i] = (pxw_image){0};
     }
-}
-
-static pxw_status open_input(pxw_io *io, const char *input, const pxw_load_params *params,
-                             pxw_image *shape)
-{
-    return is_standard_stream(input) ? pxw_open_stream(io, stdin, params, shape)
-                                     : pxw_open(io, input, params, shape);
-}
-
-static bool refuse_input(const pxw_io *io, const char *input, pxw_status status,
-                         const char *of_folder)
-{
-    struct stat found;
-    if (!is_standard_stream(input) && stat(input, &found) == 0 && S_ISDIR(found.st_mode))
-        return report_error(input, "this is a folder%s", of_folder);
-    if (container_refused(io))
-        return report_error(
-            name_of_input(input),
-            "this is a video, which is read only from a file, and only as an input; "
-            "-o frames/%%04d.png makes stills of it");
-    return report_io(name_of_input(input), io, status, report_warning);
-}
-
-bool worker_read(worker *worker, pxw_io *io, const char *input, const pxw_load_params *params,
-                 pxw_image *image)
-{
-    pxw_status status = open_input(io, input, params, image);
-    if (status != PXW_OK)
-        return refuse_input(io, input, status, "; name a file in it, or several by %04d or {}");
-    if (pxw_image_allocate(worker->own.context, image, params->layout) != PXW_OK)
-        return report_error(name_of_input(input), "%s", pxw_error(worker->own.context));
-    if (!report_io(name_of_input(input), io, pxw_read_pixels(io, image), worker->warn))
-        return false;
-    warn_of_remainder(io, input);
-    return true;
 }
 
 /* A result of another type or other channels needs its own pixels, which may as well lie as the
@@ -104,17 +74,18 @@ void worker_turn_to(worker *worker, size_t index)
 
 bool worker_open(worker *worker)
 {
+    worker->fitted &= !worker->resized.width;
+    worker->resized = (pxw_size){0};
     pxw_status status =
-        open_input(worker->io, worker->input, &worker->command->load, &worker->shape);
+        input_open(worker->io, worker->input, &worker->command->load, &worker->shape);
     worker->container =
         status != PXW_OK && is_regular_file(worker->input) ? container_refused(worker->io) : NULL;
     return status == PXW_OK || worker->container ||
-           refuse_input(worker->io, worker->input, status, " with no picture in it");
+           input_refuse(worker->io, worker->input, status, " with no picture in it");
 }
 
-bool worker_open_frame(worker *worker, FILE *stream, const pxw_load_params *params)
+bool worker_opened(const worker *worker, pxw_status status)
 {
-    pxw_status status = pxw_open_stream(worker->io, stream, params, &worker->shape);
     return status == PXW_OK || report_io(worker->name, worker->io, status, worker->warn);
 }
 
@@ -122,10 +93,11 @@ static bool fit_steps(worker *worker)
 {
     if (worker->fitted)
         return true;
-    const pxw_chain *chain = guides_load_own(worker)
-                                 ? chain_make(worker->own.context, worker->command, worker->guides,
-                                              worker->place, &worker->shape, worker->name)
-                                 : NULL;
+    const pxw_chain *chain =
+        guides_load_own(worker_as_guide_user(worker), &worker->guides)
+            ? chain_make(worker->own.context, worker->command, worker->guides, worker->place,
+                         &worker->shape, worker->resized, worker->name)
+            : NULL;
     if (!chain)
         return false;
     pxw_chain_destroy(worker->chain);
@@ -135,14 +107,48 @@ static bool fit_steps(worker *worker)
 
 /* While the shape stays, new values and guides wait for worker_run(), which keeps no other worker
  * from its stream. */
-bool worker_fit(worker *worker)
+static bool fit_shape(worker *worker)
 {
+    if (first_given(worker->command->given, "--alpha"))
+        worker->shape.alpha = worker->command->alpha;
     worker->fitted &= !worker->command->varies;
     if (worker->source.channel[0].data && same_shape(&worker->source, &worker->shape))
         return true;
     worker_free_images(worker);
     worker->source = worker->shape;
     return fit_steps(worker);
+}
+
+/* A still whose frames have several sizes is decoded only once. */
+static bool may_be_draft(const worker *worker)
+{
+    const command *command = worker->command;
+    return command->draft && !worker->resized.width &&
+           pxw_input_format(worker->io) == PXW_FORMAT_JPEG &&
+           command->steps->info == pxw_step_info_named("resize") &&
+           !(command->frames && step_first_moving(command, command->steps));
+}
+
+/* The steps have been fitted to the whole picture. */
+static bool make_draft(worker *worker)
+{
+    pxw_plan_params resize = chain_plan_params(worker->chain, worker->command);
+    resize.step_count = 1;
+    pxw_image made;
+    if (!succeeded(worker, &worker->own,
+                   pxw_result_shape(worker->own.context, &worker->shape, &resize, &made)) ||
+        !worker_opened(worker,
+                       pxw_draft_input(worker->io, made.width, made.height, &worker->shape)))
+        return false;
+    worker->resized = (pxw_size){made.width, made.height};
+    worker->fitted = false;
+    return fit_shape(worker) && fit_steps(worker);
+}
+
+bool worker_fit(worker *worker)
+{
+    return fit_shape(worker) &&
+           (!may_be_draft(worker) || (fit_steps(worker) && make_draft(worker)));
 }
 
 void worker_show_progress(worker *worker)
@@ -198,22 +204,25 @@ bool worker_decode(worker *worker)
                      worker->warn);
 }
 
-pxw_image worker_give_up_source(worker *worker)
+shared_still worker_give_up_source(worker *worker)
 {
-    pxw_image source = worker->source;
+    shared_still still = {worker->source, worker->resized, worker->io};
     worker->source = (pxw_image){0};
-    return source;
+    return still;
 }
 
-bool worker_share_still(worker *worker, const pxw_image *still, const pxw_io *origin)
+bool worker_share_still(worker *worker, const shared_still *still)
 {
-    worker->shape = (pxw_image){.width = still->width,
-                                .height = still->height,
-                                .channels = still->channels,
-                                .type = still->type};
-    worker->still = still;
-    worker->origin = origin;
-    return worker_fit(worker) && allocate_images(worker);
+    const pxw_image *image = &still->image;
+    worker->shape = (pxw_image){.width = image->width,
+                                .height = image->height,
+                                .channels = image->channels,
+                                .type = image->type,
+                                .alpha = image->alpha};
+    worker->resized = still->resized;
+    worker->still = image;
+    worker->origin = still->origin;
+    return fit_shape(worker) && allocate_images(worker);
 }
 
 static bool keep_distinct(worker *worker, executor *executor)
@@ -254,9 +263,9 @@ bool worker_run(worker *worker)
     params.expected_runs = executor == worker->shared ? worker->expected_runs : 1;
     worker->result = worker->retyped.channel[0].data ? worker->retyped : worker->source;
     pxw_set_progress(executor->context, worker_progress(worker), "working");
-    pxw_status status =
-        executor_run(executor, worker->still, &worker->result, &params, worker->command->varies,
-                     worker->command->explain ? worker->name : NULL);
+    pxw_status status = executor_run(executor, worker->still, &worker->result, &params,
+                                     worker->command->varies || worker->command->draft,
+                                     worker->command->explain ? worker->name : NULL);
     bool done = succeeded(worker, executor, status) &&
                 (!worker->chain->unique || keep_distinct(worker, executor));
     /* Whoever comes next has another stream, and the same scratch. */

@@ -5,7 +5,8 @@
 #include "tools/cli/options/chain.h"
 #include "tools/cli/report/messages.h"
 #include "tools/cli/run/executor.h"
-#include "tools/cli/run/outputs.h"
+#include "tools/cli/run/guides.h"
+#include <pixweft/frames.h>
 
 #define WORKERS_PER_EXECUTOR 4
 /* Smaller pictures cannot keep the threads of a shared executor busy. */
@@ -32,6 +33,7 @@ typedef struct worker {
     place place;
     bool later;                 /* It is not the first frame of its clip. */
     pxw_image shape;            /* As its header says. */
+    pxw_size resized;           /* If that is a draft, what the whole would be resized to. */
     const container *container; /* In place of that, if it is a video file. */
     const pxw_image *still;     /* What the steps read: `source`, or a picture that all share. */
     const pxw_io *origin;       /* The handle that read that. */
@@ -40,9 +42,8 @@ typedef struct worker {
 
 void worker_free_images(worker *worker);
 
-/* Reads an input into a new image, with any handle. */
-bool worker_read(worker *worker, pxw_io *io, const char *input, const pxw_load_params *params,
-                 pxw_image *image);
+/* What guides need to know of it and its picture. */
+guide_user worker_as_guide_user(const worker *worker);
 
 /* To that input of the command. */
 void worker_turn_to(worker *worker, size_t index);
@@ -50,10 +51,10 @@ void worker_turn_to(worker *worker, size_t index);
 /* Reads its header, or finds that it is a video file. */
 bool worker_open(worker *worker);
 
-/* Reads the header of the next frame in a stream. */
-bool worker_open_frame(worker *worker, FILE *stream, const pxw_load_params *params);
+/* Reports it if opening a frame with the worker's handle has failed. */
+bool worker_opened(const worker *worker, pxw_status status);
 
-/* Fits the steps to that header. */
+/* Fits the steps to that header, and makes the picture a draft if it may be one. */
 bool worker_fit(worker *worker);
 
 /* For a run's only picture, which is open: shows how far each stage has come if it is very large.
@@ -66,15 +67,24 @@ pxw_progress *worker_progress(const worker *worker);
 /* Into the layout that suits the steps. */
 bool worker_decode(worker *worker);
 
+/* A decoded picture that the workers of a clip all read. */
+typedef struct shared_still {
+    pxw_image image;
+    pxw_size resized;
+    const pxw_io *origin;
+} shared_still;
+
 /* Makes the decoded picture the caller's. */
-pxw_image worker_give_up_source(worker *worker);
+shared_still worker_give_up_source(worker *worker);
 
 /* In place of opening, fitting and decoding. */
-bool worker_share_still(worker *worker, const pxw_image *still, const pxw_io *origin);
+bool worker_share_still(worker *worker, const shared_still *still);
 
 bool worker_run(worker *worker);
 
-/* Writes to `stream`, or to the output's path if that is NULL. */
-bool worker_save(worker *worker, const output *output, FILE *stream);
+bool worker_save(worker *worker, const output *output);
+
+/* As the next of `frames`, which lead to that output. */
+bool worker_save_frame(worker *worker, const output *output, pxw_frame_writer *frames, double time);
 
 #endif

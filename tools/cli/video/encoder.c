@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #define NANOSECONDS 1e9
-#define Y4M_MARK_SIZE (sizeof "FRAME\n" - 1)
 /* Browsers show a GIF's shorter frames for a tenth of a second. */
 #define FASTEST_GIF 50
 /* In writing or in closing. */
@@ -180,7 +179,7 @@ void parcel_free(parcel *parcel)
     free(parcel->bytes);
 }
 
-/* As a frame of Y4M, which is I420 behind its mark; or as PAM, where ffmpeg makes a palette. */
+/* As Y4M, which ends in I420; or as PAM, where ffmpeg makes a palette. */
 bool encoder_pack(const encoder *encoder, pxw_io *io, const pxw_image *image, parcel *parcel)
 {
     const encoding *how = &encoder->how;
@@ -192,7 +191,6 @@ bool encoder_pack(const encoder *encoder, pxw_io *io, const pxw_image *image, pa
     pxw_save_params_init(&params, sizeof params);
     params.format = how->container->codec ? PXW_FORMAT_Y4M : PXW_FORMAT_PAM;
     params.yuv_matrix = how->footage->matrix;
-    params.later_frame = true;
     pxw_image coded =
         pxw_view_crop(image, 0, 0, coded_side(how, image->width), coded_side(how, image->height));
     pxw_status status = pxw_save_stream(io, parcel->stream, &coded, &params);
@@ -214,7 +212,8 @@ bool encoder_put(encoder *encoder, const parcel *parcel, double time)
         since = even;
     /* Two frames at one time would become one. */
     encoder->ticks = llrint(fmax(since / tick, (double)encoder->ticks + 1));
-    size_t skipped = how->container->codec ? Y4M_MARK_SIZE : 0;
+    size_t pixels = (size_t)coded_side(how, how->width) * (size_t)coded_side(how, how->height);
+    size_t skipped = how->container->codec ? parcel->size - pixels / 2 * 3 : 0;
     matroska_put_frame(encoder->frames, llrint((double)encoder->ticks * tick * NANOSECONDS),
                        parcel->bytes + skipped, parcel->size - skipped);
     if (!ferror(encoder->frames))

@@ -41,15 +41,6 @@ bool has_word(const char *words, const char *word)
     return false;
 }
 
-ratio ratio_in(const char *text)
-{
-    char *end = NULL;
-    int64_t top = text ? strtoll(text, &end, 10) : 0;
-    int64_t bottom = end && (*end == '/' || *end == ':') ? strtoll(end + 1, NULL, 10) : 0;
-    bool valid = top > 0 && top <= INT32_MAX && bottom > 0 && bottom <= INT32_MAX;
-    return valid ? (ratio){top, bottom} : (ratio){0};
-}
-
 footage footage_of_stills(double fps)
 {
     return (footage){.rate = ratio_of_rate(fps),
@@ -66,11 +57,10 @@ static const char *after(const char *line, const char *mark)
     return found ? found + strlen(mark) : "";
 }
 
-footage footage_of_y4m(const char *header, int32_t rows, double fps, pxw_matrix matrix)
+footage footage_of_clip(const pxw_clip *clip, int32_t rows, double fps, pxw_matrix matrix)
 {
-    ratio rate = ratio_in(after(header, " F"));
-    footage footage = {.rate = rate.top ? rate : ratio_of_rate(fps),
-                       .aspect = ratio_in(after(header, " A"))};
+    footage footage = {.rate = clip->rate.top ? clip->rate : ratio_of_rate(fps),
+                       .aspect = clip->aspect};
     settle_matrix(&footage, matrix_or_usual(matrix, rows));
     return footage;
 }

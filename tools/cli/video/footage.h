@@ -36,8 +36,8 @@ typedef struct footage {
 
 footage footage_of_stills(double fps);
 
-/* `fps` and `matrix` stand in for what the header does not say. */
-footage footage_of_y4m(const char *header, int32_t rows, double fps, pxw_matrix matrix);
+/* Of Y4M, which names no matrix and may name no rate. */
+footage footage_of_clip(const pxw_clip *clip, int32_t rows, double fps, pxw_matrix matrix);
 
 /* Fills in a footage_of_stills(), and says what is wrong itself. Either way, footage_close() cleans
  * up. */
@@ -50,8 +50,5 @@ bool footage_parse(footage *footage, FILE *listing, pxw_matrix matrix);
 
 /* Whether it is among those, which are parted by spaces. */
 bool has_word(const char *words, const char *word);
-
-/* Takes "A/B" or "A:B". The result is 0 unless both are above 0 and fit ffmpeg's numbers. */
-ratio ratio_in(const char *text);
 
 #endif

@@ -8,6 +8,7 @@
 /* libjpeg walks its list of saved segments to add one. */
 #define MAX_SEGMENTS 4096
 #define MARKER_SIZE 2
+#define SMALLEST_DRAFT 8
 #define LOSSLESS_BITS 3 /* Set in the marker that starts such a frame. */
 
 typedef struct jpeg_state {
@@ -87,6 +88,23 @@ static pxw_status read_header(reader *reader)
     if (jpeg->out_color_space == JCS_CMYK)
         reader_warn_of_cmyk(reader);
     return jpeg_metadata_read(reader, jpeg);
+}
+
+static pxw_status draft(reader *reader, int64_t width, int64_t height)
+{
+    jpeg_state *state = reader->state;
+    j_decompress_ptr jpeg = &state->jpeg;
+    if (setjmp(state->errors.exit))
+        return state->errors.status;
+    jpeg->scale_num = 1;
+    for (jpeg->scale_denom = SMALLEST_DRAFT;; jpeg->scale_denom /= 2) {
+        jpeg_calc_output_dimensions(jpeg);
+        if (jpeg->scale_denom == 1 ||
+            (jpeg->output_width >= width && jpeg->output_height >= height))
+            break;
+    }
+    reader->is_draft = jpeg->scale_denom > 1;
+    return reader_set_size(reader, jpeg->output_width, jpeg->output_height);
 }
 
 /* Files with Adobe's marker, which is nearly all, store 255 for no ink. */
@@ -219,5 +237,6 @@ static void release(reader *reader)
 const decoder jpeg_decoder = {.state_size = sizeof(jpeg_state),
                               .read_header = read_header,
                               .read_pixels = read_pixels,
+                              .draft = draft,
                               .close = release,
                               .streams = true};

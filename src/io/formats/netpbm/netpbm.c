@@ -1,5 +1,6 @@
 /* Reads PBM, PGM, PPM and PAM, and writes the last three. */
 #include "io/formats/netpbm/tokenizer.h"
+#include "io/frames.h"
 #include "io/writer.h"
 #include <inttypes.h>
 #include <string.h>
@@ -153,6 +154,14 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
     return PXW_OK;
 }
 
+static pxw_sequel look_ahead(FILE *stream, const void *state)
+{
+    (void)state;
+    return frames_find_mark(stream, 'P', "1234567Ff", false);
+}
+
+const framing netpbm_framing = {.look_ahead = look_ahead};
+
 static pxw_status write_netpbm(writer *writer)
 {
     const pxw_image *shape = &writer->source.stored;
@@ -174,6 +183,7 @@ static pxw_status write_netpbm(writer *writer)
 const decoder netpbm_decoder = {.state_size = sizeof(netpbm_state),
                                 .read_header = read_header,
                                 .read_pixels = read_pixels,
+                                .framing = &netpbm_framing,
                                 .streams = true,
                                 .header_finds_cut = true};
 const encoder pgm_encoder = {NETPBM, .channels = {1, 1, 1, 1}};

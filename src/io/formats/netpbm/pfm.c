@@ -1,5 +1,6 @@
 /* Reads and writes the portable float map. */
 #include "io/formats/netpbm/tokenizer.h"
+#include "io/frames.h"
 #include "io/writer.h"
 #include <string.h>
 
@@ -56,6 +57,7 @@ static pxw_status write_pfm(writer *writer)
 const decoder pfm_decoder = {.state_size = sizeof(pfm_state),
                              .read_header = read_header,
                              .read_pixels = read_pixels,
+                             .framing = &netpbm_framing,
                              .streams = true,
                              .header_finds_cut = true};
 const encoder pfm_encoder = {.types = HOLDS(PXW_F32), .channels = {1, 1, 3, 3}, .write = write_pfm};

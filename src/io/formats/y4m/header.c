@@ -56,6 +56,8 @@ pxw_status y4m_parse(const char *line, y4m_header *header, fault *fault)
             return FAIL(fault, PXW_ERROR_DAMAGED, "damaged Y4M: '%.*s' is not a size", length, tag);
         if (*tag == 'W' || *tag == 'H')
             *(*tag == 'W' ? &header->width : &header->height) = number_in(tag + 1);
+        if (*tag == 'F' || *tag == 'A')
+            *(*tag == 'F' ? &header->rate : &header->aspect) = ratio_in(tag + 1);
         if (*tag == 'C' && !take_sampling(tag + 1, header))
             return FAIL(fault, PXW_ERROR_UNSUPPORTED,
                         "this Y4M is %.*s; only 420, 422, 444 and mono of 8 to 16 bits are read",

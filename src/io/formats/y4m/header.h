@@ -3,7 +3,7 @@
 #define PIXWEFT_IO_FORMATS_Y4M_HEADER_H
 
 #include "base/fault.h"
-#include <pixweft/image.h>
+#include <pixweft/frames.h>
 
 #define Y4M_FRAME_MARK "FRAME"
 
@@ -12,6 +12,7 @@ typedef struct y4m_header {
     pxw_yuv_layout layout;
     int bits;
     bool full_range;
+    pxw_ratio rate, aspect;
 } y4m_header;
 
 /* An empty line gives the format's defaults. */

@@ -1,6 +1,6 @@
-/* Reads one frame of a Y4M stream. */
+/* Reads the frames of a Y4M stream. */
 #include "io/formats/y4m/header.h"
-#include "io/reader.h"
+#include "io/frames.h"
 #include <stdlib.h>
 
 typedef struct y4m_state {
@@ -33,17 +33,11 @@ static pxw_status read_frame_mark(reader *reader)
     return read_line(reader, parameters);
 }
 
-static pxw_status read_header(reader *reader)
+static pxw_status read_frame_header(reader *reader)
 {
-    y4m_header *header = &((y4m_state *)reader->state)->header;
-    char line[Y4M_LINE_SIZE] = "", *known = reader->metadata.y4m_header;
-    if (!*known)
-        TRY(read_line(reader, line));
-    TRY(y4m_parse(*known ? known : line, header, reader->fault));
-    TRY(reader_set_size(reader, header->width, header->height));
-    y4m_set_samples(header, &reader->stored);
-    if (!*known)
-        memcpy(known, line, sizeof line);
+    const y4m_header *header = &((y4m_state *)reader->state)->header;
+    if (header->rate.top)
+        reader->time.duration = (double)header->rate.bottom / (double)header->rate.top;
     reader_pass_over(reader, "video, which is encoded anew");
     TRY(read_frame_mark(reader));
     input_stop_buffering(&reader->input);
@@ -52,14 +46,56 @@ static pxw_status read_header(reader *reader)
                : input_ended(&reader->input, reader->fault);
 }
 
+static pxw_status read_header(reader *reader)
+{
+    y4m_header *header = &((y4m_state *)reader->state)->header;
+    char line[Y4M_LINE_SIZE] = "";
+    TRY(read_line(reader, line));
+    TRY(y4m_parse(line, header, reader->fault));
+    TRY(reader_set_size(reader, header->width, header->height));
+    y4m_set_samples(header, &reader->stored);
+    memcpy(reader->metadata.y4m_header, line, sizeof line);
+    return read_frame_header(reader);
+}
+
+static pxw_sequel look_ahead(FILE *stream, const void *state)
+{
+    (void)state;
+    return frames_find_mark(stream, Y4M_FRAME_MARK[0], "R", true);
+}
+
+/* From the first frame's pixels on. A frame's parameters make its mark of any length. */
+static size_t count_frames(FILE *stream, size_t frame_size)
+{
+    off_t start = ftello(stream);
+    size_t count = 1;
+    for (; fseeko(stream, (off_t)frame_size, SEEK_CUR) == 0 && !ferror(stream) &&
+           look_ahead(stream, NULL) == PXW_SEQUEL_FRAME;
+         count++)
+        for (int byte = 0; byte != '\n' && byte != EOF;)
+            byte = getc(stream);
+    return fseeko(stream, start, SEEK_SET) == 0 ? count : 0;
+}
+
+static void describe(reader *reader, pxw_clip *clip)
+{
+    const y4m_header *header = &((y4m_state *)reader->state)->header;
+    clip->rate = header->rate;
+    clip->aspect = header->aspect;
+    if (reader->input.size >= 0)
+        clip->count = count_frames(reader->input.stream, y4m_frame_size(header));
+}
+
 static pxw_status read_pixels(reader *reader, row_sink *sink)
 {
     y4m_state *state = reader->state;
     pxw_image shape = reader->stored;
     size_t size = y4m_frame_size(&state->header);
     int32_t most = y4m_band_rows(&shape);
-    state->frame = malloc(size);
-    state->band = malloc(rows_row_size(&shape) * (size_t)most);
+    if (!state->frame) {
+        state->frame = malloc(size);
+        state->band = malloc(rows_row_size(&shape) * (size_t)most);
+    }
     if (!state->frame || !state->band)
         return OUT_OF_MEMORY(reader->fault);
     TRY(input_need(&reader->input, state->frame, size, reader->fault));
@@ -91,9 +127,12 @@ static void close_y4m(reader *reader)
     free(state->band);
 }
 
+static const framing y4m_framing = {describe, look_ahead, read_frame_header};
+
 const decoder y4m_decoder = {.state_size = sizeof(y4m_state),
                              .read_header = read_header,
                              .read_pixels = read_pixels,
+                             .framing = &y4m_framing,
                              .close = close_y4m,
                              .is_whole = is_whole,
                              .streams = true};

@@ -74,7 +74,7 @@ static pxw_status write_y4m(writer *writer)
     pxw_status status =
         planes && band ? fill_frame(&writer->source, &frame, band) : OUT_OF_MEMORY(writer->fault);
     if (status == PXW_OK) {
-        if (!writer->params.later_frame)
+        if (!writer->continues)
             put_header(writer, shape);
         writer_print(writer, Y4M_FRAME_MARK "\n");
         writer_put(writer, planes, size);
@@ -86,5 +86,6 @@ static pxw_status write_y4m(writer *writer)
 
 const encoder y4m_encoder = {.types = HOLDS(PXW_U8) | HOLDS(PXW_U16),
                              .channels = {3, 3, 3, 3},
+                             .one_frame_size = true,
                              .fit = fit,
                              .write = write_y4m};

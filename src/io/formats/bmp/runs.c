@@ -1,6 +1,6 @@
 /* The pixels are pairs of bytes: a count and the index to repeat, or 0 and an escape. A byte holds
  * two indices of 4 bits, which a run repeats in turn. */
-#include "io/formats/stb/bmp_runs.h"
+#include "io/formats/bmp/runs.h"
 
 /* Any larger escape counts the plain indices that follow, padded to a pair of bytes. */
 enum escape {

@@ -1,15 +1,12 @@
-/* Radiance HDR. stb knows one orientation, so it is told of that one, and the row sink turns the
- * result. */
-#include "io/formats/stb/stb.h"
-#include <math.h>
+/* Radiance HDR. */
+#include "io/formats/hdr/rgbe.h"
+#include "io/formats/scanlines.h"
 #include <stdlib.h>
 #include <string.h>
 
 #define SIGNATURE "#?RADIANCE\n"
 #define HEADER "FORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n"
 #define LINE_SIZE 4096
-#define LONGEST_RUN 127
-#define LARGEST 0x1.FEp126F /* 255 / 256 * 2^127 */
 
 /* Keeps the start of a long line. */
 static pxw_status read_line(reader *reader, char line[LINE_SIZE])
@@ -59,7 +56,6 @@ static pxw_status take_line(reader *reader, const char *line)
 
 static pxw_status read_header(reader *reader)
 {
-    stb_state *state = reader->state;
     char line[LINE_SIZE] = "", *text = line, slow, fast;
     do {
         TRY(read_line(reader, line));
@@ -74,44 +70,20 @@ static pxw_status read_header(reader *reader)
     TRY(reader_set_size(reader, width, height));
     reader->stored.channels = 3;
     reader->stored.type = PXW_F32;
-    state->header_size =
-        (size_t)snprintf((char *)state->header, sizeof state->header, SIGNATURE HEADER,
-                         reader->stored.height, reader->stored.width);
-    return stb_check(reader, height * (4 + width / LONGEST_RUN * 8));
+    return scanlines_check_input(reader, height * (4 + width / RGBE_LONGEST_RUN * 8));
 }
 
-/* stb mangles what RGBE cannot hold, and truncates the rest. It is exact on values that fit. */
-static void round_to_rgbe(writer *writer, float *row)
+static pxw_status read_pixels(reader *reader, row_sink *sink)
 {
-    bool changed = false;
-    for (float *pixel = row; pixel < row + 3 * (size_t)writer->source.stored.width; pixel += 3) {
-        float brightest = 0;
-        for (int c = 0; c < 3; c++) {
-            float held = pixel[c] > LARGEST ? LARGEST : pixel[c] > 0 ? pixel[c] : 0;
-            changed |= held != pixel[c];
-            pixel[c] = held;
-            brightest = held > brightest ? held : brightest;
-        }
-        int exponent;
-        if (frexpf(brightest, &exponent) >= 255.5F / 256)
-            exponent++;
-        double step = ldexp(1, exponent - 8);
-        for (int c = 0; c < 3; c++)
-            pixel[c] = (float)(rint(pixel[c] / step) * step);
-    }
-    if (changed)
-        warnings_add(writer->warnings,
-                     "negative values and NaNs became 0, and infinities the largest value, "
-                     "since hdr holds none");
+    return scanlines_read(reader, sink, &(scanlines){.read_row = rgbe_read_row});
 }
 
 static pxw_status write_hdr(writer *writer)
 {
     const pxw_image *shape = &writer->source.stored;
-    TRY(stb_check_size(writer->fault, shape));
-    size_t size = rows_row_size(shape);
-    float *rounded = malloc(size + 4 * (size_t)shape->width);
-    if (!rounded)
+    TRY(scanlines_check_size(writer->fault, shape));
+    uint8_t *scratch = malloc(4 * (size_t)shape->width);
+    if (!scratch)
         return OUT_OF_MEMORY(writer->fault);
     writer_print(writer, SIGNATURE);
     writer_put_comment(writer);
@@ -124,14 +96,13 @@ static pxw_status write_hdr(writer *writer)
         status = row_source_get(&writer->source, y, &row);
         if (status != PXW_OK)
             break;
-        round_to_rgbe(writer, memcpy(rounded, row, size));
-        stb_write_hdr_row(writer, rounded, (uint8_t *)rounded + size);
+        rgbe_write_row(writer, scratch, row);
     }
-    free(rounded);
+    free(scratch);
     return status;
 }
 
 const decoder hdr_decoder = {
-    .state_size = sizeof(stb_state), .read_header = read_header, .read_pixels = stb_read_pixels};
+    .state_size = sizeof(rgbe_state), .read_header = read_header, .read_pixels = read_pixels};
 const encoder hdr_encoder = {
     .types = HOLDS(PXW_F32), .channels = {3, 3, 3, 3}, .holds_comment = true, .write = write_hdr};

@@ -1,7 +1,6 @@
-/* BMP. stb misreads OS/2 palettes, 56-byte headers and gaps before the pixels, and shows
- * uninitialised memory for an index past the palette. So it always gets a version 4 header and a
- * full palette. */
-#include "io/formats/stb/bmp_runs.h"
+/* BMP. */
+#include "io/formats/bmp/runs.h"
+#include "io/formats/scanlines.h"
 #include "io/formats/stb/stb.h"
 #include <string.h>
 
@@ -39,6 +38,22 @@ enum compression {
 };
 
 #define PALETTE_SIZE 256
+
+/* Where a channel lies in a pixel of 16 or 32 bits, and what its values stand for. */
+typedef struct bit_field {
+    uint32_t mask;
+    int shift;
+    uint8_t levels[256];
+} bit_field;
+
+typedef struct bmp_state {
+    uint8_t header[INFO_SIZE + V5_INFO]; /* Zeros stand for what a shorter one lacks. */
+    uint8_t palette[4 * PALETTE_SIZE];   /* An index past the file's is black. */
+    bit_field fields[4];
+    int32_t rows_read;
+} bmp_state;
+
+static const uint32_t usual_masks[] = {0xFF0000, 0xFF00, 0xFF, 0xFF000000};
 
 static void set(uint8_t *header, enum field field, uint32_t value, size_t size)
 {
@@ -86,9 +101,13 @@ static pxw_status check_kind(reader *reader, const uint8_t *header)
                            compression <= 6 ? compressions[compression] : "an unknown");
     if (bits != 1 && bits != 4 && bits != 8 && bits != 16 && bits != 24 && bits != 32)
         return UNSUPPORTED(reader, "BMP with %u bits a pixel is not supported", bits);
+    if (little_endian(header + PLANES, 2) != 1)
+        return DAMAGED(reader, "damaged BMP: it does not have one plane");
     if ((compression == RUNS_OF_8 && bits != 8) || (compression == RUNS_OF_4 && bits != 4))
         return DAMAGED(reader, "damaged BMP: its run-length coding does not fit %u bits a pixel",
                        bits);
+    if (compression == BIT_FIELDS && bits != 16 && bits != 32)
+        return DAMAGED(reader, "damaged BMP: bit fields do not fit %u bits a pixel", bits);
     for (size_t c = 0; c < 4 && compression == BIT_FIELDS; c++)
         if (__builtin_popcount(little_endian(header + MASKS + 4 * c, 4)) > 8)
             return UNSUPPORTED(reader, "BMP with more than 8 bits a channel is not supported");
@@ -112,7 +131,7 @@ static pxw_status read_palette(reader *reader, uint8_t *palette, size_t entry_si
 
 static pxw_status read_header(reader *reader)
 {
-    stb_state *state = reader->state;
+    bmp_state *state = reader->state;
     uint8_t *header = state->header;
     TRY(input_need(&reader->input, header, WIDTH, reader->fault));
     uint32_t pixels = little_endian(header + PIXELS_OFFSET, 4);
@@ -128,15 +147,9 @@ static pxw_status read_header(reader *reader)
     int64_t bits = little_endian(header + BITS, 2);
     if (pixels < reader->input.position + (bits <= 8 ? 3 : 0))
         return DAMAGED(reader, "damaged BMP: its pixels start inside its header or palette");
-    memset(header + V4_END, 0, V5_INFO - V4_INFO);
     if (bits <= 8)
-        TRY(read_palette(reader, header + V4_END, info_size == OS2_INFO ? 3 : 4, pixels));
-    state->header_size = V4_END + (bits <= 8 ? 4 * PALETTE_SIZE : 0);
-    set(header, PIXELS_OFFSET, (uint32_t)state->header_size, 4);
-    set(header, INFO_SIZE, V4_INFO, 4);
+        TRY(read_palette(reader, state->palette, info_size == OS2_INFO ? 3 : 4, pixels));
     bool plain = little_endian(header + COMPRESSION, 4) != BIT_FIELDS;
-    if (plain)
-        set(header, ALPHA_MASK, 0, 4);
     reader->stored.channels = (plain ? bits == 32 : little_endian(header + ALPHA_MASK, 4)) ? 4 : 3;
     reader->stored.type = PXW_U8;
     reader->metadata.resolution = resolution_of((int32_t)little_endian(header + DENSITY, 4),
@@ -147,23 +160,101 @@ static pxw_status read_header(reader *reader)
         return PXW_OK;
     }
     /* Some programs leave out the last row's padding. */
-    return stb_check(reader, padded_row_size(width, bits) * (reader->stored.height - 1) +
-                                 (width * bits + 7) / 8);
+    return scanlines_check_input(reader,
+                                 padded_row_size(width, bits) * (reader->stored.height - 1) +
+                                     (width * bits + 7) / 8);
+}
+
+/* Fewer than eight bits are repeated, so that all ones stay white. */
+static void set_field(bit_field *field, uint32_t mask)
+{
+    int count = __builtin_popcount(mask);
+    field->mask = mask;
+    field->shift = 32 - __builtin_clz(mask) - count;
+    for (unsigned value = 0; value < 1U << count; value++)
+        for (int at = 8 - count; at > -count; at -= count)
+            field->levels[value] |= (uint8_t)(at >= 0 ? value << at : value >> -at);
+}
+
+static pxw_status set_fields(reader *reader, bmp_state *state, bool plain)
+{
+    static const uint32_t masks_of_16[4] = {0x7C00, 0x3E0, 0x1F};
+    const uint32_t *implied = state->header[BITS] == 16 ? masks_of_16 : usual_masks;
+    for (size_t c = 0; c < (size_t)reader->stored.channels; c++) {
+        uint32_t mask = plain ? implied[c] : little_endian(state->header + MASKS + 4 * c, 4);
+        if (!mask)
+            return DAMAGED(reader, "damaged BMP: a colour has no bits");
+        set_field(&state->fields[c], mask);
+    }
+    return PXW_OK;
+}
+
+static void unpack_fields(const bmp_state *state, const uint8_t *stored, uint8_t *row, size_t width,
+                          size_t channels)
+{
+    bool is_short = state->header[BITS] == 16;
+    for (size_t x = 0; x < width; x++) {
+        uint32_t pixel = is_short ? ((const uint16_t *)stored)[x] : ((const uint32_t *)stored)[x];
+        for (const bit_field *field = state->fields; field < state->fields + channels; field++)
+            *row++ = field->levels[(pixel & field->mask) >> field->shift];
+    }
+}
+
+/* Of pixels that are blue, green and red, or indices of those. */
+static void unpack_colours(const bmp_state *state, const uint8_t *stored, uint8_t *row,
+                           size_t width)
+{
+    size_t bits = state->header[BITS];
+    for (size_t x = 0; x < width; x++, row += 3) {
+        const uint8_t *colour = stored + x * bits / 8;
+        if (bits <= 8)
+            colour =
+                state->palette + 4 * (size_t)((uint8_t)(*colour << x * bits % 8) >> (8 - bits));
+        for (size_t c = 0; c < 3; c++)
+            row[c] = colour[2 - c];
+    }
+}
+
+static bool has_fields(const uint8_t *header)
+{
+    return header[BITS] == 16 || header[BITS] == 32;
+}
+
+static pxw_status read_row(reader *reader, uint8_t *scratch, uint8_t *row)
+{
+    bmp_state *state = reader->state;
+    size_t width = (size_t)reader->stored.width, bits = state->header[BITS];
+    size_t padded = (size_t)padded_row_size((int64_t)width, (int64_t)bits);
+    bool last = ++state->rows_read == reader->stored.height;
+    if (input_read(&reader->input, scratch, padded) < (last ? (width * bits + 7) / 8 : padded))
+        return input_ended(&reader->input, reader->fault);
+    if (has_fields(state->header))
+        unpack_fields(state, scratch, row, width, (size_t)reader->stored.channels);
+    else
+        unpack_colours(state, scratch, row, width);
+    return PXW_OK;
 }
 
 static pxw_status read_pixels(reader *reader, row_sink *sink)
 {
-    const uint8_t *header = ((stb_state *)reader->state)->header;
-    return has_runs(header) ? bmp_read_runs(reader, sink, header + V4_END, header[BITS])
-                            : stb_read_pixels(reader, sink);
+    bmp_state *state = reader->state;
+    const uint8_t *header = state->header;
+    if (has_runs(header))
+        return bmp_read_runs(reader, sink, state->palette, header[BITS]);
+    bool plain = header[COMPRESSION] == PLAIN;
+    if (has_fields(header))
+        TRY(set_fields(reader, state, plain));
+    return scanlines_read(reader, sink,
+                          &(scanlines){read_row,
+                                       .bottom_up = (int32_t)little_endian(header + HEIGHT, 4) > 0,
+                                       .alpha_is_undeclared = plain});
 }
 
 /* Alpha needs bit fields, and those the longer header. */
 static pxw_status write_bmp(writer *writer)
 {
-    static const uint32_t masks[] = {0xFF0000, 0xFF00, 0xFF, 0xFF000000};
     const pxw_image *shape = &writer->source.stored;
-    TRY(stb_check_size(writer->fault, shape));
+    TRY(scanlines_check_size(writer->fault, shape));
     bool alpha = has_alpha(shape->channels);
     uint32_t size = alpha ? V4_END : MASKS, bits = 8 * (uint32_t)shape->channels;
     uint8_t header[V4_END] = {'B', 'M', [PLANES] = 1, [COMPRESSION] = alpha ? BIT_FIELDS : PLAIN};
@@ -178,12 +269,12 @@ static pxw_status write_bmp(writer *writer)
     if (density.per_metre && fmax(density.x, density.y) <= INT32_MAX)
         memcpy(header + DENSITY, (int32_t[]){(int32_t)rint(density.x), (int32_t)rint(density.y)},
                8);
-    memcpy(header + MASKS, masks, sizeof masks);
+    memcpy(header + MASKS, usual_masks, sizeof usual_masks);
     writer_put(writer, header, size);
     return stb_write_rows(writer, size);
 }
 
-const decoder bmp_decoder = {.state_size = sizeof(stb_state),
+const decoder bmp_decoder = {.state_size = sizeof(bmp_state),
                              .read_header = read_header,
                              .read_pixels = read_pixels,
                              .header_finds_cut = true};

@@ -1,6 +1,6 @@
-/* BMP's run-length coding, which stb lacks. */
-#ifndef PIXWEFT_IO_FORMATS_STB_BMP_RUNS_H
-#define PIXWEFT_IO_FORMATS_STB_BMP_RUNS_H
+/* BMP's run-length coding. */
+#ifndef PIXWEFT_IO_FORMATS_BMP_RUNS_H
+#define PIXWEFT_IO_FORMATS_BMP_RUNS_H
 
 #include "io/reader.h"
 

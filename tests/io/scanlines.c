@@ -1,4 +1,4 @@
-/* BMP, TGA and HDR, above all where stb alone goes wrong. */
+/* BMP, TGA and HDR. */
 #include "tests/io/makers.h"
 #include <math.h>
 
@@ -85,6 +85,7 @@ Test(bmp, other_kinds_are_named)
     refuses(make_bmp_header(40, 1, 1, 0, 5, 0), PXW_ERROR_UNSUPPORTED, "PNG");
     refuses(make_bmp_header(40, 1, 1, 64, 0, 0), PXW_ERROR_UNSUPPORTED, "64 bits");
     refuses(make_bmp_header(64, 1, 1, 24, 0, 0), PXW_ERROR_UNSUPPORTED, "OS/2");
+    refuses(make_bmp_header(108, 1, 1, 24, 3, 0), PXW_ERROR_DAMAGED, "bit fields");
 }
 
 Test(tga, starts_in_any_corner)
@@ -139,6 +140,18 @@ Test(hdr, other_kinds_are_named)
 {
     refuses(TEXT("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n"), PXW_ERROR_UNSUPPORTED, "xyze");
     refuses(TEXT(HDR "-Y 1 +X 9\n\x80\0\0\x81\1\1\1\x08"), PXW_ERROR_DAMAGED, "old run-length");
+}
+
+Test(hdr, runs_must_fit_and_zeros_are_no_rows)
+{
+    bytes row = TEXT("\2\2\0\x08\x88\x80\x88\0\1\x40\x87\0\x88\x81");
+    pxw_image got = load(then(TEXT(HDR "-Y 1 +X 8\n"), row), NULL);
+    cr_expect_arr_eq(got.channel[0].data, ((float[]){1, 0, 0.5F, 1, 0, 0}), 6 * sizeof(float));
+    bytes padded = then(TEXT(HDR "-Y 2 +X 8\n"), row);
+    add(&padded, NULL, 64);
+    refuses(padded, PXW_ERROR_DAMAGED, "its width");
+    refuses(TEXT(HDR "-Y 1 +X 8\n\2\2\0\x08\x89\1"), PXW_ERROR_DAMAGED, "does not fit");
+    refuses(TEXT(HDR "-Y 1 +X 8\n\2\2\0\x08\0\0"), PXW_ERROR_DAMAGED, "does not fit");
 }
 
 Test(hdr, holds_what_it_can_and_rounds_to_nearest)
