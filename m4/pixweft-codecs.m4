@@ -40,7 +40,7 @@ PKG_CHECK_MODULES([$1], [$3], [
 
 # Finds the libraries behind libpixweft-io. Sets CODECS_CFLAGS and CODECS_LIBS.
 AC_DEFUN([PIXWEFT_CODECS], [
-PKG_CHECK_MODULES([CODECS], [libpng >= 1.6 libjpeg zlib])
+PKG_CHECK_MODULES([CODECS], [libpng >= 1.6 libjpeg zlib lcms2 >= 2.8])
 # stb is compiled in from its headers, so its library is not linked.
 PKG_CHECK_MODULES([STB], [stb], [], [
   # Not every system has an stb.pc. Those without keep the headers at the top, or in a folder.

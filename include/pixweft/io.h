@@ -8,7 +8,7 @@
 #ifndef PIXWEFT_IO_H
 #define PIXWEFT_IO_H
 
-#include <pixweft/image.h>
+#include <pixweft/colour.h>
 #include <stdio.h>
 
 /* Holds one open input, one unfinished output, and the last error and warnings. Handles are
@@ -115,6 +115,10 @@ typedef struct pxw_load_params {
     pxw_axes input_axes;   /* Of three-dimensional .npy arrays. */
     pxw_matrix yuv_matrix; /* Of Y4M. Default: BT.709 above 576 rows, else BT.601. */
     bool no_orient;        /* Ignore the EXIF orientation. */
+    bool srgb;             /* Convert a picture, but not numbers, to sRGB. */
+    /* Overrules what the file says, as for a video's frames. Its profile must last as long as the
+     * input's metadata. Default: zeroed, which leaves it to the file. */
+    pxw_colour colour;
     /* Unless both are 0, as by default, the input is opened as after pxw_draft_input(). */
     int32_t draft_width, draft_height;
     /* A PXW_FORMAT_BIT() for each that may be read, as pxw_input_format() would name it. Any other
@@ -131,11 +135,11 @@ PXW_API pxw_status pxw_load(pxw_io *io, const char *path, const pxw_load_params 
                             pxw_image *image);
 
 /* These read a header alone, in place of any input that was open. `shape` receives the width,
- * height, channels and type, and no pixels: it is ready for pxw_preferred_layout() and
- * pxw_image_allocate(). A stream or memory stays the caller's, and must last until the pixels have
- * been read. A stream may be a pipe, and is read from where it stands. After a Netpbm, PFM, PNG,
- * JPEG, .npy or Y4M image it stands at that image's end; with any other format, the rest of the
- * stream counts as part of the file. <pixweft/frames.h> reads the frames after the first. */
+ * height, channels, type and kind of alpha, and no pixels: it is ready for pxw_preferred_layout()
+ * and pxw_image_allocate(). A stream or memory stays the caller's, and must last until the pixels
+ * have been read. A stream may be a pipe, and is read from where it stands. After a Netpbm, PFM,
+ * PNG, JPEG, .npy or Y4M image it stands at that image's end; with any other format, the rest of
+ * the stream counts as part of the file. <pixweft/frames.h> reads the frames after the first. */
 PXW_API pxw_status pxw_open(pxw_io *io, const char *path, const pxw_load_params *params,
                             pxw_image *shape);
 PXW_API pxw_status pxw_open_stream(pxw_io *io, FILE *stream, const pxw_load_params *params,
@@ -165,6 +169,9 @@ PXW_API pxw_format pxw_input_format(const pxw_io *io);
 /* Its ICC profile, or NULL and a size of 0; valid until the handle opens or loads another. */
 PXW_API const void *pxw_input_profile(const pxw_io *io, size_t *size);
 
+/* What the values that it gives mean; valid until the handle opens or loads another. */
+PXW_API const pxw_colour *pxw_input_colour(const pxw_io *io);
+
 /* The input's, for pxw_save_params on any handle; valid until this one opens or loads another. */
 PXW_API const pxw_metadata *pxw_input_metadata(const pxw_io *io);
 
@@ -192,14 +199,20 @@ PXW_API bool pxw_file_is_cut(pxw_io *io, const char *path);
  * says why, unless all that the file held is known to have been carried. */
 typedef struct pxw_save_params {
     size_t size;
-    /* An ICC profile, which PNG, JPEG, TIFF and WebP carry if it fits the channels. Default: that
-     * of `metadata`, or none. */
+    /* What the image's values mean. The output says the same, or gets values that are converted to
+     * what it can say, as docs/colour.md has it. Default: `profile` if that fits the channels, or
+     * else as `metadata` says, which then also has the kind of alpha for a view that is straight.
+     * With none of those the values are numbers. */
+    const pxw_colour *colour;
+    /* An ICC profile, as a short form of `colour`. */
     const void *profile;
     size_t profile_size;
     pxw_format format; /* Default: the path's extension. Streams and memory need one. */
     pxw_axes axes;     /* Of .npy. */
+    pxw_type type;     /* Stands in for the image's, after any conversion of its colours. */
     int32_t quality;   /* Of JPEG and lossy WebP, 1 to 100. Default PXW_QUALITY_AUTO. */
     int32_t threads;   /* That compress, as in pxw_set_threads(). Default 1. */
+    bool as_stored;    /* Colours and alpha are never converted, but are still described. */
     bool lossy;        /* WebP is written at `quality`. By default it is exactly lossless. */
 
     /* These apply to pxw_save(), and to a stream from pxw_begin_file() on the same handle. */
@@ -213,13 +226,12 @@ typedef struct pxw_save_params {
      * tell where a picture was taken. Previews are erased, and so are claims that no longer hold.
      */
     bool keep_exif_and_xmp;
-    /* The profile, gamma and chromaticities of `metadata` no longer hold, as after a curve. */
+    /* The colour space of `metadata` no longer holds, as after a curve, so values are numbers. */
     bool drop_colour_space;
     /* Its georeferencing no longer holds, as after a flip. Another size implies that. */
     bool drop_georeferencing;
-    /* What says how the values look is carried from here, as far as the format can hold it:
-     * profile, gamma, chromaticities and resolution. A warning tells if partly transparent pixels
-     * pass between formats that differ on multiplying colours by alpha. Default: none. */
+    /* What says how the values look is carried from here, as far as the format can hold it: colour
+     * space and resolution. Default: none. */
     const pxw_metadata *metadata;
 
     /* Y4M repeats the header of a Y4M input's `metadata`, or else is 4:2:0 of limited range. */
@@ -233,6 +245,16 @@ PXW_API void pxw_save_params_init(pxw_save_params *params, size_t size);
  * and an alpha that it cannot hold is laid on white, with a warning if something is lost. */
 PXW_API pxw_status pxw_save(pxw_io *io, const char *path, const pxw_image *image,
                             const pxw_save_params *params);
+
+/* Whether saving an image of this shape and kind of alpha, in the `format` that `params` must name,
+ * would convert its colours or its alpha. If so, a narrower type is best left to `params`. */
+PXW_API bool pxw_save_converts(const pxw_image *shape, const pxw_save_params *params);
+
+/* Gives a picture's values in sRGB, as a format with no colour space would get them, on the
+ * caller's thread. The views have one size and number of channels, and each its own layout, type
+ * and kind of alpha. They may be the same view, but must not overlap otherwise. */
+PXW_API pxw_status pxw_convert_to_srgb(pxw_io *io, const pxw_image *image, const pxw_colour *colour,
+                                       const pxw_image *destination);
 
 /* Writes where the stream stands, and flushes it. */
 PXW_API pxw_status pxw_save_stream(pxw_io *io, FILE *stream, const pxw_image *image,

@@ -74,7 +74,8 @@ static void *work(void *argument)
     const row_source *whole = &queue->writer->source;
     pxw_context *context = rows_context();
     band band = {.state = calloc(1, queue->coder->state_size)};
-    band.source = row_source_make(context, &band.fault, &whole->image, &whole->stored);
+    band.source =
+        row_source_make(context, &band.fault, &whole->image, &whole->stored, whole->conversion);
     while (take_next(queue, &band))
         write_in_order(queue, &band,
                        context && band.state ? queue->coder->compress(&band, queue->coder->shared)

@@ -1,14 +1,10 @@
 #include "io/carry.h"
 
+#include "io/colour/saving.h"
 #include "io/description.h"
 #include "io/exif.h"
-#include "io/input.h"
 #include "io/previews.h"
 #include "io/xmp.h"
-
-#define ICC_HEADER_SIZE 132
-#define ICC_COLOUR_SPACE 16
-#define MAX_PROFILE_SIZE ((size_t)255 * 65519) /* What JPEG's segments can hold. */
 
 static bool is_same_format(pxw_format written, pxw_format read)
 {
@@ -55,32 +51,13 @@ void carry_find_input(writer *writer, const char *path)
         params->quality = PXW_QUALITY_USUAL;
 }
 
-/* The size that the profile states, since some cameras pad it; 0 if it cannot be carried. */
-static size_t fitting_size(blob profile, int32_t channels)
-{
-    if (profile.size < ICC_HEADER_SIZE ||
-        memcmp(profile.bytes + ICC_COLOUR_SPACE, channels < 3 ? "GRAY" : "RGB ", 4) != 0)
-        return 0;
-    size_t size = big_endian(profile.bytes, 4);
-    return size >= ICC_HEADER_SIZE && size <= profile.size && size <= MAX_PROFILE_SIZE ? size : 0;
-}
-
-static void carry_looks(writer *writer, int32_t channels)
+static void carry_looks(writer *writer)
 {
     const pxw_save_params *params = &writer->params;
     pxw_metadata *saved = &writer->metadata;
-    if (saved->profile.size && !fitting_size(saved->profile, saved->origin.shape.channels))
+    if (saved->profile.size &&
+        !profile_fits(saved->profile.bytes, saved->profile.size, saved->origin.shape.channels))
         writer->loss = "a profile that does not fit its pixels";
-    if (params->drop_colour_space) {
-        saved->profile = (blob){0};
-        saved->colour = (colour_space){0};
-    }
-    /* The input's own account of its colours would contradict another profile. */
-    if (params->profile && params->profile != saved->profile.bytes) {
-        saved->profile = (blob){(uint8_t *)params->profile, params->profile_size};
-        saved->colour = (colour_space){0};
-    }
-    saved->profile.size = fitting_size(saved->profile, channels);
     /* Only a TIFF has a use for square pixels of no unit: its description may name one. */
     if (params->format != PXW_FORMAT_TIFF && !saved->resolution.per_metre)
         saved->resolution = resolution_of(saved->resolution.x, saved->resolution.y, 0);
@@ -122,7 +99,8 @@ pxw_status carry_metadata(writer *writer, const encoder *encoder, const pxw_imag
     pxw_metadata *saved = &writer->metadata;
     if (writer->params.metadata)
         *saved = *writer->params.metadata;
-    carry_looks(writer, stored->channels);
+    carry_looks(writer);
+    TRY(colour_tag(writer, encoder, stored));
     if (!writer->params.keep_exif_and_xmp)
         metadata_forget_personal(saved);
     TRY(erase_previews(writer));

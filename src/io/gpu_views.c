@@ -127,7 +127,8 @@ static bool queue_plain(pxw_io *io, const plain_jpeg *plain, const pxw_image *vi
 pxw_status gpu_view_queue(pxw_io *io, const pxw_image *view, host_reading *read_on_host)
 {
     plain_jpeg plain = {0};
-    if (suits_nvjpeg(io->reader.format, view) && !io->reader.is_draft)
+    if (suits_nvjpeg(io->reader.format, view) && !io->reader.is_draft &&
+        !io->reader.to_convert.transfer)
         TRY(jpeg_read_plain(&io->reader, &plain));
     if (plain.file.size > 0 && queue_plain(io, &plain, view))
         return PXW_OK;
@@ -136,9 +137,11 @@ pxw_status gpu_view_queue(pxw_io *io, const pxw_image *view, host_reading *read_
 
 pxw_status gpu_view_fetch(pxw_io *io, pxw_image *view, writer *writer)
 {
-    /* What alpha and floats lose in a JPEG is found on the host, and nvJPEG takes no tables. */
-    if (!writer->repeats_coding && suits_nvjpeg(writer->params.format, view) &&
-        !has_alpha(view->channels) && !type_is_float(view->type) &&
+    /* What alpha and floats lose in a JPEG is found on the host, and nvJPEG takes no tables and
+     * converts no colours. */
+    if (!writer->repeats_coding && !writer->conversion &&
+        suits_nvjpeg(writer->params.format, view) && !has_alpha(view->channels) &&
+        !type_is_float(view->type) &&
         nvjpeg_succeeded(io, cuda_encode(&io->cuda, view, writer->params.quality, &writer->coded)))
         return PXW_OK;
     TRY(allocate_like(io, view, &writer->downloaded));

@@ -2,6 +2,7 @@
 #include "base/float_mode.h"
 #include "base/params.h"
 #include "io/codecs.h"
+#include "io/colour/loading.h"
 #include "io/formats/y4m/header.h"
 #include "io/frames.h"
 #include "io/gpu_views.h"
@@ -19,11 +20,13 @@ void pxw_load_params_init(pxw_load_params *params, size_t size)
 static pxw_image upright_shape(const reader *reader)
 {
     const pxw_image *stored = &reader->stored;
+    int32_t channels = reader->params.channels ? reader->params.channels : stored->channels;
     return (pxw_image){
         .width = reader->orientation.transpose ? stored->height : stored->width,
         .height = reader->orientation.transpose ? stored->width : stored->height,
-        .channels = reader->params.channels ? reader->params.channels : stored->channels,
+        .channels = channels,
         .type = stored->type,
+        .alpha = has_alpha(channels) ? reader->metadata.alpha : PXW_ALPHA_STRAIGHT,
     };
 }
 
@@ -46,6 +49,7 @@ static pxw_status begin(pxw_io *io, const char *name, bool given, const pxw_load
     TRY(status);
     if (!given || !shape)
         return REFUSE(&io->fault, "%s is NULL", given ? "the image" : name);
+    TRY(colour_check(&ours->colour, &io->fault));
     const char *wrong = ours->max_pixels < 1                        ? "max_pixels"
                         : (unsigned)ours->channels > 4              ? "channels"
                         : (unsigned)ours->layout > PXW_PLANAR       ? "layout"
@@ -66,6 +70,16 @@ static pxw_status start_decoder(reader *reader)
         return OUT_OF_MEMORY(reader->fault);
     reader->decoder = decoder;
     return decoder->read_header(reader);
+}
+
+/* A later frame comes with its decoder. */
+static pxw_status describe(reader *reader)
+{
+    TRY(reader->decoder ? reader->decoder->framing->read_later_header(reader)
+                        : start_decoder(reader));
+    if (!has_alpha(reader->stored.channels))
+        reader->metadata.alpha = PXW_ALPHA_STRAIGHT;
+    return colour_describe(reader);
 }
 
 static void note_origin(reader *reader)
@@ -102,9 +116,7 @@ static pxw_status read_header(reader *reader, input input, pxw_image *shape)
 {
     reader->input = input;
     pxw_status status;
-    IN_DEFAULT_FLOAT_MODE(status = reader->decoder
-                                       ? reader->decoder->framing->read_later_header(reader)
-                                       : start_decoder(reader));
+    IN_DEFAULT_FLOAT_MODE(status = describe(reader));
     note_origin(reader);
     if (status == PXW_OK)
         status = draft(reader, reader->params.draft_width, reader->params.draft_height);
@@ -163,7 +175,7 @@ static pxw_status read_on_host(pxw_io *io, const pxw_image *view)
     sample_count_restart(&io->counted, &reader->stored);
     sink.counted = &io->counted;
     reader->input.meter = io->counted.meter.callback ? &io->counted.meter : NULL;
-    pxw_status status = reader->decoder->read_pixels(reader, &sink);
+    pxw_status status = colour_read_pixels(reader, &sink);
     if (status == PXW_OK)
         status = row_sink_flush(&sink);
     if (status == PXW_OK)
@@ -181,6 +193,7 @@ static pxw_status decode(pxw_io *io, const pxw_image *destination)
         return REFUSE(
             &io->fault, "destination is %dx%d with %d channels, but the input is %dx%d with %d",
             view.width, view.height, view.channels, shape.width, shape.height, shape.channels);
+    io->reader.view_alpha = destination->alpha;
     return view.memory == PXW_CUDA ? gpu_view_queue(io, &view, read_on_host)
                                    : read_on_host(io, &view);
 }
@@ -225,9 +238,15 @@ pxw_format pxw_input_format(const pxw_io *io)
 
 const void *pxw_input_profile(const pxw_io *io, size_t *size)
 {
+    blob profile = io && io->reader.metadata.tags_hold ? io->reader.metadata.profile : (blob){0};
     if (size)
-        *size = io ? io->reader.metadata.profile.size : 0;
-    return io ? io->reader.metadata.profile.bytes : NULL;
+        *size = profile.size;
+    return profile.bytes;
+}
+
+const pxw_colour *pxw_input_colour(const pxw_io *io)
+{
+    return io ? &io->reader.metadata.colour : NULL;
 }
 
 const pxw_metadata *pxw_input_metadata(const pxw_io *io)

@@ -85,6 +85,7 @@ if HAVE_GIFLIB
 libpixweft_io_la_SOURCES += \
 	src/io/formats/gif/canvas.c src/io/formats/gif/canvas.h src/io/formats/gif/read.c
 endif
+include src/io/colour/local.mk
 include src/io/formats/heif/local.mk
 include src/io/loader/local.mk
 if HAVE_NVJPEG

@@ -26,13 +26,25 @@ typedef struct resolution {
     bool per_metre;
 } resolution;
 
-typedef struct colour_space {
+#define GAMMA_UNITS 100000.0F
+#define LUMINANCE_UNITS 10000.0F /* In a cd/m². */
+#define MASTERING_PEAK_AT 16     /* In PNG's mDCV and HEIF's mdcv, behind the chromaticities. */
+
+/* What a file says of its colours beside a profile, in its own words. */
+typedef struct colour_tags {
     bool has_chromaticities, is_srgb, has_code_points;
+    bool are_bands;              /* Its channels are no colours. */
     double chromaticities[4][2]; /* The x and y of white, red, green and blue. */
-    uint32_t gamma;              /* Of the encoding, times 100,000. */
+    uint32_t gamma;              /* Of the encoding, times GAMMA_UNITS. */
     uint8_t srgb_intent;
-    uint8_t code_points[4]; /* Of ITU-T H.273, as in PNG's cICP. */
-} colour_space;
+    uint8_t code_points[4];           /* Of ITU-T H.273, as in PNG's cICP. */
+    float content_peak, display_peak; /* In cd/m², of the picture and of its mastering; else 0. */
+} colour_tags;
+
+static inline float stated_peak(const colour_tags *tags)
+{
+    return tags->content_peak > 0 ? tags->content_peak : tags->display_peak;
+}
 
 /* A chunk, segment, tag or attribute that only its own format has a place for. */
 typedef struct note {
@@ -46,9 +58,11 @@ typedef struct note {
 struct pxw_metadata {
     /* How the values look, which every output gets. */
     blob profile;
-    colour_space colour;
+    colour_tags tags;
+    pxw_colour colour; /* What those two come to, */
+    bool tags_hold;    /* unless they were overruled or the pixels converted. */
     resolution resolution;
-    bool premultiplied;             /* The format's colours are multiplied by alpha. */
+    pxw_alpha alpha;
     char y4m_header[Y4M_LINE_SIZE]; /* Without its line feed. */
 
     /* What may be personal. */

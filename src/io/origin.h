@@ -29,10 +29,11 @@ typedef struct origin {
 
     /* How it was written. */
     jpeg_coding jpeg;
-    size_t lossy_size;   /* Of a WebP's colours; 0 if they are lossless. */
-    pxw_axes axes;       /* Of an array, */
-    int axis_count;      /* and how many it has. */
-    bool big_endian;     /* The values in a TIFF's notes. */
+    size_t lossy_size;        /* Of a WebP's colours; 0 if they are lossless. */
+    pxw_axes axes;            /* Of an array, */
+    int axis_count;           /* and how many it has. */
+    bool names_extra_samples; /* A TIFF does so itself. Otherwise libtiff calls them unspecified. */
+    bool big_endian;          /* The values in a TIFF's notes. */
     bool in_centimetres; /* Its resolution. ImageJ reads that by the unit in the description. */
 } origin;
 

@@ -99,11 +99,20 @@ void reader_warn_of_animation(reader *reader)
     reader->unread = "later frames";
 }
 
-void reader_warn_of_cmyk(reader *reader)
+pxw_status reader_use_inks(reader *reader)
 {
-    warnings_add(reader->warnings,
-                 "CMYK was turned into RGB by plain arithmetic, without a profile");
+    blob *icc = &reader->metadata.profile;
     reader->unread = "CMYK inks";
+    profile_close(reader->inks);
+    reader->inks = NULL;
+    if (profile_channels(icc->bytes, icc->size) == INK_CHANNELS)
+        TRY(profile_open(icc->bytes, icc->size, &reader->inks, reader->warnings, reader->fault));
+    free(icc->bytes);
+    *icc = (blob){0};
+    if (!reader->inks)
+        warnings_add(reader->warnings,
+                     "CMYK was turned into RGB by plain arithmetic, without a profile");
+    return PXW_OK;
 }
 
 void reader_warn_of_float64(reader *reader)
@@ -118,6 +127,8 @@ void reader_close(reader *reader)
         frames_take_back(reader);
     if (reader->decoder && reader->decoder->close)
         reader->decoder->close(reader);
+    profile_close(reader->inks);
+    reader->inks = NULL;
     free(reader->state);
     reader->state = NULL;
     reader->decoder = NULL;

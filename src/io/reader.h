@@ -2,6 +2,7 @@
 #ifndef PIXWEFT_IO_READER_H
 #define PIXWEFT_IO_READER_H
 
+#include "io/colour/profile.h"
 #include "io/input.h"
 #include "io/metadata.h"
 #include "io/row_sink.h"
@@ -33,6 +34,9 @@ typedef struct reader {
     int64_t previews_size; /* Of those that follow the image, and count as padding. */
     bool lacks_end_marker;
     bool is_draft;
+    profile *inks;         /* Of CMYK, or NULL. */
+    pxw_alpha view_alpha;  /* What the view that is being filled calls its alpha. */
+    pxw_colour to_convert; /* That of the file, if its pixels become sRGB; else zeroed. */
 } reader;
 
 typedef struct decoder {
@@ -82,8 +86,10 @@ void reader_warn_of_end_marker(reader *reader);
 
 /* These also note what goes unread. */
 void reader_warn_of_animation(reader *reader);
-void reader_warn_of_cmyk(reader *reader);
 void reader_warn_of_float64(reader *reader);
+
+/* For CMYK: takes the metadata's profile for the inks, or warns that there is none. */
+pxw_status reader_use_inks(reader *reader);
 
 void reader_close(reader *reader);
 

@@ -3,12 +3,13 @@
 #include <stdlib.h>
 
 row_source row_source_make(pxw_context *context, fault *fault, const pxw_image *image,
-                           const pxw_image *stored)
+                           const pxw_image *stored, const conversion *conversion)
 {
-    bool as_it_is = image->type == stored->type && image->channels == stored->channels &&
-                    rows_are_interleaved(image);
+    bool as_it_is = !conversion && image->type == stored->type &&
+                    image->channels == stored->channels && rows_are_interleaved(image);
     return (row_source){.context = context,
                         .fault = fault,
+                        .conversion = conversion,
                         .image = *image,
                         .stored = *stored,
                         .band_rows = as_it_is ? 0 : rows_per_band(stored),
@@ -37,7 +38,11 @@ static pxw_status fill_band(row_source *source, int32_t top)
     pxw_image shape = rows, typed, band;
     shape.type = source->stored.type;
     TRY(band_view(source, &source->typed, shape, &typed));
-    TRY(with_error_of(source->fault, source->context, pxw_convert(source->context, &rows, &typed)));
+    if (source->conversion)
+        conversion_run(source->conversion, &rows, &typed);
+    else
+        TRY(with_error_of(source->fault, source->context,
+                          pxw_convert(source->context, &rows, &typed)));
     source->band_top = top;
     if (shape.channels == source->stored.channels)
         return PXW_OK;

@@ -2,13 +2,15 @@
 #ifndef PIXWEFT_IO_ROW_SOURCE_H
 #define PIXWEFT_IO_ROW_SOURCE_H
 
+#include "io/colour/conversion.h"
 #include "io/rows.h"
 #include "io/sample_count.h"
 
 typedef struct row_source {
     pxw_context *context;
     fault *fault;
-    sample_count *counted; /* Or NULL. */
+    sample_count *counted;        /* Or NULL. */
+    const conversion *conversion; /* Of colours and alpha, or NULL. */
     pxw_image image;
     pxw_image stored;  /* A shape. */
     int32_t band_rows; /* 0 if the view's own rows will do. */
@@ -19,7 +21,7 @@ typedef struct row_source {
 } row_source;
 
 row_source row_source_make(pxw_context *context, fault *fault, const pxw_image *image,
-                           const pxw_image *stored);
+                           const pxw_image *stored, const conversion *conversion);
 void row_source_free(row_source *source);
 
 /* The row is valid until the next call. */

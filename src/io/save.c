@@ -6,6 +6,7 @@
 #include "base/video.h"
 #include "io/carry.h"
 #include "io/codecs.h"
+#include "io/colour/saving.h"
 #include "io/formats/y4m/header.h"
 #include "io/gpu_views.h"
 #include <errno.h>
@@ -54,44 +55,66 @@ static pxw_status warn_of_lost_values(pxw_io *io, const row_source *source)
     return PXW_OK;
 }
 
-static void warn_of_alpha(writer *writer, const encoder *encoder)
-{
-    const pxw_metadata *metadata = &writer->metadata;
-    const char *name = pxw_format_name(writer->params.format);
-    if (writer->params.metadata && !encoder->holds_either_alpha &&
-        metadata->premultiplied != encoder->premultiplied &&
-        rows_partly_transparent(&writer->source.image))
-        warnings_add(writer->warnings,
-                     "partly transparent pixels will look different: colours are multiplied by "
-                     "alpha in %s but not in %s, and were passed on unchanged",
-                     encoder->premultiplied ? name : "the input",
-                     encoder->premultiplied ? "the input" : name);
-}
-
-static pxw_status read_params(pxw_io *io, const char *path, const pxw_save_params *given,
+static pxw_status read_params(fault *fault, const char *path, const pxw_save_params *given,
                               pxw_save_params *params)
 {
     pxw_save_params_init(params, sizeof *params);
-    TRY(params_read(&io->fault, "pxw_save_params", params, given));
+    TRY(params_read(fault, "pxw_save_params", params, given));
     const char *dot = path ? strrchr(path, '.') : NULL;
     if (!params->format && dot)
         params->format = pxw_format_from_name(dot + 1);
     if (!params->format)
-        return REFUSE(&io->fault, "format is not set%s",
+        return REFUSE(fault, "format is not set%s",
                       path ? ", and the path's extension names none" : "");
     bool has_quality =
         params->quality == PXW_QUALITY_AUTO || (params->quality >= 1 && params->quality <= 100);
     if (params->strip_metadata && params->keep_exif_and_xmp)
-        return REFUSE(&io->fault, "strip_metadata cannot be used with keep_exif_and_xmp");
+        return REFUSE(fault, "strip_metadata cannot be used with keep_exif_and_xmp");
+    if (params->colour)
+        TRY(colour_check(params->colour, fault));
     const char *wrong = !pxw_format_name(params->format)                       ? "format"
                         : (unsigned)params->axes > PXW_AXES_CHW                ? "axes"
+                        : params->type && !pxw_type_size(params->type)         ? "type"
                         : !has_quality                                         ? "quality"
                         : params->threads < 0 || params->threads > MAX_THREADS ? "threads"
                         : params->profile_size && !params->profile             ? "profile_size"
                         : !(params->fps >= MIN_FPS && params->fps <= MAX_FPS)  ? "fps"
                         : !y4m_takes_matrix(params->yuv_matrix)                ? "yuv_matrix"
                                                                                : NULL;
-    return wrong ? REFUSE(&io->fault, "%s is out of range", wrong) : PXW_OK;
+    return wrong ? REFUSE(fault, "%s is out of range", wrong) : PXW_OK;
+}
+
+/* Finds the shape that a view is stored in, and how its colours get there. It needs no pixels. */
+static pxw_status fit_to_format(writer *writer, const encoder *encoder, pxw_image *view,
+                                pxw_image *stored)
+{
+    const pxw_save_params *params = &writer->params;
+    colour_take_alpha(writer, encoder, view);
+    *stored = (pxw_image){.width = view->width,
+                          .height = view->height,
+                          .channels = encoder->channels[view->channels - 1],
+                          .type = type_to_store(encoder, params->type ? params->type : view->type)};
+    if (encoder->fit)
+        encoder->fit(params, stored);
+    pxw_status status;
+    IN_DEFAULT_FLOAT_MODE(status = colour_choose(writer, encoder, view, stored));
+    return status;
+}
+
+bool pxw_save_converts(const pxw_image *shape, const pxw_save_params *params)
+{
+    fault unheard;
+    warnings unseen = {0};
+    writer writer = {.fault = &unheard, .warnings = &unseen};
+    if (!shape || shape->channels < 1 || shape->channels > 4 || !pxw_type_size(shape->type) ||
+        read_params(&unheard, NULL, params, &writer.params) != PXW_OK ||
+        !pxw_format_writable(writer.params.format))
+        return false;
+    pxw_image view = *shape, stored;
+    (void)fit_to_format(&writer, codec_encoder(writer.params.format), &view, &stored);
+    bool converts = writer.conversion != NULL;
+    conversion_free(writer.conversion);
+    return converts;
 }
 
 /* Finds all that is wrong with a request, before any file is touched. It has a path or a stream.
@@ -103,7 +126,7 @@ static pxw_status prepare(pxw_io *io, const char *path, const FILE *stream, cons
     writer->fault = &io->fault;
     writer->warnings = &io->warnings;
     pxw_image view;
-    TRY(read_params(io, path, params, &writer->params));
+    TRY(read_params(&io->fault, path, params, &writer->params));
     TRY(io_check_view(io, TO_READ, image, &view));
     const encoder *encoder = codec_encoder(writer->params.format);
     const char *name = pxw_format_name(writer->params.format);
@@ -113,19 +136,18 @@ static pxw_status prepare(pxw_io *io, const char *path, const FILE *stream, cons
         return FAIL(&io->fault, PXW_ERROR_LIMIT, "%dx%d is past %s's limit of %d pixels a side",
                     view.width, view.height, name, encoder->max_side);
     carry_find_input(writer, stream && stream == io->output.stream ? io->output.target : path);
+    pxw_image stored;
+    view.alpha = image->alpha;
+    TRY(fit_to_format(writer, encoder, &view, &stored));
     if (view.memory == PXW_CUDA)
         TRY(gpu_view_fetch(io, &view, writer));
-    pxw_image stored = {.width = view.width,
-                        .height = view.height,
-                        .channels = encoder->channels[view.channels - 1],
-                        .type = type_to_store(encoder, view.type)};
-    if (encoder->fit)
-        encoder->fit(&writer->params, &stored);
-    TRY(carry_metadata(writer, encoder, &stored));
-    writer->source = row_source_make(io->context, &io->fault, &view, &stored);
+    pxw_status status;
+    IN_DEFAULT_FLOAT_MODE(status = carry_metadata(writer, encoder, &stored));
+    TRY(status);
+    writer->source = row_source_make(io->context, &io->fault, &view, &stored, writer->conversion);
     sample_count_restart(&io->counted, &stored);
     writer->source.counted = &io->counted;
-    warn_of_alpha(writer, encoder);
+    colour_warn_of_alpha(writer, encoder, &view);
     return warn_of_lost_values(io, &writer->source);
 }
 
@@ -151,6 +173,8 @@ static pxw_status finish(pxw_io *io, writer *writer, pxw_status status)
     free(writer->coded.bytes);
     free(writer->own_exif.bytes);
     free(writer->own_xmp.bytes);
+    free(writer->own_profile.bytes);
+    conversion_free(writer->conversion);
     pxw_image_free(io->context, &writer->downloaded);
     return status;
 }

@@ -10,16 +10,21 @@ typedef struct writer {
     fault *fault;
     warnings *warnings;
     pxw_save_params params;
-    pxw_metadata metadata;  /* What to carry, in place of what `params` says. */
-    blob own_exif, own_xmp; /* They hold that metadata's. */
-    bool same_grid;         /* Every pixel lies where it did in the input. */
-    bool same_layout;       /* So does every sample, with the same type. */
-    bool continues;         /* Earlier frames are in the stream. */
+    pxw_metadata metadata;               /* What to carry, in place of what `params` says. */
+    blob own_exif, own_xmp, own_profile; /* They hold that metadata's. */
+    bool same_grid;                      /* Every pixel lies where it did in the input. */
+    bool same_layout;                    /* So does every sample, with the same type. */
+    bool continues;                      /* Earlier frames are in the stream. */
 
     bool replaces_input;
     const origin *model; /* That input, if the output has its format. Else NULL. */
     bool repeats_coding; /* No quality was asked for, so the model's holds. */
     const char *loss;    /* Something of the input that the output lacks. */
+
+    /* What the output's values mean, and what makes them so; that is NULL if they are already. */
+    pxw_colour colour;
+    pxw_alpha alpha;
+    conversion *conversion;
 
     row_source source;
     /* For an image on a GPU, one of these: the plain JPEG that was made there, or its pixels. */
@@ -31,13 +36,24 @@ typedef struct writer {
 
 #define HOLDS(type) (1U << (type))
 
+/* What a format can say of its values, or else what they are taken for. */
+typedef enum colour_support {
+    HOLDS_SRGB,
+    HOLDS_PROFILE,
+    HOLDS_PROFILE_OR_HDR,
+    HOLDS_SRGB_LIGHT, /* Linear light with sRGB's primaries, */
+    HOLDS_ANY_LIGHT,  /* or with any. */
+    HOLDS_NUMBERS
+} colour_support;
+
 typedef struct encoder {
-    unsigned types;          /* A HOLDS() for each. */
-    int32_t channels[4];     /* What an image of 1 to 4 channels is written with. */
-    int32_t max_side;        /* 0 for any. */
-    bool one_frame_size;     /* Only the first frame of a stream says its size. */
-    bool premultiplied;      /* Readers take its colours as multiplied by alpha. */
-    bool holds_either_alpha; /* The file says whether they are. */
+    unsigned types;      /* A HOLDS() for each. */
+    int32_t channels[4]; /* What an image of 1 to 4 channels is written with. */
+    int32_t max_side;    /* 0 for any. */
+    bool one_frame_size; /* Only the first frame of a stream says its size. */
+    colour_support colours;
+    bool premultiplied;   /* Readers take its colours as multiplied by alpha. */
+    bool holds_any_alpha; /* It keeps each kind as it is. */
     bool holds_exif_and_xmp, holds_iptc, holds_comment;
     /* Optional: changes the type and channels that the above give, where parameters decide them. */
     void (*fit)(const pxw_save_params *params, pxw_image *stored);

@@ -12,6 +12,7 @@ TESTS += tests/cli-command
 tests_cli_command_SOURCES = \
 	tests/cli/batches.c \
 	tests/cli/clips.c \
+	tests/cli/colour.c \
 	tests/cli/curves.c \
 	tests/cli/formats.c \
 	tests/cli/layouts.c \

@@ -79,4 +79,20 @@ test_a_size_past_the_format_s_is_refused_from_the_header() {
     fails 1 "past jpeg's limit of 65500" pixweft sort - -o x.jpg < <(echo P5 65501 2 255)
 }
 
+test_hdr_video_is_tone_mapped_only_where_it_cannot_be_tagged() {
+    needs ffmpeg
+    # PQ's 203 cd/m², which is diffuse white.
+    printf 'P6 2 2 255\n%s' "$(printf '\x94%.0s' {1..12})" >white.ppm
+    ffmpeg -v error -i white.ppm -vf scale=16:16 -c:v ffv1 -pix_fmt bgr0 -color_primaries bt2020 \
+        -color_trc smpte2084 in.mkv
+    pixweft convert in.mkv -o %d.ppm
+    is 229 "$(tail -c 1 1.ppm | od -An -tu1 | xargs)"
+    is 148 "$(pixweft convert in.mkv -o - | tail -c 1 | od -An -tu1 | xargs)"
+    pixweft convert in.mkv -o %d.png
+    pixweft convert in.mkv -o same.mkv
+    pixweft convert --srgb in.mkv -o mapped.mkv
+    is 'BT.2020 PQ,BT.2020 PQ,sRGB' \
+        "$(pixweft info 1.png same.mkv mapped.mkv | sed -n 's/.* of u[0-9]*, //p' | paste -sd,)"
+}
+
 run_tests "$@"

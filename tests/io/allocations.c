@@ -22,11 +22,13 @@ static _Thread_local long countdown;
 
 /* A library that crashes when some of its own allocations fail, so that they are let through. */
 static const char *spared;
+#define ALWAYS_SPARED "/liblcms2."
 
 __attribute__((no_sanitize("address", "undefined"))) static bool fails(void *caller)
 {
     Dl_info found;
-    if (countdown == 1 && spared && dladdr(caller, &found) && strstr(found.dli_fname, spared))
+    if (countdown == 1 && dladdr(caller, &found) &&
+        (strstr(found.dli_fname, ALWAYS_SPARED) || (spared && strstr(found.dli_fname, spared))))
         return false;
     if (countdown <= 0 || --countdown != 0)
         return false;
@@ -139,6 +141,21 @@ Test(allocations, that_fail_in_any_format)
         save_with_failures(&image, params, file);
         spared = format == PXW_FORMAT_WEBP ? "/libwebp." : spared;
         load_with_failures(file, 1);
+    }
+}
+
+Test(allocations, that_fail_while_converting_colours)
+{
+    pxw_image image = pattern(9, 5, 3, PXW_U8);
+    pxw_colour colour;
+    cr_assert(pxw_colour_from_code_points(12, 13, &colour));
+    for (int round = 0; round < 2; round++) {
+        pxw_save_params params = save_as(round ? PXW_FORMAT_BMP : PXW_FORMAT_JPEG);
+        params.colour = &colour;
+        bytes file = save(&image, params);
+        save_with_failures(&image, params, file);
+        load(file, NULL);
+        colour = *pxw_input_colour(test_io());
     }
 }
 

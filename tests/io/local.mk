@@ -2,6 +2,7 @@ check_PROGRAMS += tests/io-formats
 TESTS += tests/io-formats
 tests_io_formats_SOURCES = \
 	tests/io/allocations.c \
+	tests/io/colour.c \
 	tests/io/endings.c \
 	tests/io/formats.c \
 	tests/io/frames.c \

@@ -30,6 +30,15 @@ static bytes convert(bytes file, pxw_format format)
     return saved_again(file, NULL, format, false);
 }
 
+static bytes as_stored(bytes file, pxw_format format)
+{
+    pxw_image image = load(file, NULL);
+    pxw_save_params params = save_as(format);
+    params.metadata = pxw_input_metadata(test_io());
+    params.as_stored = true;
+    return save(&image, params);
+}
+
 static bytes by_way_of(bytes png, pxw_format format)
 {
     return convert(convert(png, format), PXW_FORMAT_PNG);
@@ -49,11 +58,11 @@ Test(metadata, colour_chunks_are_carried_and_text_is_not)
         cr_expect_not(contains(file, TEXT("private")));
     }
     if (pxw_format_writable(PXW_FORMAT_EXR)) {
-        bytes exr = convert(png_with(chunks[0]), PXW_FORMAT_EXR);
+        bytes exr = as_stored(png_with(chunks[0]), PXW_FORMAT_EXR);
         cr_expect(contains(
             exr,
             bytes_of((float[]){0.68F, 0.32F, 0.265F, 0.69F, 0.15F, 0.06F, 0.3127F, 0.329F}, 32)));
-        cr_expect(contains(by_way_of(exr, PXW_FORMAT_EXR), chunks[0]));
+        cr_expect(contains(as_stored(convert(exr, PXW_FORMAT_EXR), PXW_FORMAT_PNG), chunks[0]));
     }
 }
 

@@ -170,7 +170,7 @@ bool same_image(const pxw_image *a, const pxw_image *b)
     return same;
 }
 
-static void leave_seed(bytes file)
+void leave_seed(bytes file)
 {
     const char *folder = getenv("PIXWEFT_FUZZ_SEEDS");
     if (!folder || file.size > LARGEST_SEED)

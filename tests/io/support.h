@@ -55,8 +55,11 @@ pxw_image pattern(int32_t width, int32_t height, int32_t channels, pxw_type type
 
 pxw_image in_layout(const pxw_image *image, pxw_layout layout);
 
-/* Loads from memory into each layout and from a pipe, all of which must agree. With
- * PIXWEFT_FUZZ_SEEDS set to a folder, this and refuses() leave a copy of the file there. */
+/* With PIXWEFT_FUZZ_SEEDS set to a folder, leaves a copy there. */
+void leave_seed(bytes file);
+
+/* Loads from memory into each layout and from a pipe, all of which must agree. This and
+ * refuses() leave a seed. */
 pxw_image load(bytes file, const pxw_load_params *params);
 
 /* From memory or from a stream that cannot seek; `image` is zeroed unless the header is read. */

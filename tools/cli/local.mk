@@ -17,6 +17,7 @@ pixweft_SOURCES = \
 	tools/cli/report/progress.c tools/cli/report/progress.h \
 	tools/cli/report/text.c tools/cli/report/text.h \
 	tools/cli/run/clashes.c tools/cli/run/clashes.h \
+	tools/cli/run/colour.c tools/cli/run/colour.h \
 	tools/cli/run/executor.c tools/cli/run/executor.h \
 	tools/cli/run/files.c \
 	tools/cli/run/frames.c \
@@ -36,6 +37,7 @@ pixweft_SOURCES = \
 	tools/cli/run/source.c tools/cli/run/source.h \
 	tools/cli/run/worker.c tools/cli/run/worker.h \
 	tools/cli/video/child.c tools/cli/video/child.h \
+	tools/cli/video/colours.c tools/cli/video/colours.h \
 	tools/cli/video/containers.c tools/cli/video/containers.h \
 	tools/cli/video/decoder.c tools/cli/video/decoder.h \
 	tools/cli/video/encoder.c tools/cli/video/encoder.h \

@@ -5,13 +5,14 @@
 
 static bool sort_middle(cairo_surface_t *surface)
 {
-    /* RGB24 is B, G, R and a spare byte on a little-endian machine. ARGB32 would be PXW_BGRA, but
-     * its colours are premultiplied, and pixweft takes them as straight. */
+    /* On a little-endian machine a pixel is B, G, R and then alpha or a spare byte. */
+    bool has_alpha = cairo_image_surface_get_format(surface) == CAIRO_FORMAT_ARGB32;
     int width = cairo_image_surface_get_width(surface);
     int height = cairo_image_surface_get_height(surface);
-    pxw_image whole =
-        pxw_view_interleaved(cairo_image_surface_get_data(surface), width, height,
-                             cairo_image_surface_get_stride(surface), PXW_BGRX, PXW_U8, PXW_HOST);
+    pxw_image whole = pxw_view_interleaved(cairo_image_surface_get_data(surface), width, height,
+                                           cairo_image_surface_get_stride(surface),
+                                           has_alpha ? PXW_BGRA : PXW_BGRX, PXW_U8, PXW_HOST);
+    whole.alpha = PXW_ALPHA_PREMULTIPLIED;
     pxw_image middle = pxw_view_crop(&whole, width / 4, height / 4, width / 2, height / 2);
     pxw_sort_params params;
     pxw_sort_params_init(&params, sizeof params);
@@ -30,11 +31,12 @@ static bool sort_middle(cairo_surface_t *surface)
 int main(int argc, char *argv[])
 {
     cairo_surface_t *surface = cairo_image_surface_create_from_png(argc == 3 ? argv[1] : "");
-    bool done = cairo_image_surface_get_format(surface) == CAIRO_FORMAT_RGB24 &&
+    cairo_format_t format = cairo_image_surface_get_format(surface);
+    bool done = (format == CAIRO_FORMAT_RGB24 || format == CAIRO_FORMAT_ARGB32) &&
                 sort_middle(surface) &&
                 cairo_surface_write_to_png(surface, argv[2]) == CAIRO_STATUS_SUCCESS;
     if (!done)
-        (void)fputs("cairo_crop OPAQUE.png OUTPUT.png\n", stderr);
+        (void)fputs("cairo_crop INPUT.png OUTPUT.png\n", stderr);
     cairo_surface_destroy(surface);
     return !done;
 }

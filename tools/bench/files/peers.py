@@ -97,7 +97,7 @@ def timed(command: str, runs: int) -> dict[str, float]:
     """hyperfine's figures for so many runs. Each run makes a new file, as a first run would."""
     output = "ours" if command.startswith("pixweft") else "theirs"
     options = ["-N", "--style", "none", "-r", str(runs), "--export-json", "times.json"]
-    names = " ".join(f"{output}.{kind}" for kind in ("jpg", "png", "ppm", "tif", "webp"))
+    names = " ".join(f"{output}.{kind}" for kind in ("jpg", "png", "ppm", "tif", "webp", "bmp"))
     prepare = ["--prepare", f"rm -f {names}"]
     subprocess.run(["hyperfine", *options, *prepare, command], check=True)
     found = json.loads(Path("times.json").read_text())["results"][0]
@@ -261,6 +261,27 @@ def thumbnail() -> None:
     )
 
 
+def colour() -> None:
+    """vips writes PPM, its cheapest format, since it has BMP only through ImageMagick."""
+    shell("vips icc_transform in.jpg 'p3.jpg[Q=90]' p3 --input-profile srgb")
+    shell("vips copy p3.jpg 'plain.jpg[Q=90,strip]'")
+    commands = [
+        "pixweft convert p3.jpg -o ours.bmp",
+        "pixweft convert plain.jpg -o ours.bmp",
+        "vips icc_transform p3.jpg theirs.ppm srgb --embedded --intent relative",
+    ]
+    turns = [[timed(command, 7) for command in commands] for _ in range(TURNS)]
+    each = [*zip(*turns, strict=True)]
+    ours, plain, theirs = (min(run["min"] for run in runs) * 1e3 for runs in each)
+    cpu = [min(run["user"] + run["system"] for run in runs) * 1e3 for runs in each]
+    table("3840x2160 JPEG", "ms", "CPU time, ms", "Ratio", "Must")
+    row("Display P3 to BMP", f"{ours:.0f}", f"{cpu[0]:.0f}", "", "")
+    longer = judged(f"{ours / plain:.2f} times as long", ours <= 1.5 * plain)
+    row("the same with no profile", f"{plain:.0f}", f"{cpu[1]:.0f}", longer, 1.5)
+    faster = judged(f"{theirs / ours:.2f} times as fast", theirs >= 2 * ours)
+    row("`vips icc_transform`", f"{theirs:.0f}", f"{cpu[2]:.0f}", faster, 2)
+
+
 def video() -> None:
     """A pan across the photograph, through H.264, so that frames differ and look like a clip's."""
     shell(
@@ -317,6 +338,7 @@ def main() -> None:
         "pictures": pictures,
         "thumbnail": thumbnail,
         "formats": formats,
+        "colour": colour,
         "video": video,
         "batches": batches,
     }

@@ -13,6 +13,16 @@ pxw_front_end front_end_for(listener *listener)
     return (pxw_front_end){.command_line = true, .warn = pass_on, .user = listener};
 }
 
+/* Returns how many are left. */
+static size_t drop_type(pxw_value *values, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (values[i].option->kind != PXW_VALUE_TYPE)
+            values[kept++] = values[i];
+    return kept;
+}
+
 /* The options of resize that are not names or flags all say its size. */
 static void fix_size(const command *command, pxw_value *values, pxw_size size)
 {
@@ -25,7 +35,8 @@ static void fix_size(const command *command, pxw_value *values, pxw_size size)
 }
 
 const pxw_chain *chain_make(pxw_context *context, const command *command, const guide *guides,
-                            place place, const pxw_image *shape, pxw_size resized, const char *file)
+                            place place, const pxw_image *shape, pxw_size resized, bool keeps_type,
+                            const char *file)
 {
     pxw_written_step *steps = calloc(command->step_count, sizeof *steps);
     pxw_value *values = calloc(command->setting_count + 1, sizeof *values);
@@ -43,6 +54,8 @@ const pxw_chain *chain_make(pxw_context *context, const command *command, const 
             (pxw_written_step){step->info, values + step->first_setting, step->setting_count};
         read = step_at(command, step, moment_of(command, place), &guides,
                        values + step->first_setting);
+        if (read && keeps_type && i + 1 == params.step_count)
+            steps[i].value_count = drop_type(values + step->first_setting, step->setting_count);
     }
     if (read && resized.width)
         fix_size(command, values, resized);

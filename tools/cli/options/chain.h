@@ -6,9 +6,10 @@
 #include "tools/cli/report/messages.h"
 
 /* `guides` stand for the command's, and must outlive the chain. Unless `resized` is 0, a first
- * step `resize` makes that size. Says what is wrong with the file itself, and then gives NULL. */
+ * step `resize` makes that size. With `keeps_type`, the last step has no --type. Says what is wrong
+ * with the file itself, and then gives NULL. */
 const pxw_chain *chain_make(pxw_context *context, const command *command, const guide *guides,
-                            place place, const pxw_image *shape, pxw_size resized,
+                            place place, const pxw_image *shape, pxw_size resized, bool keeps_type,
                             const char *file);
 
 /* Whether pixels move, so that what the input says of their places no longer holds. */

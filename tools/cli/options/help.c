@@ -10,7 +10,7 @@ static const char examples[] =
     "  pixweft sort --along columns --threshold 0.25,0.8 photo.jpg -o melted.png\n"
     "  pixweft scale --gain 1.2,1,0.8 then sort --along 30 *.jpg -o 'out/{}.png'\n\n"
     "Usage: pixweft STEP [OPTIONS] [then STEP [OPTIONS]]... INPUT... -o OUTPUT\n"
-    "OUTPUT is a file, a folder/, a pattern with {} for the input's name, or -.\n\n";
+    "OUTPUT is a file, a folder/, a pattern with {} for the input's name, or -.\n";
 
 static const char further_reading[] =
     "\n  pixweft STEP --help     a step's options; man pixweft has them all\n";
@@ -40,6 +40,12 @@ const topic topics[] = {
      "Any number in a step's options may be A..B, and then moves from frame to frame.\n"
      "The frames are those of a video or a stream, several inputs, or one still\n"
      "repeated. %04d numbers them in the name of an output, a mask or another map."},
+    {"colour", false, "profiles, HDR, linear light and alpha",
+     "  pixweft convert render.hdr --type u8 -o render.png\n"
+     "  pixweft scale --srgb --gain 1.1,1,0.9 *.jpg -o warm/\n\n"
+     "Steps work on the values that a file stores. An output either says what they\n"
+     "mean, or gets values that are converted, so that a picture looks the same.\n"
+     "Numbers, such as .npy and plain gray, are never converted."},
     {0},
 };
 
@@ -79,10 +85,19 @@ static size_t print_step_options(FILE *out, const pxw_step_info *step, const cha
     return count;
 }
 
+static bool has_general_options(const topic *topic)
+{
+    for (const option *option = options; option->name; option++)
+        if (option->topic && strcmp(option->topic, topic->name) == 0)
+            return true;
+    return false;
+}
+
 static void print_topics(FILE *out, const pxw_step_info *step)
 {
     for (const topic *topic = topics; topic->name; topic++)
-        if (topic->general || (step && print_step_options(NULL, step, topic->name)))
+        if (topic->general ||
+            (step ? print_step_options(NULL, step, topic->name) : has_general_options(topic)))
             (void)fprintf(out, "  pixweft help %-11s%s\n", topic->name, topic->summary);
 }
 

@@ -45,6 +45,7 @@ static bool load(guide_user user, guide *guide, const char *path)
 {
     pxw_load_params params = user.command->load;
     params.channels = 0;
+    params.srgb = false;
     params.layout = PXW_INTERLEAVED;
     pxw_io *io = pxw_io_create();
     bool loaded = io ? input_load(user.context, io, path, &params, user.warn, &guide->image)

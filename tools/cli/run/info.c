@@ -20,11 +20,17 @@ static const char *const column_names[COLUMNS] = {"min", "max", "mean", "nan", "
 
 typedef struct description {
     const char *file, *format;
+    char colour[PXW_COLOUR_NAME_SIZE];
     pxw_image image;
     pxw_statistics statistics;
     const numbers *percents;
     double quantiles[4 * MAX_NUMBERS]; /* Channel after channel. */
 } description;
+
+static const char *kind_of_alpha(const pxw_image *image)
+{
+    return alpha_name(image->channels % 2 ? PXW_ALPHA_NONE : image->alpha);
+}
 
 static double figure(const description *description, int channel, int column)
 {
@@ -69,6 +75,9 @@ static void print_json(const description *description)
     printf(
         ", \"format\": \"%s\", \"width\": %d, \"height\": %d, \"channels\": %d, \"type\": \"%s\"",
         description->format, image->width, image->height, image->channels, type_name(image->type));
+    printf(", \"colour\": ");
+    put_json_string(stdout, description->colour);
+    printf(", \"alpha\": \"%s\"", kind_of_alpha(image));
     for (int column = 0; column < COLUMNS; column++) {
         printf(", \"%s\": [", column_names[column]);
         for (int c = 0; c < image->channels; c++) {
@@ -92,15 +101,21 @@ static void print_table(const description *description)
     const pxw_statistics *statistics = &description->statistics;
     int columns = statistics->first_nonfinite_x < 0 ? NANS : COLUMNS;
     put_for_terminal(stdout, description->file);
-    printf(": %s, %dx%d, %d channel%s of %s\n%7s", description->format, image->width, image->height,
-           image->channels, image->channels > 1 ? "s" : "", type_name(image->type), "");
+    printf(": %s, %dx%d, %d channel%s of %s", description->format, image->width, image->height,
+           image->channels, image->channels > 1 ? "s" : "", type_name(image->type));
+    printf(", %s", description->colour);
+    if (image->channels % 2 == 0 && image->alpha != PXW_ALPHA_NONE)
+        printf(", %s alpha", kind_of_alpha(image));
+    printf("\n%7s", "");
     for (int column = 0; column < columns; column++)
         printf(" %12s", column_names[column]);
     const numbers *percents = description->percents;
     for (int i = 0; i < percents->count; i++)
         printf(" %11g%%", percents->value[i]);
     for (int c = 0; c < image->channels; c++) {
-        printf("\n  %-5s", names[image->channels >= 3][c]);
+        printf("\n  %-5s", c == image->channels - 1 && image->alpha == PXW_ALPHA_NONE
+                               ? "band"
+                               : names[image->channels >= 3][c]);
         for (int column = 0; column < columns; column++)
             printf(" %12.*g", column < NANS ? 6 : 10, figure(description, c, column));
         for (int i = 0; i < percents->count; i++)
@@ -138,6 +153,7 @@ static bool describe(worker *worker, description *description)
     if (!read_picture(worker, description))
         return false;
     description->image = worker->source;
+    pxw_colour_name(pxw_input_colour(worker->io), description->colour);
     pxw_context *context = executor_context(&worker->own);
     const numbers *percents = description->percents;
     if (pxw_measure(context, &description->image, &description->statistics) != PXW_OK ||

@@ -1,20 +1,18 @@
 /* Saves a worker's result with its input's metadata. */
 #include "base/video.h"
 #include "tools/cli/options/options.h"
-#include "tools/cli/run/worker.h"
+#include "tools/cli/run/colour.h"
 
 bool worker_save_frame(worker *worker, const output *output, pxw_frame_writer *frames, double time)
 {
     pxw_io *io = worker->io;
     const pxw_io *origin = worker->origin;
-    pxw_save_params params = worker->command->save;
-    params.format = output->format ? output->format : pxw_input_format(origin);
+    pxw_save_params params = colour_save_params(worker, output);
     params.metadata = pxw_input_metadata(origin);
     params.fps = fmin(fmax(output->fps, MIN_FPS), MAX_FPS);
     params.lossy = first_given(worker->command->given, "--quality");
     params.threads = worker->own.threads;
     params.yuv_matrix = worker->command->load.yuv_matrix;
-    params.drop_colour_space = worker->chain->recolours;
     params.drop_georeferencing = chain_has_geometry(worker->chain);
     if (!pxw_format_writable(params.format))
         return refuse_format(worker->name, pxw_format_name(params.format));

@@ -1,6 +1,7 @@
 #include "tools/cli/run/sink.h"
 
 #include "tools/cli/options/options.h"
+#include "tools/cli/run/colour.h"
 #include "tools/cli/run/guides.h"
 #include "tools/cli/run/hangup.h"
 
@@ -11,16 +12,15 @@ bool holds_frames(const output *output)
 }
 
 /* Netpbm frames may differ in kind, and each keeps its own. */
-static void take_input_format(output *output, const source *source)
+void take_input_format(output *output, const container *container, pxw_format format)
 {
-    const container *container = source->footage.container;
     if (output->format || output->container)
         return;
     if (container && is_stream(output->path)) {
         output->format = PXW_FORMAT_PPM;
     } else if (container) {
         output->container = container_of_name(container, output->path);
-    } else if (source->format == PXW_FORMAT_Y4M) {
+    } else if (format == PXW_FORMAT_Y4M) {
         output->format = PXW_FORMAT_Y4M;
     }
 }
@@ -29,7 +29,7 @@ static bool find_output(const source *source, size_t number, output *output)
 {
     if (!output_for_frame(source->first->command, source->input, number, output))
         return report_error(name_of_input(source->input), "the path of its output is too long");
-    take_input_format(output, source);
+    take_input_format(output, source->footage.container, source->format);
     output->fps = (double)source->footage.rate.top / (double)source->footage.rate.bottom;
     return !output->container || output->container->muxer ||
            refuse_format(source->input, output->container->name);
@@ -114,7 +114,8 @@ static bool pack(const sink *sink, worker *worker, frame *frame)
     if (one_size && (result->width != sink->width || result->height != sink->height))
         return report_error(worker->name, "it gives %dx%d, but all frames of this video are %dx%d",
                             result->width, result->height, sink->width, sink->height);
-    return !output->container || encoder_pack(&sink->encoder, worker->io, result, &frame->parcel);
+    return !output->container || encoder_pack(&sink->encoder, worker->io, result,
+                                              colour_save_params(worker, output), &frame->parcel);
 }
 
 /* As with f%d.gif. */
@@ -124,6 +125,7 @@ static bool save_as_video(const sink *numbered, const output *output, worker *wo
         .first = worker, .input = worker->input, .footage = footage_of_stills(output->fps)};
     sink sink = {.source = &silent, .output = *output, .threads = numbered->threads};
     sink.output.frame = 0;
+    worker->video = NULL; /* Its tags go with its footage. */
     frame->time = 0;
     return sink_end(&sink, sink_begin(&sink, worker, frame) && pack(&sink, worker, frame) &&
                                sink_append(&sink, worker, frame));

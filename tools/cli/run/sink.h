@@ -19,6 +19,9 @@ typedef struct sink {
 /* Whether it takes all the frames of a video, of Y4M or of --frames. */
 bool holds_frames(const output *output);
 
+/* Gives an output that names no format that of a clip: a video file, or else frames of `format`. */
+void take_input_format(output *output, const container *container, pxw_format format);
+
 /* Decides, and touches nothing yet. `threads` are ffmpeg's. */
 bool sink_choose(sink *sink, const source *source, int threads);
 

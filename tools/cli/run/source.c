@@ -1,6 +1,7 @@
 #include "tools/cli/run/source.h"
 
 #include "tools/cli/run/paths.h"
+#include "tools/cli/video/colours.h"
 #include <string.h>
 
 bool has_own_frames(const worker *worker)
@@ -65,6 +66,19 @@ static bool take_frames(source *source, worker *first, frame *frame)
            read_open_frame(source, first, frame);
 }
 
+/* ffmpeg's pipe has no place for a colour space. */
+static pxw_load_params params_for_frames(source *source, const worker *first)
+{
+    pxw_load_params load = first->command->load;
+    load.yuv_matrix = source->footage.matrix;
+    if (!colour_of_footage(&source->footage, &load.colour))
+        first->warn(source->input,
+                    "its colour space is not known in full, so a conversion may be off");
+    if (load.srgb)
+        footage_set_srgb(&source->footage);
+    return load;
+}
+
 static bool begin_video(source *source, worker *first, frame *frame, int threads)
 {
     const command *command = first->command;
@@ -83,8 +97,8 @@ static bool begin_video(source *source, worker *first, frame *frame, int threads
         return false;
     FILE *stream = source->decoder.frames;
     source->count = footage->frames;
-    pxw_load_params load = command->load;
-    load.yuv_matrix = footage->matrix;
+    first->video = footage->container;
+    pxw_load_params load = params_for_frames(source, first);
     if (ungetc(getc(stream), stream) == EOF)
         return source_end(source) && report_error(source->input, "ffmpeg finds no frame in it");
     return worker_opened(first, pxw_open_stream(first->io, stream, &load, &first->shape)) &&
@@ -171,6 +185,7 @@ bool source_next(source *source, worker *worker, frame *frame, bool *loaded)
         worker->name = name_frame(source, frame->name, frame->index + 1);
         worker->place = (place){frame->index, motion_length(source)};
         worker->later = true;
+        worker->video = source->footage.container;
     }
     if (more && source->kind == STREAM) {
         *loaded =

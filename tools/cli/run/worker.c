@@ -2,6 +2,7 @@
 
 #include "tools/cli/options/options.h"
 #include "tools/cli/report/progress.h"
+#include "tools/cli/run/colour.h"
 #include "tools/cli/run/inputs.h"
 #include "tools/cli/run/paths.h"
 
@@ -78,6 +79,7 @@ bool worker_open(worker *worker)
     worker->resized = (pxw_size){0};
     pxw_status status =
         input_open(worker->io, worker->input, &worker->command->load, &worker->shape);
+    worker->video = NULL;
     worker->container =
         status != PXW_OK && is_regular_file(worker->input) ? container_refused(worker->io) : NULL;
     return status == PXW_OK || worker->container ||
@@ -89,19 +91,30 @@ bool worker_opened(const worker *worker, pxw_status status)
     return status == PXW_OK || report_io(worker->name, worker->io, status, worker->warn);
 }
 
+static const pxw_chain *make_chain(worker *worker, bool keeps_type)
+{
+    return chain_make(worker->own.context, worker->command, worker->guides, worker->place,
+                      &worker->shape, worker->resized, keeps_type, worker->name);
+}
+
 static bool fit_steps(worker *worker)
 {
     if (worker->fitted)
         return true;
-    const pxw_chain *chain =
-        guides_load_own(worker_as_guide_user(worker), &worker->guides)
-            ? chain_make(worker->own.context, worker->command, worker->guides, worker->place,
-                         &worker->shape, worker->resized, worker->name)
-            : NULL;
+    const pxw_chain *chain = guides_load_own(worker_as_guide_user(worker), &worker->guides)
+                                 ? make_chain(worker, false)
+                                 : NULL;
     if (!chain)
         return false;
     pxw_chain_destroy(worker->chain);
     worker->chain = chain;
+    worker->delayed_type = PXW_TYPE_AUTO;
+    if (colour_may_delay_type(worker->command)) {
+        const pxw_chain *wide = make_chain(worker, true);
+        if (!wide)
+            return false;
+        colour_choose_chain(worker, wide);
+    }
     return worker->fitted = true;
 }
 
@@ -111,7 +124,7 @@ static bool fit_shape(worker *worker)
 {
     if (first_given(worker->command->given, "--alpha"))
         worker->shape.alpha = worker->command->alpha;
-    worker->fitted &= !worker->command->varies;
+    worker->fitted &= !worker->command->varies && !colour_may_delay_type(worker->command);
     if (worker->source.channel[0].data && same_shape(&worker->source, &worker->shape))
         return true;
     worker_free_images(worker);
@@ -147,6 +160,7 @@ static bool make_draft(worker *worker)
 
 bool worker_fit(worker *worker)
 {
+    worker->origin = worker->io;
     return fit_shape(worker) &&
            (!may_be_draft(worker) || (fit_steps(worker) && make_draft(worker)));
 }
@@ -198,7 +212,6 @@ bool worker_decode(worker *worker)
 {
     pxw_io_set_progress(worker->io, worker_progress(worker), "reading");
     worker->still = &worker->source;
-    worker->origin = worker->io;
     return result_will_fit(worker) && allocate_images(worker) &&
            report_io(worker->name, worker->io, pxw_read_pixels(worker->io, &worker->source),
                      worker->warn);

@@ -22,7 +22,8 @@ typedef struct worker {
 
     /* These are kept while pictures have one shape. */
     const pxw_chain *chain;
-    bool fitted; /* The chain has this picture's values and guides. */
+    bool fitted;           /* The chain has this picture's values and guides. */
+    pxw_type delayed_type; /* Its last step's, if that is left to the saving. */
     guide *guides;
     pxw_image source;
     pxw_image retyped; /* Zero where the steps work in place. */
@@ -35,6 +36,7 @@ typedef struct worker {
     pxw_image shape;            /* As its header says. */
     pxw_size resized;           /* If that is a draft, what the whole would be resized to. */
     const container *container; /* In place of that, if it is a video file. */
+    const container *video;     /* The video file that it is a frame of, or NULL. */
     const pxw_image *still;     /* What the steps read: `source`, or a picture that all share. */
     const pxw_io *origin;       /* The handle that read that. */
     pxw_image result;

@@ -179,17 +179,14 @@ void parcel_free(parcel *parcel)
     free(parcel->bytes);
 }
 
-/* As Y4M, which ends in I420; or as PAM, where ffmpeg makes a palette. */
-bool encoder_pack(const encoder *encoder, pxw_io *io, const pxw_image *image, parcel *parcel)
+bool encoder_pack(const encoder *encoder, pxw_io *io, const pxw_image *image,
+                  pxw_save_params params, parcel *parcel)
 {
     const encoding *how = &encoder->how;
     if (!parcel->stream)
         parcel->stream = open_memstream(&parcel->bytes, &parcel->size);
     if (!parcel->stream || fseek(parcel->stream, 0, SEEK_SET) != 0)
         return report_error(how->name, "out of memory");
-    pxw_save_params params;
-    pxw_save_params_init(&params, sizeof params);
-    params.format = how->container->codec ? PXW_FORMAT_Y4M : PXW_FORMAT_PAM;
     params.yuv_matrix = how->footage->matrix;
     pxw_image coded =
         pxw_view_crop(image, 0, 0, coded_side(how, image->width), coded_side(how, image->height));

@@ -39,10 +39,18 @@ void parcel_free(parcel *parcel);
 bool encoder_start(encoder *encoder, encoding how);
 
 /* Any thread may pack at any time, with a handle of its own. */
-bool encoder_pack(const encoder *encoder, pxw_io *io, const pxw_image *image, parcel *parcel);
+bool encoder_pack(const encoder *encoder, pxw_io *io, const pxw_image *image,
+                  pxw_save_params params, parcel *parcel);
 bool encoder_put(encoder *encoder, const parcel *parcel, double time);
 
 /* Returns whether the file is whole, which it is not unless `keep` is set. */
 bool encoder_end(encoder *encoder, bool keep);
+
+/* What a frame is packed as: Y4M, which ends in I420; or PAM, where ffmpeg makes a
+ * palette. */
+static inline pxw_format encoder_frame_format(const container *container)
+{
+    return container->codec ? PXW_FORMAT_Y4M : PXW_FORMAT_PAM;
+}
 
 #endif

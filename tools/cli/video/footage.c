@@ -41,14 +41,18 @@ bool has_word(const char *words, const char *word)
     return false;
 }
 
+void footage_set_srgb(footage *footage)
+{
+    (void)snprintf(footage->primaries, sizeof(video_word), "bt709");
+    (void)snprintf(footage->transfer, sizeof(video_word), "bt709");
+}
+
 footage footage_of_stills(double fps)
 {
-    return (footage){.rate = ratio_of_rate(fps),
-                     .aspect = {1, 1},
-                     .matrix = PXW_BT709,
-                     .matrix_name = "bt709",
-                     .primaries = "bt709",
-                     .transfer = "bt709"};
+    footage footage = {
+        .rate = ratio_of_rate(fps), .aspect = {1, 1}, .matrix = PXW_BT709, .matrix_name = "bt709"};
+    footage_set_srgb(&footage);
+    return footage;
 }
 
 static const char *after(const char *line, const char *mark)

@@ -36,6 +36,9 @@ typedef struct footage {
 
 footage footage_of_stills(double fps);
 
+/* For frames that have been converted. */
+void footage_set_srgb(footage *footage);
+
 /* Of Y4M, which names no matrix and may name no rate. */
 footage footage_of_clip(const pxw_clip *clip, int32_t rows, double fps, pxw_matrix matrix);
 

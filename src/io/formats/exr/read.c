@@ -135,15 +135,15 @@ static pxw_status read_extras(reader *reader, const exr_state *state)
     if (levels[0] > 1 || levels[1] > 1)
         reader->unread = "other levels";
     pxw_metadata *metadata = &reader->metadata;
-    metadata->premultiplied = true;
+    metadata->alpha = PXW_ALPHA_PREMULTIPLIED;
     metadata->resolution = resolution_of(ASPECT_UNITS, ASPECT_UNITS * aspect, 0);
     exr_attr_chromaticities_t c;
     if (exr_attr_get_chromaticities(state->file, 0, "chromaticities", &c) == EXR_ERR_SUCCESS)
-        metadata->colour = (colour_space){.has_chromaticities = true,
-                                          .chromaticities = {{c.white_x, c.white_y},
-                                                             {c.red_x, c.red_y},
-                                                             {c.green_x, c.green_y},
-                                                             {c.blue_x, c.blue_y}}};
+        metadata->tags = (colour_tags){.has_chromaticities = true,
+                                       .chromaticities = {{c.white_x, c.white_y},
+                                                          {c.red_x, c.red_y},
+                                                          {c.green_x, c.green_y},
+                                                          {c.blue_x, c.blue_y}}};
     return read_exr_attributes(reader, state->file);
 }
 

@@ -57,9 +57,9 @@ static pxw_status write_metadata(const exr_file *file, const pxw_metadata *metad
     if (aspect > 1 / MAX_ASPECT && aspect < MAX_ASPECT)
         TRY(check(file, exr_set_pixel_aspect_ratio(file->file, 0, (float)aspect)));
     TRY(check(file, write_exr_attributes(file->file, metadata)));
-    if (!metadata->colour.has_chromaticities)
+    if (!metadata->tags.has_chromaticities)
         return PXW_OK;
-    const double(*xy)[2] = metadata->colour.chromaticities;
+    const double(*xy)[2] = metadata->tags.chromaticities;
     exr_attr_chromaticities_t red_first = {(float)xy[1][0], (float)xy[1][1], (float)xy[2][0],
                                            (float)xy[2][1], (float)xy[3][0], (float)xy[3][1],
                                            (float)xy[0][0], (float)xy[0][1]};
@@ -140,6 +140,7 @@ static pxw_status write_exr(writer *writer)
 
 const encoder exr_encoder = {.types = HOLDS(PXW_F16) | HOLDS(PXW_F32),
                              .channels = {1, 2, 3, 4},
+                             .colours = HOLDS_ANY_LIGHT,
                              .max_side = INT32_MAX / 2,
                              .premultiplied = true,
                              .holds_comment = true,

@@ -104,5 +104,8 @@ static pxw_status write_hdr(writer *writer)
 
 const decoder hdr_decoder = {
     .state_size = sizeof(rgbe_state), .read_header = read_header, .read_pixels = read_pixels};
-const encoder hdr_encoder = {
-    .types = HOLDS(PXW_F32), .channels = {3, 3, 3, 3}, .holds_comment = true, .write = write_hdr};
+const encoder hdr_encoder = {.types = HOLDS(PXW_F32),
+                             .channels = {3, 3, 3, 3},
+                             .colours = HOLDS_SRGB_LIGHT,
+                             .holds_comment = true,
+                             .write = write_hdr};

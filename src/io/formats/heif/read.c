@@ -98,7 +98,7 @@ static pxw_status read_blocks(reader *reader, const heif_index *index)
 static pxw_status read_colours(reader *reader, const heif_index *index, const heif_item *item)
 {
     pxw_metadata *metadata = &reader->metadata;
-    if (metadata->profile.size > 0 || metadata->colour.has_code_points)
+    if (metadata->profile.size > 0 || metadata->tags.has_code_points)
         return PXW_OK;
     span profile = heif_colours(index, item, "prof"), codes = heif_colours(index, item, "nclx");
     profile = profile.size > 0 ? profile : heif_colours(index, item, "rICC");
@@ -106,9 +106,14 @@ static pxw_status read_colours(reader *reader, const heif_index *index, const he
         return blob_fill_once(&metadata->profile, profile.at, profile.size, reader->fault);
     uint8_t primaries = (uint8_t)take(&codes, 2), transfer = (uint8_t)take(&codes, 2);
     /* The pixels become RGB of full range, whatever the file's matrix. */
-    if (!codes.overrun && primaries != UNSPECIFIED && transfer != UNSPECIFIED)
-        metadata->colour =
-            (colour_space){.has_code_points = true, .code_points = {primaries, transfer, 0, 1}};
+    if (codes.overrun || primaries == UNSPECIFIED || transfer == UNSPECIFIED)
+        return PXW_OK;
+    span levels = heif_property(index, item, "clli"), display = heif_property(index, item, "mdcv");
+    (void)take_span(&display, MASTERING_PEAK_AT);
+    metadata->tags = (colour_tags){.has_code_points = true,
+                                   .code_points = {primaries, transfer, 0, 1},
+                                   .content_peak = (float)take(&levels, 2),
+                                   .display_peak = (float)take(&display, 4) / LUMINANCE_UNITS};
     return PXW_OK;
 }
 
@@ -121,7 +126,8 @@ static pxw_status describe(reader *reader, const heif_index *index, const heif_i
         TRY(read_colours(reader, index, item));
         if (item->alpha && !is_layer && reader->stored.channels == 3) {
             reader->stored.channels = 4;
-            reader->metadata.premultiplied = item->is_premultiplied;
+            reader->metadata.alpha =
+                item->is_premultiplied ? PXW_ALPHA_PREMULTIPLIED : PXW_ALPHA_STRAIGHT;
         }
         if (!has_layout(item) && !is(item->type, "iden")) {
             const heif_codec *codec;

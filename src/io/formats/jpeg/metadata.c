@@ -70,7 +70,7 @@ pxw_status jpeg_metadata_read(reader *reader, j_decompress_ptr jpeg)
     pxw_metadata *metadata = &reader->metadata;
     JOCTET *profile;
     unsigned size;
-    if (jpeg->out_color_space != JCS_CMYK && jpeg_read_icc_profile(jpeg, &profile, &size))
+    if (jpeg_read_icc_profile(jpeg, &profile, &size))
         metadata->profile = (blob){profile, size};
     if (jpeg->saw_JFIF_marker && jpeg->density_unit <= CENTIMETRE)
         metadata->resolution =

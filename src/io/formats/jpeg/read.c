@@ -1,4 +1,6 @@
 /* Reads JPEG through libjpeg-turbo. */
+#include "base/sizes.h"
+#include "io/colour/inks.h"
 #include "io/formats/jpeg/metadata.h"
 #include "io/formats/jpeg/plain.h"
 #include "io/formats/jpeg/source.h"
@@ -85,9 +87,8 @@ static pxw_status read_header(reader *reader)
                            jpeg->num_components);
     reader->stored.channels = jpeg->out_color_space == JCS_GRAYSCALE ? 1 : 3;
     reader->stored.type = PXW_U8;
-    if (jpeg->out_color_space == JCS_CMYK)
-        reader_warn_of_cmyk(reader);
-    return jpeg_metadata_read(reader, jpeg);
+    TRY(jpeg_metadata_read(reader, jpeg));
+    return jpeg->out_color_space == JCS_CMYK ? reader_use_inks(reader) : PXW_OK;
 }
 
 static pxw_status draft(reader *reader, int64_t width, int64_t height)
@@ -108,13 +109,17 @@ static pxw_status draft(reader *reader, int64_t width, int64_t height)
 }
 
 /* Files with Adobe's marker, which is nearly all, store 255 for no ink. */
-static void inks_to_rgb(const uint8_t *inks, uint8_t *rgb, size_t width, bool inverted)
+static void convert_inks(const profile *profile, const uint8_t *inks, uint8_t *rgb, size_t width,
+                         bool inverted)
 {
-    unsigned flip = inverted ? 0 : UINT8_MAX;
-    for (size_t x = 0; x < width; x++)
-        for (size_t c = 0; c < 3; c++)
-            rgb[3 * x + c] =
-                (uint8_t)(((inks[4 * x + c] ^ flip) * (inks[4 * x + 3] ^ flip) + 127) / 255);
+    unsigned flip = inverted ? UINT8_MAX : 0;
+    uint16_t deep[INK_CHANNELS * MOST_INK_PIXELS];
+    for (size_t x = 0; x < width; x += MOST_INK_PIXELS) {
+        size_t count = smaller(width - x, MOST_INK_PIXELS);
+        for (size_t i = 0; i < INK_CHANNELS * count; i++)
+            deep[i] = (uint16_t)((inks[INK_CHANNELS * x + i] ^ flip) * (UINT16_MAX / UINT8_MAX));
+        inks_to_rgb(profile, deep, count, PXW_U8, rgb + 3 * x);
+    }
 }
 
 /* The first component that has had no scan, or -1. A scan latches its components' tables. */
@@ -185,7 +190,7 @@ static pxw_status decode(reader *reader, j_decompress_ptr jpeg, row_sink *sink)
         TRY(row_sink_get(sink, y, &row));
         jpeg_read_scanlines(jpeg, inks ? inks : &row, 1);
         if (inks)
-            inks_to_rgb(inks[0], row, jpeg->output_width, jpeg->saw_Adobe_marker);
+            convert_inks(reader->inks, inks[0], row, jpeg->output_width, jpeg->saw_Adobe_marker);
     }
     return PXW_OK;
 }

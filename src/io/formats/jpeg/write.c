@@ -181,6 +181,7 @@ static pxw_status write_jpeg(writer *writer)
 
 const encoder jpeg_encoder = {.types = HOLDS(PXW_U8),
                               .channels = {1, 1, 3, 3},
+                              .colours = HOLDS_PROFILE,
                               .max_side = JPEG_MAX_DIMENSION,
                               .holds_exif_and_xmp = true,
                               .holds_iptc = true,

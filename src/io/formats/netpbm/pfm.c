@@ -60,4 +60,7 @@ const decoder pfm_decoder = {.state_size = sizeof(pfm_state),
                              .framing = &netpbm_framing,
                              .streams = true,
                              .header_finds_cut = true};
-const encoder pfm_encoder = {.types = HOLDS(PXW_F32), .channels = {1, 1, 3, 3}, .write = write_pfm};
+const encoder pfm_encoder = {.types = HOLDS(PXW_F32),
+                             .channels = {1, 1, 3, 3},
+                             .colours = HOLDS_NUMBERS,
+                             .write = write_pfm};

@@ -208,7 +208,8 @@ static pxw_status write_npy(writer *writer)
     for (int c = 0; c < image->channels; c++) {
         pxw_image plane = pxw_view_channel(image, c), stored = plane;
         stored.type = writer->source.stored.type;
-        row_source source = row_source_make(writer->source.context, writer->fault, &plane, &stored);
+        row_source source =
+            row_source_make(writer->source.context, writer->fault, &plane, &stored, NULL);
         source.counted = writer->source.counted;
         pxw_status status = writer_put_rows(writer, &source, AS_IN_MEMORY);
         row_source_free(&source);
@@ -225,4 +226,6 @@ const decoder npy_decoder = {.state_size = sizeof(npy_state),
 const encoder npy_encoder = {.types =
                                  HOLDS(PXW_U8) | HOLDS(PXW_U16) | HOLDS(PXW_F16) | HOLDS(PXW_F32),
                              .channels = {1, 2, 3, 4},
+                             .colours = HOLDS_NUMBERS,
+                             .holds_any_alpha = true,
                              .write = write_npy};

@@ -18,11 +18,12 @@ static bool is_text(const uint8_t *name)
     return is(name, "tEXt") || is(name, "zTXt") || is(name, "iTXt");
 }
 
-/* Viewers ignore these after the pixels, and at any other size. Returns whether it is one. */
+/* Viewers ignore these after the pixels, and at any other size. Returns whether it is one, and is
+ * carried whole. */
 static bool take_appearance(pxw_metadata *metadata, const uint8_t *name, const uint8_t *data,
                             size_t size)
 {
-    colour_space *colour = &metadata->colour;
+    colour_tags *colour = &metadata->tags;
     if (is(name, "gAMA") && size == 4) {
         colour->gamma = big_endian(data, 4);
     } else if (is(name, "cHRM") && size == 32) {
@@ -35,6 +36,12 @@ static bool take_appearance(pxw_metadata *metadata, const uint8_t *name, const u
     } else if (is(name, "cICP") && size == 4) {
         colour->has_code_points = true;
         memcpy(colour->code_points, data, 4);
+    } else if (is(name, "cLLI") && size == 8) {
+        colour->content_peak = (float)big_endian(data, 4) / LUMINANCE_UNITS;
+        return big_endian(data + 4, 4) == 0; /* An edit changes the mean, so it is not carried. */
+    } else if (is(name, "mDCV") && size == 24) {
+        colour->display_peak = (float)big_endian(data + MASTERING_PEAK_AT, 4) / LUMINANCE_UNITS;
+        return false;
     } else if (is(name, "pHYs") && size == 9) {
         metadata->resolution = resolution_of(big_endian(data, 4), big_endian(data + 4, 4),
                                              data[8] == PNG_RESOLUTION_METER);
@@ -148,11 +155,13 @@ static bool store_rounded(uint8_t *bytes, double value, double least)
     return fits;
 }
 
-static void write_colour(png_structp png, const colour_space *colour, bool has_profile)
+static void write_colour(png_structp png, const colour_tags *colour, bool has_profile)
 {
-    uint8_t data[32];
+    uint8_t data[32] = {0};
     if (colour->has_code_points)
         put_chunk(png, "cICP", colour->code_points, sizeof colour->code_points);
+    if (store_rounded(data, stated_peak(colour) * LUMINANCE_UNITS, 1))
+        put_chunk(png, "cLLI", data, 8);
     if (colour->is_srgb && !has_profile)
         put_chunk(png, "sRGB", &colour->srgb_intent, 1);
     if (store_rounded(data, colour->gamma, 1))
@@ -178,7 +187,7 @@ static void write_background(png_structp png, const note *note, const pxw_image 
 
 void png_metadata_write(png_structp png, const pxw_metadata *metadata, const pxw_image *shape)
 {
-    write_colour(png, &metadata->colour, metadata->profile.size > 0);
+    write_colour(png, &metadata->tags, metadata->profile.size > 0);
     uint8_t data[9] = {[8] = metadata->resolution.per_metre};
     if (store_rounded(data, metadata->resolution.x, 1) &&
         store_rounded(data + 4, metadata->resolution.y, 1))

@@ -117,6 +117,7 @@ static pxw_status write_png(writer *writer)
 
 const encoder png_encoder = {.types = HOLDS(PXW_U8) | HOLDS(PXW_U16),
                              .channels = {1, 2, 3, 4},
+                             .colours = HOLDS_PROFILE_OR_HDR,
                              .holds_exif_and_xmp = true,
                              .holds_iptc = true,
                              .holds_comment = true,

@@ -105,6 +105,7 @@ static pxw_status read_page(walker *walker, const survey *survey, directory *pag
     reader->unread = survey->previews > 1 || directory_find(page, TIFFTAG_SUBIFD) ? "other levels"
                      : directory_find(page, PHOTOSHOP_LAYERS) ? "Photoshop's layers"
                                                               : NULL;
+    reader->metadata.origin.names_extra_samples = directory_find(page, TIFFTAG_EXTRASAMPLES);
     TRY(tiff_read_tags(walker, page));
     if (survey->pages > 1 || description_claims_pages(exif_description(reader->metadata.exif))) {
         warnings_add(reader->warnings, "only the first of its pages was read");

@@ -27,7 +27,9 @@ static void add_looks(tiff_page *page, const pxw_metadata *metadata, int32_t cha
 {
     if (has_alpha(channels))
         add_short(page, TIFFTAG_EXTRASAMPLES,
-                  metadata->premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA);
+                  metadata->alpha == PXW_ALPHA_PREMULTIPLIED ? EXTRASAMPLE_ASSOCALPHA
+                  : metadata->alpha == PXW_ALPHA_NONE        ? EXTRASAMPLE_UNSPECIFIED
+                                                             : EXTRASAMPLE_UNASSALPHA);
     resolution resolution = metadata->resolution;
     if (resolution.x > 0) {
         bool metric = metadata->origin.in_centimetres;

@@ -60,7 +60,7 @@ static pxw_status read_block_tag(reader *reader, TIFF *tiff, uint32_t tag, blob 
                : PXW_OK;
 }
 
-static pxw_status read_metadata(reader *reader, const tiff_state *state)
+static pxw_status read_metadata(reader *reader, tiff_state *state)
 {
     TIFF *tiff = state->file.tiff;
     pxw_metadata *metadata = &reader->metadata;
@@ -77,8 +77,10 @@ static pxw_status read_metadata(reader *reader, const tiff_state *state)
     /* ImageJ names the unit in its description. */
     if (unit == RESUNIT_NONE && x > 0 && y > 0)
         metadata->resolution = (resolution){x, y, false};
-    if (state->samples.photometric != PHOTOMETRIC_SEPARATED)
-        TRY(read_block_tag(reader, tiff, TIFFTAG_ICCPROFILE, &metadata->profile));
+    TRY(read_block_tag(reader, tiff, TIFFTAG_ICCPROFILE, &metadata->profile));
+    if (state->samples.photometric == PHOTOMETRIC_SEPARATED)
+        TRY(reader_use_inks(reader));
+    state->samples.inks = reader->inks;
     TRY(read_block_tag(reader, tiff, TIFFTAG_XMLPACKET, &metadata->xmp));
     reader->orientation = exif_apply(metadata, !reader->params.no_orient);
     return PXW_OK;

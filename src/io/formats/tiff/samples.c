@@ -1,5 +1,7 @@
 #include "io/formats/tiff/samples.h"
 
+#include "base/sizes.h"
+#include "io/colour/inks.h"
 #include <string.h>
 
 static pxw_status choose_type(reader *reader, TIFF *tiff, tiff_samples *samples)
@@ -33,18 +35,21 @@ static pxw_status choose_type(reader *reader, TIFF *tiff, tiff_samples *samples)
     return PXW_OK;
 }
 
-/* A second or fourth channel is taken for alpha, and three for RGB, whatever they are. */
+/* Three channels are taken for RGB, whatever they are. */
 static void describe_extras(reader *reader, TIFF *tiff, const tiff_samples *samples, int stored)
 {
     uint16_t count, *kinds;
     libtiff.TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
     int last = count - 1 - (stored - samples->count);
-    bool is_alpha = has_alpha(reader->stored.channels) && last >= 0;
-    reader->metadata.premultiplied = is_alpha && kinds[last] == EXTRASAMPLE_ASSOCALPHA;
-    if (samples->photometric == PHOTOMETRIC_MINISBLACK && samples->count > 2)
+    if (has_alpha(reader->stored.channels) && last >= 0 &&
+        reader->metadata.origin.names_extra_samples)
+        reader->metadata.alpha = kinds[last] == EXTRASAMPLE_ASSOCALPHA    ? PXW_ALPHA_PREMULTIPLIED
+                                 : kinds[last] == EXTRASAMPLE_UNSPECIFIED ? PXW_ALPHA_NONE
+                                                                          : PXW_ALPHA_STRAIGHT;
+    reader->metadata.tags.are_bands =
+        samples->photometric == PHOTOMETRIC_MINISBLACK && samples->count > 2;
+    if (reader->metadata.tags.are_bands)
         reader_pass_over(reader, "bands that are not colours");
-    else if (is_alpha && kinds[last] == EXTRASAMPLE_UNSPECIFIED)
-        reader_pass_over(reader, "a band that is not alpha");
     reader->metadata.origin.rearranged |= stored > samples->step || stored > samples->count;
     if (stored > samples->count) {
         warnings_add(reader->warnings, "only %d of its %d samples a pixel were read",
@@ -74,7 +79,6 @@ static pxw_status use_inks(reader *reader, TIFF *tiff)
     libtiff.TIFFGetField(tiff, TIFFTAG_INKSET, &inks);
     if (inks != INKSET_CMYK)
         return UNSUPPORTED(reader, "TIFF with inks other than CMYK is not supported");
-    reader_warn_of_cmyk(reader);
     reader->stored.channels = 3;
     return PXW_OK;
 }
@@ -189,9 +193,6 @@ static inline void convert_pixel(tiff_samples *samples, pxw_type type, uint32_t 
         value[3] = value[1];
         for (int c = 0; c < 3; c++)
             value[c] = (uint32_t)samples->palette[c][index] >> samples->palette_shift;
-    } else if (samples->photometric == PHOTOMETRIC_SEPARATED) {
-        for (int c = 0; c < 3; c++)
-            value[c] = ((full - value[c]) * (full - value[3]) + full / 2) / full;
     }
 }
 
@@ -209,10 +210,37 @@ static void convert_by_table(tiff_samples *samples, const uint8_t *row, size_t w
         out[x] = table[row[x * bits / 8] >> (8 - bits - x * bits % 8) & (values - 1)];
 }
 
+static inline uint32_t channel_at(const tiff_samples *samples, const uint8_t *row,
+                                  size_t plane_size, size_t x, size_t channel)
+{
+    return samples->planes > 1 ? sample_at(row + channel * plane_size, x, samples->bits)
+                               : sample_at(row, x * samples->step + channel, samples->bits);
+}
+
+static void convert_inks(const tiff_samples *samples, const uint8_t *row, size_t plane_size,
+                         const pxw_image *shape, uint8_t *out)
+{
+    uint32_t most = (1U << samples->bits) - 1;
+    uint16_t deep[INK_CHANNELS * MOST_INK_PIXELS];
+    for (size_t x = 0; x < (size_t)shape->width; x += MOST_INK_PIXELS) {
+        size_t count = smaller((size_t)shape->width - x, MOST_INK_PIXELS);
+        for (size_t i = 0; i < INK_CHANNELS * count; i++)
+            deep[i] = (uint16_t)stretched(
+                channel_at(samples, row, plane_size, x + i / INK_CHANNELS, i % INK_CHANNELS), most,
+                UINT16_MAX);
+        inks_to_rgb(samples->inks, deep, count, shape->type,
+                    out + 3 * x * pxw_type_size(shape->type));
+    }
+}
+
 void tiff_samples_convert(tiff_samples *samples, const uint8_t *row, size_t plane_size,
                           const pxw_image *shape, uint8_t *out)
 {
     size_t size = pxw_type_size(shape->type), count = samples->count;
+    if (samples->photometric == PHOTOMETRIC_SEPARATED) {
+        convert_inks(samples, row, plane_size, shape, out);
+        return;
+    }
     if (shape->channels == 1 && 4 % samples->bits == 0) {
         convert_by_table(samples, row, (size_t)shape->width, out);
         return;
@@ -220,8 +248,7 @@ void tiff_samples_convert(tiff_samples *samples, const uint8_t *row, size_t plan
     for (size_t x = 0; x < (size_t)shape->width; x++) {
         uint32_t value[4] = {0};
         for (size_t c = 0; c < count; c++)
-            value[c] = samples->planes > 1 ? sample_at(row + c * plane_size, x, samples->bits)
-                                           : sample_at(row, x * samples->step + c, samples->bits);
+            value[c] = channel_at(samples, row, plane_size, x, c);
         convert_pixel(samples, shape->type, value);
         for (int c = 0; c < shape->channels; c++)
             for (size_t byte = 0; byte < size; byte++)

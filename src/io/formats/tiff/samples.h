@@ -17,6 +17,7 @@ typedef struct tiff_samples {
     bool through_rgba;    /* YCbCr outside JPEG, which only libtiff's RGBA reader converts. */
     uint16_t *palette[3]; /* libtiff's. */
     int palette_shift;
+    const profile *inks; /* The reader's. */
 } tiff_samples;
 
 /* Sets the reader's channels and type, or refuses the file. */

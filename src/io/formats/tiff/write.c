@@ -164,7 +164,8 @@ static pxw_status write_tiff(writer *writer)
 const encoder tiff_encoder = {.types =
                                   HOLDS(PXW_U8) | HOLDS(PXW_U16) | HOLDS(PXW_F16) | HOLDS(PXW_F32),
                               .channels = {1, 2, 3, 4},
-                              .holds_either_alpha = true,
+                              .colours = HOLDS_PROFILE,
+                              .holds_any_alpha = true,
                               .holds_exif_and_xmp = true,
                               .holds_iptc = true,
                               .holds_comment = true,

@@ -117,6 +117,7 @@ static pxw_status write_webp(writer *writer)
 
 const encoder webp_encoder = {.types = HOLDS(PXW_U8),
                               .channels = {3, 4, 3, 4},
+                              .colours = HOLDS_PROFILE,
                               .max_side = WEBP_MAX_DIMENSION,
                               .holds_exif_and_xmp = true,
                               .write = write_webp};

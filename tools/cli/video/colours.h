@@ -1,0 +1,11 @@
+/* ffmpeg's names for colour spaces. */
+#ifndef PIXWEFT_CLI_COLOURS_H
+#define PIXWEFT_CLI_COLOURS_H
+
+#include "tools/cli/video/footage.h"
+#include <pixweft/colour.h>
+
+/* What its frames mean once they are RGB. False if a part is not known, and counts as sRGB's. */
+bool colour_of_footage(const footage *footage, pxw_colour *colour);
+
+#endif
