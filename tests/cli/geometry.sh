@@ -15,7 +15,8 @@ test_a_draft_keeps_the_size_that_the_whole_would_give() {
     # Both are 126x41 at an eighth.
     pixweft resize --size 1001x321 scene.png -o a.jpg
     pixweft resize --size 1008x321 scene.png -o b.jpg
-    for words in '--cover 20' '--by 0.06' '--fit 50 --no-enlarge' '--cover 20 then crop --size 9'; do
+    for words in '--cover 20' '--by 0.06' '--fit 50 --no-enlarge' \
+        '--cover 20 then crop --size 9'; do
         read -ra options <<<"$words"
         pixweft resize "${options[@]}" a.jpg b.jpg --format ppm -o whole/
         pixweft resize "${options[@]}" a.jpg b.jpg --format ppm -o draft/ --draft --threads 1

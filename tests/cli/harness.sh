@@ -7,9 +7,13 @@
 # ramp.pgm, rgb.ppm and scene.png. $source is the top of the source, and $top is for scratch.
 # shellcheck shell=bash
 
+# A shell cannot undo it if its caller has had a signal ignored.
+[[ -v SIGNALS_ARE_RESET ]] || SIGNALS_ARE_RESET=1 exec env --default-signal bash "$0" "$@"
+
 source=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 [[ -x pixweft ]] || { echo "run this in the build folder" >&2 && exit 99; }
-PATH=$PWD:$PATH
+build=$PWD
+PATH=$build:$PATH
 readonly SKIPPED=77
 
 # is WANTED GOT
@@ -49,6 +53,30 @@ lacks() {
 # tail_bytes COUNT [FILE]: the last bytes, as numbers.
 tail_bytes() {
     tail -c "$1" "${2:--}" | od -An -v -tu1 | xargs
+}
+
+# names_in FOLDER: all of them on one line, in the order of their bytes.
+names_in() {
+    find "$1" -mindepth 1 -maxdepth 1 -printf '%f\n' | LC_ALL=C sort | paste -sd' '
+}
+
+# piped FILE: for a reader that must not be able to seek.
+piped() {
+    cat "$1"
+}
+
+# wait_for GLOB: until a file matches.
+wait_for() {
+    for _ in {1..3000}; do
+        ! compgen -G "$1" >/dev/null || return 0
+        sleep 0.01
+    done
+    false
+}
+
+# built_with LIBRARY: as config.h names it.
+built_with() {
+    grep -q "^#define HAVE_$1 " "$build/config.h"
 }
 
 # The extensions among these that this build writes.
