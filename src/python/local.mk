@@ -6,6 +6,7 @@ python_sources = \
 	src/python/pixweft/__init__.py \
 	src/python/pixweft/__main__.py \
 	src/python/pixweft/_arrays.py \
+	src/python/pixweft/_batches.py \
 	src/python/pixweft/_core.pyi \
 	src/python/pixweft/_errors.py \
 	src/python/pixweft/_files.py \
@@ -25,7 +26,6 @@ src_python__core_la_SOURCES = \
 	src/python/binding/array.cpp src/python/binding/array.h \
 	src/python/binding/calls.cpp src/python/binding/calls.h \
 	src/python/binding/chain.cpp src/python/binding/chain.h \
-	src/python/binding/crew.cpp src/python/binding/crew.h \
 	src/python/binding/file.cpp src/python/binding/file.h \
 	src/python/binding/image.cpp src/python/binding/image.h \
 	src/python/binding/keywords.cpp src/python/binding/keywords.h \

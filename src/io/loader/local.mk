@@ -1,1 +1,5 @@
-# Reads many files at once.
+pkginclude_HEADERS += include/pixweft/loader.h
+
+libpixweft_io_la_SOURCES += \
+	src/io/loader/crew.c src/io/loader/crew.h \
+	src/io/loader/loader.c

@@ -1,16 +1,8 @@
 #include "loading.h"
 
-#include "crew.h"
 #include "file.h"
-#include <algorithm>
-#include <optional>
-#include <sys/stat.h>
-
-/* With a GPU's codec, about so many are waiting for it at any time. */
-constexpr size_t CUDA_EXTRA_THREADS = 2;
-/* Files are read while the arrays of later ones are made, which takes a third as long. Each share
- * waits for the stream, so they are few. */
-constexpr size_t FIRST_SHARE = 32, SHARE_GROWTH = 3;
+#include <exception>
+#include <pixweft/loader.h>
 
 class Loader
 {
@@ -81,21 +73,15 @@ struct Input {
     {
         if (path.object.is_none()) {
             content = nb::bytes(given.attr("obj"));
-            size = content.size();
+            source = {nullptr, content.c_str(), content.size()};
+        } else {
+            source = {path.encoded.c_str(), nullptr, 0};
         }
-        text = path.object.is_none() ? content.c_str() : path.encoded.c_str();
     }
 
     Path path;
     nb::bytes content;
-    const char *text; /* Of either. */
-    std::optional<size_t> size;
-
-    pxw_status open(pxw_io *io, const pxw_load_params *params, pxw_image *shape) const
-    {
-        return size ? pxw_open_memory(io, text, *size, params, shape)
-                    : pxw_open(io, text, params, shape);
-    }
+    pxw_source source;
 };
 
 static nb::object load(nb::handle given, nb::dict options)
@@ -105,114 +91,115 @@ static nb::object load(nb::handle given, nb::dict options)
     Input input(given);
     File file(input.path.object, loader.codec);
     pxw_image shape;
-    file([&](pxw_io *io) { return input.open(io, &loader.params, &shape); });
+    if (input.source.path)
+        file(pxw_open, input.source.path, &loader.params, &shape);
+    else
+        file(pxw_open_memory, input.source.data, input.source.size, &loader.params, &shape);
     Image image = loader.room_for(shape);
     file(pxw_read_pixels, &image.view);
     file.pass_on_warnings();
     return image.object;
 }
 
-struct Listed : Input {
-    using Input::Input;
+/* Gives a pxw_loader arrays to fill, and its failures and warnings to Python. */
+class Listing
+{
+  public:
+    Listing(const Loader &loader, nb::list given, bool return_exceptions)
+        : loader(loader), return_exceptions(return_exceptions), arrays(given.size())
+    {
+        if (!files)
+            throw std::bad_alloc();
+        for (nb::handle file : given)
+            sources.push_back(inputs.emplace_back(file).source);
+    }
 
-    pxw_image view; /* Its shape, and then its array's. */
-    nb::object array;
-    pxw_status status = PXW_OK;
-    std::string error;
-    std::vector<std::string> warnings;
+    nb::list read(int threads)
+    {
+        pxw_loader_params params;
+        pxw_loader_params_init(&params, sizeof params);
+        params.load = &loader.params;
+        params.threads = threads;
+        params.codec = loader.codec.shared.get();
+        params.user = this;
+        params.allocate = allocate;
+        params.progress = [](void *self, double share) {
+            return Unlocked::on_progress(&static_cast<Listing *>(self)->unlocked, share);
+        };
+        pxw_status status = unlocked(
+            [&] { return pxw_loader_run(files.get(), sources.data(), sources.size(), &params); });
+        if (raised)
+            std::rethrow_exception(raised);
+        if (status)
+            fail(status, pxw_loader_error(files.get()));
+        nb::list results;
+        for (size_t file = 0; file < inputs.size(); file++)
+            results.append(result_of(file));
+        return results;
+    }
+
+  private:
+    const Loader &loader;
+    const bool return_exceptions;
+    const Owned<pxw_loader, pxw_loader_destroy> files{pxw_loader_create()};
+    std::vector<Input> inputs;
+    std::vector<pxw_source> sources;
+    std::vector<nb::object> arrays;
+    Unlocked unlocked;
+    std::exception_ptr raised; /* It cannot pass through C. */
+
+    static bool allocate(void *self, size_t first, size_t count, pxw_image *images)
+    {
+        Listing &listing = *static_cast<Listing *>(self);
+        listing.unlocked.locked([&] {
+            try {
+                for (size_t i = 0; i < count; i++)
+                    listing.make_room(first + i, images[i]);
+                listing.loader.wait_for_room();
+            } catch (const std::exception &) {
+                listing.raised = std::current_exception();
+            }
+        });
+        return !listing.raised;
+    }
+
+    void make_room(size_t file, pxw_image &shape)
+    {
+        /* A bad header need not wait for the other files to raise its error. */
+        if (!shape.width) {
+            result_of(file);
+            return;
+        }
+        Image image = loader.room_for(shape);
+        shape = image.view;
+        arrays[file] = image.object;
+    }
+
+    nb::object result_of(size_t file) const
+    {
+        const Path &path = inputs[file].path;
+        try {
+            const char *message;
+            if (pxw_status status = pxw_loader_status(files.get(), file, &message))
+                path.fail(status, message);
+        } catch (const nb::python_error &error) {
+            if (!return_exceptions)
+                throw;
+            return nb::borrow(error.value());
+        }
+        for (size_t i = 0; const char *warning = pxw_loader_warning(files.get(), file, i); i++)
+            path.warn(warning);
+        return arrays[file];
+    }
 };
 
-/* Does the work for each file that has not failed. */
-static Crew crew_for(pxw_status (*work)(const Loader &, pxw_io *, Listed &), const Loader &loader,
-                     std::vector<Listed> &files, size_t threads, pxw_cuda_codec *codec)
-{
-    return Crew(files.size(), threads, codec, [&, work](pxw_io *io, size_t number) {
-        Listed &file = files[number];
-        if (!file.status && (file.status = work(loader, io, file)) && file.error.empty())
-            file.error = pxw_io_error(io);
-    });
-}
-
-static nb::object result_of(const Listed &file, bool return_exceptions)
-{
-    try {
-        if (file.status)
-            file.path.fail(file.status, file.error.c_str());
-    } catch (const nb::python_error &error) {
-        if (!return_exceptions)
-            throw;
-        return nb::borrow(error.value());
-    }
-    for (const std::string &warning : file.warnings)
-        file.path.warn(warning.c_str());
-    return file.array;
-}
-
-static size_t read_cores(Keywords &keywords)
-{
-    Settings settings;
-    keywords.read("threads", settings.threads);
-    int cores = 0;
-    Call(common_workers(), settings, Queue())([&](pxw_context *context) {
-        cores = pxw_thread_count(context);
-        return PXW_OK;
-    });
-    return size_t(cores);
-}
-
-static pxw_status find_shape(const Loader &loader, pxw_io *io, Listed &file)
-{
-    struct stat found;
-    if (file.size || stat(file.text, &found) != 0 || !S_ISFIFO(found.st_mode))
-        return file.open(io, &loader.params, &file.view);
-    file.error = "this is a pipe, which load_all() takes only as an open file";
-    return PXW_ERROR_ARGUMENT;
-}
-
-static pxw_status queue_pixels(const Loader &loader, pxw_io *io, Listed &file)
-{
-    pxw_image shape;
-    pxw_status status = file.open(io, &loader.params, &shape);
-    status = status ? status : pxw_queue_pixels(io, &file.view);
-    while (const char *warning = pxw_io_warning(io, file.warnings.size()))
-        file.warnings.push_back(warning);
-    return status;
-}
-
-/* Only the caller's thread can allocate on its stream, and files that stayed open meanwhile would
- * run out of descriptors. So each is opened twice. */
 static nb::list load_all(nb::list given, bool return_exceptions, nb::dict options)
 {
     Keywords keywords("load_all", options);
-    size_t cores = read_cores(keywords);
+    int32_t threads = 0;
+    keywords.read("threads", threads);
     Loader loader(keywords);
-    std::vector<Listed> files;
-    for (nb::handle file : given)
-        files.emplace_back(file);
-    crew_for(find_shape, loader, files, cores, nullptr).finish();
-
-    size_t threads = cores + (loader.codec.shared ? CUDA_EXTRA_THREADS : 0);
-    Crew readers = crew_for(queue_pixels, loader, files, threads, loader.codec.shared.get());
-    size_t done = 0, share_end = FIRST_SHARE;
-    for (Listed &file : files) {
-        if (file.status) {
-            result_of(file, return_exceptions);
-        } else {
-            Image image = loader.room_for(file.view);
-            file.view = image.view;
-            file.array = image.object;
-        }
-        if (++done == std::min(share_end, files.size())) {
-            loader.wait_for_room();
-            readers.allow(done);
-            share_end *= SHARE_GROWTH;
-        }
-    }
-    readers.finish();
-    nb::list results;
-    for (const Listed &file : files)
-        results.append(result_of(file, return_exceptions));
-    return results;
+    return Listing(loader, given, return_exceptions).read(threads);
 }
 
 void define_loading(nb::module_ &module)

@@ -9,6 +9,7 @@ array([[0, 1],
 
 from . import _core, options
 from ._arrays import sort_arrays
+from ._batches import batches
 from ._errors import PixweftWarning
 from ._files import load, load_all, save
 from ._geometry import crop, flip, pad, resize, rotate
@@ -35,6 +36,7 @@ __all__ = [
     "Statistics",
     "Step",
     "Yuv",
+    "batches",
     "built_with_cuda",
     "convert",
     "crop",
