@@ -56,7 +56,7 @@ test_a_size_has_three_spellings() {
 
 test_alpha_weighs_the_colours_only_if_it_is_straight() {
     printf 'P7\nWIDTH 2\nHEIGHT 1\nDEPTH 2\nMAXVAL 255\nENDHDR\n\0\0\310\377' >two.pam
-    shrink() { pixweft resize --size 1 --filter box two.pam -o - "$@" | tail_bytes 2; }
+    shrink() { pixweft resize --size 1 --filter box two.pam --format npy -o - "$@" | tail_bytes 2; }
     is '199 128' "$(shrink)"
     is '199 128' "$(shrink --alpha straight)"
     is '100 128' "$(shrink --alpha premultiplied)"
