@@ -22,7 +22,11 @@
         }                                                                                          \
     }
 #define ROUNDING 0.0006 /* Standards give three digits. */
+/* Bounds within which a matrix can be inverted, and a profile made. sRGB's area is 0.11, and
+ * candlelight is 0.23 from neutral. */
 #define LARGEST_WEIGHT 1000
+#define LEAST_AREA 0.001
+#define FARTHEST_WHITE 0.25
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 const primaries srgb_primaries = SRGB_PRIMARIES;
@@ -115,7 +119,13 @@ static const struct known_primaries *recognise(const primaries given)
 static bool span_colours(const primaries given)
 {
     colour_matrix matrix = matrix_between(given.xy, srgb_primaries.xy);
-    bool sound = given.xy[0][1] > 0;
+    const double *white = given.xy[0], *red = given.xy[1], *green = given.xy[2],
+                 *blue = given.xy[3];
+    double area =
+        fabs((green[0] - red[0]) * (blue[1] - red[1]) - (blue[0] - red[0]) * (green[1] - red[1])) /
+        2;
+    bool sound =
+        area > LEAST_AREA && hypot(white[0] - 1.0 / 3, white[1] - 1.0 / 3) < FARTHEST_WHITE;
     for (int i = 0; i < 9; i++)
         sound &= fabs(matrix.at[i / 3][i % 3]) < LARGEST_WEIGHT;
     return sound;
