@@ -1,6 +1,7 @@
 #include "io/bands.h"
 
 #include "base/quota.h"
+#include "base/sizes.h"
 #include "base/threads.h"
 #include <stdlib.h>
 
@@ -73,14 +74,14 @@ static void *work(void *argument)
     band_queue *queue = argument;
     const row_source *whole = &queue->writer->source;
     pxw_context *context = rows_context();
-    band band = {.state = calloc(1, queue->coder->state_size)};
+    band band = {.state = calloc(1, larger(queue->coder->state_size, 1))};
     band.source =
         row_source_make(context, &band.fault, &whole->image, &whole->stored, whole->conversion);
     while (take_next(queue, &band))
         write_in_order(queue, &band,
                        context && band.state ? queue->coder->compress(&band, queue->coder->shared)
                                              : OUT_OF_MEMORY(&band.fault));
-    if (band.state)
+    if (band.state && queue->coder->release)
         queue->coder->release(band.state);
     free(band.state);
     free(band.bytes);

@@ -24,7 +24,7 @@ typedef struct band_coder {
     pxw_status (*compress)(band *band, const void *shared);
     /* Runs alone, in the bands' order, on any thread. */
     void (*write)(const band *band, void *shared);
-    void (*release)(void *state);
+    void (*release)(void *state); /* Optional. */
 } band_coder;
 
 /* Makes room for `more` bytes after the band's `size`. */

@@ -1,7 +1,7 @@
 /* BMP. */
+#include "io/bands.h"
 #include "io/formats/bmp/runs.h"
 #include "io/formats/scanlines.h"
-#include "io/formats/stb/stb.h"
 #include <string.h>
 
 /* Offsets in the file. */
@@ -251,6 +251,33 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
 }
 
 /* Alpha needs bit fields, and those the longer header. */
+static pxw_status pack_band(band *band, const void *unused)
+{
+    (void)unused;
+    row_source *source = &band->source;
+    const pxw_image *shape = &source->stored;
+    size_t stride = (size_t)padded_row_size(shape->width, 8 * (uint32_t)shape->channels);
+    size_t used = rows_row_size(shape);
+    TRY(band_reserve(band, stride * (size_t)band->rows));
+    size_t channels = (size_t)shape->channels;
+    for (int32_t y = band->top; y < band->top + band->rows; y++, band->size += stride) {
+        const uint8_t *row;
+        TRY(row_source_get(source, y, &row));
+        uint8_t *to = memcpy(band->bytes + band->size, row, used);
+        for (size_t at = 0; at < used; at += channels) {
+            to[at] = row[at + 2];
+            to[at + 2] = row[at];
+        }
+        memset(to + used, 0, stride - used);
+    }
+    return PXW_OK;
+}
+
+static void write_band(const band *band, void *writer)
+{
+    writer_put(writer, band->bytes, band->size);
+}
+
 static pxw_status write_bmp(writer *writer)
 {
     const pxw_image *shape = &writer->source.stored;
@@ -271,7 +298,12 @@ static pxw_status write_bmp(writer *writer)
                8);
     memcpy(header + MASKS, usual_masks, sizeof usual_masks);
     writer_put(writer, header, size);
-    return stb_write_rows(writer, size);
+    /* The rows go bottom up, and in bands so that threads share any conversion of their colours. */
+    writer->source.image = view_as_stored(&writer->source.image, (orientation){.flip_y = true});
+    return bands_write(writer, &(band_coder){.rows = rows_per_band(shape),
+                                             .shared = writer,
+                                             .compress = pack_band,
+                                             .write = write_band});
 }
 
 const decoder bmp_decoder = {.state_size = sizeof(bmp_state),

@@ -24,14 +24,14 @@ static void write_bytes(void *user, void *bytes, int size)
 }
 
 /* stb wants all pixels at once, so each row is a picture to it, whose header is left out. */
-pxw_status stb_write_rows(writer *writer, size_t header_size)
+pxw_status stb_write_tga_rows(writer *writer, size_t header_size)
 {
     const pxw_image *shape = &writer->source.stored;
     for (int32_t y = shape->height; y-- > 0 && !writer->error;) {
         const uint8_t *row;
         TRY(row_source_get(&writer->source, y, &row));
-        (writer->params.format == PXW_FORMAT_BMP ? stbi_write_bmp_to_func : stbi_write_tga_to_func)(
-            write_bytes, &(stb_output){writer, header_size}, shape->width, 1, shape->channels, row);
+        stbi_write_tga_to_func(write_bytes, &(stb_output){writer, header_size}, shape->width, 1,
+                               shape->channels, row);
     }
     return PXW_OK;
 }

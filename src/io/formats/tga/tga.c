@@ -216,7 +216,7 @@ static pxw_status write_tga(writer *writer)
     writer_put(writer, header, sizeof header);
     if (header[ID_SIZE])
         writer_put(writer, comment.bytes, comment.size);
-    return stb_write_rows(writer, sizeof header);
+    return stb_write_tga_rows(writer, sizeof header);
 }
 
 const decoder tga_decoder = {.state_size = sizeof(tga_state),
