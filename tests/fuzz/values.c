@@ -49,8 +49,8 @@ static void check_frames(const command *command)
         if (!step_at(command, command->steps, moment_of(command, place), &guides, values) ||
             pxw_check_step(context, &(pxw_front_end){.command_line = true}, &step) != PXW_OK)
             abort();
-        const pxw_chain *chain =
-            chain_make(context, command, command->guides, place, &image, (pxw_size){0}, "in");
+        const pxw_chain *chain = chain_make(context, command, command->guides, place, &image,
+                                            (pxw_size){0}, false, "in");
         if (!chain && !depends_on_image(command))
             abort();
         pxw_chain_destroy(chain);
