@@ -7,11 +7,13 @@ python_sources = \
 	src/python/pixweft/__main__.py \
 	src/python/pixweft/_arrays.py \
 	src/python/pixweft/_batches.py \
+	src/python/pixweft/_colour.py \
 	src/python/pixweft/_core.pyi \
 	src/python/pixweft/_errors.py \
 	src/python/pixweft/_files.py \
 	src/python/pixweft/_geometry.py \
 	src/python/pixweft/_kinds.py \
+	src/python/pixweft/_pictures.py \
 	src/python/pixweft/_plans.py \
 	src/python/pixweft/_statistics.py \
 	src/python/pixweft/_steps.py \
@@ -35,6 +37,7 @@ src_python__core_la_SOURCES = \
 	src/python/binding/module.cpp \
 	src/python/binding/nanobind.cpp \
 	src/python/binding/package.cpp src/python/binding/package.h \
+	src/python/binding/picture.cpp src/python/binding/picture.h \
 	src/python/binding/plans.cpp src/python/binding/plans.h \
 	src/python/binding/saving.cpp src/python/binding/saving.h \
 	src/python/binding/settings.cpp src/python/binding/settings.h \

@@ -39,6 +39,8 @@ class Chain
     Owned<const pxw_chain, pxw_chain_destroy> fitted; /* Once fit() has been called. */
     bool needs_fitting = false; /* On every call: it has a warning to give, or sizes that differ. */
 
+    bool recolours = false; /* As `fitted` has it, once the result's shape has been asked for. */
+
     pxw_status fit(pxw_context *context, const pxw_front_end &front_end);
     void warn_of_images(const pxw_front_end &front_end) const;
 

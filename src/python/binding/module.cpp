@@ -2,6 +2,7 @@
 #include "calls.h"
 #include "file.h"
 #include "loading.h"
+#include "picture.h"
 #include "plans.h"
 #include "saving.h"
 
@@ -16,6 +17,7 @@ NB_MODULE(_core, module)
     define_calls(module);
     define_loading(module);
     define_saving(module);
+    define_pictures(module);
     module.def("release", [] {
         common_workers().release();
         release_codecs();

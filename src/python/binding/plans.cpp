@@ -1,5 +1,6 @@
 #include "plans.h"
 
+#include "picture.h"
 #include <optional>
 
 /* A batch as single images, each with a chain of its own. */
@@ -90,9 +91,15 @@ static Image with_chain(Workers &workers, const std::vector<Step> &steps, const 
 Image run_steps(Workers &workers, const std::vector<Step> &steps, const Settings &settings,
                 const Image &source, nb::handle out)
 {
-    return with_chain(
-        workers, steps, settings, source, out,
-        [](Call &call, Chain &chain, const pxw_image &result) { call.run(chain, result); });
+    bool recoloured = false;
+    Image result = with_chain(workers, steps, settings, source, out,
+                              [&](Call &call, Chain &chain, const pxw_image &destination) {
+                                  recoloured = chain.recolours;
+                                  call.run(chain, destination);
+                              });
+    result.object =
+        inherit(result.object, source.object, result.view.alpha, recoloured, !out.is_none());
+    return result;
 }
 
 static Settings read_settings(Keywords &keywords)

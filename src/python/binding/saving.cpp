@@ -1,6 +1,7 @@
 #include "saving.h"
 
 #include "file.h"
+#include "picture.h"
 #include "plans.h"
 #include <cstdlib>
 
@@ -36,11 +37,19 @@ static nb::object save(nb::handle path, nb::handle given, nb::dict options)
     keywords.read("fps", params.fps);
     keywords.read("yuv_matrix", params.yuv_matrix, MATRICES);
     keywords.read("keep_metadata", params.keep_exif_and_xmp);
+    keywords.read("strip_metadata", params.strip_metadata);
+    keywords.read("no_backup", params.no_backup);
+    keywords.read("as_stored", params.as_stored);
+    Value stated = keywords.take("colour"), described = stated ? stated : colour_of(given);
+    pxw_colour colour = described ? read_colour(described) : pxw_colour{};
+    params.colour = described ? &colour : nullptr;
     Value like = keywords.take("like");
     bool cuda = read_cuda_codec(keywords);
     keywords.finish();
     if (params.keep_exif_and_xmp && !like)
         wrong_value("keep_metadata needs like, the file to take it from");
+    if (params.keep_exif_and_xmp && params.strip_metadata)
+        wrong_value("strip_metadata cannot be used with keep_metadata");
 
     Image source = settings.source(given);
     source.require_single("save");
@@ -55,6 +64,9 @@ static nb::object save(nb::handle path, nb::handle given, nb::dict options)
         pxw_image shape;
         model(pxw_open, model.path.encoded.c_str(), &loading, &shape);
         params.metadata = pxw_input_metadata(model.io.get());
+        /* Without a colour space of its own, a straight view would get that file's alpha too. */
+        if (settings.names_alpha && !described)
+            params.colour = pxw_input_colour(model.io.get());
     }
     void *data = nullptr;
     size_t size;

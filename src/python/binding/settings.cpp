@@ -1,15 +1,16 @@
 #include "settings.h"
 
+#include "picture.h"
 #include <cstdio>
 
 void Settings::read_input(Keywords &keywords)
 {
     keywords.read("order", input.order, ORDERS);
     keywords.read("input_axes", input.axes, AXES);
-    keywords.read("alpha", input.alpha,
-                  {{"straight", PXW_ALPHA_STRAIGHT},
-                   {"premultiplied", PXW_ALPHA_PREMULTIPLIED},
-                   {"none", PXW_ALPHA_NONE}});
+    if (Value alpha = keywords.take("alpha")) {
+        input.alpha = alpha.choice<pxw_alpha>(ALPHAS);
+        names_alpha = true;
+    }
     keywords.read("threads", threads);
 }
 
@@ -35,7 +36,9 @@ void Settings::read_device(Keywords &keywords)
 
 Image Settings::source(nb::handle image) const
 {
-    Image source("image", image, Access::read, input);
+    Form expected = input;
+    expected.alpha = names_alpha ? input.alpha : alpha_of(image);
+    Image source("image", image, Access::read, expected);
     if (input.order && source.view.yuv.matrix)
         wrong_value("order does not apply to a Yuv image; channels names the result's");
     if (input.order && source.form.order != input.order)

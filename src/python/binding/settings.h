@@ -5,7 +5,8 @@
 #include "image.h"
 
 struct Settings {
-    Form input, output; /* What is left unsaid of the output is as the input has it. */
+    Form input, output;       /* What is left unsaid of the output is as the input has it. */
+    bool names_alpha = false; /* Otherwise an image has the kind that it was loaded with. */
     pxw_device device = PXW_DEVICE_AUTO;
     int gpu = -1; /* Unless the device has a number. */
     int32_t threads = 0;

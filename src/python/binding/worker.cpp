@@ -132,8 +132,12 @@ bool Call::recall(const Chain &chain)
 
 pxw_image Call::result_shape(Chain &chain)
 {
-    if (chain.fitted || !recall(chain))
-        return fit(chain).result;
+    if (chain.fitted || !recall(chain)) {
+        const pxw_chain &fitted = fit(chain);
+        chain.recolours = fitted.recolours;
+        return fitted.result;
+    }
+    chain.recolours = worker().plans.front().recolours;
     if (chain.has_arrays() && !workers.of_plan)
         heed_warnings([&](const pxw_front_end &front_end, const auto &) {
             chain.warn_of_images(front_end);
@@ -200,6 +204,7 @@ bool Call::prepare(Chain &chain, const pxw_image &destination)
     plans.front().request = chain.needs_fitting ? "" : chain.request;
     plans.front().where = where;
     plans.front().result = chain.fitted->result;
+    plans.front().recolours = chain.fitted->recolours;
     return reused;
 }
 

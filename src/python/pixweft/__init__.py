@@ -10,6 +10,7 @@ array([[0, 1],
 from . import _core, options
 from ._arrays import sort_arrays
 from ._batches import batches
+from ._colour import Colour
 from ._errors import PixweftWarning
 from ._files import load, load_all, save
 from ._geometry import crop, flip, pad, resize, rotate
@@ -22,6 +23,7 @@ __version__ = _core.version
 built_with_cuda = _core.built_with_cuda
 
 __all__ = [
+    "Colour",
     "Convert",
     "Crop",
     "Flip",

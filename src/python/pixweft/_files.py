@@ -86,7 +86,7 @@ def save(path: File, image: Array, **options: Unpack[Saving]) -> None:
 
     `path` may also be an open binary file, with `format`; one that does not take it all is an
     OSError. A type or an alpha that the format cannot hold is converted, with a warning if
-    something is lost.
+    something is lost. So are colours that it cannot describe.
 
     >>> import io
     >>> file = io.BytesIO()

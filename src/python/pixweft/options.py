@@ -7,6 +7,8 @@ scale, and channels count as red, green, blue and alpha wherever they lie in an 
 from collections.abc import Sequence
 from typing import Any, Literal, SupportsFloat, TypedDict
 
+from ._colour import Colour
+
 Array = Any
 """Anything with DLPack or the buffer protocol, or a Pillow image."""
 
@@ -217,9 +219,18 @@ class Saving(Input, total=False):
     quality: int | None
     """From 1 to 100, of JPEG (default 90). It makes WebP lossy."""
     like: Any
-    """The path of a file whose colour profile, gamma and resolution are carried over."""
+    """The path of a file whose resolution is carried over, and its colour space if the image has
+    none. Saving to that same file replaces it as the command does."""
     keep_metadata: bool | None
     """Also carries that file's EXIF and XMP."""
+    strip_metadata: bool | None
+    """Drops them even from a file that is replaced."""
+    no_backup: bool | None
+    """Replaces that file even if part of it is lost."""
+    colour: Colour | None
+    """What the values mean. Default: as they were loaded, or as `like` says, or else numbers."""
+    as_stored: bool | None
+    """Colours and alpha are not converted to suit the format."""
     axes: Axes | None
     """Of a .npy file."""
     codec: Literal["cpu", "cuda"] | None
