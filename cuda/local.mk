@@ -22,6 +22,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/resample/pixels.cuh \
 	cuda/resample/resample.cu cuda/resample/resample.cuh \
 	cuda/resample/sample_bytes.cu \
+	cuda/resample/staged_bytes.cuh \
 	cuda/resample/weights.cu \
 	cuda/resample/wide_samples.cu \
 	cuda/runtime/block.cuh \

@@ -42,28 +42,26 @@ DEVICE_FUNCTION void store_quad_packet(char *to, const uint32_t *words)
 
 /* A lane's own three words would each fill a third of the sectors that they touch. So three of each
  * four lanes store 16 bytes, with what they lack from the next. */
-DEVICE_FUNCTION bool store_rgb_bytes(char *to, const packet<3> &own, bool are_whole)
+DEVICE_FUNCTION void store_rgb_bytes(char *to, const packet<3> &own, bool wanted)
 {
     uint32_t next[3];
 #pragma unroll
     for (int w = 0; w < 3; w++)
         next[w] = __shfl_down_sync(ALL_LANES, own.word[w], 1);
     int lane = lane_index() % 4;
-    char *shifted = to + 4 * lane;
-    if (!are_whole || chunk_skew(shifted) != 0)
-        return false;
-    if (lane < 3)
-        *reinterpret_cast<uint4 *>(shifted) =
-            lane == 0   ? uint4{own.word[0], own.word[1], own.word[2], next[0]}
-            : lane == 1 ? uint4{own.word[1], own.word[2], next[0], next[1]}
-                        : uint4{own.word[2], next[0], next[1], next[2]};
-    return true;
+    /* These are selections, written so that they do not become branches. */
+    const uint32_t all[] = {own.word[0], own.word[1], own.word[2], next[0], next[1], next[2]};
+    uint32_t second = lane & 1 ? 0x7654 : 0x3210, third = lane & 2 ? 0x7654 : 0x3210;
+    auto word = [&](int w) {
+        return __byte_perm(__byte_perm(all[w], all[w + 1], second), all[w + 2], third);
+    };
+    uint4 chunk = {word(0), word(1), word(2), word(3)};
+    if (wanted && lane < 3)
+        *reinterpret_cast<uint4 *>(to + 4 * lane) = chunk;
 }
 
-/* Gives false, with nothing stored, for a quad that is cut short or not aligned. */
 template <int Size, int Slots>
-DEVICE_FUNCTION bool store_packed(char *to, const uint32_t (&plane)[4][4], const quad &quad,
-                                  int32_t width)
+DEVICE_FUNCTION packet<Slots * Size> packed_from(const uint32_t (&plane)[4][4])
 {
     packet<Slots * Size> apart, packed;
 #pragma unroll
@@ -75,9 +73,14 @@ DEVICE_FUNCTION bool store_packed(char *to, const uint32_t (&plane)[4][4], const
             int sample = (4 * w + byte) / Size;
             return sample % Slots * 4 * Size + sample / Slots * Size + byte % Size;
         });
-    if constexpr (Size == 1 && Slots == 3)
-        if (store_rgb_bytes(to, packed, quad.pixels > 0 && (quad.x | 15) < width))
-            return true;
+    return packed;
+}
+
+/* Gives false, with nothing stored, for a quad that is cut short or not aligned. */
+template <int Size, int Slots>
+DEVICE_FUNCTION bool store_packed(char *to, const uint32_t (&plane)[4][4], const quad &quad)
+{
+    packet<Slots *Size> packed = packed_from<Size, Slots>(plane);
     constexpr int UNIT = Slots == 4 ? 4 : Size;
     if (quad.pixels < 4 || reinterpret_cast<uintptr_t>(to) % (4 * UNIT) != 0)
         return false;
@@ -93,17 +96,16 @@ DEVICE_FUNCTION void store_quad(const resample_work &job, const image_work &imag
 {
     const view_form &form = job.destination;
     if (form.path == ACCESS_PACKED && form.slots > 2) {
-        char *to = sample_address(image.destination[0], form, quad.x, quad.y);
-        int32_t width = image.x.map.after.length;
-        if (form.slots == 3 ? store_packed<Size, 3>(to, plane, quad, width)
-                            : store_packed<Size, 4>(to, plane, quad, width))
+        char *to = sample_address(image.destination[0], quad.x, quad.y);
+        if (form.slots == 3 ? store_packed<Size, 3>(to, plane, quad)
+                            : store_packed<Size, 4>(to, plane, quad))
             return;
     }
 #pragma unroll
     for (int s = 0; s < 4; s++) {
         if (s >= form.channels)
             break;
-        char *to = sample_address(image.destination[s], form, quad.x, quad.y);
+        char *to = sample_address(image.destination[s], quad.x, quad.y);
         if (form.path == ACCESS_PLANES && quad.pixels == 4 &&
             reinterpret_cast<uintptr_t>(to) % (4 * Size) == 0) {
             store_quad_packet<Size>(to, plane[s]);
@@ -136,25 +138,34 @@ DEVICE_FUNCTION void fill_quad(const resample_work &job, const image_work &image
     }
 }
 
+/* Makes a plane's words from its word of bytes. */
 template <pxw_type Type>
-DEVICE_FUNCTION void scale_quad(const resample_work &job, uint32_t (&plane)[4][4])
+DEVICE_FUNCTION void scale_plane(const resample_work &job, int slot, uint32_t bytes,
+                                 uint32_t *words)
 {
+    float value[4];
 #pragma unroll
-    for (int s = 0; s < 4; s++) {
-        if (s >= job.destination.channels)
-            break;
-        float value[4];
+    for (int i = 0; i < 4; i++)
+        value[i] = part_times<PXW_U8>(job.finish.factor[slot], bytes, i) + job.finish.addend[slot];
 #pragma unroll
-        for (int i = 0; i < 4; i++)
-            value[i] =
-                part_times<PXW_U8>(job.finish.factor[s], plane[s][0], i) + job.finish.addend[s];
-#pragma unroll
-        for (int w = 0; w < SIZE_OF<Type>; w++)
-            plane[s][w] = narrow_word<Type>(value + w * 4 / SIZE_OF<Type>);
-    }
+    for (int w = 0; w < SIZE_OF<Type>; w++)
+        words[w] = narrow_word<Type>(value + w * 4 / SIZE_OF<Type>);
 }
 
-/* All lanes of a warp call it together. */
+/* Calls `work(size, scale)`, where `scale` is as scale_plane() or leaves the bytes as they are. */
+template <class Work>
+DEVICE_FUNCTION void with_scaling(const resample_work &job, Work work)
+{
+    if (!job.finish.scales)
+        return work(constant<1>(), [](int, uint32_t bytes, uint32_t *words) { *words = bytes; });
+    with_type(job.to_type, [&](auto type) INLINED {
+        work(constant<SIZE_OF<type.value>>(),
+             [&](int slot, uint32_t bytes, uint32_t *words)
+                 INLINED { scale_plane<decltype(type)::value>(job, slot, bytes, words); });
+    });
+}
+
+/* For a quad of any kind, whose words are by the destination's slots if the finish is quick. */
 DEVICE_FUNCTION void finish_quad(const resample_work &job, const image_work &image,
                                  const quad &quad)
 {
@@ -166,20 +177,73 @@ DEVICE_FUNCTION void finish_quad(const resample_work &job, const image_work &ima
                           byte_in(quad.word[2], i), byte_in(quad.word[3], i)}});
         return;
     }
-    uint32_t plane[4][4] = {};
-#pragma unroll
-    for (int s = 0; s < 4; s++)
-        plane[s][0] = job.finish.from[s] < 0 ? UINT32_MAX : chosen(quad.word, job.finish.from[s]);
-    if (job.finish.scales)
-        with_type(job.to_type, [&](auto type) INLINED { scale_quad<type.value>(job, plane); });
-    with_size(job.to_type, [&](auto size) INLINED {
-        if (job.fills)
+    with_scaling(job, [&](auto size, auto scale) INLINED {
+        uint32_t plane[4][4] = {};
+        FOR_EACH_CHANNEL (s)
+            if (s < job.destination.channels)
+                scale(s, quad.word[s], plane[s]);
+        if (image.fills)
             fill_quad<size.value>(job, image, quad, plane);
         store_quad<size.value>(job, image, quad, plane);
     });
 }
 
-DEVICE_FUNCTION quad quad_at(const image_work &image, int32_t x, int32_t y)
+/* For quads that are aligned, and neither fill nor cut short. Those of so many `rows` are stored.
+ */
+DEVICE_FUNCTION void finish_plain_quads(const resample_work &job, const image_work &image,
+                                        uint32_t x, uint32_t y, int gap, int rows,
+                                        const uint32_t (&words)[2][4])
 {
-    return {x, y, y < image.y.map.after.length ? min(4, image.x.map.after.length - x) : 0};
+    if (job.destination.path == ACCESS_PACKED) {
+        char *to = sample_address(image.destination[0], 0, y) + size_t(x) * 3;
+#pragma unroll
+        for (int r = 0; r < 2; r++, to += gap * image.destination[0].row_stride)
+            store_rgb_bytes(to, packed_from<1, 3>({{words[r][0]}, {words[r][1]}, {words[r][2]}}),
+                            r < rows);
+        return;
+    }
+    with_scaling(job, [&](auto size, auto scale) INLINED {
+        FOR_EACH_CHANNEL (s) {
+            if (s >= job.destination.channels)
+                break;
+            char *to = sample_address(image.destination[s], 0, y) + size_t(x) * size.value;
+            ptrdiff_t lower = gap * image.destination[s].row_stride;
+#pragma unroll
+            for (int r = 0; r < 2; r++) {
+                uint32_t scaled[4];
+                scale(s, words[r][s], scaled);
+                if (r < rows)
+                    store_quad_packet<size.value>(to + r * lower, scaled);
+            }
+        }
+    });
+}
+
+/* Takes two quads, at the rows `y` and `y + gap`. All lanes of a warp call it together. */
+DEVICE_FUNCTION void finish_quads(const resample_work &job, const image_work &image, int32_t x,
+                                  int32_t y, int gap, uint32_t (&words)[2][4])
+{
+    const placement &across = image.x.map.after, &down = image.y.map.after;
+    if (job.finish.picks) {
+#pragma unroll
+        for (auto &row : words) {
+            const uint32_t read[4] = {row[0], row[1], row[2], row[3]};
+            FOR_EACH_CHANNEL (s)
+                row[s] = job.finish.from[s] < 0 ? UINT32_MAX : chosen(read, job.finish.from[s]);
+        }
+    }
+    int rows = (y < down.length) + (y + gap < down.length);
+    bool whole = (x | 15) < across.length;
+    if (image.fills)
+        whole &= is_placed(&across, x) && is_placed(&across, x + 3) && is_placed(&down, y) &&
+                 is_placed(&down, y + gap);
+    if (job.finish.is_plain && image.rows_are_aligned && __all_sync(ALL_LANES, whole))
+        return finish_plain_quads(job, image, x, y, gap, rows, words);
+#pragma unroll 1
+    for (int r = 0; r < rows; r++) {
+        quad own = {x, y + r * gap, min(4, across.length - x)};
+        FOR_EACH_CHANNEL (s)
+            own.word[s] = r > 0 ? words[1][s] : words[0][s];
+        finish_quad(job, image, own);
+    }
 }

@@ -68,18 +68,18 @@ inline __host__ __device__ __noinline__ samples operate_on_pixel(const map_opera
 #endif
         for (int c = 0; c < op->to.channels; c++) {
             uint32_t made = operate_on_sample(*op, pixel, c, placed);
-            FOR_EACH_CHANNEL(k) next.of[k] = k == c ? made : next.of[k];
+            FOR_EACH_CHANNEL (k)
+                next.of[k] = k == c ? made : next.of[k];
         }
         pixel = next;
     }
     return pixel;
 }
 
-DEVICE_FUNCTION char *sample_address(const pxw_channel &channel, const view_form &form, int32_t x,
-                                     int32_t y)
+DEVICE_FUNCTION char *sample_address(const pxw_channel &channel, uint32_t x, uint32_t y)
 {
-    return global_at(reinterpret_cast<uintptr_t>(channel.data) + blockIdx.z * form.image_stride +
-                     y * channel.row_stride + x * channel.pixel_stride);
+    return global_at(reinterpret_cast<uintptr_t>(channel.data) + y * channel.row_stride +
+                     x * channel.pixel_stride);
 }
 
 template <int Size>
@@ -110,7 +110,23 @@ DEVICE_FUNCTION void store_sample(char *to, uint32_t bits)
         to[byte] = bits >> 8 * byte;
 }
 
-/* What the read gives at a place of the source, by slot. Only integers can be YUV. */
+/* Only integers can be YUV. */
+template <pxw_type Type>
+DEVICE_FUNCTION samples decoded(const resample_work &job, samples pixel)
+{
+    if (type_is_float(Type) || !job.decodes)
+        return pixel;
+    auto value = [&](int s) { return widen_part<PXW_U16>(pixel.of[s], 0); };
+    float addend[3] = {job.decoding.black}, luma = value(0);
+    if (job.source.channels > 1)
+        yuv_addends(&job.decoding, value(1), value(2), addend);
+#pragma unroll
+    for (int c = 0; c < 3; c++)
+        pixel.of[c] = sample_narrow(scale_value(luma, job.decoding.luma_factor, addend[c]), Type);
+    return pixel;
+}
+
+/* What the read gives at a place of the source, by slot. */
 template <pxw_type Type>
 DEVICE_FUNCTION samples read_pixel(const resample_work &job, const image_work &image, int32_t x,
                                    int32_t y)
@@ -118,19 +134,50 @@ DEVICE_FUNCTION samples read_pixel(const resample_work &job, const image_work &i
     samples pixel = {{job.fill[0], job.fill[1], job.fill[2], job.fill[3]}};
     if (!image.x.has(x) || !image.y.has(y))
         return pixel;
-    FOR_EACH_CHANNEL(s)
-    if (s < job.source.channels) pixel.of[s] = load_sample<SIZE_OF<Type>>(
-        sample_address(image.source[s], job.source, x >> (s > 0 && job.half_width),
-                       y >> (s > 0 && job.half_height)));
-    if (type_is_float(Type) || !job.decodes)
-        return pixel;
-    float addend[3] = {job.decoding.black}, luma = float(pixel.of[0]);
-    if (job.source.channels > 1)
-        yuv_addends(&job.decoding, float(pixel.of[1]), float(pixel.of[2]), addend);
+    FOR_EACH_CHANNEL (s)
+        if (s < job.source.channels)
+            pixel.of[s] = load_sample<SIZE_OF<Type>>(sample_address(
+                image.source[s], x >> (s > 0 && job.half_width), y >> (s > 0 && job.half_height)));
+    return decoded<Type>(job, pixel);
+}
+
+template <pxw_type Type>
+__device__ __noinline__ samples read_rare_pixel(const resample_work &job, const image_work &image,
+                                                int32_t x, int32_t y)
+{
+    return read_pixel<Type>(job, image, x, y);
+}
+
+/* The same for several rows of one column, whose loads then overlap. */
+template <pxw_type Type, int Count>
+DEVICE_FUNCTION void read_column(const resample_work &job, const image_work &image, int32_t x,
+                                 const int32_t (&y)[Count], samples (&pixel)[Count])
+{
+    bool plain = image.is_aligned && image.x.has(x);
 #pragma unroll
-    for (int c = 0; c < 3; c++)
-        pixel.of[c] = sample_narrow(scale_value(luma, job.decoding.luma_factor, addend[c]), Type);
-    return pixel;
+    for (int i = 0; i < Count; i++)
+        plain &= image.y.has(y[i]);
+    if (!plain) {
+#pragma unroll
+        for (int i = 0; i < Count; i++)
+            pixel[i] = read_rare_pixel<Type>(job, image, x, y[i]);
+        return;
+    }
+    FOR_EACH_CHANNEL (s) {
+        const pxw_channel &channel = image.source[s];
+        const char *top = sample_address(channel, x >> (s > 0 && job.half_width), 0);
+#pragma unroll
+        for (int i = 0; i < Count; i++) {
+            const char *at =
+                top + uint32_t(y[i] >> (s > 0 && job.half_height)) * channel.row_stride;
+            pixel[i].of[s] = s < job.source.channels
+                                 ? __ldg(reinterpret_cast<const unit_of<SIZE_OF<Type>> *>(at))
+                                 : 0;
+        }
+    }
+#pragma unroll
+    for (int i = 0; i < Count; i++)
+        pixel[i] = decoded<Type>(job, pixel[i]);
 }
 
 /* Takes a pixel that the read has made through the map's operations, to the destination. */
@@ -138,15 +185,16 @@ DEVICE_FUNCTION void write_pixel(const resample_work &job, const image_work &ima
                                  int32_t y, samples by_slot)
 {
     samples pixel;
-    FOR_EACH_CHANNEL(c) pixel.of[c] = chosen(by_slot.of, job.slot_of[c]);
+    FOR_EACH_CHANNEL (c)
+        pixel.of[c] = chosen(by_slot.of, job.slot_of[c]);
     if (job.operations > 0)
         pixel =
             operate_on_pixel(job.operation, job.operations, pixel,
                              is_placed(&image.x.map.after, x) && is_placed(&image.y.map.after, y));
     with_size(job.to_type, [&](auto size) {
-        FOR_EACH_CHANNEL(s)
-        if (s < job.destination.channels)
-            store_sample<size.value>(sample_address(image.destination[s], job.destination, x, y),
-                                     chosen(pixel.of, job.destination.channel_in[s]));
+        FOR_EACH_CHANNEL (s)
+            if (s < job.destination.channels)
+                store_sample<size.value>(sample_address(image.destination[s], x, y),
+                                         chosen(pixel.of, job.destination.channel_in[s]));
     });
 }

@@ -19,15 +19,34 @@ bool images_are_alike(const map_job &job)
     return !job.list->read.by_image && !view_is_ragged(&job.source);
 }
 
-size_t weights_size(const map_job &job, const geometry &shape)
+axis_filter filter_of(const map_job &job, const axis_map &axis)
 {
-    size_t size = 0;
-    for (const axis_map &axis : {shape.x, shape.y})
-        size += lay_out_axis(way_of(job),
-                             axis_filter_of(job.list->read.filter, axis.before.length, axis.count),
-                             axis.after.length);
-    return size;
+    return axis_filter_of(job.list->read.filter, axis.before.length, axis.count);
 }
+
+/* Adds up what some images take. */
+struct tally {
+    launch_extent extent;
+    size_t widths, heights, weights, most_weights;
+    int32_t most_taps;
+
+    /* The image has weights of its own, and stands for so many. */
+    void add(const map_job &job, const geometry &shape, int32_t images)
+    {
+        axis_filter x = filter_of(job, shape.x), y = filter_of(job, shape.y);
+        pxw_size size = {shape.x.after.length, shape.y.after.length};
+        size_t own =
+            lay_out_axis(way_of(job), x, size.width) + lay_out_axis(way_of(job), y, size.height);
+        weights += own, most_weights = std::max(most_weights, own);
+        most_taps = std::max({most_taps, x.most_taps, y.most_taps});
+        widths += size_t(size.width) * images, heights += size_t(size.height) * images;
+        extent.count += images;
+        extent.reads_fill |= placement_fills(&shape.x.before) || placement_fills(&shape.y.before);
+        extent.largest = {std::max(extent.largest.width, size.width),
+                          std::max(extent.largest.height, size.height)};
+        extent.window = std::max(extent.window, filter_window(&y, GROUP));
+    }
+};
 
 size_t descriptions_size(const map_job &job)
 {
@@ -97,6 +116,7 @@ byte_finish finish_of(const resample_work &work)
     for (int s = 0; s < work.destination.channels; s++) {
         int c = work.destination.channel_in[s];
         finish.from[s] = slot[c];
+        finish.picks |= slot[c] != s;
         finish.fill[s] = filled.of[c];
         if (!scale)
             continue;
@@ -105,6 +125,11 @@ byte_finish finish_of(const resample_work &work)
         finish.is_quick &=
             !stage_shapes(scale, c) && scales_at_once(PXW_U8, scale->factor[c], scale->addend[c]);
     }
+    finish.picks &= finish.is_quick;
+    const view_form &form = work.destination;
+    finish.is_plain =
+        finish.is_quick &&
+        (form.path == ACCESS_PLANES || (form.path == ACCESS_PACKED && form.slots == 3 && !scale));
     return finish;
 }
 
@@ -131,8 +156,6 @@ resample_work work_of(const map_job &job, void *scratch)
         work.decoding = yuv_decoding_of(&job.source);
     work.operations = list.count - list.decodes;
     std::copy_n(list.operation + list.decodes, work.operations, work.operation);
-    work.fills = std::any_of(work.operation, work.operation + work.operations,
-                             [](const map_operation &op) { return op.kind == MAP_FILL; });
     work.finish = finish_of(work);
     return work;
 }
@@ -151,6 +174,31 @@ void describe_view(weights_work &weights, table_columns &columns, int side, cons
     }
 }
 
+/* Enough to keep the threads of the first launch short, without making many more than a card holds.
+ */
+int lanes_for(const tally &all, int32_t tables)
+{
+    size_t results =
+        size_t(tables) * (size_t(all.extent.largest.width) + all.extent.largest.height);
+    int lanes = WARP / GROUP;
+    while (lanes < std::min(all.most_taps, WARP) && results * lanes < 1 << 16)
+        lanes *= 2;
+    return lanes;
+}
+
+resampling_function *kernel_for(const resample_work &work)
+{
+    switch (work.way) {
+    case FILTER_BYTES:
+        return filter_bytes;
+    case SAMPLE_BYTES:
+        return sample_bytes;
+    case WIDE_SAMPLES:
+        break;
+    }
+    return filter_is_antialiased(work.filter) ? filter_wide : sample_wide;
+}
+
 /* Makes the images from `done` on that fit a table of this size, and counts them. */
 template <int Bytes>
 pxw_status resample_part(const cuda_device &gpu, const map_job &job, resample_work &work,
@@ -158,39 +206,52 @@ pxw_status resample_part(const cuda_device &gpu, const map_job &job, resample_wo
 {
     const map_read &read = job.list->read;
     weights_launch<Bytes> weights(
-        {work.images, reinterpret_cast<char *>(work.images) + descriptions_size(job), work.way,
-         work.filter, read.transposes, read.weighs_by_alpha, work.half_width});
+        {work.images,
+         reinterpret_cast<char *>(work.images) + descriptions_size(job),
+         work.way,
+         work.filter,
+         read.transposes,
+         read.weighs_by_alpha,
+         type_size(work.from_type),
+         {work.source.image_stride, work.destination.image_stride},
+         int8_t(work.destination.path == ACCESS_PACKED ? 1 : work.destination.channels)});
     table_columns columns;
     describe_view(weights, columns, 0, job.source, work.source, done);
     describe_view(weights, columns, 1, job.destination, work.destination, done);
 
     bool alike = images_are_alike(job);
-    int32_t left = view_count(&job.destination) - done, longest = 0;
-    size_t used = 0, widths = 0, heights = 0;
+    int32_t left = view_count(&job.destination) - done;
+    int &entered = weights.table.count;
+    tally all = {};
     resample_entry entry;
-    for (weights.table.count = 0; weights.table.count < left;) {
-        if ((entry.makes_weights = !alike || weights.table.count == 0)) {
-            entry.shape = geometry_of(&read, &job.source, done + weights.table.count);
-            entry.weights = used / SCRATCH_ALIGNMENT;
-            used += weights_size(job, entry.shape);
+    for (entered = 0; entered < left;) {
+        if ((entry.makes_weights = !alike || entered == 0)) {
+            entry.shape = geometry_of(&read, &job.source, done + entered);
+            entry.weights = all.weights / SCRATCH_ALIGNMENT;
         }
-        if (!columns.enter(weights.table, done + weights.table.count, entry))
+        if (!columns.enter(weights.table, done + entered, entry))
             break;
-        widths += entry.shape.x.after.length, heights += entry.shape.y.after.length;
-        longest = std::max({longest, entry.shape.x.after.length, entry.shape.y.after.length});
+        if (!alike)
+            all.add(job, entry.shape, 1);
     }
-    TRY(write_weights(gpu, weights, longest));
+    if (alike)
+        all.add(job, entry.shape,
+                work.one_for_all ? std::min(left, MOST_IMAGES_A_LAUNCH) : entered);
+    launch_extent &extent = all.extent;
+    extent.mean = {int32_t(divide_up<size_t>(all.widths, extent.count)),
+                   int32_t(divide_up<size_t>(all.heights, extent.count))};
+    extent.varies = !alike;
+    done += extent.count;
 
-    int32_t count = work.one_for_all ? std::min(left, MOST_IMAGES_A_LAUNCH) : weights.table.count;
-    pxw_size size = {int32_t(divide_up<size_t>(widths, weights.table.count)),
-                     int32_t(divide_up<size_t>(heights, weights.table.count))};
-    const axis_map &down = weights.table[0].shape.y;
-    work.steps_down =
-        1 + int(int64_t(down.before.length) * std::min(GROUP, down.count) / down.count / STEP_TAPS);
-    done += count;
-    return (work.way == FILTER_BYTES   ? filter_bytes
-            : work.way == SAMPLE_BYTES ? sample_bytes
-                                       : resample_wide_samples)(gpu, work, size, count);
+    bool splits = work.way == FILTER_BYTES && extent.window > FEWEST_SPLIT_ROWS &&
+                  tiles_in(extent) <= MOST_SPLIT_TILES;
+    size_t sums = splits ? tiles_in(extent) * shared_sums_of_tile(job.source.channels) : 0;
+    work.shared_sums = sums ? reinterpret_cast<int *>(weights.weights + all.weights) : nullptr;
+    weights.cleared = reinterpret_cast<uint4 *>(work.shared_sums);
+    weights.cleared_count = sums / sizeof(uint4);
+    weights.lanes = work.way == SAMPLE_BYTES ? 1 : lanes_for(all, alike ? 1 : entered);
+    TRY(write_weights(gpu, weights, std::max(extent.largest.width, extent.largest.height)));
+    return kernel_for(work)(gpu, work, extent);
 }
 
 pxw_status resample_all(const cuda_device &gpu, const map_job &job, void *scratch)
@@ -204,12 +265,15 @@ pxw_status resample_all(const cuda_device &gpu, const map_job &job, void *scratc
 
 size_t scratch_of(const map_job &job)
 {
-    size_t all = 0, most = 0;
-    for (int32_t i = 0; i < (images_are_alike(job) ? 1 : view_count(&job.destination)); i++) {
-        size_t own = weights_size(job, geometry_of(&job.list->read, &job.source, i));
-        all += own, most = std::max(most, own);
-    }
-    return descriptions_size(job) + std::min(all, most * MOST_LISTED);
+    int32_t count = view_count(&job.destination), each = images_are_alike(job) ? count : 1;
+    tally all = {};
+    for (int32_t i = 0; i < count; i += each)
+        all.add(job, geometry_of(&job.list->read, &job.source, i), each);
+    /* A launch may have fewer or smaller images than these, and so share sums where they do not. */
+    bool may_share = way_of(job) == FILTER_BYTES && all.extent.window > FEWEST_SPLIT_ROWS;
+    size_t tiles = std::min(tiles_in(all.extent), MOST_SPLIT_TILES);
+    return descriptions_size(job) + std::min(all.weights, all.most_weights * MOST_LISTED) +
+           (may_share ? tiles * shared_sums_of_tile(job.source.channels) : 0);
 }
 
 } // namespace

@@ -95,11 +95,13 @@ static void check_format(pxw_context *context, int channels, pxw_type type)
         int searching = 1 + 2 * (int)pxw_type_size(type);
         int expected = work == SEARCHED    ? searching
                        : work == STRETCHED ? searching + 1
-                       : work == RESIZED   ? 2
+                       : work >= FLIPPED   ? 2
                                            : 1;
+        /* Geometry takes a launch for its weights, and more of a table for each image. */
+        int32_t count = work >= FLIPPED ? 200 : IMAGES;
         for (int32_t width = 400; width <= 900; width += 500) {
             cr_expect_eq(launches_for(context, work, sheets, 2, width), expected, "work %d", work);
-            cr_expect_eq(launches_for(context, work, sheets, IMAGES, width), expected, "work %d",
+            cr_expect_eq(launches_for(context, work, sheets, count, width), expected, "work %d",
                          work);
         }
     }

@@ -1,5 +1,5 @@
-/* Decodes a video's first frame with FFmpeg, and turns it into a normalised tensor in one pass:
- * three planes of floats, on standard output.
+/* Decodes a video's first frame with FFmpeg, and turns it into a detector's input in one pass: a
+ * letterbox of 640 x 640 pixels, as three planes of floats from 0 to 1, on standard output.
  *
  *     ffmpeg_tensor clip.mp4 > tensor.f32 */
 #include <err.h>
@@ -54,10 +54,14 @@ static pxw_yuv_layout layout_of(enum AVPixelFormat format)
     case AV_PIX_FMT_YUVJ420P:
     case AV_PIX_FMT_YUV420P10:
         return PXW_I420;
+    case AV_PIX_FMT_YUYV422:
+    case AV_PIX_FMT_UYVY422:
     case AV_PIX_FMT_YUV422P:
+    case AV_PIX_FMT_YUVJ422P:
     case AV_PIX_FMT_YUV422P10:
         return PXW_I422;
     case AV_PIX_FMT_YUV444P:
+    case AV_PIX_FMT_YUVJ444P:
     case AV_PIX_FMT_YUV444P10:
         return PXW_I444;
     default:
@@ -83,40 +87,57 @@ static pxw_matrix matrix_of(const AVFrame *frame)
 static pxw_image view_of(const AVFrame *frame)
 {
     pxw_yuv_layout layout = layout_of(frame->format);
-    int depth = av_pix_fmt_desc_get(frame->format)->comp[0].depth;
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(frame->format);
+    int depth = format->comp[0].depth;
     pxw_image view =
         pxw_view_yuv((void *[]){frame->data[0], frame->data[1], frame->data[2]},
                      (ptrdiff_t[]){frame->linesize[0], frame->linesize[1], frame->linesize[2]},
                      frame->width, frame->height, layout,
                      depth > 8 && layout != PXW_P010 ? depth : 0, matrix_of(frame), PXW_HOST);
+    /* A webcam's Y, U and V take turns in one plane. */
+    for (int c = 0; c < 3 && !(format->flags & AV_PIX_FMT_FLAG_PLANAR); c++)
+        view.channel[c] = (pxw_channel){frame->data[0] + format->comp[c].offset,
+                                        format->comp[c].step, frame->linesize[0]};
     view.yuv.full_range = frame->color_range == AVCOL_RANGE_JPEG;
     return view;
 }
 
 int main(int argc, char *argv[])
 {
-    static const double mean[] = {0.485, 0.456, 0.406}, deviation[] = {0.229, 0.224, 0.225};
+    const pxw_size square = {640, 640};
     if (argc != 2)
         errx(EXIT_FAILURE, "usage: ffmpeg_tensor VIDEO > TENSOR");
     AVFrame *frame = first_frame(argv[1]);
     pxw_image source = view_of(frame);
 
-    pxw_scale_params normalise;
-    pxw_scale_params_init(&normalise, sizeof normalise);
-    for (int c = 0; c < 3; c++) {
-        normalise.gain[c] = 1 / deviation[c];
-        normalise.offset[c] = -mean[c] / deviation[c];
-    }
+    pxw_resize_params fit;
+    pxw_resize_params_init(&fit, sizeof fit);
+    fit.fit = square;
+    fit.filter = PXW_FILTER_OPENCV;
+    pxw_crop_params border;
+    pxw_crop_params_init(&border, sizeof border);
+    border.to = square;
+    border.fill[0] = border.fill[1] = border.fill[2] = 114.0 / 255;
+    /* A scale with no parameters gives the destination's type. */
+    pxw_step steps[] = {{PXW_STEP_RESIZE, &fit}, {PXW_STEP_PAD, &border}, {PXW_STEP_SCALE, NULL}};
+    pxw_plan_params params;
+    pxw_plan_params_init(&params, sizeof params);
+    params.steps = steps;
+    params.step_count = sizeof steps / sizeof *steps;
+
     pxw_image tensor = {
-        .width = source.width, .height = source.height, .channels = 3, .type = PXW_F32};
+        .width = square.width, .height = square.height, .channels = 3, .type = PXW_F32};
     pxw_context *context = pxw_context_create();
+    pxw_plan *plan = NULL;
     if (pxw_image_allocate(context, &tensor, PXW_PLANAR) != PXW_OK ||
-        pxw_scale(context, &source, &tensor, &normalise) != PXW_OK)
+        pxw_plan_create(context, &source, &tensor, &params, &plan) != PXW_OK ||
+        pxw_plan_run(plan, &source, &tensor) != PXW_OK)
         errx(EXIT_FAILURE, "%s", pxw_error(context));
 
     if (fwrite(tensor.channel[0].data, (size_t)tensor.image_stride, 1, stdout) != 1 ||
         fflush(stdout) != 0)
         err(EXIT_FAILURE, "standard output");
+    pxw_plan_destroy(plan);
     pxw_image_free(context, &tensor);
     pxw_context_destroy(context);
     av_frame_free(&frame);
