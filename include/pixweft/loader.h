@@ -51,6 +51,10 @@ PXW_API const char *pxw_loader_error(const pxw_loader *loader);
  * Unless NULL, `*message` receives the cause of a failure, valid until the next run. */
 PXW_API pxw_status pxw_loader_status(const pxw_loader *loader, size_t file, const char **message);
 
+/* What its values mean, as pxw_input_colour() would say; valid until the next run. NULL if its
+ * header could not be read. */
+PXW_API const pxw_colour *pxw_loader_colour(const pxw_loader *loader, size_t file);
+
 /* That file's warnings, counted from 0; NULL past the last. */
 PXW_API const char *pxw_loader_warning(const pxw_loader *loader, size_t file, size_t index);
 

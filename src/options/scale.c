@@ -93,7 +93,7 @@ static void fit_scale(const fitting *fitting, fitted_step *step)
         params->offset[c] = -step->draft.scale.mean[c] / step->draft.scale.std[c];
     }
     step->reads_yuv = step->writes_yuv = !params->levels;
-    step->recolours = params->from_srgb != params->to_srgb;
+    step->recolours = normalises || params->from_srgb != params->to_srgb;
 }
 
 static void fit_convert(const fitting *fitting, fitted_step *step)

@@ -52,12 +52,13 @@ def test_a_camera_file_is_turned_and_its_metadata_carried(picture, tmp_path):
     camera.write_bytes(b"\xff\xd8" + TURNED + PROFILE + plain.getvalue()[2:])
     image = pixweft.load(camera)
     assert_same(image, np.rot90(pixweft.load(camera, orient=False), -1))
-    for options, marks in (
-        ({}, 0),
-        ({"like": camera}, 1),
-        ({"like": camera, "keep_metadata": True}, 2),
+    for pixels, options, marks in (
+        (np.asarray(image), {}, 0),
+        (np.asarray(image), {"like": camera}, 1),
+        (image, {}, 1),
+        (image, {"like": camera, "keep_metadata": True}, 2),
     ):
-        pixweft.save(result, image, **options)
+        pixweft.save(result, pixels, **options)
         assert sum(mark in result.read_bytes() for mark in (b"wide", b"Exif")) == marks
         assert pixweft.load(result).shape == image.shape
 
@@ -129,7 +130,8 @@ def test_a_bad_file_among_many(picture, tmp_path):
     os.mkfifo(pipe)
     with pytest.warns(pixweft.PixweftWarning, match=r"c\.jpg: its end marker"):
         got = pixweft.load_all([cut, "none", open_ended, pipe, good], return_exceptions=True)
-    kinds = [ValueError, FileNotFoundError, np.ndarray, ValueError, np.ndarray]
+    loaded = type(pixweft.load(good))
+    kinds = [ValueError, FileNotFoundError, loaded, ValueError, loaded]
     assert [type(one) for one in got] == kinds
     assert "pipe" in str(got[3])
     assert_same(got[2], got[4])

@@ -24,6 +24,8 @@ typedef struct outcome {
     char *error; /* NULL if there was no memory for it. */
     char **warnings;
     size_t warning_count;
+    bool is_described;
+    pxw_colour colour; /* It owns its profile. */
 } outcome;
 
 struct pxw_loader {
@@ -56,6 +58,7 @@ static void forget_outcomes(pxw_loader *loader)
             free(outcome->warnings[--outcome->warning_count]);
         free((void *)outcome->warnings);
         free(outcome->error);
+        free((void *)outcome->colour.profile);
     }
     free(loader->outcomes);
     loader->outcomes = NULL;
@@ -87,6 +90,19 @@ static bool add_warning(outcome *outcome, const char *warning)
     return grown[outcome->warning_count++];
 }
 
+static void describe(outcome *outcome, const pxw_colour *colour)
+{
+    void *profile = colour->profile_size ? malloc(colour->profile_size) : NULL;
+    if (colour->profile_size && !profile) {
+        outcome->status = PXW_ERROR_MEMORY;
+        return;
+    }
+    outcome->colour = *colour;
+    outcome->colour.profile =
+        profile ? memcpy(profile, colour->profile, colour->profile_size) : NULL;
+    outcome->is_described = true;
+}
+
 static pxw_status open_source(const pxw_loader *loader, pxw_io *io, size_t file, pxw_image *shape)
 {
     const pxw_source *source = &loader->sources[file];
@@ -106,6 +122,10 @@ static void find_shape(void *shared, pxw_io *io, size_t file)
     else
         note(&loader->outcomes[file], open_source(loader, io, file, &loader->images[file]),
              pxw_io_error(io));
+    if (loader->outcomes[file].status == PXW_OK)
+        describe(&loader->outcomes[file], pxw_input_colour(io));
+    if (loader->outcomes[file].status != PXW_OK)
+        loader->images[file] = (pxw_image){0};
 }
 
 static void queue_pixels(void *shared, pxw_io *io, size_t file)
@@ -195,6 +215,12 @@ pxw_status pxw_loader_status(const pxw_loader *loader, size_t file, const char *
     if (message)
         *message = outcome->error ? outcome->error : outcome->status ? "out of memory" : "";
     return outcome->status;
+}
+
+const pxw_colour *pxw_loader_colour(const pxw_loader *loader, size_t file)
+{
+    bool known = loader && file < loader->count && loader->outcomes[file].is_described;
+    return known ? &loader->outcomes[file].colour : NULL;
 }
 
 const char *pxw_loader_warning(const pxw_loader *loader, size_t file, size_t index)

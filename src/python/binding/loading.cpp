@@ -1,6 +1,7 @@
 #include "loading.h"
 
 #include "file.h"
+#include "picture.h"
 #include <exception>
 #include <pixweft/loader.h>
 
@@ -14,6 +15,7 @@ class Loader
         settings.read_device(keywords);
         keywords.read("input_axes", params.input_axes, AXES);
         keywords.read("orient", orient);
+        keywords.read("srgb", params.srgb);
         keywords.read("max_pixels", params.max_pixels);
         keywords.read("yuv_matrix", params.yuv_matrix, MATRICES);
         if (Value formats = keywords.take("formats")) {
@@ -98,7 +100,7 @@ static nb::object load(nb::handle given, nb::dict options)
     Image image = loader.room_for(shape);
     file(pxw_read_pixels, &image.view);
     file.pass_on_warnings();
-    return image.object;
+    return as_picture(image.object, *pxw_input_colour(file.io.get()), shape.alpha);
 }
 
 /* Gives a pxw_loader arrays to fill, and its failures and warnings to Python. */
@@ -170,9 +172,10 @@ class Listing
             result_of(file);
             return;
         }
+        pxw_alpha alpha = shape.alpha;
         Image image = loader.room_for(shape);
         shape = image.view;
-        arrays[file] = image.object;
+        arrays[file] = as_picture(image.object, *pxw_loader_colour(files.get(), file), alpha);
     }
 
     nb::object result_of(size_t file) const

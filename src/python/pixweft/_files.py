@@ -50,7 +50,8 @@ def load(path: File, **options: Unpack[Loading]) -> Array:
     """Reads an image, upright and in its own type: (H, W, C), or (H, W) if it is gray.
 
     `path` may also be an open binary file. The content decides the format. A file that is damaged,
-    of another format or past a limit is a ValueError.
+    of another format or past a limit is a ValueError. A NumPy result has the file's `colour` and
+    `alpha`, which steps keep and `save` heeds.
 
     >>> import io
     >>> pixweft.load(io.BytesIO(b"P3 1 1 255  10 20 30"), channels="bgr")

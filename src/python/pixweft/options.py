@@ -200,6 +200,8 @@ class Loading(Output, total=False):
     """Of a .npy file whose shape does not tell."""
     orient: bool | None
     """False leaves pixels as they are stored, whatever EXIF says."""
+    srgb: bool | None
+    """Converts a picture, but not numbers, to sRGB."""
     max_pixels: int | None
     """Larger files are refused from their header. Default 500,000,000."""
     formats: Sequence[str] | None

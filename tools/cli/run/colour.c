@@ -1,24 +1,11 @@
 #include "tools/cli/run/colour.h"
 
 #include "tools/cli/run/sink.h"
-#include <string.h>
-
-static bool normalises(const command *command)
-{
-    for (size_t i = 0; i < command->setting_count; i++) {
-        const char *name = command->settings[i].option->name;
-        if (strcmp(name, "--mean") == 0 || strcmp(name, "--std") == 0)
-            return true;
-    }
-    return false;
-}
 
 static const pxw_colour *colour_of_result(const worker *worker)
 {
     static const pxw_colour numbers;
-    return worker->chain->recolours || normalises(worker->command)
-               ? &numbers
-               : pxw_input_colour(worker->origin);
+    return worker->chain->recolours ? &numbers : pxw_input_colour(worker->origin);
 }
 
 /* Another video gets its tags, and a stream is on its way to one. */
