@@ -11,6 +11,8 @@ import pixweft
 GUIDE = np.random.default_rng(2).integers(0, 256, (37, 53), np.uint8)
 
 CALLS = [
+    ("scale", {"gain": 0.5, "alpha": "none"}),
+    ("scale", {"offset": 0.1, "alpha": "premultiplied"}),
     ("scale", {"gain": (1.2, 1, 0.5), "offset": 0.1, "type": "u16"}),
     ("scale", {"gain": (1, 2, 3, 0.5), "linear": True}),
     ("scale", {"mean": (0.485, 0.456, 0.406), "std": (0.229, 0.224, 0.225)}),

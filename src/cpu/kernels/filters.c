@@ -234,6 +234,56 @@ static void filter_two_taps_across(int16_t *to, const uint8_t *row, const two_ta
                                          (int32_t)(weights[i] >> 16));
 }
 
+#if defined(TARGET_AVX2) || defined(TARGET_AVX512)
+/* Eight bytes for each of the results 0, 1, 4 and 5. */
+TEMPLATE __m256i load_pixel_pairs(const uint8_t *pixels, size_t slots, const uint32_t *first)
+{
+    int64_t pair[4];
+    UNROLLED
+    for (size_t i = 0; i < 4; i++)
+        memcpy(&pair[i], pixels + first[i / 2 * 4 + i % 2] * slots, sizeof *pair);
+    return _mm256_setr_epi64x(pair[0], pair[1], pair[2], pair[3]);
+}
+#endif
+
+static void filter_two_taps_of_pixels(int16_t *const to[4], const uint8_t *pixels, size_t slots,
+                                      const two_tap_table *table)
+{
+    const uint32_t *first = table->first, *weights = table->weights;
+    size_t i = 0, results = table->results;
+#if defined(TARGET_AVX2) || defined(TARGET_AVX512)
+    uint8_t order[16]; /* By slot, then by result, and then by tap. */
+    for (size_t byte = 0; byte < sizeof order; byte++)
+        order[byte] = (uint8_t)(byte / 4 + byte / 2 % 2 * 8 + byte % 2 * slots);
+    const __m256i by_slot = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)order)),
+                  zero = {0};
+    for (; i < results; i += 8) {
+        __m256i early = _mm256_shuffle_epi8(load_pixel_pairs(pixels, slots, first + i), by_slot);
+        __m256i late = _mm256_shuffle_epi8(load_pixel_pairs(pixels, slots, first + i + 2), by_slot);
+        __m256i own = *(const __m256i *)(weights + i);
+        UNROLLED
+        for (size_t s = 0; s < 4; s += 2) {
+            __m256i two =
+                s == 0 ? _mm256_unpacklo_epi32(early, late) : _mm256_unpackhi_epi32(early, late);
+            __m256i one =
+                _mm256_srai_epi32(_mm256_madd_epi16(_mm256_unpacklo_epi8(two, zero), own), 4);
+            __m256i other =
+                _mm256_srai_epi32(_mm256_madd_epi16(_mm256_unpackhi_epi8(two, zero), own), 4);
+            __m256i both = _mm256_permute4x64_epi64(_mm256_packs_epi32(one, other), 0xD8);
+            if (to[s])
+                *(__m128i *)(to[s] + i) = _mm256_castsi256_si128(both);
+            if (to[s + 1])
+                *(__m128i *)(to[s + 1] + i) = _mm256_extracti128_si256(both, 1);
+        }
+    }
+#endif
+    for (size_t s = 0; s < slots; s++)
+        for (size_t r = i; r < results && to[s]; r++)
+            to[s][r] = (int16_t)two_taps_across(pixels[first[r] * slots + s],
+                                                pixels[(first[r] + 1) * slots + s],
+                                                weights[r] & 0xFFFF, (int32_t)(weights[r] >> 16));
+}
+
 static void filter_two_taps_down(uint8_t *restrict to, const int16_t *upper, const int16_t *lower,
                                  size_t count, int16_t upper_weight, int16_t lower_weight)
 {
@@ -266,6 +316,7 @@ void TARGETED(add_filter_kernels)(kernels *table)
     table->weigh_bytes = weigh_bytes;
     table->prepare_two_taps = prepare_two_taps;
     table->two_taps_across = filter_two_taps_across;
+    table->two_taps_of_pixels = filter_two_taps_of_pixels;
     table->two_taps_down = filter_two_taps_down;
     table->pick_samples = pick_samples;
 }

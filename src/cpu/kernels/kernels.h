@@ -120,6 +120,10 @@ typedef struct kernels {
     /* Completes a table that has its first samples and weights. */
     void (*prepare_two_taps)(two_tap_table *table);
     void (*two_taps_across)(int16_t *to, const uint8_t *row, const two_tap_table *table);
+    /* The same for pixels of `slots` bytes, of which it reads eight bytes at a time. Each slot's
+     * results go to its own row, or nowhere if that is NULL. */
+    void (*two_taps_of_pixels)(int16_t *const to[4], const uint8_t *pixels, size_t slots,
+                               const two_tap_table *table);
     void (*two_taps_down)(uint8_t *to, const int16_t *upper, const int16_t *lower, size_t count,
                           int16_t upper_weight, int16_t lower_weight);
     /* Sample i becomes sample picks[i], or with no picks sample count - 1 - i. */

@@ -4,7 +4,7 @@
 #include "cpu/map/strip.h"
 
 enum {
-    STRIP_SOURCE_COLUMNS = 2048,
+    STRIP_SOURCE_PIXELS = 2048 * FILTERED_ROWS,
     TRANSPOSED_COLUMNS = 64, /* Each is a row of the source, whose cache line has to last. */
     PIXELS_A_WORKER = 1 << 17,
     TASKS_A_WORKER = 2
@@ -30,7 +30,9 @@ static strip strip_of_image(const plane_program *program, int32_t index)
 
 static size_t most_columns(const strip *image)
 {
-    double fitting = STRIP_SOURCE_COLUMNS / image->across.step / FILTERED_COLUMNS;
+    /* A filter keeps many rows of the source at a time. */
+    int rows = filter_is_antialiased(image->across.filter) ? FILTERED_ROWS : 2;
+    double fitting = (double)STRIP_SOURCE_PIXELS / rows / image->across.step / FILTERED_COLUMNS;
     if (image->program->job->list->read.transposes || fitting < 1)
         return TRANSPOSED_COLUMNS;
     return (size_t)fmin(floor(fitting) * FILTERED_COLUMNS, MOST_STRIP_COLUMNS);

@@ -85,6 +85,41 @@ static interval fill_two_taps(const strip *strip, two_tap_table *table)
     return columns;
 }
 
+/* Where a row shrinks much, it is quicker to pick its pixels than to make planes of them all. That
+ * reads a little past the last, so it is only for rows that have others on both sides. */
+static const uint8_t *pixels_to_pick(const strip *strip, int32_t row, interval columns)
+{
+    const accessor *from = strip->from.part;
+    const placement *across = &strip->shape.x.before, *down = &strip->shape.y.before;
+    ptrdiff_t stride = from->view.channel[0].row_stride, slots = from->access.slots;
+    int32_t y = placed_from(down, row);
+    if (strip->across.step < 1.9 || strip->from.yuv.matrix || from->access.path != ACCESS_PACKED ||
+        across->direction < 0 || placement_fills(across) || !is_placed(down, row) || y == 0 ||
+        y == from->view.height - 1 || (stride > -8 && stride < 8))
+        return NULL;
+    return (const uint8_t *)from->access.first_slot + y * stride +
+           placed_from(across, columns.first) * slots;
+}
+
+/* Each channel's results lie `room` apart. */
+static void resize_row(const strip *strip, const two_tap_table *table, int32_t row,
+                       interval columns, void *const read[4], int16_t *to, size_t room)
+{
+    const kernels *kernels = strip->program->kernels;
+    const view_access *access = &strip->from.part->access;
+    const uint8_t *pixels = pixels_to_pick(strip, row, columns);
+    if (pixels) {
+        int16_t *of_slot[4] = {0};
+        for (int c = 0; c < strip->channels; c++)
+            of_slot[access->slot_of[c]] = to + (size_t)c * room;
+        kernels->two_taps_of_pixels(of_slot, pixels, (size_t)access->slots, table);
+        return;
+    }
+    strip_read(strip, row, columns, read);
+    for (int c = 0; c < strip->channels; c++)
+        kernels->two_taps_across(to + (size_t)c * room, read[c], table);
+}
+
 /* The last two rows that were resized along x are kept, the even one and the odd one. */
 void resample_by_two_taps(const strip *strip, interval rows, arena *arena)
 {
@@ -105,15 +140,14 @@ void resample_by_two_taps(const strip *strip, interval rows, arena *arena)
     for (int32_t y = rows.first; y < rows.end; y++) {
         two_taps taps =
             two_taps_of(strip->down.size, strip->down.count, placed_from(&strip->shape.y.after, y));
+        /* A row of no weight need not be read. */
+        taps.sample[1] = taps.sample[two_tap_weight(taps, false, 1) != 0];
         int16_t *pair[2];
         for (int which = 0; which < 2; which++) {
             int32_t row = taps.sample[which];
             pair[which] = kept + (size_t)(row % 2) * 4 * room;
-            if (held[row % 2] == row)
-                continue;
-            strip_read(strip, held[row % 2] = row, columns, read);
-            for (int c = 0; c < strip->channels; c++)
-                kernels->two_taps_across(pair[which] + (size_t)c * room, read[c], &table);
+            if (held[row % 2] != row)
+                resize_row(strip, &table, held[row % 2] = row, columns, read, pair[which], room);
         }
         for (size_t c = 0; c < (size_t)strip->channels; c++)
             kernels->two_taps_down(made[c], pair[0] + c * room, pair[1] + c * room, table.results,

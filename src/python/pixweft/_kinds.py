@@ -66,7 +66,7 @@ class NumPy(Kind):
         return array * self.numpy.uint8(255)
 
 
-class Pillow(NumPy):
+class Pillow(Kind):
     """Its images are copied, as `load` would give their files."""
 
     def lend(self, name: str, array: Array, writes: bool) -> object:
