@@ -238,16 +238,18 @@ static void filter_two_taps_across(int16_t *to, const uint8_t *row, const two_ta
 /* Eight bytes for each of the results 0, 1, 4 and 5. */
 TEMPLATE __m256i load_pixel_pairs(const uint8_t *pixels, size_t slots, const uint32_t *first)
 {
-    int64_t pair[4];
+    __m256i pair[4];
     UNROLLED
     for (size_t i = 0; i < 4; i++)
-        memcpy(&pair[i], pixels + first[i / 2 * 4 + i % 2] * slots, sizeof *pair);
-    return _mm256_setr_epi64x(pair[0], pair[1], pair[2], pair[3]);
+        pair[i] = _mm256_broadcastq_epi64(
+            _mm_loadl_epi64((const void *)(pixels + first[i / 2 * 4 + i % 2] * slots)));
+    return _mm256_blend_epi32(_mm256_blend_epi32(pair[0], pair[1], 0x0C),
+                              _mm256_blend_epi32(pair[2], pair[3], 0xC0), 0xF0);
 }
 #endif
 
-static void filter_two_taps_of_pixels(int16_t *const to[4], const uint8_t *pixels, size_t slots,
-                                      const two_tap_table *table)
+TEMPLATE void filter_slots(int16_t *const to[4], const uint8_t *pixels, size_t slots,
+                           const two_tap_table *table)
 {
     const uint32_t *first = table->first, *weights = table->weights;
     size_t i = 0, results = table->results;
@@ -272,7 +274,7 @@ static void filter_two_taps_of_pixels(int16_t *const to[4], const uint8_t *pixel
             __m256i both = _mm256_permute4x64_epi64(_mm256_packs_epi32(one, other), 0xD8);
             if (to[s])
                 *(__m128i *)(to[s] + i) = _mm256_castsi256_si128(both);
-            if (to[s + 1])
+            if (s + 1 < slots && to[s + 1])
                 *(__m128i *)(to[s + 1] + i) = _mm256_extracti128_si256(both, 1);
         }
     }
@@ -282,6 +284,13 @@ static void filter_two_taps_of_pixels(int16_t *const to[4], const uint8_t *pixel
             to[s][r] = (int16_t)two_taps_across(pixels[first[r] * slots + s],
                                                 pixels[(first[r] + 1) * slots + s],
                                                 weights[r] & 0xFFFF, (int32_t)(weights[r] >> 16));
+}
+
+static void filter_two_taps_of_pixels(int16_t *const to[4], const uint8_t *pixels, size_t slots,
+                                      const two_tap_table *table)
+{
+    int16_t *const own[4] = {to[0], to[1], to[2], to[3]}; /* No store can change these. */
+    slots == 3 ? filter_slots(own, pixels, 3, table) : filter_slots(own, pixels, slots, table);
 }
 
 static void filter_two_taps_down(uint8_t *restrict to, const int16_t *upper, const int16_t *lower,
