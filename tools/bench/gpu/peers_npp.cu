@@ -164,6 +164,11 @@ std::function<void()> npp_resize(const pxw_image &source, const pxw_image &desti
                                                : NPPI_INTER_CUBIC;
     NppStreamContext stream = describe_stream();
     return [=, count = source.count] {
+        /* It refuses a batch of one. */
+        if (count == 1)
+            return need(nppiResize_8u_C3R_Ctx(
+                in.pixels, in.step, in.size, {0, 0, in.size.width, in.size.height}, out.pixels,
+                out.step, out.size, {0, 0, out.size.width, out.size.height}, way, stream));
         need(nppiResizeBatch_8u_C3R_Ctx(in.size, {0, 0, in.size.width, in.size.height}, out.size,
                                         {0, 0, out.size.width, out.size.height}, way,
                                         reinterpret_cast<NppiResizeBatchCXR *>(there.get()), count,
