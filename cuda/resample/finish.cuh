@@ -76,17 +76,32 @@ DEVICE_FUNCTION packet<Slots * Size> packed_from(const uint32_t (&plane)[4][4])
     return packed;
 }
 
-/* Gives false, with nothing stored, for a quad that is cut short or not aligned. */
+/* Gives false, with nothing stored, for a quad that is cut short, or is wide and not aligned. */
 template <int Size, int Slots>
 DEVICE_FUNCTION bool store_packed(char *to, const uint32_t (&plane)[4][4], const quad &quad)
 {
     packet<Slots *Size> packed = packed_from<Size, Slots>(plane);
     constexpr int UNIT = Slots == 4 ? 4 : Size;
-    if (quad.pixels < 4 || reinterpret_cast<uintptr_t>(to) % (4 * UNIT) != 0)
+    uint32_t skew = reinterpret_cast<uintptr_t>(to) % (4 * UNIT);
+    if (quad.pixels < 4 || (skew != 0 && UNIT > 1))
         return false;
+    if (skew == 0) {
 #pragma unroll
-    for (int w = 0; w < Slots * Size; w += UNIT)
-        store_quad_packet<UNIT>(to + 4 * w, packed.word + w);
+        for (int w = 0; w < Slots * Size; w += UNIT)
+            store_quad_packet<UNIT>(to + 4 * w, packed.word + w);
+        return true;
+    }
+    /* Rows of RGB bytes begin anywhere. Two whole words lie between a quad's first and last bytes.
+     */
+    uint32_t head = 4 - skew;
+#pragma unroll
+    for (int w = 0; w < 2; w++)
+        reinterpret_cast<uint32_t *>(to + head)[w] =
+            __funnelshift_r(packed.word[w], packed.word[w + 1], 8 * head);
+#pragma unroll
+    for (int byte = 0; byte < 4; byte++)
+        to[byte < head ? byte : byte + 8] =
+            char((byte < head ? packed.word[0] : packed.word[2]) >> 8 * byte);
     return true;
 }
 

@@ -83,7 +83,9 @@ Test(chains, each_step_takes_what_the_last_one_makes)
     pxw_image rgb = shape_of(3, PXW_U16), half = shape_of(3, PXW_F16);
     pxw_written_step normalising = STEP("scale", NUMBERS("scale", "--mean", 0));
     FIT(rgb, normalising, PLAIN_STEP("sort"));
-    cr_expect(chain->result.type == PXW_F32 && chain->result.width == 6 && !chain->recolours);
+    cr_expect(chain->result.type == PXW_F32 && chain->result.width == 6 && chain->recolours);
+    FIT(rgb, STEP("scale", NUMBERS("scale", "--gain", 2)), PLAIN_STEP("sort"));
+    cr_expect(!chain->recolours);
     FIT(rgb, PLAIN_STEP("mask"), PLAIN_STEP("scale"),
         STEP("unique", FLAG("unique", "--descending")));
     cr_expect(chain->result.channels == 1 && chain->result.type == PXW_U8 && chain->recolours);
@@ -115,7 +117,8 @@ Test(chains, curves_on_several_sizes_go_image_by_image)
     pxw_image images[] = {pxw_view_interleaved(bytes, 6, 4, 0, PXW_GRAY, PXW_U8, PXW_HOST),
                           pxw_view_interleaved(bytes, 3, 5, 0, PXW_GRAY, PXW_U8, PXW_HOST)};
     FIT(pxw_view_batch(images, 2), STEP("sort", CHOICE("sort", "--along", PXW_ALONG_ROWS)));
-    cr_expect(!chain->image_by_image && chain->result.images && !chain->table_size);
+    cr_expect(!chain->image_by_image && !chain->table_size);
+    cr_expect(chain->sizes && chain->sizes[1].width == 3 && chain->sizes[1].height == 5);
     uint64_t of_rows = chain->outline;
     FIT(pxw_view_batch(images, 2), STEP("sort", CHOICE("sort", "--along", PXW_ALONG_RAYS)));
     cr_expect(chain->image_by_image && chain->table_size && chain->outline != of_rows);
