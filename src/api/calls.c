@@ -73,10 +73,13 @@ pxw_status pxw_resize(pxw_context *context, const pxw_image *source, const pxw_i
 {
     pxw_resize_params sized;
     pxw_resize_params_init(&sized, sizeof sized);
-    if (context)
-        TRY(params_read(fault_of(context), "pxw_resize_params", &sized, params));
-    if (destination && !sized.to.width && !sized.to.height && !sized.fit.width &&
-        !sized.cover.width && sized.by == 0)
+    if (!context)
+        return PXW_ERROR_ARGUMENT;
+    if (!destination)
+        return REFUSE(fault_of(context), "destination is NULL");
+    TRY(params_read(fault_of(context), "pxw_resize_params", &sized, params));
+    if (!sized.to.width && !sized.to.height && !sized.fit.width && !sized.cover.width &&
+        sized.by == 0)
         sized.to = (pxw_size){destination->width, destination->height};
     return run_step(context, source, destination, (pxw_step){PXW_STEP_RESIZE, &sized});
 }

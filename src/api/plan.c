@@ -44,7 +44,7 @@ static pxw_image kept_shape(const pxw_image *view, pxw_image *room)
 {
     pxw_image kept = view_shape(view);
     kept.yuv = view->yuv;
-    if (kept.images)
+    if (kept.images && room)
         kept.images = memcpy(room, view->images, (size_t)view->count * sizeof *room);
     return kept;
 }

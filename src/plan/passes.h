@@ -14,9 +14,9 @@ typedef enum location {
 
 typedef struct pass {
     step step; /* It has the planned views; a spare's pointers are offsets from its start. */
+    step_methods methods;
     location from, to;
     pxw_layout spare_layout;
-    step_methods methods;
     bool absorbed; /* A map that the next pass applies as it loads, and that does not run itself. */
 } pass;
 

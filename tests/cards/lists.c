@@ -111,9 +111,8 @@ static void check_format(pxw_context *context, int channels, pxw_type type)
 
 Test(lists, take_as_many_launches_as_one_image)
 {
-    const card *cards[] = {&t4, &h100};
-    for (int i = 0; i < COUNT_OF(cards); i++) {
-        simulate(cards[i]);
+    for (int newer = 0; newer < 2; newer++) {
+        simulate(newer ? &h100 : &t4);
         pxw_context *context = pxw_context_create();
         check_format(context, 1, PXW_U8);
         check_format(context, 3, PXW_U8);

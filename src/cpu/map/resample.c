@@ -76,7 +76,8 @@ static void resample_task(void *shared, size_t task, int worker)
     it.planes = &planes;
 
     size_t width = (size_t)it.to.view.width, height = (size_t)it.to.view.height;
-    size_t strips = divide_up(width, most_columns(&it)), number = task % work->tasks_an_image;
+    size_t strips = larger(divide_up(width, most_columns(&it)), 1),
+           number = task % work->tasks_an_image;
     size_t each = divide_up(divide_up(width, strips), FILTERED_COLUMNS) * FILTERED_COLUMNS;
     size_t across = smaller(strips, work->tasks_an_image), down = work->tasks_an_image / across;
     size_t band = number / across;

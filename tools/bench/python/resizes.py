@@ -85,9 +85,8 @@ def race_resize(image: Array, size: Size, name: Filter) -> None:
     out = np.empty((size[1], size[0], 3), np.uint8)
     resize = functools.partial(pixweft.resize, image, size=size, out=out, threads=1, device="cpu")
     ours = functools.partial(resize, filter=name)
-    assert np.array_equal(
-        ours(), Image.fromarray(image).resize(size, Image.Resampling[name.upper()])
-    )
+    pillows = Image.fromarray(image).resize(size, Image.Resampling[name.upper()])
+    assert np.array_equal(ours(), np.asarray(pillows))
     race(f"{title}, {name}", ours, dict(smooth_peers(image, size, name)), 1.5)
     if is_here("cv2"):
         cv2 = importlib.import_module("cv2")
