@@ -237,6 +237,10 @@ typedef struct pxw_save_params {
     /* Y4M repeats the header of a Y4M input's `metadata`, or else is 4:2:0 of limited range. */
     pxw_matrix yuv_matrix; /* As in pxw_load_params. */
     double fps;            /* Where no header is repeated; 0.001 to 1,000,000. Default 30. */
+
+    /* The shape of a pixel, for Y4M and for formats that have a resolution. It takes the place of
+     * what `metadata` says. By default both are 0, which leaves that. */
+    int32_t pixel_width, pixel_height;
 } pxw_save_params;
 
 PXW_API void pxw_save_params_init(pxw_save_params *params, size_t size);

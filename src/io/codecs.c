@@ -119,6 +119,13 @@ static const struct unsupported_format {
     {"QuickTime video", "____mdat"},
     {"QuickTime video", "____wide"},
     {"AVI video", "RIFF____AVI "},
+    {"MPEG-TS video", "G@_\x10"},
+    {"MPEG-TS video", "____G@_\x10"},
+    {"MPEG-PS video", "__\x01\xBA"},
+    {"Flash video (FLV)", "FLV\x01"},
+    {"Ogg", "OggS"},
+    {"Windows Media (ASF)", "0&\xB2\x75"},
+    {"MXF", "\x06\x0E\x2B\x34"},
     {"Matroska or WebM video", "\x1A\x45\xDF\xA3"},
 };
 

@@ -10,10 +10,10 @@ static bool is_imagejs(const char *text)
     return STARTS_WITH(text, strlen(text), "ImageJ=");
 }
 
-bool description_claims_pages(const char *text)
+long description_claimed_pages(const char *text)
 {
     const char *count = text && is_imagejs(text) ? strstr(text, IMAGE_COUNT) : NULL;
-    return count && strtol(count + strlen(IMAGE_COUNT), NULL, 10) > 1;
+    return count ? strtol(count + strlen(IMAGE_COUNT), NULL, 10) : 0;
 }
 
 /* The rest of ImageJ's description, such as the unit of the resolution, still holds. */

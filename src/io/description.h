@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-/* ImageJ may give only the first of a stack's images a directory, and count the others here. */
-bool description_claims_pages(const char *text);
+/* How many images ImageJ says that there are, whatever the directories; else 0. */
+long description_claimed_pages(const char *text);
 
 /* Takes out what it says of pages and samples that an output of one page does not have. Returns
  * whether more than that had to go with it. */

@@ -55,7 +55,9 @@ pxw_status pxw_frame_reader_create(pxw_io *io, pxw_frame_reader **frames)
     pxw_frame_reader *made = calloc(1, sizeof *made);
     if (!made)
         return OUT_OF_MEMORY(&io->fault);
-    made->framing = reader->decoder->framing;
+    const framing *framing = reader->decoder->framing;
+    bool is_still = framing && framing->has_several && !framing->has_several(reader->state);
+    made->framing = is_still ? NULL : framing;
     made->clip = (pxw_clip){.count = made->framing ? 0 : 1, .plays = 1};
     pxw_status status = made->framing ? take_over(made, reader) : PXW_OK;
     if (status == PXW_OK)

@@ -12,6 +12,8 @@ typedef struct framing {
     /* Gets the state that the frame before left, and the first frame's findings. Without it, each
      * frame is a file of its own, with a signature. */
     pxw_status (*read_later_header)(reader *reader);
+    /* Optional. False for a still, which is then read as it is without a frame reader. */
+    bool (*has_several)(const void *state);
 } framing;
 
 struct pxw_frame_reader {

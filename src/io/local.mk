@@ -79,7 +79,9 @@ libpixweft_io_la_SOURCES += \
 	src/io/formats/tiff/write.c
 endif
 if HAVE_LIBWEBP
-libpixweft_io_la_SOURCES += src/io/formats/webp/read.c src/io/formats/webp/write.c
+libpixweft_io_la_SOURCES += \
+	src/io/formats/webp/animation.c src/io/formats/webp/animation.h \
+	src/io/formats/webp/read.c src/io/formats/webp/write.c
 endif
 if HAVE_GIFLIB
 libpixweft_io_la_SOURCES += \

@@ -9,6 +9,7 @@
 #include "io/colour/saving.h"
 #include "io/formats/y4m/header.h"
 #include "io/gpu_views.h"
+#include "io/seekable_output.h"
 #include <errno.h>
 #include <pixweft/frames.h>
 #include <stdlib.h>
@@ -17,6 +18,9 @@
 struct pxw_frame_writer {
     FILE *stream;
     int32_t width, height; /* Of the first frame; 0 until that is written. */
+    pxw_format format;     /* Likewise. */
+    bool joins;
+    joined_file joined;
 };
 
 void pxw_save_params_init(pxw_save_params *params, size_t size)
@@ -79,8 +83,11 @@ static pxw_status read_params(fault *fault, const char *path, const pxw_save_par
                         : params->threads < 0 || params->threads > MAX_THREADS ? "threads"
                         : params->profile_size && !params->profile             ? "profile_size"
                         : !(params->fps >= MIN_FPS && params->fps <= MAX_FPS)  ? "fps"
-                        : !y4m_takes_matrix(params->yuv_matrix)                ? "yuv_matrix"
-                                                                               : NULL;
+                        : params->pixel_width < 0                              ? "pixel_width"
+                        : params->pixel_height < 0 || !params->pixel_height != !params->pixel_width
+                            ? "pixel_height"
+                        : !y4m_takes_matrix(params->yuv_matrix) ? "yuv_matrix"
+                                                                : NULL;
     return wrong ? REFUSE(fault, "%s is out of range", wrong) : PXW_OK;
 }
 
@@ -144,6 +151,10 @@ static pxw_status prepare(pxw_io *io, const char *path, const FILE *stream, cons
     pxw_status status;
     IN_DEFAULT_FLOAT_MODE(status = carry_metadata(writer, encoder, &stored));
     TRY(status);
+    /* A resolution counts pixels to a unit, so wide ones are fewer across. */
+    if (writer->params.pixel_width)
+        writer->metadata.resolution =
+            (resolution){writer->params.pixel_height, writer->params.pixel_width, false};
     writer->source = row_source_make(io->context, &io->fault, &view, &stored, writer->conversion);
     sample_count_restart(&io->counted, &stored);
     writer->source.counted = &io->counted;
@@ -240,11 +251,28 @@ pxw_status pxw_frame_writer_create(pxw_io *io, FILE *stream, pxw_frame_writer **
     return PXW_OK;
 }
 
+pxw_status pxw_frame_writer_join(pxw_io *io, pxw_frame_writer *frames, const pxw_clip *clip)
+{
+    if (!io || !frames || !clip)
+        return io ? REFUSE(&io->fault, "frames or clip is NULL") : PXW_ERROR_ARGUMENT;
+    if (frames->width || clip->plays < 0)
+        return REFUSE(&io->fault, "%s",
+                      frames->width ? "a frame has been written" : "plays is out of range");
+    frames->joined = (joined_file){.clip = *clip, .origin = seekable_position(frames->stream)};
+    frames->joins = frames->joined.origin >= 0;
+    return frames->joins ? PXW_OK
+                         : REFUSE(&io->fault, "frames are joined only in a file that can seek");
+}
+
 static pxw_status encode_as_frame(pxw_io *io, writer *writer, pxw_frame_writer *frames,
                                   pxw_frame_time time)
 {
     const pxw_image *shape = &writer->source.stored;
-    if (writer->continues && codec_encoder(writer->params.format)->one_frame_size &&
+    const encoder *encoder = codec_encoder(writer->params.format);
+    if (writer->continues && writer->joined && writer->params.format != frames->format)
+        return REFUSE(&io->fault, "frames that are joined must have one format");
+    frames->joined.time = time;
+    if (writer->continues && (encoder->one_frame_size || (writer->joined && encoder->one_canvas)) &&
         (shape->width != frames->width || shape->height != frames->height))
         return REFUSE(&io->fault, "this frame is %dx%d, but all frames of this %s are %dx%d",
                       shape->width, shape->height, pxw_format_name(writer->params.format),
@@ -253,8 +281,11 @@ static pxw_status encode_as_frame(pxw_io *io, writer *writer, pxw_frame_writer *
     if (time.duration > 0)
         writer->params.fps = fmin(fmax(rint(MAX_FPS / time.duration) / MAX_FPS, MIN_FPS), MAX_FPS);
     TRY(encode(io, writer, frames->stream));
-    if (!writer->continues)
-        *frames = (pxw_frame_writer){frames->stream, shape->width, shape->height};
+    if (!writer->continues) {
+        frames->width = shape->width;
+        frames->height = shape->height;
+        frames->format = writer->params.format;
+    }
     return PXW_OK;
 }
 
@@ -263,7 +294,8 @@ pxw_status pxw_save_frame(pxw_io *io, pxw_frame_writer *frames, const pxw_image 
 {
     if (!io || !frames)
         return io ? REFUSE(&io->fault, "frames is NULL") : PXW_ERROR_ARGUMENT;
-    writer writer = {.continues = frames->width > 0};
+    writer writer = {.continues = frames->width > 0,
+                     .joined = frames->joins ? &frames->joined : NULL};
     pxw_status status = prepare(io, NULL, frames->stream, image, params, &writer);
     return finish(io, &writer,
                   status == PXW_OK ? encode_as_frame(io, &writer, frames, time) : status);

@@ -7,14 +7,23 @@
 #include <string.h>
 #include <sys/stat.h>
 
-seekable_output seekable_output_of(writer *writer)
+off_t seekable_position(FILE *stream)
 {
     struct stat status;
-    int descriptor = fileno(writer->stream);
+    int descriptor = fileno(stream);
     bool seeks = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
                  !(fcntl(descriptor, F_GETFL) & O_APPEND);
-    off_t origin = seeks ? ftello(writer->stream) : -1;
-    return (seekable_output){.writer = writer, .in_stream = origin >= 0, .origin = origin};
+    return seeks ? ftello(stream) : -1;
+}
+
+seekable_output seekable_output_of(writer *writer)
+{
+    off_t end = seekable_position(writer->stream),
+          origin = writer->joined ? writer->joined->origin : end;
+    return (seekable_output){.writer = writer,
+                             .in_stream = origin >= 0,
+                             .origin = origin,
+                             .size = end > origin ? (size_t)(end - origin) : 0};
 }
 
 static void seek(const seekable_output *output, size_t offset)

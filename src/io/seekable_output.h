@@ -14,6 +14,10 @@ typedef struct seekable_output {
     size_t size, capacity;
 } seekable_output;
 
+/* -1 if the stream cannot be written out of order. */
+off_t seekable_position(FILE *stream);
+
+/* Of a joined file, it holds the earlier frames. */
 seekable_output seekable_output_of(writer *writer);
 
 /* False if memory runs out. A write that fails is noted in the writer. */

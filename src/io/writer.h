@@ -5,6 +5,18 @@
 #include "io/metadata.h"
 #include "io/row_source.h"
 #include "io/warnings.h"
+#include <pixweft/frames.h>
+
+/* What lasts from frame to frame where they become one file. */
+typedef struct joined_file {
+    pxw_clip clip;
+    off_t origin;        /* In the stream. */
+    pxw_frame_time time; /* Of the frame that is being written. */
+    size_t link;         /* Where the frame before has what this one completes. */
+    double last_start;   /* WebP's. */
+    unsigned flags;
+    bool big_endian, big; /* TIFF's. */
+} joined_file;
 
 typedef struct writer {
     fault *fault;
@@ -15,6 +27,7 @@ typedef struct writer {
     bool same_grid;                      /* Every pixel lies where it did in the input. */
     bool same_layout;                    /* So does every sample, with the same type. */
     bool continues;                      /* Earlier frames are in the stream. */
+    joined_file *joined;                 /* NULL unless frames become one file. */
 
     bool replaces_input;
     const origin *model; /* That input, if the output has its format. Else NULL. */
@@ -51,6 +64,7 @@ typedef struct encoder {
     int32_t channels[4]; /* What an image of 1 to 4 channels is written with. */
     int32_t max_side;    /* 0 for any. */
     bool one_frame_size; /* Only the first frame of a stream says its size. */
+    bool one_canvas;     /* The same where frames are joined. */
     colour_support colours;
     bool premultiplied;   /* Readers take its colours as multiplied by alpha. */
     bool holds_any_alpha; /* It keeps each kind as it is. */

@@ -1,4 +1,5 @@
 shell_tests = \
+	tests/cli/animations.sh \
 	tests/cli/batches.sh \
 	tests/cli/clips.sh \
 	tests/cli/colour.sh \
@@ -19,6 +20,7 @@ shell_tests = \
 	tests/cli/terminal.sh \
 	tests/cli/usage.sh \
 	tests/cli/video.sh \
+	tests/cli/video_codecs.sh \
 	tests/cli/video_files.sh
 TESTS += $(shell_tests)
 EXTRA_DIST += $(shell_tests) tests/cli/harness.sh

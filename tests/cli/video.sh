@@ -23,7 +23,7 @@ make_stand_in() {
 
 test_times_tags_and_sound_are_carried() {
     made '-i a:%d.mov' -vf 'setsar=4/3,setpts=PTS+N*N/30/TB+0.1/TB' -fps_mode passthrough \
-        -colorspace bt2020nc -color_primaries bt2020 -color_trc arib-std-b67 -metadata title=Home
+        -colorspace bt2020nc -color_primaries bt2020 -color_trc bt2020-10 -metadata title=Home
     silent pixweft sort --along 0..90 -o x.mp4 -- '-i a:%d.mov'; mv ./-i* in.mov
     tags=stream=codec_name,sample_aspect_ratio,color_space,color_primaries,color_transfer
     is "$(probe $tags in.mov)" "$(probe $tags x.mp4)"
@@ -49,11 +49,11 @@ test_frames_are_those_of_y4m_or_deep_rgb() {
 
 test_stills_make_a_clip() {
     echo P2 3 3 1 0 1 0 1 0 1 0 1 0 >odd.pgm
-    fails 0 '3x3 is cut to 2x2' pixweft sort --fps 29.97 --frames 3 odd.pgm --format mp4 -o - >x.mp4
-    is '2 2 bt709 30000/1001' "$(probe stream=width,height,color_space,r_frame_rate x.mp4)"
+    fails 0 '3x3 is padded to 4x4' pixweft sort --fps 29.97 --frames 3 odd.pgm --format mp4 -o - >x.mp4
+    is '4 4 bt709 30000/1001' "$(probe stream=width,height,color_space,r_frame_rate x.mp4)"
     silent pixweft convert --fps 5 odd.pgm odd.pgm -o x.gif
     is '0.200000 0.200000 3' "$(probe packet=duration_time:stream=width x.gif)"
-    fails 1 'too small' pixweft sort rgb.ppm -o x.mp4
+    fails 0 '2x1 is padded to 2x2' pixweft sort rgb.ppm -o x.mp4
     for quality in 10 90; do pixweft convert --quality $quality scene.png -o $quality.mp4; done
     (($(wc -c <10.mp4) < $(wc -c <90.mp4)))
 }

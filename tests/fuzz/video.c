@@ -27,7 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         (footage.rate.top < 1 || footage.rate.bottom < 1 || !footage.matrix))
         abort();
     is_padded(fileno(file), footage.codec, footage.first, footage.last);
-    const char *words[] = {footage.languages[0], footage.pixels, footage.matrix_name,
+    const char *words[] = {footage.tracks[0].language, footage.pixels, footage.matrix_name,
                            footage.primaries, footage.transfer};
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         check_word(words[i]);

@@ -94,6 +94,19 @@ Test(frames, of_y4m_follow_one_header_and_have_one_size)
     cr_expect_str_eq(written, "YUV4MPEG2 F25:1 W2 Xnote H1 A4:3 Cmono\nFRAME\nabFRAME\ncd");
 }
 
+Test(frames, are_joined_only_in_a_file_that_can_seek)
+{
+    char bytes[16];
+    FILE *stream = fmemopen(bytes, sizeof bytes, "w");
+    pxw_frame_writer *frames;
+    cr_assert_eq(pxw_frame_writer_create(test_io(), stream, &frames), PXW_OK);
+    expect_refusal(pxw_frame_writer_join(test_io(), frames, &(pxw_clip){.plays = -1}), test_io(),
+                   "plays is out of range");
+    expect_refusal(pxw_frame_writer_join(test_io(), frames, &(pxw_clip){0}), test_io(), "can seek");
+    pxw_frame_writer_destroy(frames);
+    (void)fclose(stream);
+}
+
 Test(frames, a_duration_gives_the_rate)
 {
     char written[200] = "";

@@ -18,6 +18,7 @@ pixweft_SOURCES = \
 	tools/cli/report/text.c tools/cli/report/text.h \
 	tools/cli/run/clashes.c tools/cli/run/clashes.h \
 	tools/cli/run/colour.c tools/cli/run/colour.h \
+	tools/cli/run/encoding.c tools/cli/run/encoding.h \
 	tools/cli/run/executor.c tools/cli/run/executor.h \
 	tools/cli/run/files.c \
 	tools/cli/run/frames.c \
@@ -37,13 +38,18 @@ pixweft_SOURCES = \
 	tools/cli/run/source.c tools/cli/run/source.h \
 	tools/cli/run/worker.c tools/cli/run/worker.h \
 	tools/cli/video/child.c tools/cli/video/child.h \
+	tools/cli/video/codecs.c tools/cli/video/codecs.h \
 	tools/cli/video/colours.c tools/cli/video/colours.h \
 	tools/cli/video/containers.c tools/cli/video/containers.h \
 	tools/cli/video/decoder.c tools/cli/video/decoder.h \
 	tools/cli/video/encoder.c tools/cli/video/encoder.h \
 	tools/cli/video/footage.c tools/cli/video/footage.h \
+	tools/cli/video/gif.c tools/cli/video/gif.h \
+	tools/cli/video/mastering.c tools/cli/video/mastering.h \
 	tools/cli/video/matroska.c tools/cli/video/matroska.h \
-	tools/cli/video/padding.c tools/cli/video/padding.h
+	tools/cli/video/padding.c tools/cli/video/padding.h \
+	tools/cli/video/reel.c tools/cli/video/reel.h \
+	tools/cli/video/tracks.c tools/cli/video/tracks.h
 pixweft_LDADD = libpixweft-io.la libpixweft.la src/libcommon.la -lm
 
 dist_man1_MANS = tools/cli/pixweft.1

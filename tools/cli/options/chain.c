@@ -79,6 +79,15 @@ bool chain_has_geometry(const pxw_chain *chain)
     return false;
 }
 
+pxw_ratio chain_turn_aspect(const pxw_chain *chain, pxw_ratio aspect)
+{
+    bool swaps = false;
+    for (const pxw_step *step = chain->steps; step < chain->steps + chain->step_count; step++)
+        if (step->kind == PXW_STEP_ROTATE)
+            swaps ^= ((const pxw_rotate_params *)step->params)->degrees % 180 != 0;
+    return swaps ? (pxw_ratio){aspect.bottom, aspect.top} : aspect;
+}
+
 pxw_plan_params chain_plan_params(const pxw_chain *chain, const command *command)
 {
     pxw_plan_params params;

@@ -4,6 +4,7 @@
 
 #include "tools/cli/options/motion.h"
 #include "tools/cli/report/messages.h"
+#include <pixweft/frames.h>
 
 /* `guides` stand for the command's, and must outlive the chain. Unless `resized` is 0, a first
  * step `resize` makes that size. With `keeps_type`, the last step has no --type. Says what is wrong
@@ -14,6 +15,9 @@ const pxw_chain *chain_make(pxw_context *context, const command *command, const 
 
 /* Whether pixels move, so that what the input says of their places no longer holds. */
 bool chain_has_geometry(const pxw_chain *chain);
+
+/* The shape of a result's pixel, from that of the input's. */
+pxw_ratio chain_turn_aspect(const pxw_chain *chain, pxw_ratio aspect);
 
 pxw_plan_params chain_plan_params(const pxw_chain *chain, const command *command);
 

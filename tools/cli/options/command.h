@@ -34,9 +34,11 @@ typedef struct step {
 typedef struct guide {
     const pxw_option *option;
     const char *path;
-    bool changes;    /* The path is a pattern, and each worker loads its own. */
+    bool changes;    /* The path is a pattern or a video, and each worker loads its own. */
     pxw_image image; /* Else all share this. */
     char *loaded;    /* The path of a worker's own. */
+    bool is_video;
+    struct reel *reel; /* A worker's own, of a video. */
 } guide;
 
 typedef struct command {
@@ -68,6 +70,8 @@ typedef struct command {
     int32_t threads;
     size_t shard, shards;
     uint32_t frames;
+    int32_t plays;
+    int video_codec; /* Its place among the option's names. */
     numbers quantiles;
     bool describes, json; /* Its step is `info`, which makes no image. */
     bool varies;          /* Values or guides differ from frame to frame. */
@@ -80,6 +84,12 @@ enum exit_status command_parse(command *command, int count, char **arguments);
 enum exit_status command_check(const command *command);
 enum exit_status command_read_file_list(command *command);
 enum exit_status command_open_folders(command *command);
+
+/* The name that --video-codec gives, or NULL. */
+const char *command_video_codec(const command *command);
+
+/* How often an animation plays, whose input says `own`. */
+int32_t command_plays(const command *command, int32_t own);
 
 void command_free(command *command);
 

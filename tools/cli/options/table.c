@@ -11,6 +11,7 @@
 #define COMMAND(field) .offset = offsetof(command, field)
 
 static const char *const axes_names[] = {"", "hwc", "chw", NULL};
+static const char *const video_codec_names[] = {"", "h264", "hevc", "vp9", "prores", "ffv1", NULL};
 
 const option options[] = {
     {"--json", NULL, "one JSON object a line", read_flag, INFO, COMMAND(json)},
@@ -57,6 +58,10 @@ const option options[] = {
      .topic = "video"},
     {"--fps", "N", "of a clip made of stills (default 30)", read_real, WRITING, COMMAND(save.fps),
      .low = MIN_FPS, .high = MAX_FPS, .topic = "video"},
+    {"--video-codec", "NAME", "h264, hevc, vp9, prores or ffv1", read_name, WRITING,
+     COMMAND(video_codec), .names = video_codec_names, .topic = "video"},
+    {"--loop", "N", "a GIF or WebP plays N times, or for ever with 0", read_int32, WRITING,
+     COMMAND(plays), .high = UINT16_MAX, .topic = "video"},
     {"--yuv-matrix", "N", "601, 709 or 2020 (default 709 above 576 rows, else 601)", read_matrix,
      READING, COMMAND(load.yuv_matrix), NAMES("601", "709", "2020"), .topic = "video"},
     {"--files-from", "LIST", "more inputs, one a line", read_path, READING, COMMAND(files_from),
@@ -98,6 +103,16 @@ const option *first_given(const given_options given, const char *names)
         if (given[option_find(names, strcspn(names, ", ")) - options])
             return option_find(names, strcspn(names, ", "));
     return NULL;
+}
+
+const char *command_video_codec(const command *command)
+{
+    return command->video_codec ? video_codec_names[command->video_codec] : NULL;
+}
+
+int32_t command_plays(const command *command, int32_t own)
+{
+    return first_given(command->given, "--loop") ? command->plays : own;
 }
 
 const pxw_step_info info_step = {

@@ -12,7 +12,7 @@ static const pxw_colour *colour_of_result(const worker *worker)
 static bool stays_video(const output *output)
 {
     if (output->container)
-        return output->container->codec && !output->frame;
+        return output->container->codecs && !output->frame;
     bool is_netpbm = format_family(output->format) == PXW_FORMAT_PNM;
     return !output->frame &&
            (output->format == PXW_FORMAT_Y4M || (is_netpbm && is_stream(output->path)));
@@ -21,7 +21,7 @@ static bool stays_video(const output *output)
 pxw_save_params colour_save_params(const worker *worker, const output *output)
 {
     pxw_save_params params = worker->command->save;
-    params.format = output->container ? encoder_frame_format(output->container)
+    params.format = output->container ? PXW_FORMAT_PAM
                     : output->format  ? output->format
                                       : pxw_input_format(worker->origin);
     params.colour = colour_of_result(worker);

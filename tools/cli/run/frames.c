@@ -2,6 +2,7 @@
 #include "tools/cli/report/progress.h"
 #include "tools/cli/run/pool.h"
 #include "tools/cli/run/sink.h"
+#include <string.h>
 #include <unistd.h>
 
 /* Reading and writing go one frame at a time, so more would only hold more frames. */
@@ -117,6 +118,7 @@ static bool do_the_first(worker *first, clip *clip, frame *frame)
         return refuse_frames(clip, "--frames asks for more");
     if (takes_all(clip) && clip->source.count > 1)
         first->expected_runs = (int64_t)clip->source.count;
+    clip->sink.joins = output_joins_frames(&clip->sink.output) && source_has_more(&clip->source);
     return worker_run(first) && sink_begin(&clip->sink, first, frame) &&
            (sink_has(&clip->sink, 0) ||
             (sink_prepare(&clip->sink, first, frame) && sink_append(&clip->sink, first, frame)));
@@ -162,9 +164,13 @@ bool is_clip(worker *worker)
         return false;
     pxw_format format = pxw_input_format(worker->io);
     bool keeps_format = !output.format && !is_stream(output.path);
-    if (format == PXW_FORMAT_GIF &&
-        (keeps_format || output.frame || output.container || output.format == PXW_FORMAT_Y4M))
+    bool takes_frames = keeps_format || output.frame || output.container ||
+                        output.format == PXW_FORMAT_Y4M || output_joins_frames(&output);
+    if (format == PXW_FORMAT_GIF && takes_frames)
         look_for_animation(worker);
-    return worker->container || worker->command->frames || output.container ||
+    const char *unread = pxw_input_unread(worker->io);
+    worker->has_pages = (format == PXW_FORMAT_TIFF || format == PXW_FORMAT_WEBP) && takes_frames &&
+                        unread && strstr(unread, "later");
+    return worker->container || worker->has_pages || worker->command->frames || output.container ||
            (format == PXW_FORMAT_Y4M && (keeps_format || holds_frames(&output)));
 }

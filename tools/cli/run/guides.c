@@ -3,6 +3,7 @@
 #include "tools/cli/options/chain.h"
 #include "tools/cli/run/inputs.h"
 #include "tools/cli/run/patterns.h"
+#include "tools/cli/video/reel.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -12,6 +13,8 @@ void guides_inspect(command *command)
     for (guide *guide = command->guides; guide < command->guides + command->guide_count; guide++) {
         guide->changes = (pattern_has_name(guide->path) || pattern_has_number(guide->path)) &&
                          access(guide->path, F_OK) != 0;
+        guide->is_video = !is_standard_stream(guide->path) && reel_container(guide->path);
+        guide->changes |= guide->is_video;
         command->varies |= guide->changes;
     }
 }
@@ -20,8 +23,9 @@ static bool numbered_path(const guide *guide, const char *input, size_t number, 
 {
     bool escapes;
     *path = '\0';
-    return guide->changes ? pattern_expand(path, guide->path, input, &number, &escapes)
-                          : path_append(path, guide->path, strlen(guide->path));
+    return guide->changes && !guide->is_video
+               ? pattern_expand(path, guide->path, input, &number, &escapes)
+               : path_append(path, guide->path, strlen(guide->path));
 }
 
 bool guide_path(const guide *guide, const char *input, size_t index, char path[PATH_MAX])
@@ -40,13 +44,19 @@ bool output_replaces_guide(const command *command, const output *output, const c
     return false;
 }
 
-/* With a handle of its own, since the worker's holds the picture's metadata. */
-static bool load(guide_user user, guide *guide, const char *path)
+static pxw_load_params load_params(const command *command)
 {
-    pxw_load_params params = user.command->load;
+    pxw_load_params params = command->load;
     params.channels = 0;
     params.srgb = false;
     params.layout = PXW_INTERLEAVED;
+    return params;
+}
+
+/* With a handle of its own, since the worker's holds the picture's metadata. */
+static bool load(guide_user user, guide *guide, const char *path)
+{
+    pxw_load_params params = load_params(user.command);
     pxw_io *io = pxw_io_create();
     bool loaded = io ? input_load(user.context, io, path, &params, user.warn, &guide->image)
                      : report_error(path, "out of memory");
@@ -73,10 +83,16 @@ static void unload(guide_user user, guide *guide)
     pxw_image_free(user.context, &guide->image);
     free(guide->loaded);
     guide->loaded = NULL;
+    reel_close(guide->reel);
+    guide->reel = NULL;
 }
 
 static bool renew(guide_user user, guide *guide)
 {
+    pxw_load_params params = load_params(user.command);
+    if (guide->is_video)
+        return reel_turn_to(&guide->reel, user.context, guide->path, &params, user.index,
+                            &guide->image);
     char path[PATH_MAX];
     if (!guide_path(guide, user.input, user.index, path))
         return report_error(user.name, "the path for its %s is too long", guide->option->name);

@@ -17,10 +17,9 @@ bool input_refuse(const pxw_io *io, const char *input, pxw_status status, const 
     if (!is_standard_stream(input) && stat(input, &found) == 0 && S_ISDIR(found.st_mode))
         return report_error(input, "this is a folder%s", of_folder);
     if (container_refused(io))
-        return report_error(
-            name_of_input(input),
-            "this is a video, which is read only from a file, and only as an input; "
-            "-o frames/%%04d.png makes stills of it");
+        return report_error(name_of_input(input), "this is a video, which is read only from a "
+                                                  "file, and only as an input, a mask or a map; "
+                                                  "-o frames/%%04d.png makes stills of it");
     return report_io(name_of_input(input), io, status, report_warning);
 }
 

@@ -3,6 +3,7 @@
 #include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
 #include "tools/cli/run/patterns.h"
+#include "tools/cli/video/footage.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -43,6 +44,7 @@ bool output_for_frame(const command *command, const char *input, size_t frame, o
     output->container = container_named(format);
     output->format = output->container ? PXW_FORMAT_AUTO : pxw_format_from_name(format);
     output->fps = command->save.fps;
+    output->aspect = (pxw_ratio){0};
     output->derived = given && (pattern_has_name(given) || is_folder(given));
     output->escapes = false;
     output->frame = given && pattern_has_number(given) ? frame : 0;
@@ -57,11 +59,20 @@ bool output_for(const command *command, const char *input, output *output)
     return output_for_frame(command, input, 0, output);
 }
 
+bool output_joins_frames(const output *output)
+{
+    return (output->format == PXW_FORMAT_TIFF || output->format == PXW_FORMAT_WEBP) &&
+           !output->frame && !is_stream(output->path);
+}
+
 bool joins_inputs(const command *command)
 {
     output output;
     return command->place_count > 1 && command->output && output_for(command, "", &output) &&
-           !output.derived && (output.container || output.format == PXW_FORMAT_Y4M);
+           !output.derived &&
+           (output.container || output.format == PXW_FORMAT_Y4M ||
+            (output.format == PXW_FORMAT_WEBP && !pattern_has_number(command->output) &&
+             output_joins_frames(&output)));
 }
 
 bool output_replaces(const output *output, const char *input)
@@ -75,7 +86,7 @@ bool output_replaces(const output *output, const char *input)
 
 static bool is_cut_video(const container *container, const char *path)
 {
-    int file = container ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    int file = container && container->is_cut ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (file < 0)
         return false;
     bool cut = container->is_cut(file);
@@ -163,13 +174,23 @@ static bool name_is_usable(const command *command, const char *input)
     return true;
 }
 
+bool output_takes_codec(const command *command, const output *output)
+{
+    const container *container = output->container;
+    const char *codec = command_video_codec(command);
+    if (!container || !codec || (container->codecs && has_word(container->codecs, codec)))
+        return true;
+    return report_error(output->path, "--video-codec %s does not fit %s, which holds: %s", codec,
+                        container->name, container->codecs ? container->codecs : "only its own");
+}
+
 enum exit_status check_outputs(const command *command)
 {
     const char *given = command->output;
     output output;
     if (!given || !output_for(command, "", &output))
         return DONE;
-    if (!format_is_usable(given, &output))
+    if (!format_is_usable(given, &output) || !output_takes_codec(command, &output))
         return MISUSED;
     for (size_t i = 0; output.derived && i < command->input_count; i++)
         if (!name_is_usable(command, command->inputs[i]))
@@ -182,8 +203,12 @@ enum exit_status check_outputs(const command *command)
     warn_if_misnamed(command, &output);
     warn_if_idle(command, "--quality", &output,
                  output.container || format == PXW_FORMAT_JPEG || format == PXW_FORMAT_WEBP);
+    warn_if_idle(command, "--video-codec", &output, output.container);
+    warn_if_idle(command, "--loop", &output,
+                 output.container == container_named("gif") || format == PXW_FORMAT_WEBP);
     warn_if_idle(command, "--axes", &output, format == PXW_FORMAT_NPY);
-    warn_if_idle(command, "--fps", &output, output.container || format == PXW_FORMAT_Y4M);
+    warn_if_idle(command, "--fps", &output,
+                 output.container || format == PXW_FORMAT_Y4M || format == PXW_FORMAT_WEBP);
     return DONE;
 }
 

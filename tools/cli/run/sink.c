@@ -1,14 +1,15 @@
 #include "tools/cli/run/sink.h"
 
 #include "tools/cli/options/options.h"
-#include "tools/cli/run/colour.h"
+#include "tools/cli/run/encoding.h"
 #include "tools/cli/run/guides.h"
 #include "tools/cli/run/hangup.h"
+#include <unistd.h>
 
 bool holds_frames(const output *output)
 {
     return output->frame || output->container || output->format == PXW_FORMAT_Y4M ||
-           is_stream(output->path);
+           output_joins_frames(output) || is_stream(output->path);
 }
 
 /* Netpbm frames may differ in kind, and each keeps its own. */
@@ -20,8 +21,8 @@ void take_input_format(output *output, const container *container, pxw_format fo
         output->format = PXW_FORMAT_PPM;
     } else if (container) {
         output->container = container_of_name(container, output->path);
-    } else if (format == PXW_FORMAT_Y4M) {
-        output->format = PXW_FORMAT_Y4M;
+    } else if (format == PXW_FORMAT_Y4M || format == PXW_FORMAT_TIFF || format == PXW_FORMAT_WEBP) {
+        output->format = format;
     }
 }
 
@@ -31,6 +32,7 @@ static bool find_output(const source *source, size_t number, output *output)
         return report_error(name_of_input(source->input), "the path of its output is too long");
     take_input_format(output, source->footage.container, source->format);
     output->fps = (double)source->footage.rate.top / (double)source->footage.rate.bottom;
+    output->aspect = source->footage.aspect;
     return !output->container || output->container->muxer ||
            refuse_format(source->input, output->container->name);
 }
@@ -42,7 +44,8 @@ bool sink_choose(sink *sink, const source *source, int threads)
     bool numbered = source->kind == STREAM || command->frames || is_standard_stream(source->input);
     if (!find_output(source, numbered && source->kind != MANY_STILLS, &sink->output))
         return false;
-    bool has_rate = source->footage.container || source->format == PXW_FORMAT_Y4M;
+    bool has_rate = source->footage.container || source->footage.is_animation ||
+                    source->format == PXW_FORMAT_Y4M;
     if (has_rate && first_given(command->given, "--fps"))
         report_warning_once(name_of_input(source->input),
                             "--fps has no effect, since it keeps its own rate");
@@ -72,6 +75,17 @@ static bool open_file(sink *sink, worker *first)
     return true;
 }
 
+static bool begin_frames(sink *sink, worker *first)
+{
+    const source *source = sink->source;
+    pxw_clip clip = {.count = source->count,
+                     .plays = command_plays(first->command, source->footage.plays)};
+    pxw_status status = pxw_frame_writer_create(first->io, sink->stream, &sink->frames);
+    if (status == PXW_OK && sink->joins)
+        status = pxw_frame_writer_join(first->io, sink->frames, &clip);
+    return status == PXW_OK || report_error(sink->output.path, "%s", pxw_io_error(first->io));
+}
+
 bool sink_begin(sink *sink, worker *first, const frame *frame)
 {
     const output *output = &sink->output;
@@ -85,37 +99,39 @@ bool sink_begin(sink *sink, worker *first, const frame *frame)
         return false;
     widen_pipe(fileno(sink->stream));
     if (!output->container)
-        return pxw_frame_writer_create(first->io, sink->stream, &sink->frames) == PXW_OK ||
-               report_error(output->path, "%s", pxw_io_error(first->io));
+        return begin_frames(sink, first);
     const pxw_save_params *save = &first->command->save;
     bool keeps_tags = save->keep_exif_and_xmp ||
                       (!save->strip_metadata && output_replaces(output, sink->source->input));
-    return encoder_start(
-        &sink->encoder,
-        (encoding){.name = sink->io ? output->path : "standard output",
-                   .container = output->container,
-                   .footage = &sink->source->footage,
-                   .file = fileno(sink->stream),
-                   .seekable = !is_stream(output->path),
-                   .width = sink->width,
-                   .height = sink->height,
-                   .start = frame->time,
-                   .quality = save->quality == PXW_QUALITY_AUTO ? PXW_QUALITY_USUAL : save->quality,
-                   .threads = sink->threads,
-                   .keep_metadata = keeps_tags,
-                   .warn = first->warn});
+    encoding how = {.name = sink->io ? output->path : "standard output",
+                    .container = output->container,
+                    .footage = sink->source->footage,
+                    .file = fileno(sink->stream),
+                    .seekable = !is_stream(output->path),
+                    .width = sink->width,
+                    .height = sink->height,
+                    .start = frame->time,
+                    .quality =
+                        save->quality == PXW_QUALITY_AUTO ? PXW_QUALITY_USUAL : save->quality,
+                    .threads = sink->threads,
+                    .keep_metadata = keeps_tags,
+                    .warn = first->warn};
+    return encoding_fit(&how, first, output) && encoder_start(&sink->encoder, &how);
 }
 
 static bool pack(const sink *sink, worker *worker, frame *frame)
 {
     const output *output = &sink->output;
     const pxw_image *result = &worker->result;
-    bool one_size = output->container || output->format == PXW_FORMAT_Y4M;
+    bool one_size = output->container || output->format == PXW_FORMAT_Y4M ||
+                    (sink->joins && output->format == PXW_FORMAT_WEBP);
     if (one_size && (result->width != sink->width || result->height != sink->height))
         return report_error(worker->name, "it gives %dx%d, but all frames of this video are %dx%d",
                             result->width, result->height, sink->width, sink->height);
-    return !output->container || encoder_pack(&sink->encoder, worker->io, result,
-                                              colour_save_params(worker, output), &frame->parcel);
+    pxw_save_params params;
+    return !output->container ||
+           (encoding_save_params(&sink->encoder.how, worker, output, &params) &&
+            encoder_pack(&sink->encoder, worker->io, result, params, &frame->parcel));
 }
 
 /* As with f%d.gif. */
@@ -155,14 +171,27 @@ bool sink_append(sink *sink, worker *worker, const frame *frame)
 {
     if (sink->output.frame)
         return true;
-    return sink->output.container
-               ? encoder_put(&sink->encoder, &frame->parcel, frame->time)
-               : worker_save_frame(worker, &sink->output, sink->frames, frame->time);
+    /* Any frame may be the last, and else the next one ends it. */
+    pxw_frame_time time = {frame->time,
+                           sink->joins ? footage_last_duration(&sink->source->footage) : 0};
+    return sink->output.container ? encoder_put(&sink->encoder, &frame->parcel, frame->time)
+                                  : worker_save_frame(worker, &sink->output, sink->frames, time);
+}
+
+static void warn_of_older_frames(const sink *sink)
+{
+    const source *source = sink->source;
+    output next;
+    if (output_for_frame(source->first->command, source->input, source->taken + 1, &next) &&
+        access(next.path, F_OK) == 0)
+        report_warning(next.path, "it is left from before, and is no frame of this clip");
 }
 
 bool sink_end(sink *sink, bool keep)
 {
     const output *output = &sink->output;
+    if (keep && output->frame)
+        warn_of_older_frames(sink);
     pxw_frame_writer_destroy(sink->frames);
     if (output->container && sink->stream)
         keep = encoder_end(&sink->encoder, keep);

@@ -9,6 +9,7 @@ typedef struct sink {
     const source *source;
     output output; /* Of the first frame. */
     int threads;
+    bool joins;               /* Several frames go into one TIFF or WebP. */
     int32_t width, height;    /* Of the first result. */
     pxw_io *io;               /* Whose file it is, if it is one. */
     FILE *stream;             /* NULL where each frame has a numbered file. */

@@ -7,7 +7,7 @@
 bool has_own_frames(const worker *worker)
 {
     pxw_format format = pxw_input_format(worker->io);
-    return worker->container || format == PXW_FORMAT_Y4M ||
+    return worker->container || worker->has_pages || format == PXW_FORMAT_Y4M ||
            (is_standard_stream(worker->input) && has_frames(format));
 }
 
@@ -56,6 +56,8 @@ static size_t motion_length(const source *source)
 
 static bool read_open_frame(source *source, worker *worker, frame *frame)
 {
+    if (source->format == PXW_FORMAT_WEBP)
+        frame->time = pxw_input_time(worker->io).start;
     return worker_fit(worker) && worker_decode(worker) &&
            (!source->decoder.frames || decoder_time(&source->decoder, &frame->time));
 }
@@ -79,20 +81,32 @@ static pxw_load_params params_for_frames(source *source, const worker *first)
     return load;
 }
 
+/* Of the GIF that the worker has open. ffprobe does not tell. */
+static bool read_plays(worker *first, int32_t *plays)
+{
+    pxw_frame_reader *frames;
+    if (!worker_opened(first, pxw_frame_reader_create(first->io, &frames)))
+        return false;
+    *plays = pxw_frame_reader_clip(frames)->plays;
+    pxw_frame_reader_destroy(frames);
+    return true;
+}
+
 static bool begin_video(source *source, worker *first, frame *frame, int threads)
 {
     const command *command = first->command;
     footage *footage = &source->footage;
     if (!footage_open(footage, source->input, first->container, command->load.yuv_matrix))
         return false;
-    if ((double)footage->width * (double)footage->height > (double)command->load.max_pixels)
-        return report_error(source->input,
-                            "%lldx%lld is more than the %lld pixels that --max-pixels allows",
-                            (long long)footage->width, (long long)footage->height,
-                            (long long)command->load.max_pixels);
+    if (!footage_fits(footage, source->input, command->load.max_pixels))
+        return false;
     if (footage->tagged && command->load.yuv_matrix && command->load.yuv_matrix != footage->matrix)
         first->warn(source->input, "it is read by the matrix that it names, not by --yuv-matrix");
-    decoding how = {source->input, !command->load.no_orient, first->shape.channels == 3, threads};
+    bool is_gif = first->container == container_named("gif");
+    if (is_gif && !read_plays(first, &footage->plays))
+        return false;
+    decoding how = {source->input, !command->load.no_orient, is_gif && first->shape.channels == 3,
+                    threads};
     if (!decoder_start(&source->decoder, footage, how))
         return false;
     FILE *stream = source->decoder.frames;
@@ -115,6 +129,8 @@ static bool begin_stream(source *source, worker *first, frame *frame)
     if (pxw_input_format(first->io) == PXW_FORMAT_Y4M)
         source->footage =
             footage_of_clip(clip, first->shape.height, command->save.fps, command->load.yuv_matrix);
+    if (pxw_input_format(first->io) == PXW_FORMAT_WEBP)
+        source->footage = footage_of_animation(clip, pxw_input_time(first->io).duration);
     return true;
 }
 

@@ -21,7 +21,7 @@ typedef struct source {
     enum {
         ONE_STILL,
         MANY_STILLS, /* All the inputs. */
-        STREAM       /* Netpbm, PFM or Y4M, or a video by way of those. */
+        STREAM       /* Frames that libpixweft-io reads, or a video by way of those. */
     } kind;
     worker *first;
     const char *input;

@@ -80,6 +80,7 @@ bool worker_open(worker *worker)
     pxw_status status =
         input_open(worker->io, worker->input, &worker->command->load, &worker->shape);
     worker->video = NULL;
+    worker->has_pages = false;
     worker->container =
         status != PXW_OK && is_regular_file(worker->input) ? container_refused(worker->io) : NULL;
     return status == PXW_OK || worker->container ||

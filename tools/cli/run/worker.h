@@ -36,6 +36,7 @@ typedef struct worker {
     pxw_image shape;            /* As its header says. */
     pxw_size resized;           /* If that is a draft, what the whole would be resized to. */
     const container *container; /* In place of that, if it is a video file. */
+    bool has_pages;             /* It is a TIFF or a WebP whose frames are all read. */
     const container *video;     /* The video file that it is a frame of, or NULL. */
     const pxw_image *still;     /* What the steps read: `source`, or a picture that all share. */
     const pxw_io *origin;       /* The handle that read that. */
@@ -87,6 +88,7 @@ bool worker_run(worker *worker);
 bool worker_save(worker *worker, const output *output);
 
 /* As the next of `frames`, which lead to that output. */
-bool worker_save_frame(worker *worker, const output *output, pxw_frame_writer *frames, double time);
+bool worker_save_frame(worker *worker, const output *output, pxw_frame_writer *frames,
+                       pxw_frame_time time);
 
 #endif

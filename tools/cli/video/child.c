@@ -111,6 +111,20 @@ bool child_start(child *child, const char *name, arguments *arguments, child_fil
     return report_error(name, "cannot run %s: %s", child->program, strerror(error));
 }
 
+FILE *child_listing(child *child, const char *name, arguments *arguments, int input)
+{
+    child_files files = {.input = input};
+    FILE *listing = child_pipe(name, "r", &files.standard_output);
+    if (!listing)
+        return NULL;
+    bool started = child_start(child, name, arguments, files);
+    (void)close(files.standard_output);
+    if (started)
+        return listing;
+    (void)fclose(listing);
+    return NULL;
+}
+
 /* Its number is given up only under the lock, so no other process can get a signal meant for it. */
 static int reap(child *child)
 {
@@ -171,6 +185,8 @@ bool child_finish(child *child, const char *bad_sign, warner *warn)
     if (status != 0 && !*reason)
         return report_error(child->name, "%s failed with status %d", child->program,
                             WEXITSTATUS(status));
+    if (status != 0 && strstr(reason, "Unrecognized option 'fps_mode'"))
+        return report_error(child->name, "this ffmpeg is too old; video needs 5.1 or later");
     if (status != 0 || bad)
         return report_error(child->name, "%s failed: %s", child->program, reason);
     if (*reason && warn)

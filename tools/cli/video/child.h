@@ -12,7 +12,7 @@
 
 /* A program and its arguments, parted by spaces. No shell sees them. */
 typedef struct arguments {
-    char text[8192];
+    char text[16384];
     size_t length;
 } arguments;
 
@@ -39,6 +39,9 @@ FILE *child_pipe(const char *name, const char *mode, int *other);
 
 /* Says what is wrong itself. */
 bool child_start(child *child, const char *name, arguments *arguments, child_files files);
+
+/* Starts one that may read `input`, and gives what it prints. Says what is wrong itself. */
+FILE *child_listing(child *child, const char *name, arguments *arguments, int input);
 
 /* Waits for it, and passes on its reason if it failed. ffmpeg can fail with status 0, so a message
  * that matches `bad_sign` counts too, unless that is NULL. Any other goes to `warn`, likewise. */

@@ -76,25 +76,30 @@ static bool ends_in_a_segment(int file)
     return at > size_of(file);
 }
 
-#define H264                                                                                       \
-    .codec = "-c:v libx264 -preset veryfast -crf", .worst = 51, .best = 12, .max_side = 16384
+#define H264 .usual_codec = "h264", .hdr_codec = "hevc", .max_side = 16384
+#define TIMED_TEXT .subtitles = "mov_text", .subtitle_codec = "mov_text"
 #define BOXES .demuxer = "mov", .is_cut = ends_in_a_box, .has_index = true
 #define MATROSKA                                                                                   \
     .called = "Matroska or WebM video", .demuxer = "matroska", .is_cut = ends_in_a_segment,        \
     .damage = "*matroska,webm @*", .ticks_per_second = 1000
 
 const container containers[] = {
-    {"mp4", "MP4 video", BOXES, .muxer = "mp4", H264, .sounds = "aac mp3", .sound_codec = "aac"},
-    {"mov", "QuickTime video", BOXES, .muxer = "mov", H264,
+    {"mp4", "MP4 video", BOXES, .muxer = "mp4", H264, .codecs = "h264 hevc vp9", TIMED_TEXT,
+     .sounds = "aac mp3", .sound_codec = "aac"},
+    {"mov", "QuickTime video", BOXES, .muxer = "mov", H264, .codecs = "h264 hevc prores",
+     .master_codec = "prores", TIMED_TEXT,
      .sounds = "aac mp3 alac pcm_s16le pcm_s16be pcm_s24le pcm_s24be", .sound_codec = "aac"},
-    {"mkv", MATROSKA, .muxer = "matroska", H264,
-     .sounds = "aac mp3 opus vorbis flac ac3 eac3 pcm_s16le pcm_s24le", .sound_codec = "aac"},
-    {"webm", MATROSKA, .muxer = "webm",
-     .codec = "-c:v libvpx-vp9 -row-mt 1 -cpu-used 4 -b:v 0 -crf", .worst = 63, .best = 20,
-     .max_side = 16384, .sounds = "opus vorbis", .sound_codec = "libopus"},
-    {"gif", .demuxer = "gif", .muxer = "gif", .worst = 4, .best = 256, .max_side = UINT16_MAX,
-     .ticks_per_second = 100},
+    {"mkv", MATROSKA, .muxer = "matroska", H264, .codecs = "h264 hevc vp9 prores ffv1",
+     .subtitles = "subrip ass webvtt dvd_subtitle dvb_subtitle hdmv_pgs_subtitle",
+     .subtitle_codec = "srt", .sounds = "aac mp3 opus vorbis flac ac3 eac3 pcm_s16le pcm_s24le",
+     .sound_codec = "aac"},
+    {"webm", MATROSKA, .muxer = "webm", .codecs = "vp9", .usual_codec = "vp9", .hdr_codec = "vp9",
+     .subtitles = "webvtt", .subtitle_codec = "webvtt", .max_side = 16384, .sounds = "opus vorbis",
+     .sound_codec = "libopus"},
+    {"gif", .demuxer = "gif", .muxer = "gif", .max_side = UINT16_MAX, .ticks_per_second = 100},
     {"avi", "AVI video", .demuxer = "avi", .is_cut = ends_in_a_chunk},
+    {"ts", "MPEG-TS video", .demuxer = "mpegts"},
+    {"mpg", "MPEG-PS video", .demuxer = "mpeg"},
     {0},
 };
 

@@ -12,11 +12,14 @@ typedef struct container {
     bool (*is_cut)(int file); /* ffmpeg overlooks some cuts. */
     const char *damage;       /* And tells of others only in a message that matches this. */
 
-    const char *muxer;        /* NULL if it is not written. */
-    const char *codec;        /* The encoder's options, up to its -crf. NULL for a palette. */
-    int worst, best;          /* That number, or the colours, at --quality 0 and 100. */
-    const char *sounds;       /* The codecs that are copied. NULL if it has no sound. */
-    const char *sound_codec;  /* For the others. */
+    const char *muxer;  /* NULL if it is not written. */
+    const char *codecs; /* That it holds. NULL for a palette. */
+    const char *usual_codec, *hdr_codec;
+    const char *master_codec;   /* For an input that has it, and for alpha; or NULL. */
+    const char *sounds;         /* The codecs that are copied. NULL if it has no sound. */
+    const char *sound_codec;    /* For the others. */
+    const char *subtitles;      /* The codecs that are copied. */
+    const char *subtitle_codec; /* For other text. */
     bool has_index;           /* To be moved to the front; in a pipe, it is written in fragments. */
     int32_t max_side;         /* That the encoder takes. */
     int32_t ticks_per_second; /* 0 if any will do. */

@@ -28,11 +28,13 @@ static void add_output(arguments *arguments, const char *link, ratio tick, const
 /* Every frame goes to two outputs: first its time as a line of text, and then its pixels. */
 static void describe(arguments *arguments, const footage *footage, decoding how)
 {
+    arguments_add(arguments, "ffmpeg -nostdin -v error -xerror -threads %d %s", how.threads,
+                  how.upright ? "" : "-noautorotate");
+    if (footage->alpha_decoder)
+        arguments_add(arguments, " -c:%d %s", footage->stream, footage->alpha_decoder);
     arguments_add(arguments,
-                  "ffmpeg -nostdin -v error -xerror -threads %d %s -protocol_whitelist file -f %s "
-                  "-i " CHILD_INPUT " -filter_complex [0:%d]",
-                  how.threads, how.upright ? "" : "-noautorotate", footage->container->demuxer,
-                  footage->stream);
+                  " -protocol_whitelist file -f %s -i " CHILD_INPUT " -filter_complex [0:%d]",
+                  footage->container->demuxer, footage->stream);
     bool y4m = suits_y4m(footage);
     if (y4m)
         arguments_add(arguments, "format=%s", footage->pixels);
@@ -44,14 +46,13 @@ static void describe(arguments *arguments, const footage *footage, decoding how)
             : footage->matrix == PXW_BT2020 ? "bt2020"
                                             : footage->matrix_name,
             how.opaque ? "rgb24" : "rgb24|rgb48be|rgba|rgba64be");
-    /* The pixels are only counted, so that a Y4M header has the rate. */
-    ratio beat = {footage->rate.bottom, footage->rate.top};
-    arguments_add(arguments,
-                  ",split[times][all];[all]settb=%" PRId64 "/%" PRId64 ",setpts=N[frames]",
-                  beat.top, beat.bottom);
+    arguments_add(arguments, ",split[times][frames]");
     add_output(arguments, "times", footage->tick,
                "-c:v wrapped_avframe -f framecrc pipe:" CHILD_OUTPUT);
-    add_output(arguments, "frames", beat,
+    /* The pixels are only counted, so that a Y4M header has the rate. A filter would lose count
+     * where the size changes, since ffmpeg then builds it anew, and stretches to the first size. */
+    arguments_add(arguments, " -bsf:v setts=ts=N");
+    add_output(arguments, "frames", (ratio){footage->rate.bottom, footage->rate.top},
                y4m ? "-strict -1 -f yuv4mpegpipe pipe:1"
                    : "-c:v pam -threads 1 -f image2pipe pipe:1");
 }

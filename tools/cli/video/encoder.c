@@ -1,14 +1,16 @@
 #include "tools/cli/video/encoder.h"
 
+#include "tools/cli/video/gif.h"
 #include "tools/cli/video/matroska.h"
+#include "tools/cli/video/tracks.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define NANOSECONDS 1e9
-/* Browsers show a GIF's shorter frames for a tenth of a second. */
-#define FASTEST_GIF 50
+/* A last frame that lasts more usual frames than this is held. */
+#define HELD 1.5
 /* In writing or in closing. */
 #define WRITE_ERROR "*Error [wc][rl]*"
 
@@ -19,20 +21,57 @@ static double value_of(ratio ratio)
 
 static int32_t coded_side(const encoding *how, int32_t side)
 {
-    return how->container->codec ? side - side % 2 : side;
+    return how->codec && how->codec->needs_even_sides ? side + side % 2 : side;
+}
+
+static bool is_padded_out(const encoding *how)
+{
+    return coded_side(how, how->width) != how->width || coded_side(how, how->height) != how->height;
+}
+
+/* NULL if the codec holds no such alpha. */
+static const char *coded_pixels(const encoding *how, bool with_alpha)
+{
+    const video_codec *codec = how->codec;
+    if (codec->hdr_pixels && (codec->is_rgb ? how->is_deep : footage_is_hdr(&how->footage)))
+        return with_alpha ? codec->hdr_alpha_pixels : codec->hdr_pixels;
+    return with_alpha ? codec->alpha_pixels : codec->pixels;
+}
+
+static bool keeps_alpha(const encoding *how)
+{
+    /* MP4 has no place for VP9's. */
+    bool has_place = !how->container->has_index || how->container->master_codec;
+    return !how->codec || (how->has_alpha && has_place && coded_pixels(how, true));
+}
+
+/* Y4M ends in I420, which we make faster than ffmpeg would. It converts the others itself. */
+static pxw_format packed_format(const encoding *how)
+{
+    if (keeps_alpha(how))
+        return PXW_FORMAT_PAM;
+    bool is_i420 = strcmp(coded_pixels(how, false), "yuv420p") == 0 && !is_padded_out(how);
+    return is_i420 ? PXW_FORMAT_Y4M : PXW_FORMAT_PPM;
+}
+
+/* Left to itself, ffmpeg gives it the usual duration. */
+static bool times_last_frame(const encoding *how)
+{
+    double frames = footage_last_duration(&how->footage) * value_of(how->footage.rate);
+    return frames > HELD || (how->footage.is_animation && fabs(frames - 1) > 0.01);
 }
 
 /* Matroska rounds times to milliseconds. Where they need not be, an even rate is made even again.
  */
 static bool restores_rate(const encoding *how)
 {
-    const container *input = how->footage->container;
-    return input && input->codec && input->ticks_per_second && !how->container->ticks_per_second;
+    const container *input = how->footage.container;
+    return input && input->codecs && input->ticks_per_second && !how->container->ticks_per_second;
 }
 
 static ratio choose_tick(const encoding *how)
 {
-    const footage *footage = how->footage;
+    const footage *footage = &how->footage;
     if (how->container->ticks_per_second)
         return (ratio){1, how->container->ticks_per_second};
     if (footage->container && !restores_rate(how))
@@ -40,135 +79,149 @@ static ratio choose_tick(const encoding *how)
     return (ratio){1, footage->rate.top * (10000 / footage->rate.top + 1)};
 }
 
-static void add_picture(arguments *arguments, const encoding *how)
+long encoding_level(const encoding *how, int worst, int best)
 {
-    const container *container = how->container;
-    const footage *footage = how->footage;
-    long level =
-        lrint(container->worst + (container->best - container->worst) * how->quality / 100.0);
-    arguments_add(arguments, " -filter_complex [0:v]setsar=%" PRId64 "/%" PRId64 ":max=%d,",
-                  footage->aspect.top, footage->aspect.top ? footage->aspect.bottom : 1,
-                  UINT16_MAX);
-    if (container->codec) {
+    return lrint(worst + (best - worst) * how->quality / 100.0);
+}
+
+void encoder_add_aspect(arguments *arguments, const encoding *how)
+{
+    ratio aspect = how->footage.aspect;
+    arguments_add(arguments, "setsar=%" PRId64 "/%" PRId64 ":max=%d", aspect.top,
+                  aspect.top ? aspect.bottom : 1, UINT16_MAX);
+}
+
+/* Not -filter_complex, which would lose the mastering data. */
+static void add_filters(arguments *arguments, const encoding *how)
+{
+    const footage *footage = &how->footage;
+    bool is_rgb = how->codec->is_rgb;
+    arguments_add(arguments, " -filter:v ");
+    if (is_padded_out(how))
         arguments_add(arguments,
-                      "setparams=range=tv:colorspace=%s:color_primaries=%s:color_trc=%s %s %ld",
-                      footage->matrix_name, *footage->primaries ? footage->primaries : "unknown",
-                      *footage->transfer ? footage->transfer : "unknown", container->codec, level);
-        return;
-    }
-    /* A palette for each frame, since one for all would have to wait for the last. */
-    double last = footage->last_duration > 0 ? footage->last_duration : 1 / value_of(footage->rate);
-    arguments_add(arguments,
-                  "split[a][b];[a]palettegen=stats_mode=single:max_colors=%ld[p];[b][p]paletteuse="
-                  "new=1 -final_delay %.0f",
-                  level, fmin(last * container->ticks_per_second, UINT16_MAX));
+                      "format=gbrp|gbrp16le,pad=%d:%d,fillborders=right=%d:bottom=%d:mode=smear,",
+                      coded_side(how, how->width), coded_side(how, how->height), how->width % 2,
+                      how->height % 2);
+    if (packed_format(how) != PXW_FORMAT_Y4M && !is_rgb)
+        arguments_add(arguments,
+                      "scale=out_color_matrix=%s:out_range=tv:flags=accurate_rnd+full_chroma_inp,",
+                      footage->matrix == PXW_BT2020 ? "bt2020" : footage->matrix_name);
+    arguments_add(arguments, "format=%s,", coded_pixels(how, keeps_alpha(how)));
+    encoder_add_aspect(arguments, how);
+    arguments_add(arguments, ",setparams=range=%s:colorspace=%s:color_primaries=%s:color_trc=%s",
+                  is_rgb ? "pc" : "tv", is_rgb ? "gbr" : footage->matrix_name,
+                  *footage->primaries ? footage->primaries : "unknown",
+                  *footage->transfer ? footage->transfer : "unknown");
+    if (footage->first_field && how->codec->tells_interlacing)
+        arguments_add(arguments, ":field_mode=%s -flags:v +ildct+ilme", footage->first_field);
 }
 
-static bool has_sound(const encoding *how)
+/* x265 has a log of its own, and counts in 1/50,000 of a chromaticity and 1/10,000 cd/m². */
+static void add_x265_options(arguments *arguments, const double value[MASTERING_VALUES])
 {
-    bool any = false;
-    for (int i = 0; i < MAX_STREAMS; i++)
-        any |= how->footage->sounds[i][0] != '\0';
-    return any;
+    static const struct {
+        const char *name;
+        enum mastering_value first;
+        double scale;
+    } pairs[] = {{":master-display=G", GREEN_X, 5e4},
+                 {"B", BLUE_X, 5e4},
+                 {"R", RED_X, 5e4},
+                 {"WP", WHITE_X, 5e4},
+                 {"L", DISPLAY_PEAK, 1e4}};
+    arguments_add(arguments, " -x265-params log-level=error");
+    for (size_t i = 0; value[DISPLAY_PEAK] > 0 && i < sizeof pairs / sizeof *pairs; i++)
+        arguments_add(arguments, "%s(%.0f,%.0f)", pairs[i].name,
+                      value[pairs[i].first] * pairs[i].scale,
+                      value[pairs[i].first + 1] * pairs[i].scale);
+    if (value[CONTENT_PEAK] > 0)
+        arguments_add(arguments, ":max-cll=%.0f,%.0f", value[CONTENT_PEAK], value[CONTENT_MEAN]);
 }
 
-static void add_sounds(arguments *arguments, const encoding *how)
-{
-    const container *container = how->container;
-    for (int i = 0, count = 0; i < MAX_STREAMS; i++) {
-        if (!how->footage->sounds[i][0])
-            continue;
-        bool copied = has_word(container->sounds, how->footage->sounds[i]);
-        arguments_add(arguments, " -map 1:%d -c:a:%d %s", i, count,
-                      copied ? "copy" : container->sound_codec);
-        /* A player picks a track by its language, which tells nothing personal. */
-        if (how->keep_metadata)
-            arguments_add(arguments, " -map_metadata:s:a:%d 1:s:%d", count, i);
-        else if (how->footage->languages[i][0])
-            arguments_add(arguments, " -metadata:s:a:%d language=%s", count,
-                          how->footage->languages[i]);
-        /* Opus refuses any other, such as 5.1 with speakers at the sides. */
-        if (!copied)
-            arguments_add(arguments, " -filter:a:%d aformat=channel_layouts=7.1|5.1|stereo|mono",
-                          count);
-        count++;
-    }
-}
-
-/* Left to itself, ffmpeg copies chapters and the tags of streams. */
-static void add_tags(arguments *arguments, const encoding *how)
-{
-    /* These describe the video's stream as it was coded. */
-    static const char *const stale[] = {
-        "alpha_mode", "encoder",         "vendor_id",          "BPS",
-        "BPS-eng",    "NUMBER_OF_BYTES", "NUMBER_OF_BYTES-eng"};
-    if (!how->keep_metadata) {
-        arguments_add(arguments, " -map_metadata -1 -map_chapters -1");
-        return;
-    }
-    arguments_add(arguments, " -map_metadata 1 -map_chapters 1 -map_metadata:s:v 1:s:%d",
-                  how->footage->stream);
-    for (size_t i = 0; i < sizeof stale / sizeof *stale; i++)
-        arguments_add(arguments, " -metadata:s:v %s=", stale[i]);
-}
-
-static void describe(arguments *arguments, const encoder *encoder)
+static void add_codec(arguments *arguments, const encoder *encoder)
 {
     const encoding *how = &encoder->how;
-    const container *container = how->container, *input = how->footage->container;
+    const video_codec *codec = how->codec;
+    arguments_add(arguments, " %s", codec->options);
+    if (codec->worst)
+        arguments_add(arguments, " -crf %ld", encoding_level(how, codec->worst, codec->best));
+    if (codec->box_tag && how->container->has_index)
+        arguments_add(arguments, " -tag:v %s", codec->box_tag);
+    if (codec == video_codec_named("hevc"))
+        add_x265_options(arguments, how->footage.mastering.value);
+    if (!times_last_frame(how))
+        return;
+    /* ffmpeg 5.1 ignores the frame's own duration. Without B-frames, its packet is the last. */
     arguments_add(
         arguments,
-        "ffmpeg -nostdin -v error -y -probesize 32 -itsoffset %.6f %s -f matroska -i pipe:0",
-        how->start, container->codec ? "" : "-c:v pam");
-    if (input && container->sounds && (has_sound(how) || how->keep_metadata)) {
-        arguments_add(arguments, " -protocol_whitelist file -f %s -i " CHILD_INPUT, input->demuxer);
-        add_tags(arguments, how);
-        add_sounds(arguments, how);
-    }
-    add_picture(arguments, how);
+        " -bf 0 -bsf:v setts=pts=PTS:dts=DTS:duration=if(eq(N\\,%zu)\\,%.6f/TB\\,DURATION)",
+        how->footage.frames - 1, footage_last_duration(&how->footage));
+    if (how->container->has_index)
+        arguments_add(arguments, " -video_track_timescale %" PRId64, encoder->tick.bottom);
+}
+
+void encoder_add_output(arguments *arguments, const encoder *encoder)
+{
+    const encoding *how = &encoder->how;
     arguments_add(arguments,
                   " -threads %d -fps_mode passthrough -enc_time_base:v %" PRId64 "/%" PRId64,
                   how->threads, encoder->tick.top, encoder->tick.bottom);
     /* ffmpeg writes all tags in one of two forms, and only the less usual takes a phone's. */
-    if (container->has_index)
+    if (how->container->has_index)
         arguments_add(
             arguments, " -movflags %s%s", how->seekable ? "faststart" : "frag_keyframe+delay_moov",
-            how->keep_metadata && how->footage->has_vendor_tags ? "+use_metadata_tags" : "");
-    arguments_add(arguments, " -f %s %s" CHILD_OUTPUT, container->muxer,
+            how->keep_metadata && how->footage.has_vendor_tags ? "+use_metadata_tags" : "");
+    arguments_add(arguments, " -f %s %s" CHILD_OUTPUT, how->container->muxer,
                   how->seekable ? "file:/dev/fd/" : "pipe:");
 }
 
-static bool check_size_and_rate(const encoding *how)
+static bool describe(arguments *arguments, encoder *encoder, child_files *files)
 {
-    int32_t width = coded_side(how, how->width), height = coded_side(how, how->height);
-    if (!container_holds(how->container, how->name, width, height))
-        return false;
-    if (width == 0 || height == 0)
-        return report_error(how->name, "%dx%d is too small for %s, whose sides are even",
-                            how->width, how->height, how->container->name);
-    if (width != how->width || height != how->height)
-        how->warn(how->name, "%dx%d is cut to %dx%d, since players need even sides", how->width,
-                  how->height, width, height);
-    if (!how->container->codec && value_of(how->footage->rate) > FASTEST_GIF)
-        how->warn(how->name, "browsers slow down a GIF of over %d frames a second", FASTEST_GIF);
+    const encoding *how = &encoder->how;
+    pxw_format format = packed_format(how);
+    arguments_add(arguments, "ffmpeg -nostdin -v error -y -probesize 32 -f matroska");
+    if (format != PXW_FORMAT_Y4M)
+        arguments_add(arguments, " -c:v %s", format == PXW_FORMAT_PAM ? "pam" : "ppm");
+    if (!how->codec)
+        return gif_begin(encoder, arguments, files);
+    arguments_add(arguments, " -itsoffset %.6f -i pipe:0", how->start);
+    add_tracks(arguments, how);
+    add_filters(arguments, how);
+    add_codec(arguments, encoder);
+    encoder_add_output(arguments, encoder);
     return true;
 }
 
-bool encoder_start(encoder *encoder, encoding how)
+static void warn_of_changes(const encoding *how)
 {
-    *encoder = (struct encoder){.how = how, .tick = choose_tick(&how), .ticks = -1};
-    if (!check_size_and_rate(&how))
+    const footage *footage = &how->footage;
+    if (is_padded_out(how))
+        how->warn(how->name, "%dx%d is padded to %dx%d, since %s needs even sides", how->width,
+                  how->height, coded_side(how, how->width), coded_side(how, how->height),
+                  how->codec->name);
+    if (footage->first_field && !(how->codec && how->codec->tells_interlacing))
+        how->warn(how->name, "the input is interlaced, which only h264 and prores can say");
+    if (footage->mastering.dynamic)
+        how->warn(how->name, "the input's %s metadata is dropped", footage->mastering.dynamic);
+}
+
+bool encoder_start(encoder *encoder, const encoding *how)
+{
+    *encoder = (struct encoder){.how = *how, .tick = choose_tick(how)};
+    if (!container_holds(how->container, how->name, coded_side(how, how->width),
+                         coded_side(how, how->height)))
         return false;
+    warn_of_changes(how);
     arguments arguments = {0};
-    describe(&arguments, encoder);
-    child_files files = {.input = how.footage->file, .output = how.file};
-    encoder->frames = child_pipe(how.name, "w", &files.standard_input);
+    child_files files = {.input = how->footage.file, .output = how->file};
+    if (!describe(&arguments, encoder, &files))
+        return false;
+    encoder->frames = child_pipe(how->name, "w", &files.standard_input);
     if (!encoder->frames)
         return false;
-    bool started = child_start(&encoder->child, how.name, &arguments, files);
+    bool started = child_start(&encoder->child, how->name, &arguments, files);
     (void)close(files.standard_input);
-    matroska_put_header(encoder->frames, coded_side(&how, how.width), coded_side(&how, how.height),
-                        llrint(NANOSECONDS / value_of(how.footage->rate)));
+    matroska_put_header(encoder->frames, how->width, how->height,
+                        llrint(NANOSECONDS / value_of(how->footage.rate)), &how->footage.mastering);
     return started;
 }
 
@@ -187,10 +240,9 @@ bool encoder_pack(const encoder *encoder, pxw_io *io, const pxw_image *image,
         parcel->stream = open_memstream(&parcel->bytes, &parcel->size);
     if (!parcel->stream || fseek(parcel->stream, 0, SEEK_SET) != 0)
         return report_error(how->name, "out of memory");
-    params.yuv_matrix = how->footage->matrix;
-    pxw_image coded =
-        pxw_view_crop(image, 0, 0, coded_side(how, image->width), coded_side(how, image->height));
-    pxw_status status = pxw_save_stream(io, parcel->stream, &coded, &params);
+    params.yuv_matrix = how->footage.matrix;
+    params.format = packed_format(how);
+    pxw_status status = pxw_save_stream(io, parcel->stream, image, &params);
     if (status != PXW_OK)
         return report_io(how->name, io, status, how->warn);
     /* Each ends in a reason that names the format, which is not the one that was asked for. */
@@ -203,16 +255,27 @@ bool encoder_pack(const encoder *encoder, pxw_io *io, const pxw_image *image,
 bool encoder_put(encoder *encoder, const parcel *parcel, double time)
 {
     const encoding *how = &encoder->how;
-    double rate = value_of(how->footage->rate), tick = value_of(encoder->tick);
+    double rate = value_of(how->footage.rate), tick = value_of(encoder->tick);
     double since = time - how->start, even = rint(since * rate) / rate;
-    if (restores_rate(how) && fabs(since - even) <= value_of(how->footage->tick))
+    if (restores_rate(how) && fabs(since - even) <= value_of(how->footage.tick))
         since = even;
+    encoder->end = since + footage_last_duration(&how->footage);
+    bool is_first = encoder->count++ == 0;
+    int64_t shortest = how->codec ? 1 : SHORTEST_GIF_TICKS;
+    if (!how->codec && !is_first && (since - encoder->kept) / tick < SHORTEST_GIF_TICKS - 1e-3)
+        return true;
+    encoder->kept = since;
     /* Two frames at one time would become one. */
-    encoder->ticks = llrint(fmax(since / tick, (double)encoder->ticks + 1));
-    size_t pixels = (size_t)coded_side(how, how->width) * (size_t)coded_side(how, how->height);
-    size_t skipped = how->container->codec ? parcel->size - pixels / 2 * 3 : 0;
-    matroska_put_frame(encoder->frames, llrint((double)encoder->ticks * tick * NANOSECONDS),
-                       parcel->bytes + skipped, parcel->size - skipped);
+    encoder->ticks = is_first ? 0 : llrint(fmax(since / tick, (double)(encoder->ticks + shortest)));
+    size_t width = (size_t)how->width, height = (size_t)how->height;
+    size_t size = packed_format(how) == PXW_FORMAT_Y4M
+                      ? width * height + 2 * ((width + 1) / 2) * ((height + 1) / 2)
+                      : parcel->size;
+    bool is_timed = encoder->count == how->footage.frames && times_last_frame(how);
+    matroska_put_frame(
+        encoder->frames, llrint((double)encoder->ticks * tick * NANOSECONDS),
+        llrint((is_timed ? footage_last_duration(&how->footage) : 1 / rate) * NANOSECONDS),
+        parcel->bytes + parcel->size - size, size);
     if (!ferror(encoder->frames))
         return true;
     return encoder_end(encoder, true) && report_error(how->name, "ffmpeg stopped taking frames");
@@ -225,5 +288,14 @@ bool encoder_end(encoder *encoder, bool keep)
     if (encoder->frames)
         (void)fclose(encoder->frames);
     encoder->frames = NULL;
-    return encoder->child.process && child_finish(&encoder->child, WRITE_ERROR, encoder->how.warn);
+    warner *warn = encoder->how.warn;
+    bool whole = encoder->child.process && child_finish(&encoder->child, WRITE_ERROR, warn);
+    if (whole && !encoder->how.codec)
+        whole = gif_start_writing(encoder) && child_finish(&encoder->child, WRITE_ERROR, warn);
+    if (encoder->spool > 0)
+        (void)close(encoder->spool);
+    if (encoder->palette > 0)
+        (void)close(encoder->palette);
+    encoder->spool = encoder->palette = 0;
+    return whole;
 }

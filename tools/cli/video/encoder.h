@@ -3,12 +3,16 @@
 #define PIXWEFT_CLI_ENCODER_H
 
 #include "tools/cli/video/child.h"
+#include "tools/cli/video/codecs.h"
 #include "tools/cli/video/footage.h"
 
 typedef struct encoding {
     const char *name;
     const container *container;
-    const footage *footage;
+    const video_codec *codec; /* NULL for a GIF. */
+    footage footage;          /* As the results are to be described. */
+    bool has_alpha, is_deep;  /* Of the first result. */
+    int32_t plays;
     int file;
     bool seekable;
     int32_t width, height; /* Of the results. */
@@ -23,7 +27,11 @@ typedef struct encoder {
     child child;
     FILE *frames;
     ratio tick;
-    int64_t ticks; /* The time of the last frame. */
+    int64_t ticks; /* The time of the last frame that was kept, */
+    double kept;   /* and the same in seconds. */
+    double end;    /* Of the frames so far, in seconds. */
+    size_t count;
+    int spool, palette; /* A GIF's files, or 0. */
 } encoder;
 
 /* A frame as ffmpeg takes it. Its memory serves frame after frame. */
@@ -36,7 +44,7 @@ typedef struct parcel {
 void parcel_free(parcel *parcel);
 
 /* Either way, encoder_end() cleans up. */
-bool encoder_start(encoder *encoder, encoding how);
+bool encoder_start(encoder *encoder, const encoding *how);
 
 /* Any thread may pack at any time, with a handle of its own. */
 bool encoder_pack(const encoder *encoder, pxw_io *io, const pxw_image *image,
@@ -46,11 +54,11 @@ bool encoder_put(encoder *encoder, const parcel *parcel, double time);
 /* Returns whether the file is whole, which it is not unless `keep` is set. */
 bool encoder_end(encoder *encoder, bool keep);
 
-/* What a frame is packed as: Y4M, which ends in I420; or PAM, where ffmpeg makes a
- * palette. */
-static inline pxw_format encoder_frame_format(const container *container)
-{
-    return container->codec ? PXW_FORMAT_Y4M : PXW_FORMAT_PAM;
-}
+/* Between those two, by the quality. */
+long encoding_level(const encoding *how, int worst, int best);
+
+/* Parts of ffmpeg's arguments: the filter that tells the pixels' shape, and the last ones. */
+void encoder_add_aspect(arguments *arguments, const encoding *how);
+void encoder_add_output(arguments *arguments, const encoder *encoder);
 
 #endif

@@ -31,6 +31,12 @@ static bool settle_matrix(footage *footage, pxw_matrix otherwise)
     return named;
 }
 
+void footage_set_matrix(footage *footage, pxw_matrix matrix)
+{
+    footage->matrix_name[0] = '\0';
+    settle_matrix(footage, matrix);
+}
+
 bool has_word(const char *words, const char *word)
 {
     for (size_t length; *words; words += length + (words[length] == ' ')) {
@@ -45,6 +51,17 @@ void footage_set_srgb(footage *footage)
 {
     (void)snprintf(footage->primaries, sizeof(video_word), "bt709");
     (void)snprintf(footage->transfer, sizeof(video_word), "bt709");
+}
+
+double footage_last_duration(const footage *footage)
+{
+    return footage->last_duration > 0 ? footage->last_duration
+                                      : (double)footage->rate.bottom / (double)footage->rate.top;
+}
+
+bool footage_is_hdr(const footage *footage)
+{
+    return has_word("smpte2084 arib-std-b67", footage->transfer);
 }
 
 footage footage_of_stills(double fps)
@@ -65,7 +82,17 @@ footage footage_of_clip(const pxw_clip *clip, int32_t rows, double fps, pxw_matr
 {
     footage footage = {.rate = clip->rate.top ? clip->rate : ratio_of_rate(fps),
                        .aspect = clip->aspect};
-    settle_matrix(&footage, matrix_or_usual(matrix, rows));
+    footage_set_matrix(&footage, matrix_or_usual(matrix, rows));
+    return footage;
+}
+
+footage footage_of_animation(const pxw_clip *clip, double first_duration)
+{
+    footage footage = footage_of_stills(fmax(1 / first_duration, MIN_FPS));
+    footage.is_animation = true;
+    footage.plays = clip->plays;
+    footage.frames = clip->count;
+    footage.last_duration = clip->last_duration;
     return footage;
 }
 
@@ -87,7 +114,7 @@ static int64_t number_after(const char *line, const char *mark)
 /* What the packets of one stream add up to. */
 typedef struct tally {
     size_t frames;
-    double seconds, last_duration;
+    double seconds, first_shown, last_shown, last_duration;
     extent first, last;
 } tally;
 
@@ -95,18 +122,57 @@ static void count_packet(tally *tally, const char *line)
 {
     /* An edit list drops those with a D. */
     const char *flags = after(line, "|flags=");
-    tally->frames += !memchr(flags, 'D', strcspn(flags, "|"));
-    tally->last_duration = strtod(after(line, "|duration_time="), NULL);
-    tally->seconds += tally->last_duration;
+    if (!memchr(flags, 'D', strcspn(flags, "|"))) {
+        double shown = strtod(after(line, "|pts_time="), NULL);
+        double duration = strtod(after(line, "|duration_time="), NULL);
+        if (!tally->frames || shown < tally->first_shown)
+            tally->first_shown = shown;
+        if (!tally->frames || shown >= tally->last_shown) {
+            tally->last_shown = shown;
+            tally->last_duration = duration;
+        }
+        tally->frames++;
+        tally->seconds += duration;
+    }
     extent packet = {number_after(line, "|pos="), number_after(line, "|size=")};
     tally->first = tally->first.size ? tally->first : packet;
     tally->last = packet.at > tally->last.at ? packet : tally->last;
 }
 
+/* In MP4 a duration goes with the order of decoding, so the last frame has what the others leave.
+ */
+static double last_duration(const footage *footage, const tally *tally)
+{
+    double left = tally->seconds - (tally->last_shown - tally->first_shown);
+    return footage->container->has_index && left > 0 ? left : tally->last_duration;
+}
+
+static void take_fields_and_alpha(footage *footage, const char *line)
+{
+    video_word order;
+    take_word(order, line, "|field_order=");
+    footage->first_field = has_word("tt tb", order)   ? "tff"
+                           : has_word("bb bt", order) ? "bff"
+                                                      : NULL;
+    if (strcasestr(line, "|tag:alpha_mode=1") && has_word("vp8 vp9", footage->codec)) {
+        footage->alpha_decoder = strcmp(footage->codec, "vp8") == 0 ? "libvpx" : "libvpx-vp9";
+        (void)snprintf(footage->pixels, sizeof(video_word), "yuva420p");
+    }
+}
+
+static void take_track(track *track, const char *line)
+{
+    track->kind = strstr(line, "|codec_type=audio")      ? SOUND
+                  : strstr(line, "|codec_type=subtitle") ? SUBTITLES
+                                                         : NO_TRACK;
+    take_word(track->codec, line, "|codec_name=");
+    take_word(track->language, line, "|tag:language=");
+}
+
 static void take_video(footage *footage, const char *line, const tally *tally, pxw_matrix matrix)
 {
     footage->frames = tally->frames;
-    footage->last_duration = tally->last_duration;
+    footage->last_duration = last_duration(footage, tally);
     footage->first = tally->first;
     footage->last = tally->last;
     take_word(footage->codec, line, "|codec_name=");
@@ -119,8 +185,10 @@ static void take_video(footage *footage, const char *line, const tally *tally, p
     bool plausible = even.top && (!mean.top || even.top * mean.bottom < 2 * mean.top * even.bottom);
     footage->rate = plausible ? even : mean.top ? mean : footage->rate;
     take_word(footage->pixels, line, "|pix_fmt=");
+    take_fields_and_alpha(footage, line);
     /* A GIF has the colours of stills, and no rate for ffprobe to find. */
     if (footage->container == container_named("gif")) {
+        footage->is_animation = true;
         footage->rate =
             ratio_of_rate(fmin(fmax((double)tally->frames / tally->seconds, MIN_FPS), MAX_FPS));
         return;
@@ -155,36 +223,52 @@ bool footage_parse(footage *footage, FILE *listing, pxw_matrix matrix)
             footage->stream = (int)index;
             take_video(footage, line, &tallies[index], matrix);
         } else {
-            take_word(footage->sounds[index], strstr(line, "|codec_type=audio") ? line : "",
-                      "|codec_name=");
-            take_word(footage->languages[index], line, "|tag:language=");
+            take_track(&footage->tracks[index], line);
         }
     }
     return footage->frames > 0 && footage->tick.top;
 }
 
-static bool probe(footage *footage, const char *path, pxw_matrix matrix)
+static FILE *ask_ffprobe(child *child, const footage *footage, const char *path,
+                         const char *question)
 {
     arguments arguments = {0};
-    arguments_add(
-        &arguments,
-        "ffprobe -v error -protocol_whitelist file -of compact -show_entries "
-        "packet=stream_index,duration_time,size,pos,flags:stream=index,codec_name,codec_type,width,"
-        "height,"
-        "pix_fmt,color_space,color_transfer,color_primaries,r_frame_rate,avg_frame_rate,time_base:"
-        "stream_disposition=attached_pic:stream_tags=language:format_tags -f %s " CHILD_INPUT,
-        footage->container->demuxer);
+    arguments_add(&arguments, "ffprobe -v error -protocol_whitelist file %s -f %s " CHILD_INPUT,
+                  question, footage->container->demuxer);
+    return child_listing(child, path, &arguments, footage->file);
+}
+
+static bool probe(footage *footage, const char *path, pxw_matrix matrix)
+{
     child child;
-    child_files files = {.input = footage->file};
-    FILE *listing = child_pipe(path, "r", &files.standard_output);
+    FILE *listing = ask_ffprobe(
+        &child, footage, path,
+        "-of compact -show_entries packet=stream_index,pts_time,duration_time,size,pos,flags:"
+        "stream=index,codec_name,codec_type,width,height,pix_fmt,color_space,color_transfer,"
+        "color_primaries,field_order,r_frame_rate,avg_frame_rate,time_base:"
+        "stream_disposition=attached_pic:stream_tags=language,alpha_mode:format_tags");
     if (!listing)
         return false;
-    bool started = child_start(&child, path, &arguments, files);
-    (void)close(files.standard_output);
     bool has_video = footage_parse(footage, listing, matrix);
     (void)fclose(listing);
-    return started && child_finish(&child, footage->container->damage, NULL) &&
+    return child_finish(&child, footage->container->damage, NULL) &&
            (has_video || report_error(path, "it holds no frames of video"));
+}
+
+/* It may be with the stream or in the first frame. */
+static bool probe_mastering(footage *footage, const char *path)
+{
+    char question[128];
+    (void)snprintf(question, sizeof question,
+                   "-select_streams %d -read_intervals %%+#1 -show_frames -show_streams",
+                   footage->stream);
+    child child;
+    FILE *listing = ask_ffprobe(&child, footage, path, question);
+    if (!listing)
+        return false;
+    mastering_parse(&footage->mastering, listing);
+    (void)fclose(listing);
+    return child_finish(&child, NULL, NULL);
 }
 
 bool footage_open(footage *footage, const char *path, const container *container, pxw_matrix matrix)
@@ -196,8 +280,17 @@ bool footage_open(footage *footage, const char *path, const container *container
     if (container->is_cut && container->is_cut(footage->file))
         return report_error(path, "the file ends early");
     return probe(footage, path, matrix) &&
+           (!footage_is_hdr(footage) || probe_mastering(footage, path)) &&
            (!is_padded(footage->file, footage->codec, footage->first, footage->last) ||
             report_error(path, "the file ends early, and is padded with zeros"));
+}
+
+bool footage_fits(const footage *footage, const char *path, int64_t max_pixels)
+{
+    return (double)footage->width * (double)footage->height <= (double)max_pixels ||
+           report_error(path, "%lldx%lld is more than the %lld pixels that --max-pixels allows",
+                        (long long)footage->width, (long long)footage->height,
+                        (long long)max_pixels);
 }
 
 void footage_close(footage *footage)

@@ -1,5 +1,6 @@
 #include "tools/cli/video/matroska.h"
 
+#include <math.h>
 #include <string.h>
 
 enum element {
@@ -18,9 +19,15 @@ enum element {
     WIDTH = 0xB0,
     HEIGHT = 0xBA,
     PIXEL_FORMAT = 0x2EB524,
+    COLOUR = 0x55B0,
+    LIGHT_LEVELS = 0x55BC, /* The first of two. */
+    DISPLAY = 0x55D0,
+    DISPLAY_VALUES = 0x55D1, /* The first of ten. */
     CLUSTER = 0x1F43B675,
     TIME = 0xE7,
-    BLOCK = 0xA3
+    GROUP = 0xA0,
+    BLOCK = 0xA1,
+    DURATION = 0x9B
 };
 
 #define UNKNOWN_SIZE (((uint64_t)1 << 56) - 1)
@@ -62,10 +69,37 @@ static void put_text(FILE *out, enum element id, const char *text)
     (void)fputs(text, out);
 }
 
-void matroska_put_header(FILE *out, int32_t width, int32_t height, int64_t frame_duration)
+static uint64_t display_size(void)
+{
+    return CONTENT_PEAK * element_size(DISPLAY_VALUES, NUMBER_SIZE);
+}
+
+static uint64_t colour_size(void)
+{
+    return element_size(DISPLAY, display_size()) + 2 * element_size(LIGHT_LEVELS, NUMBER_SIZE);
+}
+
+/* ffmpeg takes zeros for values that are not known. */
+static void put_colour(FILE *out, const double value[MASTERING_VALUES])
+{
+    begin(out, COLOUR, colour_size());
+    begin(out, DISPLAY, display_size());
+    for (int i = 0; i < CONTENT_PEAK; i++) {
+        int64_t bits;
+        memcpy(&bits, &value[i], sizeof bits);
+        put_number(out, (enum element)(DISPLAY_VALUES + i), bits);
+    }
+    for (int i = 0; i < 2; i++)
+        put_number(out, (enum element)(LIGHT_LEVELS + i), llrint(value[CONTENT_PEAK + i]));
+}
+
+void matroska_put_header(FILE *out, int32_t width, int32_t height, int64_t frame_duration,
+                         const mastering *mastering)
 {
     const char *type = "matroska", *codec = "V_UNCOMPRESSED", *pixels = "I420";
-    uint64_t video = element_size(WIDTH, NUMBER_SIZE) + element_size(HEIGHT, NUMBER_SIZE) +
+    bool has_colour = mastering->value[DISPLAY_PEAK] > 0 || mastering->value[CONTENT_PEAK] > 0;
+    uint64_t video = (has_colour ? element_size(COLOUR, colour_size()) : 0) +
+                     element_size(WIDTH, NUMBER_SIZE) + element_size(HEIGHT, NUMBER_SIZE) +
                      element_size(PIXEL_FORMAT, strlen(pixels));
     uint64_t track = element_size(TRACK_NUMBER, NUMBER_SIZE) +
                      element_size(TRACK_TYPE, NUMBER_SIZE) + element_size(CODEC, strlen(codec)) +
@@ -85,14 +119,19 @@ void matroska_put_header(FILE *out, int32_t width, int32_t height, int64_t frame
     put_number(out, WIDTH, width);
     put_number(out, HEIGHT, height);
     put_text(out, PIXEL_FORMAT, pixels);
+    if (has_colour)
+        put_colour(out, mastering->value);
 }
 
-void matroska_put_frame(FILE *out, int64_t time, const void *bytes, size_t size)
+void matroska_put_frame(FILE *out, int64_t time, int64_t duration, const void *bytes, size_t size)
 {
-    /* Of track 1, at the cluster's own time, and a key frame. */
-    static const uint8_t head[] = {0x81, 0, 0, 0x80};
-    begin(out, CLUSTER, element_size(TIME, NUMBER_SIZE) + element_size(BLOCK, sizeof head + size));
+    /* Of track 1, at the cluster's own time. */
+    static const uint8_t head[] = {0x81, 0, 0, 0};
+    uint64_t group = element_size(DURATION, NUMBER_SIZE) + element_size(BLOCK, sizeof head + size);
+    begin(out, CLUSTER, element_size(TIME, NUMBER_SIZE) + element_size(GROUP, group));
     put_number(out, TIME, time);
+    begin(out, GROUP, group);
+    put_number(out, DURATION, duration);
     begin(out, BLOCK, sizeof head + size);
     (void)fwrite(head, 1, sizeof head, out);
     (void)fwrite(bytes, 1, size, out);

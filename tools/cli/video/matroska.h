@@ -2,11 +2,14 @@
 #ifndef PIXWEFT_CLI_MATROSKA_H
 #define PIXWEFT_CLI_MATROSKA_H
 
+#include "tools/cli/video/mastering.h"
 #include <stdint.h>
 #include <stdio.h>
 
-/* Of one track of I420. Times are in nanoseconds. */
-void matroska_put_header(FILE *out, int32_t width, int32_t height, int64_t frame_duration);
-void matroska_put_frame(FILE *out, int64_t time, const void *bytes, size_t size);
+/* Of one track of I420, unless ffmpeg is told another codec. Times are in nanoseconds. */
+void matroska_put_header(FILE *out, int32_t width, int32_t height, int64_t frame_duration,
+                         const mastering *mastering);
+
+void matroska_put_frame(FILE *out, int64_t time, int64_t duration, const void *bytes, size_t size);
 
 #endif

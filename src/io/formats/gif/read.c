@@ -240,7 +240,8 @@ static void close_gif(reader *reader)
     gif_canvas_free(&state->canvas);
 }
 
-static const framing gif_framing = {describe, look_ahead, read_frame_header};
+static const framing gif_framing = {
+    .describe = describe, .look_ahead = look_ahead, .read_later_header = read_frame_header};
 
 const decoder gif_decoder = {.state_size = sizeof(gif_state),
                              .read_header = read_header,

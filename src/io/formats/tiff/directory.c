@@ -14,6 +14,7 @@ typedef struct survey {
     directory page;   /* If that is a preview, the first that is none. */
     uint64_t page_at; /* Of the one to read. */
     size_t pages, previews;
+    bool has_more; /* Pages, by the directories or by the description. */
 } survey;
 
 static bool is_preview(walker *walker, const directory *page)
@@ -95,7 +96,7 @@ static bool tells_more(const directory *first, const directory *page)
     return false;
 }
 
-static pxw_status read_page(walker *walker, const survey *survey, directory *page)
+static pxw_status read_page(walker *walker, survey *survey, directory *page)
 {
     reader *reader = walker->reader;
     if (metadata_size(page) > MAX_METADATA)
@@ -107,9 +108,9 @@ static pxw_status read_page(walker *walker, const survey *survey, directory *pag
                                                               : NULL;
     reader->metadata.origin.names_extra_samples = directory_find(page, TIFFTAG_EXTRASAMPLES);
     TRY(tiff_read_tags(walker, page));
-    if (survey->pages > 1 || description_claims_pages(exif_description(reader->metadata.exif))) {
-        warnings_add(reader->warnings, "only the first of its pages was read");
-        reader->unread = "later pages";
+    if (survey->pages > 1 ||
+        description_claimed_pages(exif_description(reader->metadata.exif)) > 1) {
+        survey->has_more = true;
         reader->metadata.origin.rearranged = true;
     }
     return PXW_OK;
@@ -135,16 +136,69 @@ static pxw_status walk(walker *walker, survey *survey)
     return read_page(walker, survey, survey->page.entries ? &survey->page : &survey->first);
 }
 
-pxw_status tiff_walk_directory(reader *reader, uint64_t file_size, uint64_t *page, uint64_t *end)
+static walker walker_for(reader *reader, uint64_t file_size)
 {
     walker walker = {.reader = reader, .file_size = file_size};
     walker.big_endian = walker_number(&walker, 0, 1) == 'M';
     walker.word = walker_number(&walker, 2, 2) == TIFF_VERSION_BIG ? 8 : 4;
+    return walker;
+}
+
+/* Gives what kind of directory lies at `*at`, and moves that on to the next. */
+static pxw_status step(walker *walker, uint64_t *at, bool *is_page)
+{
+    directory page = {0};
+    pxw_status status = walker_directory(walker, *at, &page);
+    *is_page = status == PXW_OK && !is_preview(walker, &page);
+    *at = page.next;
+    free(page.entries);
+    return status;
+}
+
+/* A loop comes back to a mark that is moved on after ever longer stretches. */
+size_t tiff_count_pages(reader *reader, uint64_t file_size, uint64_t at)
+{
+    walker walker = walker_for(reader, file_size);
+    size_t pages = 0;
+    for (uint64_t steps = 1, mark = 0; at; steps++) {
+        bool is_page;
+        mark = steps & (steps - 1) ? mark : at;
+        if (step(&walker, &at, &is_page) != PXW_OK || at == mark)
+            return 0;
+        pages += is_page;
+    }
+    return pages;
+}
+
+pxw_status tiff_turn_page(reader *reader, uint64_t file_size, uint64_t *at)
+{
+    walker walker = walker_for(reader, file_size);
+    uint64_t next = *at;
+    bool is_page;
+    TRY(step(&walker, &next, &is_page));
+    for (is_page = false; !is_page;) {
+        *at = next;
+        TRY(next ? step(&walker, &next, &is_page)
+                 : DAMAGED(reader, "damaged TIFF: a page is missing"));
+    }
+    survey survey = {0};
+    pxw_status status = walker_directory(&walker, *at, &survey.first);
+    if (status == PXW_OK)
+        status = read_page(&walker, &survey, &survey.first);
+    free(survey.first.entries);
+    return status;
+}
+
+pxw_status tiff_walk_directory(reader *reader, uint64_t file_size, uint64_t *page, uint64_t *end,
+                               bool *has_more)
+{
+    walker walker = walker_for(reader, file_size);
     survey survey = {0};
     pxw_status status = walk(&walker, &survey);
     free(survey.first.entries);
     free(survey.page.entries);
     *page = survey.page_at;
     *end = walker.end;
+    *has_more = survey.has_more;
     return status;
 }

@@ -16,7 +16,7 @@ static tmsize_t read_bytes(thandle_t handle, void *bytes, tmsize_t size)
     tiff_file *file = handle;
     if (!file->input || file->position >= file->size)
         return 0;
-    input_seek(file->input, (int64_t)file->position);
+    input_seek(file->input, (int64_t)(file->position + file->shift));
     size_t got = input_read(file->input, bytes, (size_t)size);
     file->position += got;
     return (tmsize_t)got;

@@ -28,6 +28,7 @@ typedef struct tiff_file {
     struct input *input; /* One of these two is set. */
     struct seekable_output *output;
     uint64_t position, size;
+    uint64_t shift; /* Is added to where it reads. */
     fault *fault;
     pxw_status status; /* Of the first complaint. */
 } tiff_file;

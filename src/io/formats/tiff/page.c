@@ -42,6 +42,7 @@ void tiff_page_begin(tiff_page *page, blob exif)
 {
     static const uint8_t headers[2][2][16] = {{"II*", "II+\0\10"}, {"MM\0*", "MM\0+\0\10"}};
     put(page, 0, headers[page->big_endian][page->word == 8], 2 * page->word);
+    page->link = page->word;
     if (exif.size)
         put(page, EXIF_HEADER_SIZE, exif.bytes + EXIF_HEADER_SIZE, exif.size - EXIF_HEADER_SIZE);
 }
@@ -97,7 +98,11 @@ pxw_status tiff_page_end(tiff_page *page)
     }
     grow(page, &directory, NULL, word); /* No page follows. */
     uint64_t at = tiff_page_append(page, directory.bytes, directory.size);
-    put(page, word, &(uint64_t){tiff_in_order(at, word, page->big_endian)}, word);
+    put(page, page->link, &(uint64_t){tiff_in_order(at, word, page->big_endian)}, word);
+    page->link = at + directory.size - word;
+    if (page->status == PXW_OK && word == 4 && page->output.size > UINT32_MAX)
+        page->status = FAIL(page->output.writer->fault, PXW_ERROR_LIMIT,
+                            "its pages are past tiff's limit of 4 GiB");
     if (page->status == PXW_OK)
         seekable_output_finish(&page->output);
     free(directory.bytes);

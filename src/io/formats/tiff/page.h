@@ -8,8 +8,9 @@
 typedef struct tiff_page {
     seekable_output output;
     bool big_endian;
-    size_t word;       /* The bytes of an offset: 4, or 8 in BigTIFF. */
-    blob entries;      /* So far. */
+    size_t word;  /* The bytes of an offset: 4, or 8 in BigTIFF. */
+    size_t link;  /* Where its directory is pointed to; afterwards, where it points to the next. */
+    blob entries; /* So far. */
     pxw_status status; /* Of the first failure. The calls after it do nothing. */
 } tiff_page;
 

@@ -1,9 +1,11 @@
-/* Reads one page of a TIFF, a block at a time: a strip or a tile, with all its planes. */
+/* Reads the pages of a TIFF, a block at a time: a strip or a tile, with all its planes. */
 #include "base/sizes.h"
+#include "io/description.h"
 #include "io/exif.h"
 #include "io/formats/tiff/blocks.h"
 #include "io/formats/tiff/directory.h"
 #include "io/formats/tiff/samples.h"
+#include "io/frames.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +20,10 @@ typedef struct tiff_state {
     size_t row_size, plane_size; /* Of a block, as libtiff gives it. */
     uint64_t end;                /* Of all that belongs to the page. */
     uint8_t *block, *converted;
+    uint64_t page_at;
+    bool has_more;       /* Pages than the first. */
+    size_t index, count; /* Of pages, for a frame reader. The count is 0 if they are damaged. */
+    uint64_t stack_step; /* From page to page, if all have one directory; else 0. */
 } tiff_state;
 
 /* A tile may be larger than its image, so the limit on the image does not bound it. */
@@ -86,15 +92,9 @@ static pxw_status read_metadata(reader *reader, tiff_state *state)
     return PXW_OK;
 }
 
-static pxw_status read_header(reader *reader)
+static pxw_status describe_page(reader *reader, tiff_state *state)
 {
-    tiff_state *state = reader->state;
-    state->file = (tiff_file){.input = &reader->input, .fault = reader->fault};
-    TRY(input_measure(&reader->input, &state->file.size, reader->fault));
-    uint64_t page;
-    TRY(tiff_walk_directory(reader, state->file.size, &page, &state->end));
-    TRY(tiff_open(&state->file, "rm"));
-    TRY(tiff_turn_to(&state->file, page));
+    TRY(tiff_turn_to(&state->file, state->page_at));
     TIFF *tiff = state->file.tiff;
     uint32_t width = 0, height = 0, depth;
     uint16_t compression;
@@ -111,6 +111,79 @@ static pxw_status read_header(reader *reader)
     TRY(measure_blocks(reader, state));
     TRY(tiff_find_blocks(reader, &state->file, &state->end));
     return read_metadata(reader, state);
+}
+
+static pxw_status read_header(reader *reader)
+{
+    tiff_state *state = reader->state;
+    state->file = (tiff_file){.input = &reader->input, .fault = reader->fault};
+    TRY(input_measure(&reader->input, &state->file.size, reader->fault));
+    TRY(tiff_walk_directory(reader, state->file.size, &state->page_at, &state->end,
+                            &state->has_more));
+    TRY(tiff_open(&state->file, "rm"));
+    TRY(describe_page(reader, state));
+    reader->unread = state->has_more ? "later pages" : reader->unread;
+    return PXW_OK;
+}
+
+/* ImageJ may write one directory, and the plain pixels of all pages one after another. */
+static void find_stack(reader *reader, tiff_state *state)
+{
+    long claimed = description_claimed_pages(exif_description(reader->metadata.exif));
+    uint16_t compression;
+    libtiff.TIFFGetFieldDefaulted(state->file.tiff, TIFFTAG_COMPRESSION, &compression);
+    uint64_t step = state->row_size * (size_t)reader->stored.height;
+    uint64_t room = state->file.size - libtiff.TIFFGetStrileOffset(state->file.tiff, 0);
+    if (claimed < 2 || compression != COMPRESSION_NONE || state->tiled ||
+        state->samples.planes > 1 || room / step < 2)
+        return;
+    state->count = room / step < (uint64_t)claimed ? 0 : (size_t)claimed;
+    state->stack_step = step;
+}
+
+static bool has_several(const void *state)
+{
+    return ((const tiff_state *)state)->has_more;
+}
+
+static void describe(reader *reader, pxw_clip *clip)
+{
+    tiff_state *state = reader->state;
+    state->count = tiff_count_pages(reader, state->file.size, state->page_at);
+    if (state->count == 1)
+        find_stack(reader, state);
+    if (state->count == 1)
+        warnings_add(reader->warnings, "it claims more pages than its first, which was read");
+    clip->count = state->count;
+}
+
+static pxw_sequel look_ahead(FILE *stream, const void *state)
+{
+    (void)stream;
+    const tiff_state *tiff = state;
+    return tiff->index + 1 == tiff->count ? PXW_SEQUEL_END : PXW_SEQUEL_FRAME;
+}
+
+static pxw_status read_later_header(reader *reader)
+{
+    tiff_state *state = reader->state;
+    if (!state->count)
+        return DAMAGED(reader, "damaged TIFF: its pages are cut short or form a loop");
+    state->index++;
+    state->file.input = &reader->input;
+    state->file.fault = reader->fault;
+    free(state->block);
+    free(state->converted);
+    state->block = state->converted = NULL;
+    state->samples = (tiff_samples){0};
+    /* Each page has its own. */
+    free(reader->metadata.profile.bytes);
+    reader->metadata.profile = (blob){0};
+    if (state->stack_step)
+        state->file.shift += state->stack_step;
+    else
+        TRY(tiff_turn_page(reader, state->file.size, &state->page_at));
+    return describe_page(reader, state);
 }
 
 static uint32_t block_at(const tiff_state *state, uint32_t x, uint32_t y, uint16_t plane)
@@ -222,6 +295,8 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
 {
     tiff_state *state = reader->state;
     bool through_rgba = state->samples.through_rgba;
+    if (state->has_more && !reader->frames)
+        warnings_add(reader->warnings, "only the first of its pages was read");
     if (through_rgba || !decodes_in_place(state, sink)) {
         state->block = through_rgba ? calloc((size_t)state->block_width * state->block_height, 4)
                                     : calloc(state->plane_size, state->samples.planes);
@@ -249,8 +324,11 @@ static void close_tiff(reader *reader)
     free(state->converted);
 }
 
+static const framing tiff_framing = {describe, look_ahead, read_later_header, has_several};
+
 const decoder tiff_decoder = {.state_size = sizeof(tiff_state),
                               .read_header = read_header,
                               .read_pixels = read_pixels,
+                              .framing = &tiff_framing,
                               .close = close_tiff,
                               .header_finds_cut = true};

@@ -143,22 +143,50 @@ static pxw_status write_strips(writer *writer, tiff_output *output)
     return output->page.status;
 }
 
-static pxw_status write_tiff(writer *writer)
+static tiff_page begin_first_page(writer *writer)
 {
     const pxw_image *shape = &writer->source.stored;
     const pxw_metadata *metadata = &writer->metadata;
-    bool big = rows_row_size(shape) * (size_t)shape->height >= BIG_TIFF_FROM;
+    size_t pages = writer->joined ? larger(writer->joined->clip.count, 1) : 1;
+    bool big = rows_row_size(shape) * (size_t)shape->height >= BIG_TIFF_FROM / pages;
     /* EXIF and notes go into the file unchanged. If there are both, they are from one TIFF. */
-    tiff_output output = {
-        .page = {.output = seekable_output_of(writer),
-                 .big_endian = metadata->exif.size ? metadata->exif.bytes[0] == 'M'
-                                                   : metadata->notes && metadata->origin.big_endian,
-                 .word = big ? 8 : 4}};
-    tiff_page_begin(&output.page, big ? (blob){0} : metadata->exif);
+    tiff_page page = {.output = seekable_output_of(writer),
+                      .big_endian = metadata->exif.size
+                                        ? metadata->exif.bytes[0] == 'M'
+                                        : metadata->notes && metadata->origin.big_endian,
+                      .word = big ? 8 : 4};
+    tiff_page_begin(&page, big ? (blob){0} : metadata->exif);
+    return page;
+}
+
+/* EXIF's offsets hold only at the file's start, and notes only in their own byte order. */
+static tiff_page begin_later_page(writer *writer)
+{
+    const joined_file *joined = writer->joined;
+    writer->metadata.exif = (blob){0};
+    if (writer->metadata.origin.big_endian != joined->big_endian)
+        writer->metadata.notes = NULL;
+    return (tiff_page){.output = seekable_output_of(writer),
+                       .big_endian = joined->big_endian,
+                       .word = joined->big ? 8 : 4,
+                       .link = joined->link};
+}
+
+static pxw_status write_tiff(writer *writer)
+{
+    joined_file *joined = writer->joined;
+    tiff_output output = {.page = joined && writer->continues ? begin_later_page(writer)
+                                                              : begin_first_page(writer)};
     output.page.status = write_strips(writer, &output);
     tiff_add_metadata(&output.page, writer);
     free(output.offsets);
-    return tiff_page_end(&output.page);
+    TRY(tiff_page_end(&output.page));
+    if (joined) {
+        joined->big_endian = output.page.big_endian;
+        joined->big = output.page.word == 8;
+        joined->link = output.page.link;
+    }
+    return PXW_OK;
 }
 
 const encoder tiff_encoder = {.types =

@@ -1,17 +1,22 @@
-/* Reads WebP: a still, or an animation's first frame on its empty canvas. */
+/* Reads WebP: a still, an animation's first frame on its empty canvas, or all its frames. */
 #include "io/exif.h"
-#include "io/reader.h"
+#include "io/frames.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <webp/demux.h>
 
 #define RIFF_HEADER_SIZE 8
 #define START_SIZE 30 /* Bytes that hold the canvas's size, in every kind. */
+/* Browsers show a frame of up to so many milliseconds for the usual time. */
+#define TOO_SHORT 10
+#define USUAL_DURATION 100
 
 typedef struct webp_state {
     uint8_t *file, *pixels;
     WebPDemuxer *chunks;
+    size_t size;
     WebPIterator frame;
+    WebPAnimDecoder *player;
 } webp_state;
 
 /* libwebp hands out chunks only by name. */
@@ -79,11 +84,17 @@ static bool fills_canvas(const WebPIterator *frame, const pxw_image *canvas)
     return frame->width == canvas->width && frame->height == canvas->height;
 }
 
+static double seconds_of(const WebPIterator *frame)
+{
+    return (frame->duration > TOO_SHORT ? frame->duration : USUAL_DURATION) / 1000.0;
+}
+
 static pxw_status read_header(reader *reader)
 {
     webp_state *state = reader->state;
     WebPData file;
     TRY(read_file(reader, state, &file));
+    state->size = file.size;
     errno = 0;
     state->chunks = WebPDemux(&file);
     if (!state->chunks || !WebPDemuxGetFrame(state->chunks, 1, &state->frame))
@@ -94,8 +105,19 @@ static pxw_status read_header(reader *reader)
     reader->stored.channels =
         state->frame.has_alpha || !fills_canvas(&state->frame, &reader->stored) ? 4 : 3;
     reader->stored.type = PXW_U8;
-    if (state->frame.num_frames > 1)
-        reader_warn_of_animation(reader);
+    if (state->frame.num_frames > 1) {
+        reader->unread = "later frames";
+        reader->time.duration = seconds_of(&state->frame);
+    }
+    return read_metadata(reader, state);
+}
+
+static pxw_status read_later_header(reader *reader)
+{
+    webp_state *state = reader->state;
+    if (!WebPDemuxNextFrame(&state->frame))
+        return DAMAGED(reader, "damaged WebP: a frame is missing");
+    reader->time.duration = seconds_of(&state->frame);
     return read_metadata(reader, state);
 }
 
@@ -122,9 +144,37 @@ static pxw_status decode(reader *reader, const WebPIterator *frame, const pxw_im
                          code == VP8_STATUS_NOT_ENOUGH_DATA ? "ends early" : "is not valid");
 }
 
+static pxw_status play_frame(reader *reader, webp_state *state, row_sink *sink)
+{
+    errno = 0;
+    if (!state->player)
+        state->player = WebPAnimDecoderNew(&(WebPData){state->file, state->size}, NULL);
+    uint8_t *pixels;
+    int end;
+    if (!state->player || !WebPAnimDecoderGetNext(state->player, &pixels, &end))
+        return errno == ENOMEM ? OUT_OF_MEMORY(reader->fault)
+                               : DAMAGED(reader, "damaged WebP: its pixel data is not valid");
+    pxw_image shape = reader->stored;
+    shape.channels = 4;
+    pxw_image canvas = rows_dense(pixels, &shape);
+    if (reader->stored.channels == 3) {
+        size_t size = rows_row_size(&shape) * (size_t)shape.height, at = 3;
+        while (at < size && pixels[at] == UINT8_MAX)
+            at += 4;
+        if (at < size)
+            warnings_add(reader->warnings, "transparency was lost, since the first frame has none");
+        canvas.channel[--canvas.channels] = (pxw_channel){0};
+    }
+    return row_sink_put(sink, &canvas, 0, 0);
+}
+
 static pxw_status read_pixels(reader *reader, row_sink *sink)
 {
     webp_state *state = reader->state;
+    if (reader->frames)
+        return play_frame(reader, state, sink);
+    if (state->frame.num_frames > 1)
+        reader_warn_of_animation(reader);
     ptrdiff_t stride = sink->target.channel[0].row_stride;
     if (sink->band_rows == 0 && stride >= (ptrdiff_t)rows_row_size(&reader->stored) &&
         stride <= INT32_MAX && fills_canvas(&state->frame, &reader->stored)) {
@@ -139,16 +189,47 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
     return row_sink_put(sink, &canvas, 0, 0);
 }
 
+static bool has_several(const void *state)
+{
+    return ((const webp_state *)state)->frame.num_frames > 1;
+}
+
+static void describe(reader *reader, pxw_clip *clip)
+{
+    const webp_state *state = reader->state;
+    clip->count = (size_t)state->frame.num_frames;
+    WebPIterator last;
+    if (!WebPDemuxGetFrame(state->chunks, 0, &last))
+        return;
+    clip->plays = (int32_t)WebPDemuxGetI(state->chunks, WEBP_FF_LOOP_COUNT);
+    clip->last_duration = seconds_of(&last);
+    WebPDemuxReleaseIterator(&last);
+}
+
+static pxw_sequel look_ahead(FILE *stream, const void *state)
+{
+    (void)stream;
+    const WebPIterator *frame = &((const webp_state *)state)->frame;
+    return frame->frame_num < frame->num_frames ? PXW_SEQUEL_FRAME : PXW_SEQUEL_END;
+}
+
 static void close_webp(reader *reader)
 {
     webp_state *state = reader->state;
+    WebPAnimDecoderDelete(state->player);
     WebPDemuxReleaseIterator(&state->frame);
     WebPDemuxDelete(state->chunks);
     free(state->file);
     free(state->pixels);
 }
 
+static const framing webp_framing = {.describe = describe,
+                                     .look_ahead = look_ahead,
+                                     .read_later_header = read_later_header,
+                                     .has_several = has_several};
+
 const decoder webp_decoder = {.state_size = sizeof(webp_state),
                               .read_header = read_header,
                               .read_pixels = read_pixels,
+                              .framing = &webp_framing,
                               .close = close_webp};

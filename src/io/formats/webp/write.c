@@ -1,5 +1,5 @@
 /* Writes WebP, lossless unless asked otherwise. libwebp needs the whole picture at once. */
-#include "io/writer.h"
+#include "io/formats/webp/animation.h"
 #include <errno.h>
 #include <webp/encode.h>
 #include <webp/mux.h>
@@ -110,13 +110,15 @@ static pxw_status write_webp(writer *writer)
     pxw_status status = compress(writer, &picture, &image);
     WebPPictureFree(&picture);
     if (status == PXW_OK)
-        status = put_with_metadata(writer, &image);
+        status = writer->joined ? webp_append_frame(writer, (blob){image.mem, image.size})
+                                : put_with_metadata(writer, &image);
     WebPMemoryWriterClear(&image);
     return status;
 }
 
 const encoder webp_encoder = {.types = HOLDS(PXW_U8),
                               .channels = {3, 4, 3, 4},
+                              .one_canvas = true,
                               .colours = HOLDS_PROFILE,
                               .max_side = WEBP_MAX_DIMENSION,
                               .holds_exif_and_xmp = true,

@@ -127,7 +127,8 @@ static void close_y4m(reader *reader)
     free(state->band);
 }
 
-static const framing y4m_framing = {describe, look_ahead, read_frame_header};
+static const framing y4m_framing = {
+    .describe = describe, .look_ahead = look_ahead, .read_later_header = read_frame_header};
 
 const decoder y4m_decoder = {.state_size = sizeof(y4m_state),
                              .read_header = read_header,

@@ -25,16 +25,20 @@ static void fit(const pxw_save_params *params, pxw_image *stored)
 static void put_header(writer *writer, const pxw_image *shape)
 {
     const char *tag = writer->metadata.y4m_header;
+    ratio aspect = {writer->params.pixel_width, writer->params.pixel_height};
     if (!*tag) {
         writer_print(writer, "YUV4MPEG2 W%d H%d", shape->width, shape->height);
         ratio rate = ratio_of_rate(writer->params.fps);
         writer_print(writer, " F%" PRId64 ":%" PRId64, rate.top, rate.bottom);
-        writer_print(writer, " Ip A1:1 C420jpeg XCOLORRANGE=LIMITED");
+        writer_print(writer, " Ip A%" PRId64 ":%" PRId64 " C420jpeg XCOLORRANGE=LIMITED",
+                     aspect.top ? aspect.top : 1, aspect.top ? aspect.bottom : 1);
     }
     for (size_t length; *tag; tag += length) {
         length = 1 + strcspn(tag + 1, " ");
         if (tag[0] == ' ' && (tag[1] == 'W' || tag[1] == 'H'))
             writer_print(writer, " %c%d", tag[1], tag[1] == 'W' ? shape->width : shape->height);
+        else if (tag[0] == ' ' && tag[1] == 'A' && aspect.top)
+            writer_print(writer, " A%" PRId64 ":%" PRId64, aspect.top, aspect.bottom);
         else
             writer_put(writer, tag, length);
     }

@@ -1,0 +1,95 @@
+#!/usr/bin/env bash
+# What chooses a video's codec, and what the result keeps of its input.
+# shellcheck source=tests/cli/harness.sh
+. "$(dirname "$0")/harness.sh"
+
+# made FILE OPTION...
+made() {
+    needs ffmpeg
+    ffmpeg -v error -f lavfi -i testsrc=s=64x64:r=10:d=0.3 -pix_fmt yuv420p "${@:2}" "$1"
+}
+
+# probe ENTRIES FILE
+probe() { ffprobe -v error -of default=nw=1:nk=1 -show_entries "stream=$1" "${@:2}" | xargs; }
+
+test_the_option_wins_and_must_fit() {
+    made in.mov -c:v prores_ks -pix_fmt yuv422p10le
+    silent pixweft sort in.mov -o x.mov; is 'prores HQ' "$(probe codec_name,profile x.mov)"
+    silent pixweft sort in.mov --video-codec hevc -o x.mov; is hvc1 "$(probe codec_tag_string x.mov)"
+    fails 2 'ffv1 does not fit mp4' pixweft sort in.mov --video-codec ffv1 -o x.mp4
+    fails 1 'vp9 does not fit mov' pixweft sort in.mov --video-codec vp9 -o out/
+}
+
+test_ffv1_loses_nothing() {
+    needs ffmpeg
+    echo P3 3 1 65535 1 2 3 40000 5 6 7 8 65535 >deep.ppm
+    for name in rgb.ppm deep.ppm; do
+        silent pixweft convert $name --video-codec ffv1 -o x.mkv
+        pixweft convert x.mkv -o - | cmp - <(pixweft convert $name -o -)
+    done
+}
+
+test_hdr_keeps_its_mastering_data_or_is_tone_mapped() {
+    made in.mp4 -vf setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084 \
+        -c:v libx265 -pix_fmt yuv420p10le -x265-params \
+        'log-level=none:max-cll=900,300:master-display=G(1,2)B(3,4)R(5,6)WP(7,8)L(9000000,50)'
+    said() { ffprobe -v error -show_frames "$1" | grep -E '^(red|green|blue|white|m[ai][xn])_' | sort -u; }
+    silent pixweft sort in.mp4 -o x.mp4
+    is 'hevc yuv420p10le smpte2084' "$(probe codec_name,pix_fmt,color_transfer x.mp4)"
+    [[ $(said x.mp4) == *max_content=900* ]]; is "$(said in.mp4)" "$(said x.mp4)"
+    silent pixweft sort in.mp4 --video-codec h264 -o x.mp4
+    is 'yuv420p bt709 bt709' "$(probe pix_fmt,color_space,color_transfer x.mp4)"
+    pixweft convert in.mp4 -o %d.png; pixweft convert 1.png --srgb -o plain.png
+    fails 1 'not the HDR of the first' pixweft convert 1.png plain.png -o y.mp4
+}
+
+test_alpha_stays_where_the_codec_holds_it() {
+    needs ffmpeg
+    { printf 'P7\nWIDTH 16\nHEIGHT 16\nDEPTH 2\nMAXVAL 255\nENDHDR\n'; head -c 512 /dev/zero; } >clear.pam
+    for name in x.webm x.mov; do
+        silent pixweft convert clear.pam -o $name
+        is 0 "$(pixweft convert $name --type u8 --format pam -o - | tail_bytes 1)"
+    done
+    fails 0 'laid on white' pixweft convert clear.pam -o x.mp4
+    silent pixweft convert --channels rgba scene.png -o x.mov; is h264 "$(probe codec_name x.mov)"
+}
+
+test_a_size_that_changes_is_stretched_to_the_first() {
+    made a.ts -c:v libx264; made b.ts -c:v libx264 -s 32x32 -output_ts_offset 1
+    ffmpeg -v error -i 'concat:a.ts|b.ts' -c copy both.ts
+    pixweft convert both.ts -o x.mp4
+    is '64 64 6' "$(probe width,height,nb_frames x.mp4)"
+}
+
+test_a_quarter_turn_inverts_the_pixel_aspect() {
+    made in.mp4 -vf setsar=4/3
+    for name in x.mp4 x.y4m; do
+        silent pixweft rotate --by 90 in.mp4 -o $name; is 3:4 "$(probe sample_aspect_ratio $name)"
+        silent pixweft rotate --by 180 in.mp4 -o $name; is 4:3 "$(probe sample_aspect_ratio $name)"
+    done
+    silent pixweft convert in.mp4 -o %d.png
+    is '112 72 89 115 0 0 0 3 0 0 0 4' "$(grep -aoPm1 '(?s)pHYs.{8}' 1.png | head -c 12 | tail_bytes 12)"
+}
+
+test_interlacing_and_subtitles_stay_or_get_a_warning() {
+    printf '1\n00:00:00,000 --> 00:00:00,100\nHello\n' >words.srt
+    made fields.mkv -vf setparams=field_mode=tff -flags +ildct
+    ffmpeg -v error -i fields.mkv -i words.srt -c copy in.mkv
+    silent pixweft sort in.mkv -o x.mp4
+    [[ $(probe codec_name,field_order x.mp4) == 'h264 t'?' mov_text' ]]
+    fails 0 interlaced pixweft sort in.mkv -o x.webm; is 'vp9 webvtt' "$(probe codec_name x.webm)"
+}
+
+test_a_video_is_a_mask_frame_for_frame() {
+    needs ffmpeg
+    echo P2 3 1 255 30 20 10 >row.pgm
+    echo P2 3 1 1 1 1 0 P2 3 1 1 0 1 1 | pixweft convert - --video-codec ffv1 -o matte.mkv
+    for threads in 1 3; do
+        silent pixweft sort --threads $threads --mask matte.mkv --frames 4 row.pgm -o %d.pgm
+        is '20 30 10,30 10 20,30 10 20' "$(tail_bytes 3 1.pgm),$(tail_bytes 3 2.pgm),$(tail_bytes 3 4.pgm)"
+    done
+    truncate -s -20 matte.mkv
+    fails 1 'matte.mkv: the file ends early' pixweft sort --mask matte.mkv row.pgm -o x.pgm
+}
+
+run_tests "$@"

@@ -1,0 +1,33 @@
+/* What an HDR video says of the display that it was graded on, and of its own brightness. */
+#ifndef PIXWEFT_CLI_MASTERING_H
+#define PIXWEFT_CLI_MASTERING_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* In Matroska's order. Light is in cd/m². */
+enum mastering_value {
+    RED_X,
+    RED_Y,
+    GREEN_X,
+    GREEN_Y,
+    BLUE_X,
+    BLUE_Y,
+    WHITE_X,
+    WHITE_Y,
+    DISPLAY_PEAK,
+    DISPLAY_BLACK,
+    CONTENT_PEAK,
+    CONTENT_MEAN,
+    MASTERING_VALUES
+};
+
+typedef struct mastering {
+    double value[MASTERING_VALUES]; /* 0 if it is not said. */
+    const char *dynamic;            /* The name of metadata for each scene, or NULL. */
+} mastering;
+
+/* Reads ffprobe's side data, a key to a line. */
+void mastering_parse(mastering *mastering, FILE *listing);
+
+#endif
