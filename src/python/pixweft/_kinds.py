@@ -72,9 +72,11 @@ class Pillow(Kind):
     def lend(self, name: str, array: Array, writes: bool) -> object:
         if writes:
             raise TypeError(f"{name} is a Pillow image, which cannot be written")
+        # Pillow opens some files of 16 bits as integers of 32.
+        widened = array.mode == "I" and array.format in ("PNG", "PPM")
         if array.getexif().get(EXIF_ORIENTATION, 1) != 1:
             array = importlib.import_module("PIL.ImageOps").exif_transpose(array)
-        if array.mode.startswith("I;16"):
+        if widened or array.mode.startswith("I;16"):
             return self.numpy.asarray(array, self.numpy.uint16)
         if array.mode in ("I", "F"):
             return self.numpy.asarray(array, self.numpy.float32)
