@@ -214,9 +214,10 @@ pxw_status launch_tiles(const cuda_device &gpu, resample_work &job, const launch
                   : type == PXW_F16 ? resample_tiles<PXW_F16, Filters>
                   : type == PXW_F32 ? resample_tiles<PXW_F32, Filters>
                                     : resample_tiles<PXW_BF16, Filters>;
-    size_t shared = Filters ? sizeof(float[PLANE]) * job.source.channels : 0;
-    return launch(gpu, kernel,
-                  {dim3(tiles, 1, extent.count), WIDE_WARPS * WARP, shared, gpu.starts_early}, job);
+    size_t shared = sizeof(float) * PLANE * (Filters ? job.source.channels : 0);
+    launch_shape shape = {dim3(tiles, 1, extent.count), WIDE_WARPS * WARP, shared,
+                          gpu.starts_early};
+    return launch(gpu, kernel, shape, job);
 }
 
 } // namespace
