@@ -4,7 +4,7 @@
 #include "cpu/map/strip.h"
 
 enum {
-    STRIP_SOURCE_PIXELS = 2048 * FILTERED_ROWS,
+    STRIP_SOURCE_PIXELS = 4096 * FILTERED_ROWS,
     TRANSPOSED_COLUMNS = 64, /* Each is a row of the source, whose cache line has to last. */
     PIXELS_A_WORKER = 1 << 17,
     TASKS_A_WORKER = 2
