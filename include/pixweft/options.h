@@ -10,7 +10,7 @@
 
 /* What an option takes, and so which members of a pxw_value count. */
 typedef enum pxw_value_kind {
-    PXW_VALUE_FLAG = 1,           /* Nothing. To give it is to switch it on. */
+    PXW_VALUE_FLAG = 1,           /* Nothing. It is switched on, unless it is `off`. */
     PXW_VALUE_NUMBERS = 2,        /* As many numbers as the option's `count`. */
     PXW_VALUE_SIZE = 3,           /* A width and a height, or one number for both. */
     PXW_VALUE_CHANNELS = 4,       /* One number for all channels but alpha, or one for each. */
@@ -18,7 +18,7 @@ typedef enum pxw_value_kind {
     PXW_VALUE_TYPE = 6,           /* A `choice` that is a pxw_type. */
     PXW_VALUE_NAME_OR_NUMBER = 7, /* A `choice` with no number, or one number. */
     PXW_VALUE_KEY_RANGE = 8,      /* A `choice` that is a pxw_key, and two numbers. It repeats. */
-    PXW_VALUE_IMAGE = 9,          /* An `image` of the size of the step's input. */
+    PXW_VALUE_IMAGE = 9,          /* An `image` of the proportions of the step's input. */
     /* An `image` that the step writes: its first channel points to dense uint32_t, one for each
      * pixel of the step's input. Beside that pointer, only its size and count are read. */
     PXW_VALUE_INDICES = 10,
@@ -28,7 +28,10 @@ typedef enum pxw_value_kind {
 typedef enum pxw_percents {
     PXW_PERCENTS_NEVER = 0,
     PXW_PERCENTS_ALLOWED = 1, /* With the sign, its numbers mean something else. */
-    PXW_PERCENTS_ALWAYS = 2   /* Only a command line needs the sign. */
+    PXW_PERCENTS_ALWAYS = 2,  /* Only a command line needs the sign. */
+    /* With the sign, its sizes are shares of the longer side of the step's input. They are rounded
+     * and brought into the option's range, which is in pixels. */
+    PXW_PERCENTS_OF_SIDE = 3
 } pxw_percents;
 
 typedef struct pxw_range {
@@ -79,11 +82,23 @@ typedef struct pxw_value {
     const int32_t *rows;
     bool percents;  /* The numbers were written with the sign. */
     bool unchanged; /* An image that is `read_once` holds what it did when the plan last read it. */
+    bool off;       /* A flag stays off, even if a look has it. */
 } pxw_value;
 
 /* What holds where an option of that step is not given, as for a slider's first position. A number
  * that is outside the option's range, or NaN, stands for "off". */
 PXW_API pxw_value pxw_option_default(const pxw_step_info *step, const pxw_option *option);
+
+/* A named set of values for the step "sort", which suits pictures of any size. The option "--look"
+ * stands for them: choice n is look n - 1. Values that are given beside it win, and the look's own
+ * are dropped where those exclude them or leave them with no effect. */
+typedef struct pxw_look {
+    const char *name, *summary;
+} pxw_look;
+
+/* These two count from 0. Past the end, the first gives NULL and the second a NULL `option`. */
+PXW_API const pxw_look *pxw_look_at(size_t index);
+PXW_API pxw_value pxw_look_value(const pxw_look *look, size_t index);
 
 typedef struct pxw_written_step {
     const pxw_step_info *info;
@@ -133,8 +148,8 @@ typedef struct pxw_chain {
     size_t table_size; /* About the bytes that a plan keeps beside its scratch. */
     bool recolours;    /* The source's colour profile does not describe the result. */
     bool may_clip;     /* pxw_warn_of_clipping() has something to look for. */
-    /* The source is a list of several sizes, which a step cannot take. Each image needs a chain of
-     * its own, and `result` is that of the largest. */
+    /* The source is a list of several sizes, which a step cannot take, or which its percentages
+     * depend on. Each image needs a chain of its own, and `result` is that of the largest. */
     bool image_by_image;
 } pxw_chain;
 

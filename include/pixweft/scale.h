@@ -34,6 +34,7 @@ typedef struct pxw_scale_params {
     bool levels, fill_nan;
     /* Colours are decoded before the gain and offset, and encoded after them. */
     bool from_srgb, to_srgb;
+    bool linked; /* `levels` takes the samples of all colours together, so that hues stay. */
 } pxw_scale_params;
 
 PXW_API void pxw_scale_params_init(pxw_scale_params *params, size_t size);

@@ -34,7 +34,8 @@ typedef enum pxw_along {
     PXW_ALONG_ANGLE = 3,
     PXW_ALONG_RAYS = 4,    /* Outward from a centre. */
     PXW_ALONG_CIRCLES = 5, /* Rings one pixel wide, counter-clockwise. */
-    PXW_ALONG_SPIRAL = 6   /* Those rings as one line, from the inside. */
+    PXW_ALONG_SPIRAL = 6,  /* Those rings as one line, from the inside. */
+    PXW_ALONG_FLOW = 7     /* Strokes that follow each image's contours, traced on every run. */
 } pxw_along;
 
 /* Pixels with low <= key <= high, in shares of the key's range. Hue is in degrees, and wraps
@@ -50,10 +51,11 @@ typedef struct pxw_key_range {
  * by itself and other pixels stay. By default everything is selected and nothing is cut. A pixel is
  * selected if `threshold`, `percentiles`, `select` and `mask` all agree.
  *
- * The key image and the mask have the source's width and height, any type and channels, and either
- * its count or a single image. Either may be the source. Levels are shares of full scale.
+ * The key image and the two masks have any type and channels, and either the source's count or a
+ * single image. Each may be the source. One of another size is resized to the source's, if it has
+ * the same proportions to within a pixel. Levels are shares of full scale.
  *
- * A list of images that differ in size takes no key image, mask, permutation or curve. */
+ * A list of images that differ in size takes no key image, mask, permutation or curve but flow. */
 typedef struct pxw_sort_params {
     size_t size;
     const pxw_image *key_image; /* Sort by this image's luminance; `key` must be the default. */
@@ -64,7 +66,7 @@ typedef struct pxw_sort_params {
     double jitter;              /* Move each `length` cut by up to this share of it, 0 to 1. */
     double skip;                /* Leave this share of spans as they are, 0 to 1. */
     uint32_t length;            /* Cut every so many pixels; 0 for never. */
-    uint32_t seed;              /* For `jitter` and `skip`. */
+    uint32_t seed;              /* For `jitter`, `skip`, `soft`, seams and flow. */
     pxw_key key;
     pxw_along along;
     pxw_nan nan;
@@ -82,7 +84,7 @@ typedef struct pxw_sort_params {
     double center_x, center_y; /* Of round lines, in shares of the size, -1 to 2. Default 0.5. */
     double seam; /* Where circles begin, 0 to 1 from "right". Default NAN: each by `seed`. */
     /* Shifts rows, columns, angles and circles by up to `bend_by` lines, by its luminance. It is a
-     * single image of the source's size, which a plan reads when it is made or updated. */
+     * single image, sized as a mask is, which a plan reads when it is made or updated. */
     const pxw_image *bend;
     int32_t bend_by; /* -4096 to 4096. */
     /* Unless the period is 0, rows, columns and angles swing by 0 to 4096 pixels to each side, once
@@ -97,17 +99,25 @@ typedef struct pxw_sort_params {
     bool percentiles; /* Select between these of each image's luminance, NaNs left out. */
     /* For pxw_plan_update(): the bend map holds what it did when the plan last read it. */
     bool same_bend;
+
+    /* Each line draws its own level for `mask` and `protect`, so that a feathered edge frays. */
+    bool soft;
+    /* Selections and edges read the means of cells of so many pixels a side, and so many
+     * neighbouring lines draw their lots together. From 1, the default, to 4096. */
+    int32_t grain;
+    const pxw_image *protect; /* A mask of what is never selected, even with `invert`. */
+    double mix;               /* The sort's share in a blend with the source, 0 to 1. Default 1. */
 } pxw_sort_params;
 
 PXW_API void pxw_sort_params_init(pxw_sort_params *params, size_t size);
 
-/* Moves whole pixels bit for bit, so both images have one type and kind of alpha. Equal keys keep
- * their order, in both directions. */
+/* Moves whole pixels bit for bit, unless `mix` blends them, so both images have one type and kind
+ * of alpha. Equal keys keep their order, in both directions. */
 PXW_API pxw_status pxw_sort(pxw_context *context, const pxw_image *source,
                             const pxw_image *destination, const pxw_sort_params *params);
 
 /* Writes what such a sort would select, as gray u8: 255 or 0. Of `params`, only the selecting
- * options and `invert` count. */
+ * options, `invert`, `protect` and `grain` count. */
 PXW_API pxw_status pxw_mask(pxw_context *context, const pxw_image *source,
                             const pxw_image *destination, const pxw_sort_params *params);
 

@@ -28,11 +28,11 @@ static pxw_status reworded(pxw_context *context, const pxw_front_end *front_end,
 pxw_status pxw_check_step(pxw_context *context, const pxw_front_end *front_end,
                           const pxw_written_step *step)
 {
-    draft draft;
+    fitted_step read;
     if (!context)
         return PXW_ERROR_ARGUMENT;
     return reworded(context, front_end,
-                    read_written_step(fault_of(context), front_end, step, NULL, &draft));
+                    read_written_step(fault_of(context), front_end, step, NULL, &read));
 }
 
 static pxw_plan_params plan_of(const pxw_step *steps, size_t count)
@@ -75,8 +75,7 @@ static pxw_status append_written(pxw_context *context, fitted_chain *chain, cons
     fitted_step step = {0};
     if (chain->shown.unique)
         return REFUSE(fault_of(context), "unique must be the last step of a chain");
-    TRY(read_written_step(fault_of(context), fitting->front_end, written, fitting->input,
-                          &step.draft));
+    TRY(read_written_step(fault_of(context), fitting->front_end, written, fitting->input, &step));
     const step_rows *rows = rows_of(written->info);
     if (rows->fit)
         IN_DEFAULT_FLOAT_MODE(rows->fit(fitting, &step));
@@ -108,16 +107,38 @@ static bool has_values_by_image(const pxw_chain_params *params)
     return false;
 }
 
+/* Refuses a size in percent whose step has inputs of other sizes than the one it was fitted to. */
+static pxw_status check_shares(pxw_context *context, const pxw_image *source,
+                               const fitted_chain *chain, pxw_size *sizes)
+{
+    for (size_t i = 0; i < chain->shown.step_count; i++) {
+        if (chain->fitted[i].side == 0)
+            continue;
+        pxw_plan_params before = plan_of(chain->steps, i);
+        pxw_image input;
+        TRY(pxw_result_shape(context, source, &before, &input));
+        TRY(pxw_result_sizes(context, source, &before, sizes));
+        for (const pxw_size *size = sizes; size < sizes + view_count(&input); size++)
+            if ((size->width > size->height ? size->width : size->height) != chain->fitted[i].side)
+                return REFUSE(fault_of(context),
+                              "a --look or a size in percent needs images of one size after "
+                              "--boxes or --where; resize them first");
+    }
+    return PXW_OK;
+}
+
 /* The steps were fitted to the largest width and height. This finds what each image comes to. */
 static pxw_status find_sizes(pxw_context *context, const pxw_image *source,
-                             const pxw_chain_params *params, pxw_chain *chain)
+                             const pxw_chain_params *params, fitted_chain *fitted)
 {
+    pxw_chain *chain = &fitted->shown;
     pxw_image *result = &chain->result;
     pxw_size *sizes = malloc((size_t)view_count(result) * sizeof *sizes);
     if (!(chain->sizes = sizes))
         return OUT_OF_MEMORY(fault_of(context));
     pxw_plan_params all = plan_of(chain->steps, chain->step_count);
-    pxw_status status = pxw_result_sizes(context, source, &all, sizes);
+    pxw_status status = check_shares(context, source, fitted, sizes);
+    status = status == PXW_OK ? pxw_result_sizes(context, source, &all, sizes) : status;
     /* All that a step can newly refuse as an argument is that the sizes differ. */
     chain->image_by_image = status == PXW_ERROR_ARGUMENT && !has_values_by_image(params);
     bool differ = false;
@@ -165,7 +186,7 @@ static pxw_status fit(pxw_context *context, const pxw_front_end *front_end, cons
     if (destination && view_is_yuv(destination) && !shown->unique &&
         (!writes_yuv || destination->channels != shown->result.channels))
         TRY(append_conversion(context, chain, destination->channels, destination->type));
-    return any_sizes || has_values_by_image(params) ? find_sizes(context, source, params, shown)
+    return any_sizes || has_values_by_image(params) ? find_sizes(context, source, params, chain)
                                                     : PXW_OK;
 }
 

@@ -4,6 +4,7 @@ pkginclude_HEADERS += include/pixweft/options.h
 noinst_LTLIBRARIES += src/liboptions.la
 src_liboptions_la_SOURCES = \
 	src/options/geometry.c \
+	src/options/looks.c \
 	src/options/params.h \
 	src/options/rows.h \
 	src/options/rules.c src/options/rules.h \

@@ -14,7 +14,10 @@ typedef union draft {
         double mean[4], std[4];
         bool normalises, linear;
     } scale;
-    pxw_sort_params sort;
+    struct {
+        pxw_sort_params sort;
+        int32_t look; /* A choice among look_names. */
+    };
     pxw_unique_params unique;
     pxw_resize_params resize;
     pxw_crop_params crop;
@@ -70,6 +73,7 @@ typedef struct option_row {
 /* A step on its way into a chain. */
 typedef struct fitted_step {
     draft draft;
+    int32_t side; /* The longer one of its input, if some value was a share of that; or 0. */
     /* The rest is for its `fit` to set, where it applies. */
     int variant; /* Tells apart the uses of a step that deserve plans of their own. */
     size_t table_size;
@@ -85,7 +89,7 @@ typedef struct fitting {
     pxw_type wanted_type;   /* Of the result, or PXW_TYPE_AUTO. */
 } fitting;
 
-#define MAX_GROUPS 4
+#define MAX_GROUPS 5
 
 typedef struct step_rows {
     pxw_step_info shown;
@@ -101,6 +105,9 @@ typedef struct step_rows {
 
 extern const step_rows scale_rows, convert_rows, sort_rows, mask_rows, unique_rows;
 extern const step_rows resize_rows, crop_rows, pad_rows, flip_rows, rotate_rows;
+
+/* Those of pxw_look_at(), after "" for no look. */
+extern const char *const look_names[];
 
 static inline const option_row *row_of(const pxw_option *option)
 {

@@ -1,5 +1,6 @@
 #include "options/rules.h"
 
+#include "base/float_mode.h"
 #include "base/params.h"
 #include "base/view.h"
 #include "options/params.h"
@@ -20,6 +21,7 @@ typedef struct reading {
     draft *draft;
     const option_row *given[MAX_ROWS];
     int count;
+    int32_t side; /* As a fitted_step's. */
 } reading;
 
 void reword(const pxw_front_end *front_end, char *message)
@@ -181,6 +183,18 @@ static bool looks_like_stored_units(const pxw_value *value)
     return large && !value->percents;
 }
 
+/* A NaN stays, for the check of the range to refuse. */
+static void turn_into_pixels(pxw_value *value, int32_t side)
+{
+    for (int32_t i = 0; i < value->count; i++) {
+        const pxw_range *range = &value->option->range[i];
+        double pixels = rint(value->number[i] * side / 100);
+        value->number[i] = pixels < range->low    ? range->low
+                           : pixels > range->high ? range->high
+                                                  : pixels;
+    }
+}
+
 static pxw_status take_written(reading *reading, pxw_value value, bool replaced)
 {
     fault *fault = reading->fault;
@@ -192,7 +206,13 @@ static pxw_status take_written(reading *reading, pxw_value value, bool replaced)
     if (value.percents && row_of(value.option)->in_percents)
         value.option = pxw_option_named(&step->shown, row_of(value.option)->in_percents);
     const option_row *row = row_of(value.option);
-    bool counts = reading->command_line || !value_is_default(&value, step->defaults);
+    bool is_share = value.percents && row->shown.percents == PXW_PERCENTS_OF_SIDE;
+    int32_t side =
+        reading->input ? (int32_t)fmax(reading->input->width, reading->input->height) : 1;
+    if (is_share)
+        IN_DEFAULT_FLOAT_MODE(turn_into_pixels(&value, side));
+    bool counts = (reading->command_line && !value.off) || is_share ||
+                  !value_is_default(&value, step->defaults);
     if (counts)
         TRY(value_check_range(fault, name, &value, false));
     if (replaced)
@@ -203,8 +223,33 @@ static pxw_status take_written(reading *reading, pxw_value value, bool replaced)
         values_held(reading->draft, step->defaults, row) == PXW_MAX_KEY_RANGES)
         return REFUSE(fault, "%s can be given %d times at most", name, PXW_MAX_KEY_RANGES);
     value_store(reading->draft, &value, reading->input);
+    reading->side = is_share ? side : reading->side;
     if (counts && !note_given(reading, row) && row->shown.kind != PXW_VALUE_KEY_RANGE)
         return REFUSE(fault, "%s is also given by another option's percentages", row->shown.name);
+    return PXW_OK;
+}
+
+/* Even a value that is the default overrules a look's. */
+static bool is_overruled(const reading *reading, const pxw_written_step *step,
+                         const option_row *row)
+{
+    for (const pxw_value *value = step->values; value < step->values + step->value_count; value++)
+        if (value->option == &row->shown || is_named_in(row->in_percents, value->option->name))
+            return true;
+    for (int i = 0; i < reading->count; i++)
+        if (is_named_in(reading->given[i]->excludes, row->shown.name))
+            return true;
+    return given_among(reading, row->excludes, NULL) || unmet_need(reading, row);
+}
+
+/* In a look, each value comes after those that it needs. */
+static pxw_status take_look(reading *reading, const pxw_written_step *step)
+{
+    const pxw_look *look = pxw_look_at((size_t)reading->draft->look - 1);
+    pxw_value value;
+    for (size_t i = 0; (value = pxw_look_value(look, i)).option; i++)
+        if (!is_overruled(reading, step, row_of(value.option)))
+            TRY(take_written(reading, value, false));
     return PXW_OK;
 }
 
@@ -216,14 +261,17 @@ static pxw_status take_all_written(reading *reading, const pxw_written_step *ste
     *reading->draft = *reading->step->defaults;
     for (size_t i = 0; i < step->value_count; i++)
         TRY(take_written(reading, step->values[i], is_replaced(step, &step->values[i])));
-    return PXW_OK;
+    return reading->step == &sort_rows ? take_look(reading, step) : PXW_OK;
 }
 
 pxw_status read_written_step(fault *fault, const pxw_front_end *front_end,
-                             const pxw_written_step *step, const pxw_image *input, draft *draft)
+                             const pxw_written_step *step, const pxw_image *input,
+                             fitted_step *read)
 {
-    reading reading = {fault, NULL, input, front_end && front_end->command_line, .draft = draft};
+    reading reading = {fault, NULL, input, front_end && front_end->command_line,
+                       .draft = &read->draft};
     TRY(take_all_written(&reading, step));
+    read->side = reading.side;
     TRY(check_one_of(&reading));
     TRY(check_together(&reading));
     for (size_t i = 0; input && i < step->value_count; i++)

@@ -7,7 +7,8 @@
 
 /* Checks a written step, and fills in its draft. `input` is NULL while no image is known. */
 pxw_status read_written_step(fault *fault, const pxw_front_end *front_end,
-                             const pxw_written_step *step, const pxw_image *input, draft *draft);
+                             const pxw_written_step *step, const pxw_image *input,
+                             fitted_step *read);
 
 /* Rewrites the names of options in a message as the front end has them. That may be NULL. */
 void reword(const pxw_front_end *front_end, char *message);

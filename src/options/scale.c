@@ -36,6 +36,10 @@ static const option_row gains[] = {
      BESIDE(scale.params.levels),
      .distinct = true,
      .excludes = "--gain --offset --mean --std --linear --from-srgb --to-srgb"},
+    {{"--linked", NULL, "by one stretch for all colours, so that hues stay",
+      .kind = PXW_VALUE_FLAG},
+     FIELD(scale.params.linked),
+     .needs = {{NEEDS("--levels")}}},
     {{"--linear", NULL, "work on light: --from-srgb and --to-srgb", .kind = PXW_VALUE_FLAG},
      FIELD(scale.linear)},
     {.field = 0}};

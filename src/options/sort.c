@@ -13,7 +13,9 @@ static const draft defaults = {.sort = {.size = sizeof(pxw_sort_params),
                                         .center_y = 0.5,
                                         .seam = NAN,
                                         .amount = 1,
-                                        .high_percent = 100}};
+                                        .high_percent = 100,
+                                        .grain = 1,
+                                        .mix = 1}};
 static const draft unique_defaults = {.unique = {.size = sizeof(pxw_unique_params)}};
 
 /* clang-format off */
@@ -26,7 +28,8 @@ static const draft unique_defaults = {.unique = {.size = sizeof(pxw_unique_param
 #define LINES(ROW)                                                                                 \
     ROW(PXW_ALONG_IMAGE, "image", ) ROW(PXW_ALONG_ROWS, "rows", )                                  \
     ROW(PXW_ALONG_COLUMNS, "columns", ) ROW(PXW_ALONG_ANGLE, "", ) ROW(PXW_ALONG_RAYS, "rays", )   \
-    ROW(PXW_ALONG_CIRCLES, "circles", ) ROW(PXW_ALONG_SPIRAL, "spiral", )
+    ROW(PXW_ALONG_CIRCLES, "circles", ) ROW(PXW_ALONG_SPIRAL, "spiral", )                          \
+    ROW(PXW_ALONG_FLOW, "flow", )
 #define NAN_PLACES(ROW)                                                                            \
     ROW(PXW_NAN_LAST, "last", ) ROW(PXW_NAN_FIRST, "first", ) ROW(PXW_NAN_KEEP, "keep", )
 /* clang-format on */
@@ -55,16 +58,26 @@ static bool can_bend(const draft *draft)
     return goes_straight(draft) || goes_in_circles(draft);
 }
 
-static bool has_no_seam(const draft *draft)
+static bool lines_draw_lots(const draft *draft)
 {
-    return goes_in_circles(draft) && isnan(draft->sort.seam);
+    return draft->sort.along == PXW_ALONG_FLOW ||
+           (goes_in_circles(draft) && isnan(draft->sort.seam));
 }
 
 #define MAX_SHIFT 4096
+#define MAX_GRAIN 4096
+#define OF_SIDE .percents = PXW_PERCENTS_OF_SIDE
+
+static const option_row look[] = {
+    {{"--look", "NAME", "a set of options, from those that pixweft looks lists", PXW_VALUE_NAME,
+      .names = look_names},
+     FIELD(look)},
+    {.field = 0}};
 
 static const option_row lines[] = {
     {{"--along", "LINE",
-      "image (default), rows, columns, an angle in degrees,\nrays, circles or spiral",
+      "image (default), rows, columns, an angle in degrees,\nrays, circles, spiral, or flow along "
+      "the contours",
       PXW_VALUE_NAME_OR_NUMBER, .range = {{-DBL_MAX, DBL_MAX, NULL}}, .names = line_names,
       .example = "an angle in degrees"},
      FIELD(sort.along),
@@ -80,12 +93,13 @@ static const option_row lines[] = {
      .needs = {{"--along circles", .met = goes_in_circles}}},
     {{"--wave",
       "SIZE,PERIOD",
-      "swing straight lines to each side, in pixels",
+      "swing straight lines to each side, in pixels or %",
       PXW_VALUE_NUMBERS,
       2,
       {{0, MAX_SHIFT, "size"}, {2, 65536, "period"}},
-      .example = "20,300",
+      .example = "20,300 or 2%,25%",
       .topic = "curves",
+      OF_SIDE,
       .whole = true},
      FIELD(sort.wave_size),
      .field_names = {"wave_size", "wave_period"},
@@ -96,8 +110,8 @@ static const option_row lines[] = {
      BESIDE(sort.same_bend),
      .needs = {{NEEDS("--bend-by"), .only_on_command_lines = true},
                {"--along rows, columns, circles or an angle", .met = can_bend}}},
-    {{"--bend-by", "N", "by up to N lines, -4096 to 4096", WHOLE(-MAX_SHIFT, MAX_SHIFT),
-      .topic = "curves"},
+    {{"--bend-by", "N", "by up to N lines, -4096 to 4096, or N%", WHOLE(-MAX_SHIFT, MAX_SHIFT),
+      .topic = "curves", OF_SIDE},
      FIELD(sort.bend_by),
      .needs = {{NEEDS("--bend")}}},
     {.field = 0}};
@@ -116,13 +130,13 @@ static const option_row order[] = {
     {{DESCENDING_OPTION}, FIELD(sort.descending)},
     {{"--each-channel", NULL, "sort each colour channel by itself", .kind = PXW_VALUE_FLAG},
      FIELD(sort.each_channel)},
-    {{"--nan", "WHERE", "last (default), first, or keep in place", PXW_VALUE_NAME,
-      .names = nan_names},
+    {{"--nan", "WHERE", "NaN keys go last (default) or first, or keep their place", PXW_VALUE_NAME,
+      .names = nan_names, .topic = "spans"},
      FIELD(sort.nan)},
     {{"--permutation", "ARRAY", "receives the index that each pixel came from", PXW_VALUE_INDICES,
       .keyword_only = true},
      FIELD(sort.permutation),
-     .excludes = "--each-channel"},
+     .excludes = "--each-channel --mix"},
     {.field = 0}};
 
 static const option_row selection[] = {
@@ -157,6 +171,12 @@ static const option_row selection[] = {
      FIELD(sort.invert),
      .needs = {{"--threshold, --select or --mask",
                 .met_by = "--threshold --percentiles --select --mask"}}},
+    {{"--protect", "FILE", "select nothing where that image is light", PXW_VALUE_IMAGE,
+      .topic = "looks"},
+     FIELD(sort.protect)},
+    {{"--grain", "N", "select and cut by cells of N pixels a side, or N%", WHOLE(1, MAX_GRAIN),
+      .topic = "looks", OF_SIDE},
+     FIELD(sort.grain)},
     {.field = 0}};
 
 static const option_row spans[] = {
@@ -164,23 +184,32 @@ static const option_row spans[] = {
       .topic = "spans"},
      FIELD(sort.edges),
      .in_shares = true},
-    {{"--length", "N", "cut every N pixels", WHOLE(1, UINT32_MAX), .topic = "spans"},
+    {{"--length", "N", "cut every N pixels, or N% of the longer side", WHOLE(1, UINT32_MAX),
+      .topic = "spans", OF_SIDE},
      FIELD(sort.length)},
     {{"--jitter", "J", "move those cuts by up to J N, 0 to 1", REAL(0, 1), .topic = "spans"},
      FIELD(sort.jitter),
      .needs = {{NEEDS("--length")}}},
     {{"--skip", "P", "leave this share of spans unsorted, 0 to 1", REAL(0, 1), .topic = "spans"},
      FIELD(sort.skip)},
-    {{"--min-length", "N", "leave shorter spans unsorted", WHOLE(0, UINT32_MAX), .topic = "spans"},
+    {{"--min-length", "N", "leave spans under N pixels, or N%, unsorted", WHOLE(0, UINT32_MAX),
+      .topic = "spans", OF_SIDE},
      FIELD(sort.min_length)},
     {{"--amount", "P", "sort only this first share of each span, 0 to 1", REAL(0, 1),
       .topic = "spans"},
      FIELD(sort.amount)},
-    {{"--seed", "N", "for --jitter, --skip and where circles begin", WHOLE(0, UINT32_MAX),
+    {{"--seed", "N", "for --jitter, --skip, --soft, flow and circles", WHOLE(0, UINT32_MAX),
       .topic = "spans"},
      FIELD(sort.seed),
-     .needs = {{"--jitter, --skip, or --along circles with no --seam", has_no_seam,
-                "--jitter --skip", .only_on_command_lines = true}}},
+     .needs = {{"--jitter, --skip, --soft, --along flow, or circles with no --seam",
+                lines_draw_lots, "--jitter --skip --soft", .only_on_command_lines = true}}},
+    {{"--soft", NULL, "fray the feathered edges of --mask and --protect", PXW_VALUE_FLAG,
+      .topic = "looks"},
+     FIELD(sort.soft),
+     .needs = {{NEEDS("--mask or --protect")}}},
+    {{"--mix", "P", "blend this share of the result into the input, 0 to 1", REAL(0, 1),
+      .topic = "looks"},
+     FIELD(sort.mix)},
     {.field = 0}};
 
 static const option_row unique_order[] = {{{KEY_OPTION}, FIELD(unique.key)},
@@ -211,7 +240,9 @@ static void fit_sort(const fitting *fitting, fitted_step *step)
     bool curved =
         traits_of_along(sort->along).curve != CURVE_NONE || sort->wave_period || sort->bend;
     step->variant = 2 * (int)sort->along + curved;
-    step->table_size = curved ? sizeof(uint32_t) * view_pixels(fitting->input) : 0;
+    step->table_size = curved && sort->along != PXW_ALONG_FLOW
+                           ? sizeof(uint32_t) * view_pixels(fitting->input)
+                           : 0;
     step->keeps_values = true;
 }
 
@@ -223,12 +254,12 @@ static void fit_mask(const fitting *fitting, fitted_step *step)
 
 const step_rows sort_rows = {
     {"sort", "sort pixels, in the whole image or along lines and spans",
-     .help = "  pixweft sort --along columns --threshold 0.25,0.8 photo.jpg -o melted.png\n"
-             "  pixweft sort --along 30 --key hue --length 80 --jitter 1 photo.jpg -o rain.png\n\n"
+     .help = "  pixweft sort --look melt photo.jpg -o melted.png\n"
+             "  pixweft sort --along 30 --key hue --length 8% --jitter 1 photo.jpg -o rain.png\n\n"
              "Sorts each span: a run of selected pixels on one line, with no cut inside."},
     PXW_STEP_SORT,
     &defaults,
-    {lines, order, selection, spans},
+    {look, lines, order, selection, spans},
     .check = check_sort,
     .fit = fit_sort};
 

@@ -126,7 +126,7 @@ void value_store(draft *draft, const pxw_value *value, const pxw_image *input)
     const option_row *row = row_of(value->option);
     switch (row->shown.kind) {
     case PXW_VALUE_FLAG:
-        *AT(bool, draft, row->field) = true;
+        *AT(bool, draft, row->field) = !value->off;
         break;
     case PXW_VALUE_NUMBERS:
     case PXW_VALUE_SIZE:
@@ -166,6 +166,8 @@ void value_store(draft *draft, const pxw_value *value, const pxw_image *input)
 bool value_is_default(const pxw_value *value, const draft *defaults)
 {
     const option_row *row = row_of(value->option);
+    if (row->shown.kind == PXW_VALUE_FLAG)
+        return value->off;
     pxw_value usual = value_load(defaults, row, 0);
     bool same = !has_switch(row) && row->shown.kind != PXW_VALUE_KEY_RANGE;
     if (row->shown.names)

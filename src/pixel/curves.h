@@ -41,6 +41,7 @@ static inline along_traits traits_of_along(pxw_along along)
     along_traits traits = {true, false, false, CURVE_NONE, 0};
     switch (along) {
     case PXW_ALONG_IMAGE:
+    case PXW_ALONG_FLOW:
         return traits;
     case PXW_ALONG_ROWS:
     case PXW_ALONG_ANGLE:

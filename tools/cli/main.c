@@ -106,6 +106,8 @@ int main(int count, char **arguments)
     enum exit_status status = command_parse(&command, count - 1, arguments + 1);
     if (status == DONE && command.help)
         print_help(stdout, &command);
+    else if (status == DONE && command.lists_looks)
+        print_looks();
     else if (status == DONE)
         status = command.version ? print_version() : run(&command);
     command_free(&command);

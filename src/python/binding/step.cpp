@@ -64,8 +64,8 @@ static std::vector<int32_t> read_rows(const Value &given, size_t width)
 void Step::add(const pxw_value &value)
 {
     values.push_back(value);
-    append_bytes(bytes, std::array<intptr_t, 4>{intptr_t(value.option), value.count, value.choice,
-                                                value.percents});
+    append_bytes(bytes, std::array<intptr_t, 5>{intptr_t(value.option), value.count, value.choice,
+                                                value.percents, value.off});
     append_bytes(bytes, value.number);
 }
 
@@ -76,8 +76,7 @@ void Step::read(const pxw_option &option, const Value &given)
     makes_batch |= option.makes_batch;
     switch (option.kind) {
     case PXW_VALUE_FLAG:
-        if (!given.flag())
-            return;
+        value.off = !given.flag();
         break;
     case PXW_VALUE_NUMBERS:
         add_numbers(value, given, option.count, option.count);

@@ -19,7 +19,10 @@ Key = Literal[
     "red", "green", "blue", "alpha",
 ]  # fmt: skip
 Type = Literal["u8", "u16", "f16", "f32", "bf16"]
-Line = Literal["image", "rows", "columns", "rays", "circles", "spiral"]
+Line = Literal["image", "rows", "columns", "rays", "circles", "spiral", "flow"]
+Look = Literal["melt", "silk", "rain", "burst", "vortex", "tide", "glitch", "prism"]
+Length = int | str
+"""In pixels, or as a share of the image's longer side, such as "5%"."""
 PerChannel = SupportsFloat | Sequence[float]
 """One value for all colours, one for each, or one for each channel with alpha last."""
 Size = int | Sequence[int]
@@ -73,6 +76,8 @@ class Scaling(Conversion, total=False):
     std: PerChannel | None
     levels: Sequence[float] | None
     """Or two percentiles of each colour channel, which become 0 and full scale."""
+    linked: bool | None
+    """Makes `levels` one stretch for all colours, so that hues stay."""
     linear: bool | None
     """Both `from_srgb` and `to_srgb`, so that the gain works on light."""
 
@@ -87,6 +92,10 @@ class Selection(TypedDict, total=False):
     mask: Array
     """Selects where it is light, or True. For a batch, it may be a list."""
     invert: bool | None
+    protect: Array
+    """Nothing is selected where it is light, or True."""
+    grain: Length | None
+    """Selections and edges read the means of square cells of this size."""
 
 
 class Ordering(TypedDict, total=False):
@@ -95,32 +104,38 @@ class Ordering(TypedDict, total=False):
 
 
 class Sorting(Selection, Ordering, total=False):
+    look: Look | None
+    """A named set of these options. Those that are given beside it win."""
     along: Line | float | None
     """A number is degrees, counter-clockwise from "right". Default "image"."""
     center: Sequence[float] | None
     """Of round lines, as shares of the width and height."""
     seam: float | None
     """Where circles begin, from 0 to 1. By default each has its own."""
-    wave: Sequence[int] | None
-    """The size and the period of a swing, in pixels."""
+    wave: Sequence[Length] | None
+    """The size and the period of a swing."""
     bend: Array
     """Shifts lines by its luminance, up to `bend_by` of them."""
-    bend_by: int | None
+    bend_by: Length | None
     key_image: Array
     """Sorts by its luminance."""
     each_channel: bool | None
     nan: Literal["last", "first", "keep"] | None
     edges: float | None
     """Cuts spans where luminance jumps by more."""
-    length: int | None
+    length: Length | None
     """Cuts spans every so many pixels."""
     jitter: float | None
     skip: float | None
     """The share of spans that stay as they are."""
     seed: int | None
-    min_length: int | None
+    min_length: Length | None
     amount: float | None
     """The first share of each span that is sorted."""
+    soft: bool | None
+    """Frays the feathered edges of `mask` and `protect`."""
+    mix: float | None
+    """The result's share in a blend with the image."""
     permutation: Array
     """Also receives what `pixweft.permutation` would give."""
 

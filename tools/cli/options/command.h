@@ -76,6 +76,7 @@ typedef struct command {
     bool describes, json; /* Its step is `info`, which makes no image. */
     bool varies;          /* Values or guides differ from frame to frame. */
     bool draft, ease, bounce, in_place, skip_existing, explain, quiet, help, version;
+    bool lists_looks;
     const struct topic *topic; /* Of the help. */
 } command;
 

@@ -1,4 +1,4 @@
-/* --help and --version. */
+/* --help, --version and the list of looks. */
 #include "tools/cli/options/options.h"
 #include "tools/cli/report/messages.h"
 
@@ -7,7 +7,7 @@
 #define HELP_COLUMN 22
 
 static const char examples[] =
-    "  pixweft sort --along columns --threshold 0.25,0.8 photo.jpg -o melted.png\n"
+    "  pixweft sort --look melt photo.jpg -o melted.png\n"
     "  pixweft scale --gain 1.2,1,0.8 then sort --along 30 *.jpg -o 'out/{}.png'\n\n"
     "Usage: pixweft STEP [OPTIONS] [then STEP [OPTIONS]]... INPUT... -o OUTPUT\n"
     "OUTPUT is a file, a folder/, a pattern with {} for the input's name, or -.\n";
@@ -16,10 +16,17 @@ static const char further_reading[] =
     "\n  pixweft STEP --help     a step's options; man pixweft has them all\n";
 
 static const char other_programs[] =
+    "  pixweft looks           lists the named looks of sort, and their options\n"
     "  pixweft-layouts         shows which memory layout is fastest here, and why\n";
 
 /* Each page of help fits 80 columns and 24 lines. */
 const topic topics[] = {
+    {"looks", false, "the same look at any size: grain, soft masks and blends",
+     "  pixweft sort --look rain --length 20% --mix 0.8 photo.jpg -o storm.png\n"
+     "  pixweft sort --look melt --protect face.png --soft photo.jpg -o melted.png\n\n"
+     "pixweft looks lists the named looks. Options that you give beside one win.\n"
+     "N% is a share of the picture's longer side. A mask may have any size, if it has\n"
+     "the picture's proportions. So a command for a preview also suits the print."},
     {"curves", false, "centres, waves and bends",
      "  pixweft sort --along rays --center 0.7,0.4 --threshold 50%,100% \\\n"
      "      photo.jpg -o burst.png\n"
@@ -125,6 +132,29 @@ void print_help(FILE *out, const command *command)
         (void)fputs(further_reading, out);
         print_topics(out, NULL);
         (void)fputs(other_programs, out);
+    }
+}
+
+static void print_value(const pxw_value *value)
+{
+    printf("%s", value->option->name);
+    if (value->option->names && value->count == 0)
+        printf(" %s", value->option->names[value->choice]);
+    for (int32_t i = 0; i < value->count; i++)
+        printf("%c%g%s", i > 0 ? ',' : ' ', value->number[i], value->percents ? "%" : "");
+}
+
+void print_looks(void)
+{
+    const pxw_look *look;
+    for (size_t i = 0; (look = pxw_look_at(i)); i++) {
+        printf("%s", look->name);
+        pxw_value value;
+        for (size_t v = 0; (value = pxw_look_value(look, v)).option; v++) {
+            putchar(v > 0 ? ' ' : '\t');
+            print_value(&value);
+        }
+        putchar('\n');
     }
 }
 

@@ -43,7 +43,7 @@ static const char *take_value(const char *text, moment moment, bool whole, numbe
     if (!text || moment.kind == NOTHING_MOVES || strncmp(text, "..", 2) != 0)
         return text;
     text = take_number(text + 2, &b, &percent_too);
-    list->value[list->count - 1] = value_at(moment, a, b, whole);
+    list->value[list->count - 1] = value_at(moment, a, b, whole && !percent);
     return isfinite(a) && isfinite(b) && percent == percent_too ? text : NULL;
 }
 

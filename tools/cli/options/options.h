@@ -69,6 +69,7 @@ const option *first_given(const given_options given, const char *names);
 
 /* For the last step on the command line, or else for the whole. */
 void print_help(FILE *out, const command *command);
+void print_looks(void);
 enum exit_status print_version(void);
 
 /* Reads the text of a step's option, as far as its form goes, or says what is wrong with it. */

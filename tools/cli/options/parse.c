@@ -159,7 +159,12 @@ enum exit_status command_parse(command *command, int count, char **arguments)
             command->topic = topic;
     if (command->help && arguments[1] && !command->topic)
         return begin_step(command, arguments[1]) ? DONE : MISUSED;
-    if (command->help || command->version)
+    command->lists_looks = strcmp(arguments[0], "looks") == 0;
+    if (command->lists_looks && arguments[1]) {
+        report_error(NULL, "looks takes no arguments; to use one, write sort --look NAME");
+        return MISUSED;
+    }
+    if (command->help || command->version || command->lists_looks)
         return DONE;
     return begin_step(command, arguments[0]) && take_arguments(command, arguments + 1) ? DONE
                                                                                        : MISUSED;
