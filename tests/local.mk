@@ -72,6 +72,12 @@ tests_planning_SOURCES = tests/plan/choice.c tests/plan/described.h tests/plan/n
 tests_planning_LDADD = src/libplan.la $(CRITERION_LIBS)
 tests_planning_LDFLAGS = -Wl,--wrap=gpu_open
 
+check_PROGRAMS += tests/winners
+TESTS += tests/winners
+tests_winners_SOURCES = tests/layouts/winners.c tools/layouts/figure.c tools/timing/clock.c
+tests_winners_LDADD = $(CRITERION_LIBS) -lm
+tests_winners_CFLAGS = $(AM_CFLAGS)
+
 if HAVE_CUDA
 cuda_support = $(api_support) tests/support/needs_gpu.c \
 	tests/support/target_cuda.c tests/support/target_cuda.h

@@ -3,35 +3,22 @@
 #include "tools/timing/timing.h"
 #include <err.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <unistd.h>
 
-#define MORE_THAN_ANY_CACHE 200e6
+/* Shorter work is repeated until it has taken this long, so that the clock's own cost vanishes. */
+#define LEAST_TIMED_SECONDS 0.5e-3
+
+/* Shorter work may fit a cache, which the contender before it has filled with its own data. */
+#define CACHED_WORK_SECONDS 4e-3
 
 enum {
-    CPU_RUNS = 3,
-    GPU_RUNS = 21
+    FEWEST_TURNS = 5,
+    MOST_TURNS = 21,
+    MOST_REPEATS = 10000,
+    GPU_RUNS = 3
 };
-
-#ifdef HAVE_CUDA
-#define ON_GPU(device, there, here) ((device)->gpu ? (there) : (here))
-#else
-#define ON_GPU(device, there, here) ((void)(device), (here))
-#endif
-
-typedef struct rotation {
-    const device *device;
-    pxw_plan *plan;
-    const pxw_image *sources, *destinations;
-    int buffer_count;
-} rotation;
-
-typedef struct record_trial {
-    const device *device;
-    void *memory;
-    record_form form;
-    int updates;
-} record_trial;
 
 void check(const device *device, pxw_status status)
 {
@@ -51,19 +38,7 @@ pxw_image new_image(const device *device, pxw_image shape, pxw_layout layout, px
     return shape;
 }
 
-int buffers_for(double bytes)
-{
-    return (int)fmin(ceil(MORE_THAN_ANY_CACHE / bytes), MAX_BUFFERS);
-}
-
-static double time_work(const device *device, void (*run)(void *, int), void *data)
-{
-    timed_work work = {run, NULL, data, device->gpu ? GPU_RUNS : CPU_RUNS};
-    return ON_GPU(device, seconds_on_gpu, seconds_by_clock)(&work);
-}
-
-/* Zeroed, and so past its page faults. */
-static pxw_image new_bytes(const device *device, double count)
+pxw_image new_bytes(const device *device, size_t count)
 {
     pxw_image shape = {.width = (int32_t)count, .height = 1, .channels = 1, .type = PXW_U8};
     pxw_image bytes = new_image(device, shape, PXW_PLANAR, own_memory(device));
@@ -74,66 +49,47 @@ static pxw_image new_bytes(const device *device, double count)
     return bytes;
 }
 
-static void run_plan(void *data, int number)
+static void run_contender(void *data, int number)
 {
-    const rotation *images = data;
-    int turn = number % images->buffer_count;
-    check(images->device,
-          pxw_plan_run(images->plan, &images->sources[turn], &images->destinations[turn]));
+    const contender *contender = data;
+    (void)number;
+    contender->run(contender->data);
 }
 
-double time_plan(const device *device, pxw_plan *plan, const pxw_image *sources,
-                 const pxw_image *destinations, int buffer_count)
+/* `expected` is the time of the contender's last turn. */
+static double time_turn(const device *device, contender contender, double expected)
 {
-    return time_work(device, run_plan,
-                     &(rotation){device, plan, sources, destinations, buffer_count});
-}
-
-static void run_copy(void *data, int number)
-{
-    const rotation *buffers = data;
-    int turn = number % buffers->buffer_count;
-    ON_GPU(buffers->device, copy_on_gpu, memcpy)
-    (buffers->destinations[turn].channel[0].data, buffers->sources[turn].channel[0].data,
-     (size_t)buffers->sources[turn].width);
-}
-
-double time_copy(const device *device, double bytes)
-{
-    pxw_image from[MAX_BUFFERS], to[MAX_BUFFERS];
-    int buffer_count = buffers_for(bytes);
-    for (int turn = 0; turn < buffer_count; turn++) {
-        from[turn] = new_bytes(device, bytes / 2);
-        to[turn] = new_bytes(device, bytes / 2);
+    timed_work work = {run_contender, NULL, &contender, GPU_RUNS};
+    if (!device->gpu) {
+        work.runs = (int)fmin(1 + LEAST_TIMED_SECONDS / expected, MOST_REPEATS);
+        if (expected < CACHED_WORK_SECONDS)
+            contender.run(contender.data);
     }
-    double seconds = time_work(device, run_copy, &(rotation){device, NULL, from, to, buffer_count});
-    for (int turn = 0; turn < buffer_count; turn++) {
-        pxw_image_free(device->context, &from[turn]);
-        pxw_image_free(device->context, &to[turn]);
-    }
-    return seconds;
+    return ON_GPU(device, seconds_on_gpu, seconds_on_core)(&work);
 }
 
-static void run_records(void *data, int number)
+void race(const device *device, const contender *contenders, int count, double seconds)
 {
-    record_trial *trial = data;
-    trial->updates = number + 1;
-    ON_GPU(trial->device, update_records_on_gpu, update_records_on_cpu)(trial->memory, trial->form);
+    double times[MAX_CONTENDERS][1 + MOST_TURNS];
+    double end = clock_seconds() + seconds;
+    /* Turn 0 warms up, and does not count. An odd number of turns has a middle one. */
+    int turns = -1;
+    while (turns < FEWEST_TURNS || turns % 2 == 0 ||
+           (turns < MOST_TURNS && clock_seconds() < end)) {
+        turns++;
+        for (int i = 0; i < count; i++)
+            times[i][turns] =
+                time_turn(device, contenders[i], turns > 0 ? times[i][turns - 1] : INFINITY);
+    }
+    for (int i = 0; i < count; i++)
+        *contenders[i].result = figure_of(&times[i][1], turns);
 }
 
-double time_records(const device *device, record_form form)
+void show_progress(const device *device, const char *doing)
 {
-    pxw_image records = new_bytes(device, (double)RECORDS * sizeof(record));
-    record_trial trial = {device, records.channel[0].data, form, 0};
-    double seconds = time_work(device, run_records, &trial);
-    if (device->gpu) {
-        pxw_image fetched = new_image(device, records, PXW_PLANAR, PXW_PINNED);
-        check(device, pxw_convert(device->context, &records, &fetched));
-        pxw_image_free(device->context, &records);
-        records = fetched;
-    }
-    if (!records_were_updated(records.channel[0].data, form, trial.updates))
-        errx(EXIT_FAILURE, "the record experiment gave a wrong result");
-    pxw_image_free(device->context, &records);
-    return seconds;
+    if (!isatty(STDERR_FILENO))
+        return;
+    (void)fputs("\r\033[K", stderr);
+    if (doing)
+        (void)fprintf(stderr, "%s: %s", device->gpu ? "GPU" : "CPU", doing);
 }

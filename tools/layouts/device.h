@@ -2,15 +2,27 @@
 #ifndef PIXWEFT_LAYOUTS_DEVICE_H
 #define PIXWEFT_LAYOUTS_DEVICE_H
 
-#include "tools/layouts/records.h"
+#include "tools/layouts/figure.h"
 #include <pixweft/pixweft.h>
 
-#define MAX_BUFFERS 16
+#define MAX_CONTENDERS 12
+
+#ifdef HAVE_CUDA
+#define ON_GPU(device, there, here) ((device)->gpu ? (there) : (here))
+#else
+#define ON_GPU(device, there, here) ((void)(device), (here))
+#endif
 
 typedef struct device {
     pxw_context *context;
     bool gpu;
 } device;
+
+typedef struct contender {
+    void (*run)(void *data);
+    void *data;
+    figure *result;
+} contender;
 
 void check(const device *device, pxw_status status);
 
@@ -18,16 +30,14 @@ pxw_memory own_memory(const device *device);
 
 pxw_image new_image(const device *device, pxw_image shape, pxw_layout layout, pxw_memory memory);
 
-/* How many buffers to take in turn, so that work on so many bytes finds none in a cache. */
-int buffers_for(double bytes);
+/* One row in the device's own memory. It is zeroed, and so past its page faults. */
+pxw_image new_bytes(const device *device, size_t count);
 
-/* Runs a plan on each pair of images in turn. */
-double time_plan(const device *device, pxw_plan *plan, const pxw_image *sources,
-                 const pxw_image *destinations, int buffer_count);
+/* Times the contenders in turns, so that whatever else the machine does meets them all alike. After
+ * the fewest turns that give a spread, it goes on for as long as `seconds` allows. */
+void race(const device *device, const contender *contenders, int count, double seconds);
 
-/* A plain copy that reads and writes so many bytes in all. */
-double time_copy(const device *device, double bytes);
-
-double time_records(const device *device, record_form form);
+/* Rewrites one line of a terminal; NULL clears it. */
+void show_progress(const device *device, const char *doing);
 
 #endif

@@ -1,48 +1,114 @@
 /* The figures for programs. */
 #include "tools/cli/report/text.h"
-#include "tools/layouts/figures.h"
+#include "tools/layouts/results.h"
 
-static void put_timing(FILE *out, const work_figures *work, double seconds)
+static const char *const path_keys[PATHS] = {"layouts", "general_path", "from_nv12"};
+
+static const char *comma(int index)
 {
-    (void)fprintf(out, "{\"seconds\": %.4g, \"gb_per_second\": %.4g, \"share_of_copy\": %.4g}",
-                  seconds, work->bytes / seconds / 1e9, work->copy_seconds / seconds);
+    return index > 0 ? ", " : "";
 }
 
-static void put_layouts(FILE *out, const char *path, const work_figures *work,
-                        const double *seconds)
+/* Leaves the object open for more. */
+static void begin_figure(FILE *out, const char *name, figure time)
 {
-    (void)fprintf(out, ", \"%s\": {", path);
+    (void)fprintf(out, "\"%s\": {\"seconds\": %.6g, \"spread\": %.6g", name, time.seconds,
+                  time.spread);
+}
+
+static void put_winner(FILE *out, const figure *figures, int count, const char *const *names)
+{
+    int winner = winner_among(figures, count);
+    (void)fputs(", \"winner\": ", out);
+    if (winner == NO_WINNER)
+        (void)fputs("null", out);
+    else
+        put_json_string(out, names[winner]);
+}
+
+static void put_path(FILE *out, const char *key, const path_figures *path)
+{
+    (void)fprintf(out, ", \"%s\": {", key);
     for (int layout = 0; layout < LAYOUTS; layout++) {
-        (void)fprintf(out, "%s\"%s\": ", layout > 0 ? ", " : "", layout_names[layout]);
-        put_timing(out, work, seconds[layout]);
+        figure time = path->layouts[layout];
+        (void)fputs(comma(layout), out);
+        begin_figure(out, layout_names[layout], time);
+        (void)fprintf(out, ", \"gb_per_second\": %.4g, \"share_of_copy\": %.4g}",
+                      path->bytes / time.seconds / 1e9, path->copy.seconds / time.seconds);
     }
     (void)fputc('}', out);
+}
+
+static void put_work(FILE *out, work work, const work_figures *figures)
+{
+    const path_figures *usual = &figures->paths[USUAL];
+    (void)fprintf(out, "\n  {\"name\": \"%s\", \"bytes\": %.0f, \"chosen\": \"%s\"",
+                  work_names[work], usual->bytes, layout_names[figures->chosen]);
+    put_winner(out, usual->layouts, LAYOUTS, layout_names);
+    (void)fputs(", ", out);
+    begin_figure(out, "copy", usual->copy);
+    (void)fputc('}', out);
+    for (path path = 0; path < PATHS; path++)
+        if (has_path(work, path))
+            put_path(out, path_keys[path], &figures->paths[path]);
+    (void)fputc('}', out);
+}
+
+static void put_size(FILE *out, const record *record, const size_figures *size)
+{
+    (void)fprintf(out, "\n  {\"records\": %d, \"bytes\": %.0f", size->records,
+                  (double)size->records * record->size);
+    put_winner(out, size->forms, RIVAL_FORMS, record_form_names);
+    (void)fputs(", \"forms\": {", out);
+    for (record_form form = 0; form < RECORD_FORMS; form++) {
+        (void)fputs(comma((int)form), out);
+        begin_figure(out, record_form_names[form], size->forms[form]);
+        (void)fputc('}', out);
+    }
+    (void)fputs("}}", out);
+}
+
+static void put_records(FILE *out, const record_figures *figures)
+{
+    const record *record = figures->record;
+    (void)fputs(",\n \"record\": {\"fields\": [", out);
+    for (int field = 0; field < record->field_count; field++)
+        (void)fprintf(out, "%s\"%s\"", comma(field), record->types[field]->name);
+    (void)fputs("], \"used\": [", out);
+    for (int field = 0, listed = 0; field < record->field_count; field++)
+        if (record->used[field])
+            (void)fprintf(out, "%s%d", comma(listed++), field);
+    (void)fprintf(out, "], \"size\": %u, \"bytes_wanted\": %u, \"bytes_moved\": {", record->size,
+                  record->used_bytes);
+    for (record_form form = 0; form < RECORD_FORMS; form++)
+        (void)fprintf(out, "%s\"%s\": %g", comma((int)form), record_form_names[form],
+                      figures->moved[form]);
+    (void)fputs("}},\n \"record_seconds\": {", out);
+    for (record_form form = 0; form < RECORD_FORMS; form++)
+        (void)fprintf(out, "%s\"%s\": %.6g", comma((int)form), record_form_names[form],
+                      largest_size(figures)->forms[form].seconds);
+    (void)fputs("},\n \"sweep\": [", out);
+    for (int i = 0; i < figures->size_count; i++) {
+        (void)fputs(i > 0 ? "," : "", out);
+        put_size(out, record, &figures->sizes[i]);
+    }
+    (void)fputc(']', out);
 }
 
 static void put_device(FILE *out, const device_figures *device)
 {
     (void)fprintf(out, "{\"device\": \"%s\", \"name\": ", device->gpu ? "cuda" : "cpu");
     put_json_string(out, device->name);
-    (void)fprintf(out, ", \"width\": %d, \"height\": %d, \"work\": [", device->width,
-                  device->height);
-    for (work work = 0; work < WORKS; work++) {
-        const work_figures *figures = &device->work[work];
-        (void)fprintf(out, "%s\n  {\"name\": \"%s\", \"bytes\": %.0f, \"chosen\": \"%s\"",
-                      work > 0 ? "," : "", work_names[work], figures->bytes,
-                      layout_names[figures->chosen]);
-        put_layouts(out, "layouts", figures, figures->seconds);
-        if (is_streaming(work))
-            put_layouts(out, "general_path", figures, figures->general_seconds);
-        if (takes_nv12(work))
-            put_layouts(out, "from_nv12", &device->from_nv12[work],
-                        device->from_nv12[work].seconds);
-        (void)fputc('}', out);
+    if (device->work_count > 0)
+        (void)fprintf(out, ", \"width\": %d, \"height\": %d", device->width, device->height);
+    (void)fputs(", \"work\": [", out);
+    for (int i = 0; i < device->work_count; i++) {
+        (void)fputs(i > 0 ? "," : "", out);
+        put_work(out, (work)i, &device->work[i]);
     }
-    (void)fputs("],\n \"record_seconds\": {", out);
-    for (record_form form = 0; form < RECORD_FORMS; form++)
-        (void)fprintf(out, "%s\"%s\": %.4g", form > 0 ? ", " : "", record_form_names[form],
-                      device->record_seconds[form]);
-    (void)fputs("}}", out);
+    (void)fputc(']', out);
+    put_records(out, &device->records);
+    (void)fputc('}', out);
 }
 
 void put_json(FILE *out, const char *input, const device_figures *devices, int count)

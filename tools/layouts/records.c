@@ -1,51 +1,104 @@
+/* Reads a record's description, and lays it out. */
 #include "tools/layouts/records.h"
 
-static void update_structs(record *records)
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Arrays that lay a power of two apart would fight for the same places in a cache. */
+#define GAP_BETWEEN_ARRAYS 256
+
+const char *const record_form_names[RECORD_FORMS] = {"array of structs", "struct of arrays",
+                                                     "blocks of both", "plain arrays"};
+
+static const field_type field_types[] = {
+    {"u8", 1, false},  {"i8", 1, false},  {"u16", 2, false}, {"i16", 2, false}, {"u32", 4, false},
+    {"i32", 4, false}, {"u64", 8, false}, {"i64", 8, false}, {"f32", 4, true},  {"f64", 8, true}};
+
+static const field_type *type_named(const char *name, size_t length)
 {
-    for (int i = 0; i < RECORDS; i++) {
-        records[i].first += RECORD_INCREMENT;
-        records[i].second += RECORD_INCREMENT;
-    }
+    for (size_t i = 0; i < sizeof field_types / sizeof *field_types; i++)
+        if (strlen(field_types[i].name) == length && !memcmp(field_types[i].name, name, length))
+            return &field_types[i];
+    return NULL;
 }
 
-static void update_struct_of_arrays(record_arrays *records)
+static uint32_t round_up(uint32_t number, uint32_t unit)
 {
-    for (int i = 0; i < RECORDS; i++) {
-        records->first[i] += RECORD_INCREMENT;
-        records->second[i] += RECORD_INCREMENT;
-    }
+    return (number + unit - 1) / unit * unit;
 }
 
-static void update_arrays(int32_t *restrict first, int32_t *restrict second)
+static const char *read_types(const char *list, record *record)
 {
-    for (int i = 0; i < RECORDS; i++) {
-        first[i] += RECORD_INCREMENT;
-        second[i] += RECORD_INCREMENT;
-    }
+    uint32_t widest = 1;
+    do {
+        size_t length = strcspn(list, ",");
+        const field_type *type = type_named(list, length);
+        if (!type)
+            return "--record takes a list of u8, i8, u16, i16, u32, i32, u64, i64, f32 and f64";
+        if (record->field_count == MAX_FIELDS)
+            return "--record takes 64 fields at most";
+        uint32_t offset = round_up(record->size, type->size);
+        record->types[record->field_count] = type;
+        record->offsets[record->field_count++] = offset;
+        record->size = offset + type->size;
+        widest = type->size > widest ? type->size : widest;
+        list += length;
+    } while (*list++);
+    record->size = round_up(record->size, widest);
+    return NULL;
 }
 
-void update_records_on_cpu(void *memory, record_form form)
+static const char *read_used(const char *list, record *record)
 {
-    record_arrays *arrays = memory;
-    if (form == ARRAY_OF_STRUCTS)
-        update_structs(memory);
-    else if (form == STRUCT_OF_ARRAYS)
-        update_struct_of_arrays(arrays);
-    else
-        update_arrays(arrays->first, arrays->second);
+    do {
+        char *end;
+        long field = strtol(list, &end, 10);
+        if (!isdigit((unsigned char)*list) || (*end && *end != ',') || field >= record->field_count)
+            return "--use takes a list of the record's fields, counted from 0";
+        if (record->used[field])
+            return "--use names a field twice";
+        record->used[field] = true;
+        list = end;
+    } while (*list++);
+    return NULL;
 }
 
-bool records_were_updated(const void *memory, record_form form, int times)
+const char *read_record(const char *types, const char *used, record *record)
 {
-    const record *structs = memory;
-    const record_arrays *arrays = memory;
-    int32_t total = times * RECORD_INCREMENT;
-    for (int i = 0; i < RECORDS; i++) {
-        record found = form == ARRAY_OF_STRUCTS
-                           ? structs[i]
-                           : (record){arrays->first[i], arrays->second[i], arrays->third[i], false};
-        if (found.first != total || found.second != total || found.third != 0)
-            return false;
+    memset(record, 0, sizeof *record);
+    const char *fault = read_types(types, record);
+    if (!fault && used)
+        fault = read_used(used, record);
+    for (int field = 0; field < record->field_count; field++) {
+        record->used[field] |= !used;
+        record->used_bytes += record->used[field] ? record->types[field]->size : 0;
     }
-    return true;
+    return fault;
+}
+
+size_t lay_out(const record *record, record_form form, uint32_t records, field_place *places)
+{
+    uint32_t packed = 0, start = 0;
+    for (int field = 0; field < record->field_count; field++)
+        packed += record->types[field]->size;
+    for (int field = 0; field < record->field_count; field++) {
+        uint32_t size = record->types[field]->size;
+        field_place *place = &places[field];
+        *place =
+            (field_place){start, BLOCK * size, size, (uint16_t)size, record->types[field]->real};
+        if (form == ARRAY_OF_STRUCTS) {
+            place->start = record->offsets[field];
+            place->block_stride = BLOCK * record->size;
+            place->stride = record->size;
+        } else if (form == BLOCKS_OF_BOTH) {
+            place->block_stride = BLOCK * packed;
+            start += BLOCK * size;
+        } else {
+            start += records * size + GAP_BETWEEN_ARRAYS;
+        }
+    }
+    return form == ARRAY_OF_STRUCTS ? (size_t)records * record->size
+           : form == BLOCKS_OF_BOTH ? (size_t)records * packed
+                                    : start;
 }

@@ -1,105 +1,100 @@
-/* The figures for people: a table, and what it comes to. */
-#include "tools/layouts/figures.h"
+/* The figures for people, as tables. */
+#include "tools/layouts/results.h"
 
-/* Closer times than this change places from run to run. */
-#define CLEAR_LEAD 1.1
+static const char *const path_labels[PATHS] = {NULL, "  sample by sample", "  from NV12"};
 
-time_text format_time(double seconds)
+static void put_spread(FILE *out, figure time)
 {
-    time_text time;
-    double number = seconds < 1e-3 ? seconds * 1e6 : seconds * 1e3;
-    (void)snprintf(time.text, sizeof time.text, "%.*f %s", number < 10 ? 2 : number < 100, number,
-                   seconds < 1e-3 ? "µs" : "ms");
-    return time;
+    char percent[16];
+    int length = snprintf(percent, sizeof percent, "%.0f%%", 100 * time.spread);
+    (void)fprintf(out, " %*s±%s", length < 3 ? 3 - length : 0, "", percent);
 }
 
-static void put_row(FILE *out, const char *label, const work_figures *work, const double *seconds,
-                    int marked)
+static void put_row(FILE *out, const char *label, const path_figures *path, int marked)
 {
     (void)fprintf(out, "%-18s", label);
+    for (int layout = 0; layout < LAYOUTS; layout++) {
+        double seconds = path->layouts[layout].seconds;
+        (void)fprintf(out, " |%8.3f", seconds * 1e3);
+        put_spread(out, path->layouts[layout]);
+        (void)fprintf(out, " %5.*f %3.0f%%%c", path->bytes / seconds < 100e9,
+                      path->bytes / seconds / 1e9, 100 * path->copy.seconds / seconds,
+                      layout == marked ? '*' : ' ');
+    }
+    (void)fputc('\n', out);
+}
+
+static void put_images(FILE *out, const device_figures *device)
+{
+    (void)fprintf(out, "%s: RGB u8, %dx%d\n\n%18s", device->name, device->width, device->height,
+                  "");
     for (int layout = 0; layout < LAYOUTS; layout++)
-        (void)fprintf(out, " |%8.3f %5.*f %3.0f%%%c", seconds[layout] * 1e3,
-                      work->bytes / seconds[layout] < 100e9, work->bytes / seconds[layout] / 1e9,
-                      100 * work->copy_seconds / seconds[layout], layout == marked ? '*' : ' ');
+        (void)fprintf(out, " | %-24s", layout_names[layout]);
+    (void)fprintf(out, "\n%18s", "");
+    for (int layout = 0; layout < LAYOUTS; layout++)
+        (void)fputs(" |      ms       GB/s copy ", out);
+    (void)fputc('\n', out);
+    for (work work = 0; work < WORKS; work++)
+        for (path path = 0; path < PATHS; path++)
+            if (has_path(work, path))
+                put_row(out, path == USUAL ? work_names[work] : path_labels[path],
+                        &device->work[work].paths[path],
+                        path == USUAL ? device->work[work].chosen : -1);
+    (void)fputs(
+        "\n± is the spread, * the adapter's choice, and \"copy\" the share of a plain copy's "
+        "speed.\n"
+        "From NV12, the columns are the result's layout. All layouts gave the same bits.\n\n",
+        out);
+}
+
+static void put_forms(FILE *out, const device_figures *device)
+{
+    const record_figures *figures = &device->records;
+    const record *record = figures->record;
+    const size_figures *largest = largest_size(figures);
+    (void)fprintf(out, "%s: adding %d to the fields in brackets of %d records\n ", device->name,
+                  RECORD_INCREMENT, largest->records);
+    for (int field = 0; field < record->field_count; field++)
+        (void)fprintf(out, record->used[field] ? " [%s]" : " %s", record->types[field]->name);
+    (void)fprintf(out, ": a struct of %u bytes\n\n%28s       bytes wanted, of those moved\n",
+                  record->size, "ms");
+    for (record_form form = 0; form < RECORD_FORMS; form++) {
+        (void)fprintf(out, "  %-16s  %8.3f", record_form_names[form],
+                      largest->forms[form].seconds * 1e3);
+        put_spread(out, largest->forms[form]);
+        (void)fprintf(out, "  %u of %.4g (%.0f%%)\n", record->used_bytes, figures->moved[form],
+                      100 * record->used_bytes / figures->moved[form]);
+    }
+    (void)fprintf(out,
+                  "\nA block holds %d records, field by field. Memory moves in lines of %d bytes.\n"
+                  "Plain arrays are the struct of arrays timed again, so they differ by noise.\n\n",
+                  BLOCK, figures->line);
+}
+
+static void put_sweep(FILE *out, const record_figures *figures)
+{
+    (void)fputs("ns a record", out);
+    for (record_form form = 0; form < RIVAL_FORMS; form++)
+        (void)fprintf(out, " | %16s", record_form_names[form]);
+    (void)fputs(" | winner\n", out);
+    for (int i = 0; i < figures->size_count; i++) {
+        const size_figures *size = &figures->sizes[i];
+        (void)fprintf(out, "%11s",
+                      format_bytes((double)size->records * figures->record->size).text);
+        for (record_form form = 0; form < RIVAL_FORMS; form++) {
+            (void)fprintf(out, " | %11.4f", size->forms[form].seconds * 1e9 / size->records);
+            put_spread(out, size->forms[form]);
+        }
+        int winner = winner_among(size->forms, RIVAL_FORMS);
+        (void)fprintf(out, " | %s\n", winner == NO_WINNER ? "none" : record_form_names[winner]);
+    }
     (void)fputc('\n', out);
 }
 
 void put_table(FILE *out, const device_figures *device)
 {
-    (void)fprintf(out, "%s: RGB u8, %dx%d\n\n%18s", device->name, device->width, device->height,
-                  "");
-    for (int layout = 0; layout < LAYOUTS; layout++)
-        (void)fprintf(out, " | %-19s", layout_names[layout]);
-    (void)fprintf(out, "\n%18s", "");
-    for (int layout = 0; layout < LAYOUTS; layout++)
-        (void)fputs(" |      ms  GB/s copy ", out);
-    (void)fputc('\n', out);
-    for (work work = 0; work < WORKS; work++) {
-        const work_figures *figures = &device->work[work];
-        put_row(out, work_names[work], figures, figures->seconds, figures->chosen);
-        if (is_streaming(work))
-            put_row(out, "  sample by sample", figures, figures->general_seconds, -1);
-        if (takes_nv12(work))
-            put_row(out, "  from NV12", &device->from_nv12[work], device->from_nv12[work].seconds,
-                    -1);
-    }
-    (void)fputs(
-        "\n* is the adapter's choice, and \"copy\" the share of a plain copy's speed.\n"
-        "From NV12, the columns are the result's layout. All layouts gave the same bits.\n\n"
-        "Adding 10 to two fields of 2^24 records, in ms:\n",
-        out);
-    for (record_form form = 0; form < RECORD_FORMS; form++)
-        (void)fprintf(out, "  %-16s  %8.3f\n", record_form_names[form],
-                      device->record_seconds[form] * 1e3);
-    (void)fputc('\n', out);
-}
-
-/* The layout that is clearly ahead of both others, or -1. */
-static int winner_of(const work_figures *work)
-{
-    for (int layout = 0; layout < LAYOUTS; layout++)
-        if (CLEAR_LEAD * work->seconds[layout] < work->seconds[(layout + 1) % LAYOUTS] &&
-            CLEAR_LEAD * work->seconds[layout] < work->seconds[(layout + 2) % LAYOUTS])
-            return layout;
-    return -1;
-}
-
-/* Returns how many works the layout wins, or -1 ties. Lists them unless `out` is NULL. */
-static int list_wins(FILE *out, const device_figures *device, int layout)
-{
-    int wins = 0;
-    for (work work = 0; work < WORKS; work++) {
-        if (winner_of(&device->work[work]) != layout)
-            continue;
-        if (out)
-            (void)fprintf(out, "%s%s", wins > 0 ? ", " : "", work_names[work]);
-        wins++;
-    }
-    return wins;
-}
-
-void put_verdict(FILE *out, const device_figures *device)
-{
-    const char *lead_in = device->gpu ? "On this GPU, " : "On this CPU, ";
-    for (int layout = 0; layout < LAYOUTS; layout++) {
-        if (list_wins(NULL, device, layout) == 0)
-            continue;
-        (void)fprintf(out, "%s%s wins at ", lead_in, layout_names[layout]);
-        list_wins(out, device, layout);
-        lead_in = "; ";
-    }
-    int ties = list_wins(NULL, device, -1);
-    if (ties > 0)
-        (void)fprintf(out, "%sno layout leads by a tenth at %s", lead_in,
-                      ties == WORKS ? "anything" : "the rest");
-    const work_figures *red = &device->work[SCALE_RED], *all = &device->work[SCALE_ALL];
-    int planar = PXW_PLANAR - PXW_INTERLEAVED;
-    (void)fprintf(out,
-                  ".\nFor one channel alone, interleaved takes %.1f times as long as planar.\n",
-                  red->seconds[0] / red->seconds[planar]);
-    (void)fprintf(out, "Going sample by sample, an interleaved scale takes %.1f times as long.\n",
-                  all->general_seconds[0] / all->seconds[0]);
-    (void)fprintf(
-        out, "Normalising into planes takes %.1f times as long from NV12 as from planes.\n",
-        device->from_nv12[NORMALISE].seconds[planar] / device->work[NORMALISE].seconds[planar]);
+    if (device->work_count > 0)
+        put_images(out, device);
+    put_forms(out, device);
+    put_sweep(out, &device->records);
 }

@@ -1,13 +1,19 @@
 #include "tools/timing/timing.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
+
+static double seconds_on(clockid_t clock)
+{
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
 
 double clock_seconds(void)
 {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+    return seconds_on(CLOCK_MONOTONIC);
 }
 
 static int by_value(const void *a, const void *b)
@@ -33,4 +39,24 @@ double seconds_by_clock(const timed_work *work)
         seconds[number] = clock_seconds() - start;
     }
     return median_of(seconds + 1, work->runs);
+}
+
+static long times_displaced(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_nivcsw;
+}
+
+/* The thread's own clock only ticks in some sandboxes, so it is read only where it is needed. */
+double seconds_on_core(const timed_work *work)
+{
+    long displaced = times_displaced();
+    double own_start = seconds_on(CLOCK_THREAD_CPUTIME_ID), start = clock_seconds();
+    for (int number = 0; number < work->runs; number++)
+        work->run(work->data, number);
+    double seconds = clock_seconds() - start;
+    if (times_displaced() != displaced)
+        seconds = seconds_on(CLOCK_THREAD_CPUTIME_ID) - own_start;
+    return seconds / work->runs;
 }

@@ -20,9 +20,14 @@ typedef struct timed_work {
 
 double clock_seconds(void);
 
+/* Leaves the values in rising order. */
 double median_of(double *values, int count);
 
 double seconds_by_clock(const timed_work *work);
+
+/* The mean of `runs` runs in a row on this thread, with no warming up or preparing. Time in which
+ * other programs had the core does not count. */
+double seconds_on_core(const timed_work *work);
 
 /* For work on CUDA's default stream, by events, with all runs queued before the first one starts.
  * Prints the cause and exits if CUDA fails. */
