@@ -8,16 +8,18 @@ Test(winners, a_spread_covers_all_of_few_turns_and_leaves_out_strays_of_many)
 {
     figure few = figure_of((double[]){10, 15, 9, 10, 11}, 5);
     cr_expect(few.seconds == 10 && few.spread == 0.5);
-    figure many = figure_of((double[]){10, 90, 9, 10, 11, 1, 10, 12, 10}, 9);
-    cr_expect(many.seconds == 10 && many.spread == 0.2);
+    figure many = figure_of((double[]){10, 90, 9, 10, 11, 1, 10, 12.5, 10}, 9);
+    cr_expect(many.seconds == 10 && many.spread == 0.25);
 }
 
 Test(winners, must_lead_every_other_by_a_tenth_and_beyond_both_spreads)
 {
     cr_expect_eq(winner_among((figure[]){{2, 0.1}, {1, 0.1}, {3, 0.1}}, 3), 1);
-    cr_expect_eq(winner_among((figure[]){{2, 0.3}, {1, 0.5}, {3, 0.1}}, 3), NO_WINNER);
-    cr_expect_eq(winner_among((figure[]){{2, 0.1}, {1, 0.1}, {3, 0.7}}, 3), NO_WINNER);
+    cr_expect_eq(winner_among((figure[]){{2, 0.5}, {1, 0.5}, {3, 0.1}}, 3), NO_WINNER);
+    cr_expect_eq(winner_among((figure[]){{2, 0.1}, {1, 0.1}, {3, 2}}, 3), NO_WINNER);
     cr_expect_eq(winner_among((figure[]){{1.05, 0}, {1, 0}, {3, 0}}, 3), NO_WINNER);
+    /* One stray turn does not hide a sevenfold lead. */
+    cr_expect(is_clearly_faster((figure){1, 0}, figure_of((double[]){7, 7, 15, 7, 7}, 5)));
 }
 
 /* Turns that a busy machine has made up to three times as long. */

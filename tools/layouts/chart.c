@@ -81,9 +81,9 @@ static void put_group(FILE *out, const work_figures *figures, work work)
                       "<rect x=\"%d\" y=\"%d\" width=\"%.1f\" height=\"%d\" fill=\"%s\"/>"
                       "<path d=\"M%.1f %dv8m0-4H%.1fm0-4v8\" stroke=\"#666\"/>"
                       "<text x=\"%.1f\" y=\"%d\">%s ±%.0f%%%s</text>\n",
-                      LEFT, y, length, BAR, colours[bar], LEFT + length * fmax(1 - spread, 0),
-                      y + 4, end, end + 6, y + BAR - 3, format_time(times[bar].seconds).text,
-                      100 * spread, bar == figures->chosen ? " ← adapter's choice" : "");
+                      LEFT, y, length, BAR, colours[bar], LEFT + length / (1 + spread), y + 4, end,
+                      end + 6, y + BAR - 3, format_time(times[bar].seconds).text, 100 * spread,
+                      bar == figures->chosen ? " ← adapter's choice" : "");
     }
 }
 
@@ -173,7 +173,7 @@ static void put_line(FILE *out, const plot *plot, record_form form)
         double speed = speed_of(figures, size, form);
         double spread = figures->sizes[size].forms[form].spread;
         (void)fprintf(out, "M%.1f %.1fV%.1f", x_of(plot, size), y_of(plot, speed / (1 + spread)),
-                      y_of(plot, spread < 1 ? speed / (1 - spread) : INFINITY));
+                      y_of(plot, speed * (1 + spread)));
     }
     (void)fputs("\"/></g>\n", out);
 }

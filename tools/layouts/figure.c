@@ -15,14 +15,14 @@ figure figure_of(double *seconds, int turns)
 {
     double median = median_of(seconds, turns);
     int outside = (int)fmax(turns / 2.0 - sqrt(turns), 0);
-    double reach = fmax(median - seconds[outside], seconds[turns - 1 - outside] - median);
-    return (figure){median, reach / median};
+    double factor = fmax(median / seconds[outside], seconds[turns - 1 - outside] / median);
+    return (figure){median, factor - 1};
 }
 
 bool is_clearly_faster(figure first, figure second)
 {
     return CLEAR_LEAD * first.seconds < second.seconds &&
-           first.seconds * (1 + first.spread) < second.seconds * (1 - second.spread);
+           first.seconds * (1 + first.spread) < second.seconds / (1 + second.spread);
 }
 
 int winner_among(const figure *figures, int count)

@@ -8,7 +8,7 @@
 
 typedef struct figure {
     double seconds; /* The median of the turns. */
-    double spread;  /* The share of that by which more turns could still move it, either way. */
+    double spread;  /* More turns could still multiply or divide that by 1 + spread. */
 } figure;
 
 /* Reorders the times. */
