@@ -11,8 +11,13 @@ pxw_status prepare_job(const cuda_device &gpu, backend_job job, job_method *meth
     case JOB_MASK:
         prepare_mask(gpu, *job.mask, *method);
         break;
+    case JOB_GATE:
+        method->cost = 0.2;
+        break;
     case JOB_CURVE:
         method->scratch = measure_scratch(build_curve_table, gpu, *job.curve);
+        method->cost = 15;
+        method->launches = 17;
         break;
     case JOB_UNIQUE:
         method->scratch = measure_scratch(find_unique, gpu, *job.unique);
@@ -33,6 +38,8 @@ pxw_status prepare_job(const cuda_device &gpu, backend_job job, job_method *meth
     case JOB_MEASURE:
         method->takes_lists = true;
         break;
+    case JOB_CELLS:
+    case JOB_MIX:
     case JOB_NUMBER:
     case JOB_PLACES:
         break;
@@ -50,6 +57,12 @@ pxw_status run_job(const cuda_device &gpu, backend_job job, const job_method *me
         return resample_pixels(gpu, *job.map, scratch);
     case JOB_MASK:
         return draw_mask(gpu, *job.mask, *method, scratch);
+    case JOB_GATE:
+        return draw_gate(gpu, *job.gate);
+    case JOB_CELLS:
+        return average_cells(gpu, *job.cells);
+    case JOB_MIX:
+        return mix_pixels(gpu, *job.mix);
     case JOB_NUMBER:
         return number_pixels(gpu, *job.indices);
     case JOB_CURVE:

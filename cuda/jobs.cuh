@@ -35,6 +35,10 @@ void prepare_mask(const cuda_device &gpu, const mask_job &job, job_method &metho
 pxw_status draw_mask(const cuda_device &gpu, const mask_job &job, const job_method &method,
                      void *scratch);
 
+pxw_status draw_gate(const cuda_device &gpu, const gate_job &job);
+pxw_status average_cells(const cuda_device &gpu, const cells_job &job);
+pxw_status mix_pixels(const cuda_device &gpu, const mix_job &job);
+
 pxw_status measure_pixels(const cuda_device &gpu, const measure_job &job);
 
 /* For the search of percentiles that both of the next two make. */

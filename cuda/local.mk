@@ -7,11 +7,14 @@ cuda_libgpu_la_SOURCES += \
 	cuda/jobs.cu cuda/jobs.cuh \
 	cuda/map/kernels.cu \
 	cuda/map/map.cu \
+	cuda/map/mix.cu \
 	cuda/map/program.cu cuda/map/program.cuh \
 	cuda/map/tile.cuh \
 	cuda/map/tile_colours.cuh \
 	cuda/map/tile_planes.cuh \
 	cuda/map/tile_runs.cuh \
+	cuda/reduce/cells.cu \
+	cuda/reduce/gate.cu \
 	cuda/reduce/mask.cu \
 	cuda/reduce/measure.cu \
 	cuda/reduce/quantiles.cu \

@@ -40,8 +40,11 @@ src_libbase_la_SOURCES = \
 	src/pixel/code.h \
 	src/pixel/curves.h \
 	src/pixel/filter.h \
+	src/pixel/flow.h \
+	src/pixel/gate.h \
 	src/pixel/key.h \
 	src/pixel/lines.h \
+	src/pixel/means.h \
 	src/pixel/placement.h \
 	src/pixel/quantile.h \
 	src/pixel/sample.h \
@@ -64,6 +67,7 @@ src_libplan_la_SOURCES = \
 	src/plan/staging.c src/plan/staging.h \
 	src/plan/tables.c src/plan/tables.h \
 	src/steps/geometry.c \
+	src/steps/guides.c src/steps/guides.h \
 	src/steps/map.c src/steps/map.h \
 	src/steps/mask.c \
 	src/steps/measure.c \

@@ -15,8 +15,10 @@ api_suite = \
 	tests/api/conversions.c \
 	tests/api/curves.c \
 	tests/api/far_rows.c \
+	tests/api/flow.c \
 	tests/api/geometry.c \
 	tests/api/lists.c \
+	tests/api/looks.c \
 	tests/api/mixed_sizes.c \
 	tests/api/permutation.c \
 	tests/api/pitfalls.c \
@@ -39,8 +41,10 @@ api_support = \
 	tests/support/picture.c tests/support/picture.h \
 	tests/support/plain_cpu.h \
 	tests/support/reference.h \
+	tests/support/reference_flow.c \
 	tests/support/reference_geometry.c \
 	tests/support/reference_lines.c \
+	tests/support/reference_means.c \
 	tests/support/reference_order.c \
 	tests/support/reference_pixels.c \
 	tests/support/reference_sort.c \

@@ -18,6 +18,7 @@ struct search_work {
     per_image<uint32_t> bins;
     per_image<quantile_search> searches;
     double percent[QUANTILES_AT_ONCE];
+    bool linked; /* Each channel's search takes the counts of all. */
     scale_stage stage;
     per_image<scale_stage> measured;
     float (*results)[4][QUANTILES_AT_ONCE]; /* By image and channel. Null for levels. */
@@ -89,7 +90,10 @@ __global__ void __launch_bounds__(QUANTILE_BINS) advance(const __grid_constant__
     const uint32_t *bins = job.bins.own() + job.pass * PASS_BINS + threadIdx.x;
     for (int q = 0; q < QUANTILES_AT_ONCE && c < job.image.channels; q++) {
         quantile_search search = job.pass > 0 ? searches[q] : quantile_search{};
-        uint32_t count = bins[(c * job.histograms_each + q % job.histograms_each) * QUANTILE_BINS];
+        uint32_t count = 0;
+        for (int from = job.linked ? 0 : c; from < (job.linked ? job.image.channels : c + 1);
+             from++)
+            count += bins[(from * job.histograms_each + q % job.histograms_each) * QUANTILE_BINS];
         scanned counts = block_scan(count, add());
         if (job.pass == 0)
             search_begin(&search, job.percent[q], counts.total);
@@ -206,6 +210,7 @@ pxw_status stretch_levels(const cuda_device &gpu, const levels_job &job, const j
     const map_job &map = job.map;
     search_work work = search_for(job.percent, map.source.type, scratch);
     work.stage = map.list->operation->scale;
+    work.linked = job.linked;
     int most = most_in_runs(map.source, method.at_once);
     return in_parts(map.source, most, [&](int32_t first, int32_t count) {
         map_job part = {view_images(&map.source, first, count),

@@ -299,6 +299,15 @@ struct pixel_batch {
                            : word[channel][i];
     }
 
+    /* Into a pixel that has zeros there. */
+    DEVICE_FUNCTION void put_sample(int i, pixel_format format, int channel, uint32_t bits)
+    {
+        int size = type_size(format.type);
+        word[0][i] |= size == 1 ? bits << 8 * channel : 0;
+        word[channel / 2][i] |= size == 2 ? bits << channel % 2 * 16 : 0;
+        word[channel][i] |= size == 4 ? bits : 0;
+    }
+
     DEVICE_FUNCTION pixel at(int i, pixel_format format) const
     {
         uint32_t samples[4] = {sample(i, format, 0), sample(i, format, 1), sample(i, format, 2),

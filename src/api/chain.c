@@ -83,9 +83,11 @@ static pxw_status check_guide(pxw_context *context, const char *name, const pxw_
     TRY(check_source(context, name, guide, resident_gpu));
     if (view_is_yuv(guide) || guide->images)
         return REFUSE(fault_of(context), "the %s cannot be YUV or a list of images", name);
-    if (guide->width != source->width || guide->height != source->height)
-        return REFUSE(fault_of(context), "the %s has the size %dx%d, but the image has %dx%d", name,
-                      guide->width, guide->height, source->width, source->height);
+    if (!views_have_one_aspect(guide, source))
+        return REFUSE(
+            fault_of(context),
+            "the %s has the size %dx%d, but the image has %dx%d, which has other proportions", name,
+            guide->width, guide->height, source->width, source->height);
     if (view_count(guide) != 1 && view_count(guide) != view_count(source))
         return REFUSE(fault_of(context), "the %s has a count of %d, but the source has %d", name,
                       view_count(guide), view_count(source));

@@ -9,7 +9,8 @@
 
 #include "base/map.h"
 #include "pixel/code.h"
-#include "pixel/curves.h"
+#include "pixel/gate.h"
+#include "pixel/means.h"
 #include "pixel/selection.h"
 #include <pixweft/statistics.h>
 
@@ -30,6 +31,7 @@ typedef struct levels_job {
     map_job map;
     int channels; /* So many of the first are stretched. */
     double percent[QUANTILES_AT_ONCE];
+    bool linked; /* Their samples are counted together. */
 } levels_job;
 
 typedef struct quantiles_job {
@@ -64,6 +66,29 @@ typedef struct mask_job {
     pxw_image source, destination, mask;
     selection_rule selection;
 } mask_job;
+
+/* Writes 255 or 0 too. Each of its three inputs may be absent. */
+typedef struct gate_job {
+    pxw_image verdicts; /* A mask job's, with one for each square `cell` of pixels. */
+    pxw_image mask, protect, destination;
+    int32_t cell;
+    bool invert;
+    softness soft;
+} gate_job;
+
+/* Averages square cells, of at least two pixels a side, into an image apart from the source. That
+ * has a pixel for each cell, or the source's size if each mean is `spread` over its cell. */
+typedef struct cells_job {
+    pxw_image source, destination;
+    int32_t cell;
+    bool spread;
+} cells_job;
+
+/* Blends two images of the destination's format. */
+typedef struct mix_job {
+    pxw_image first, second, destination;
+    mix_weights weights;
+} mix_job;
 
 #define SORT_GUIDES 3
 
@@ -101,12 +126,14 @@ typedef struct curve_table {
     uint32_t *starts; /* As in line_set. */
 } curve_table;
 
-/* Fills in the table of a curve, and tells the length of its longest line. */
+/* Fills in the table of a curve. Unless `longest` is NULL, it waits to tell the length of the
+ * longest line. */
 typedef struct curve_job {
     pxw_image bend;
     curve_rule curve;
     curve_table table;
     int32_t *longest;
+    const struct flow_map *flow; /* For CURVE_FLOW, with only its rule and its brightness. */
 } curve_job;
 
 /* Moves the pixels of `image` to their places in `row`, which is dense and padded, or `back`. */
@@ -152,6 +179,9 @@ typedef enum job_kind {
     JOB_QUANTILES,
     JOB_MEASURE,
     JOB_MASK,
+    JOB_GATE,
+    JOB_CELLS,
+    JOB_MIX,
     JOB_SORT,
     JOB_NUMBER, /* Fills each image of a dense batch with its pixels' indices. */
     JOB_CURVE,
@@ -169,6 +199,9 @@ typedef struct backend_job {
         const quantiles_job *quantiles;
         const measure_job *measure;
         const mask_job *mask;
+        const gate_job *gate;
+        const cells_job *cells;
+        const mix_job *mix;
         const sort_job *sort;
         const pxw_image *indices;
         const curve_job *curve;

@@ -1,5 +1,7 @@
 #include "base/view.h"
 
+#include "base/sizes.h"
+
 /* The images of a dense list start where vectors load fastest. */
 #define IMAGE_ALIGNMENT 64
 
@@ -37,6 +39,14 @@ void view_take_sizes(pxw_image *view, const pxw_image *from)
     view->width = from->width;
     view->height = from->height;
     view->count = from->count;
+}
+
+bool views_have_one_aspect(const pxw_image *a, const pxw_image *b)
+{
+    int64_t skew = (int64_t)a->width * b->height - (int64_t)a->height * b->width;
+    size_t longest = larger(larger((size_t)a->width, (size_t)a->height),
+                            larger((size_t)b->width, (size_t)b->height));
+    return (skew < 0 ? -skew : skew) <= (int64_t)longest;
 }
 
 pxw_image view_shape(const pxw_image *view)

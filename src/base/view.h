@@ -34,6 +34,9 @@ static inline bool view_is_ragged(const pxw_image *view)
     return false;
 }
 
+/* Whether the smaller of two images is within a pixel of the larger, scaled down. */
+bool views_have_one_aspect(const pxw_image *a, const pxw_image *b);
+
 size_t view_all_pixels(const pxw_image *batch);
 
 /* The first image whose size differs between two batches of one count, or -1. */

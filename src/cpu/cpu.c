@@ -84,8 +84,15 @@ static pxw_status prepare(backend *self, backend_job job, job_method *method)
     case JOB_MASK:
         prepare_mask(machine, job.mask, method);
         break;
+    case JOB_GATE:
+        method->scratch = draw_gate(machine, job.gate, NULL);
+        method->cost = 0.1;
+        method->threads =
+            (int)divide_up(view_pixels(&job.gate->destination), COUNTED_PIXELS_A_WORKER);
+        break;
     case JOB_CURVE:
         method->scratch = build_curve_table(machine, job.curve, NULL);
+        method->cost = 10;
         break;
     case JOB_UNIQUE:
         method->scratch = find_unique(machine, job.unique, NULL);
@@ -104,6 +111,8 @@ static pxw_status prepare(backend *self, backend_job job, job_method *method)
     case JOB_MEASURE:
         method->takes_lists = true;
         break;
+    case JOB_CELLS:
+    case JOB_MIX:
     case JOB_NUMBER:
     case JOB_PLACES:
         break;
@@ -132,6 +141,15 @@ static void run_job(const machine *machine, backend_job job, const job_method *m
         break;
     case JOB_MASK:
         draw_mask(machine, job.mask, scratch);
+        break;
+    case JOB_GATE:
+        draw_gate(machine, job.gate, scratch);
+        break;
+    case JOB_CELLS:
+        average_cells(machine, job.cells);
+        break;
+    case JOB_MIX:
+        mix_pixels(machine, job.mix);
         break;
     case JOB_NUMBER:
         number_pixels(job.indices);

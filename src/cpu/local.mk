@@ -5,12 +5,15 @@ src_cpu_libcpu_la_SOURCES = \
 	src/cpu/machine.h \
 	src/cpu/map/filtered.c \
 	src/cpu/map/map.c \
+	src/cpu/map/mix.c \
 	src/cpu/map/planes.c src/cpu/map/planes.h \
 	src/cpu/map/resample.c \
 	src/cpu/map/sampled.c \
 	src/cpu/map/strip.c src/cpu/map/strip.h \
 	src/cpu/pool.c src/cpu/pool.h \
 	src/cpu/rates.c \
+	src/cpu/reduce/cells.c \
+	src/cpu/reduce/gate.c \
 	src/cpu/reduce/mask.c \
 	src/cpu/reduce/measure.c \
 	src/cpu/reduce/quantiles.c \
@@ -41,6 +44,7 @@ cpu_kernels = \
 	src/cpu/kernels/kernels.h \
 	src/cpu/kernels/keys.c \
 	src/cpu/kernels/layout.c \
+	src/cpu/kernels/means.c \
 	src/cpu/kernels/network.h \
 	src/cpu/kernels/records.h \
 	src/cpu/kernels/samples.c \

@@ -29,6 +29,9 @@ void prepare_resampling(const machine *machine, const map_job *job, job_method *
 void resample_pixels(const machine *machine, const map_job *job, const job_method *method,
                      void *scratch);
 
+void mix_pixels(const machine *machine, const mix_job *job);
+void average_cells(const machine *machine, const cells_job *job);
+
 void measure_pixels(const machine *machine, const measure_job *job);
 
 size_t quantiles_scratch(const machine *machine);
@@ -45,6 +48,7 @@ void move_through_table(const machine *machine, const places_job *job);
 size_t sort_arrays(const machine *machine, const arrays_job *job, void *scratch);
 size_t build_curve_table(const machine *machine, const curve_job *job, void *scratch);
 size_t draw_mask(const machine *machine, const mask_job *job, void *scratch);
+size_t draw_gate(const machine *machine, const gate_job *job, void *scratch);
 size_t find_unique(const machine *machine, const unique_job *job, void *scratch);
 
 #endif

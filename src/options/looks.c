@@ -26,27 +26,41 @@ typedef struct look_row {
 
 #define LOOKS(LOOK)                                                                                \
     LOOK("melt", "the lighter tones run down like wax",                                            \
-         NAMED("--along", "columns"), SHARES("--threshold", 35, 95), SHARE("--grain", 0.25))       \
-    LOOK("silk", "fine strokes follow the contours",                                               \
-         NAMED("--along", "flow"))                                                                 \
-    LOOK("rain", "slanting streaks",                                                               \
-         NUMBER("--along", 255), SHARE("--grain", 0.2), SHARE("--length", 9),                      \
+         NAMED("--along", "columns"), SHARES("--threshold", 30, 96), SHARE("--grain", 0.25))       \
+    LOOK("paint", "brush strokes follow the contours",                                             \
+         NAMED("--along", "flow"), SHARE("--grain", 0.4))                                          \
+    LOOK("rain", "fine streaks fall at a slant",                                                   \
+         NUMBER("--along", 255), SHARE("--grain", 0.2), SHARE("--length", 10),                     \
          NUMBER("--jitter", 1), NUMBER("--skip", 0.5))                                             \
     LOOK("burst", "light shoots out from the centre",                                              \
-         NAMED("--along", "rays"), FLAG("--descending"), SHARES("--threshold", 45, 100),           \
-         SHARE("--grain", 0.3))                                                                    \
+         NAMED("--along", "rays"), FLAG("--descending"), SHARES("--threshold", 25, 100),           \
+         SHARE("--grain", 0.6), SHARE("--length", 25), NUMBER("--jitter", 1),                      \
+         NUMBER("--skip", 0.25))                                                                   \
     LOOK("vortex", "arcs whirl round the centre",                                                  \
-         NAMED("--along", "circles"), SHARE("--grain", 0.3), SHARE("--length", 14),                \
-         NUMBER("--jitter", 1))                                                                    \
+         NAMED("--along", "circles"), SHARE("--grain", 0.3), SHARE("--length", 12),                \
+         NUMBER("--jitter", 1), NUMBER("--skip", 0.25))                                            \
     LOOK("tide", "waves wash through the darker tones",                                            \
-         NAMED("--along", "rows"), SHARES("--wave", 1.5, 22), SHARES("--threshold", 0, 70),        \
-         SHARE("--grain", 0.3))                                                                    \
+         NAMED("--along", "rows"), SHARES("--wave", 1.5, 22), SHARES("--threshold", 0, 75),        \
+         SHARE("--grain", 0.3), SHARE("--length", 35), NUMBER("--jitter", 1))                      \
     LOOK("glitch", "broad bars tear sideways",                                                     \
          NAMED("--along", "rows"), SHARE("--grain", 1.5), SHARE("--length", 30),                   \
-         NUMBER("--jitter", 1), NUMBER("--skip", 0.6))                                             \
+         NUMBER("--jitter", 1), NUMBER("--skip", 0.55))                                            \
     LOOK("prism", "the colours part, and each runs by itself",                                     \
-         NUMBER("--along", 35), FLAG("--each-channel"), SHARES("--threshold", 40, 90),             \
-         SHARE("--grain", 0.3))
+         NUMBER("--along", 45), FLAG("--each-channel"), SHARES("--threshold", 10, 90),             \
+         SHARE("--grain", 0.4), SHARE("--length", 16), NUMBER("--jitter", 1),                      \
+         NUMBER("--skip", 0.3))                                                                    \
+    LOOK("veil", "a sheer curtain hangs before the picture",                                       \
+         NAMED("--along", "columns"), FLAG("--descending"), SHARE("--grain", 0.3),                 \
+         SHARE("--length", 50), NUMBER("--jitter", 1), NUMBER("--mix", 0.5))                       \
+    LOOK("glass", "the picture is seen through reeded glass",                                      \
+         NAMED("--along", "rows"), SHARE("--length", 2.5))                                         \
+    LOOK("shards", "the picture breaks into slanting scales",                                      \
+         NUMBER("--along", 45), SHARE("--grain", 2), SHARE("--length", 4),                         \
+         NUMBER("--jitter", 0.7))                                                                  \
+    LOOK("flame", "the lighter tones flicker upwards",                                             \
+         NUMBER("--along", 90), SHARES("--wave", 1, 14), FLAG("--descending"),                     \
+         SHARES("--threshold", 35, 100), SHARE("--grain", 0.25), SHARE("--length", 25),            \
+         NUMBER("--jitter", 1))
 /* clang-format on */
 
 #define LOOK_NAME(name, ...) name,

@@ -68,11 +68,12 @@ static bool lines_draw_lots(const draft *draft)
 #define MAX_GRAIN 4096
 #define OF_SIDE .percents = PXW_PERCENTS_OF_SIDE
 
-static const option_row look[] = {
-    {{"--look", "NAME", "a set of options, from those that pixweft looks lists", PXW_VALUE_NAME,
-      .names = look_names},
-     FIELD(look)},
-    {.field = 0}};
+static const option_row look[] = {{{"--look", "NAME",
+                                    "melt, paint, rain, burst, vortex, tide, glitch, prism,\n"
+                                    "veil, glass, shards or flame: a set of these options",
+                                    PXW_VALUE_NAME, .names = look_names},
+                                   FIELD(look)},
+                                  {.field = 0}};
 
 static const option_row lines[] = {
     {{"--along", "LINE",
@@ -254,8 +255,7 @@ static void fit_mask(const fitting *fitting, fitted_step *step)
 
 const step_rows sort_rows = {
     {"sort", "sort pixels, in the whole image or along lines and spans",
-     .help = "  pixweft sort --look melt photo.jpg -o melted.png\n"
-             "  pixweft sort --along 30 --key hue --length 8% --jitter 1 photo.jpg -o rain.png\n\n"
+     .help = "  pixweft sort --look melt photo.jpg -o melted.png\n\n"
              "Sorts each span: a run of selected pixels on one line, with no cut inside."},
     PXW_STEP_SORT,
     &defaults,

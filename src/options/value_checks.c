@@ -121,9 +121,12 @@ pxw_status value_check_input(fault *fault, const char *name, const pxw_value *va
         return check_channels(fault, name, value->count, input->channels);
     if (kind != PXW_VALUE_IMAGE && kind != PXW_VALUE_INDICES)
         return PXW_OK;
-    if (image->width != input->width || image->height != input->height)
-        return REFUSE(fault, "the image is %dx%d, but that of %s is %dx%d", input->width,
-                      input->height, name, image->width, image->height);
+    bool resized = kind == PXW_VALUE_IMAGE;
+    if (resized ? !views_have_one_aspect(image, input)
+                : image->width != input->width || image->height != input->height)
+        return REFUSE(fault, "the image is %dx%d, but that of %s is %dx%d%s", input->width,
+                      input->height, name, image->width, image->height,
+                      resized ? ", which has other proportions" : "");
     if (kind == PXW_VALUE_INDICES && view_count(image) != view_count(input))
         return REFUSE(fault, "%s has room for %d images, but there are %d", name, view_count(image),
                       view_count(input));

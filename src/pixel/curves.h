@@ -2,7 +2,7 @@
  * reading order, are the lines end to end. So any curve is a permutation.
  *
  * Round lines measure in half pixels, in which the centre of every pixel is whole. Doubles stand in
- * for 64-bit division and roots, where they are exact: nothing here reaches 2^47. */
+ * for 64-bit division and roots, where they are exact: nothing here reaches 2^52. */
 #ifndef PIXWEFT_PIXEL_CURVES_H
 #define PIXWEFT_PIXEL_CURVES_H
 
@@ -11,7 +11,8 @@
 
 enum {
     MAX_CURVE_SIDE = 1 << 20,
-    TURN_BITS = 27,  /* Of a position on a circle. */
+    TURN_BITS = 27, /* Of a position on a circle. */
+    FLOW_POSITION_BITS = 16,
     LONGEST_STEP = 8 /* Along x or y. After a longer one comes a gap. */
 };
 
@@ -23,7 +24,8 @@ typedef enum curve_kind {
     CURVE_SHIFTED, /* Straight lines that are waved or bent. */
     CURVE_RAYS,
     CURVE_CIRCLES,
-    CURVE_SPIRAL /* Ordered as circles are, and then taken for one line. */
+    CURVE_SPIRAL, /* Ordered as circles are, and then taken for one line. */
+    CURVE_FLOW    /* Its lines and positions depend on the picture, and are in flow.h. */
 } curve_kind;
 
 /* What a caller's kind of line comes to. */
@@ -41,7 +43,9 @@ static inline along_traits traits_of_along(pxw_along along)
     along_traits traits = {true, false, false, CURVE_NONE, 0};
     switch (along) {
     case PXW_ALONG_IMAGE:
+        return traits;
     case PXW_ALONG_FLOW:
+        traits.curve = CURVE_FLOW;
         return traits;
     case PXW_ALONG_ROWS:
     case PXW_ALONG_ANGLE:
@@ -73,6 +77,7 @@ typedef struct curve_rule {
     int32_t ray_steps;
     int32_t wave_size, wave_period, bend_by;
     uint32_t own_seams, seam;       /* With seams of their own, `seam` is the seed. */
+    int32_t grain;                  /* So many circles share a seam of their own. */
     int32_t first_line, line_count; /* No line is outside these, but some may be empty. */
 } curve_rule;
 
@@ -81,6 +86,7 @@ PIXEL_FUNCTION bool curve_has_gaps(const curve_rule *curve)
     switch (curve->kind) {
     case CURVE_SHIFTED:
     case CURVE_CIRCLES:
+    case CURVE_FLOW:
         return true;
     case CURVE_RAYS:
     case CURVE_SPIRAL:
@@ -161,12 +167,20 @@ PIXEL_FUNCTION int32_t wave_shift(const curve_rule *curve, int32_t position)
 /* For a pixel of the bend map, which counts as u16. */
 PIXEL_FUNCTION int32_t bend_shift(const curve_rule *curve, pixel p, pxw_type type)
 {
-    float gain = 65535.0F / (float)type_full_scale(type);
-    colour c = colour_of(p, type);
-    uint32_t luminance = integer_luminance(float_to_integer(c.red * gain, 65535),
-                                           float_to_integer(c.green * gain, 65535),
-                                           float_to_integer(c.blue * gain, 65535));
+    pixel deep = pixel_as_u16(p, type);
+    uint32_t luminance = integer_luminance(deep.red, deep.green, deep.blue);
     return (int32_t)floor((double)curve->bend_by * luminance / (WEIGHT_SUM * 65535.0));
+}
+
+/* The offset of a point somewhere inside the pixel, 256 times finer. Pixels' centres lie on few
+ * rays near the middle, which would show as spokes. */
+PIXEL_FUNCTION point dithered_offset(const curve_rule *curve, point at)
+{
+    uint32_t noise = span_hash(0, at.y, (uint32_t)at.x);
+    point offset = offset_from_center(curve, at);
+    point inside = {256 * offset.x + 2 * (int32_t)(noise & 255) - 255,
+                    256 * offset.y + 2 * (int32_t)(noise >> 8 & 255) - 255};
+    return inside;
 }
 
 /* Before it is bent. */
@@ -174,11 +188,12 @@ PIXEL_FUNCTION int32_t curve_line(const curve_rule *curve, point at)
 {
     switch (curve->kind) {
     case CURVE_RAYS:
-        return turn_of(offset_from_center(curve, at), curve->ray_steps);
+        return turn_of(dithered_offset(curve, at), curve->ray_steps);
     case CURVE_CIRCLES:
     case CURVE_SPIRAL:
         return ring_of(offset_from_center(curve, at));
     case CURVE_SHIFTED:
+    case CURVE_FLOW:
     case CURVE_NONE:
         break;
     }
@@ -189,7 +204,9 @@ PIXEL_FUNCTION int32_t curve_line(const curve_rule *curve, point at)
 /* Where a circle begins. */
 PIXEL_FUNCTION uint32_t seam_of(const curve_rule *curve, int32_t line)
 {
-    return curve->own_seams ? span_hash(curve->seam, line, 0) >> (32 - TURN_BITS) : curve->seam;
+    return curve->own_seams
+               ? span_hash(curve->seam, line_group(line, curve->grain), 0) >> (32 - TURN_BITS)
+               : curve->seam;
 }
 
 /* A number that orders the pixels of a line, and is below 2^TURN_BITS. */
@@ -205,6 +222,7 @@ PIXEL_FUNCTION uint32_t curve_position(const curve_rule *curve, point at, int32_
         return ((uint32_t)turn_of(offset, 1 << (TURN_BITS - 3)) - seam_of(curve, line)) &
                ((1U << TURN_BITS) - 1);
     case CURVE_SHIFTED:
+    case CURVE_FLOW:
     case CURVE_NONE:
         break;
     }
@@ -219,6 +237,8 @@ PIXEL_FUNCTION uint32_t largest_position(const curve_rule *curve)
     case CURVE_CIRCLES:
     case CURVE_SPIRAL:
         return (1U << TURN_BITS) - 1;
+    case CURVE_FLOW:
+        return (1U << FLOW_POSITION_BITS) - 1;
     case CURVE_SHIFTED:
     case CURVE_NONE:
         break;

@@ -17,6 +17,7 @@ typedef struct span_rule {
     uint32_t length; /* 0 for no cuts by length. */
     uint32_t jitter; /* In positions. */
     uint32_t seed;
+    int32_t grain; /* So many neighbouring lines draw their lots together. */
     uint32_t min_length;
     uint32_t left_out;   /* Of the end of each span, in 65536ths. */
     uint64_t skip_below; /* Out of 2^32. */
@@ -61,6 +62,16 @@ PIXEL_FUNCTION bool mask_admits(pixel p, pixel_format format)
                                              : luminance.whole >= (int32_t)(WEIGHT_SUM / 2 * full);
     return bright &&
            (!format_has_alpha(format) || sample_widen(p.alpha, format.type) >= 0.5F * (float)full);
+}
+
+/* As a conversion would give it. */
+PIXEL_FUNCTION pixel pixel_as_u16(pixel p, pxw_type type)
+{
+    float gain = 65535.0F / (float)type_full_scale(type);
+    colour c = colour_of(p, type);
+    pixel deep = {float_to_integer(c.red * gain, 65535), float_to_integer(c.green * gain, 65535),
+                  float_to_integer(c.blue * gain, 65535), float_to_integer(c.alpha * gain, 65535)};
+    return deep;
 }
 
 PIXEL_FUNCTION bool span_within(const span_rule *rule, pxw_type type, level luminance)
@@ -109,10 +120,20 @@ PIXEL_FUNCTION uint32_t span_hash(uint32_t seed, int32_t line, uint32_t place)
     return hash_mix(hash_mix(hash_mix(seed) + (uint32_t)line) + place);
 }
 
+/* The number under which a line draws its lots. The quotient is rounded down, also below zero. */
+PIXEL_FUNCTION int32_t line_group(int32_t line, int32_t grain)
+{
+    if (grain <= 1)
+        return line;
+    int32_t flip = -(int32_t)(line < 0);
+    return (int32_t)((uint32_t)(line ^ flip) / (uint32_t)grain) ^ flip;
+}
+
 /* How far into the line's `period`th stretch of `length` positions the cut falls. */
 PIXEL_FUNCTION uint32_t span_cut_offset(const span_rule *rule, int32_t line, uint32_t period)
 {
-    return (uint32_t)((uint64_t)span_hash(rule->seed, line, period) * rule->jitter >> 32);
+    uint32_t lot = span_hash(rule->seed, line_group(line, rule->grain), period);
+    return (uint32_t)((uint64_t)lot * rule->jitter >> 32);
 }
 
 PIXEL_FUNCTION bool span_cut_by_length(const span_rule *rule, int32_t line, int32_t position)
@@ -123,7 +144,8 @@ PIXEL_FUNCTION bool span_cut_by_length(const span_rule *rule, int32_t line, int3
 
 PIXEL_FUNCTION bool span_is_skipped(const span_rule *rule, int32_t line, int32_t first_position)
 {
-    return span_hash(rule->seed ^ 0x9E3779B9U, line, (uint32_t)first_position) < rule->skip_below;
+    return span_hash(rule->seed ^ 0x9E3779B9U, line_group(line, rule->grain),
+                     (uint32_t)first_position) < rule->skip_below;
 }
 
 #endif

@@ -7,7 +7,7 @@
 #include "base/backend.h"
 #include "base/meter.h"
 
-#define MAX_METHODS 3
+#define MAX_METHODS 8
 
 /* How a back end means to do all of a step. */
 typedef struct step_methods {

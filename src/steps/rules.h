@@ -8,14 +8,24 @@ typedef struct levels_rules {
     map_list list;
     int channels;
     double percent[QUANTILES_AT_ONCE];
+    bool linked;
     bool divides; /* The list takes straight floats, which have to be made first. */
 } levels_rules;
+
+typedef struct mask_rules {
+    selection_rule selection;
+    int32_t grain;
+} mask_rules;
 
 typedef struct sort_rules {
     key_rule key;
     line_set lines;
     span_rule spans;
-    selection_rule selection; /* What is drawn as a mask first, unless it has no tests. */
+    bool draws_mask;          /* Before the sort, which then has no other mask. */
+    selection_rule selection; /* What that is drawn by. */
+    bool soft;
+    double mix;
+    mix_weights weights;
     bool each_channel;
     int parts;
     curve_rule curve;
@@ -39,7 +49,7 @@ typedef union step_rules {
     map_list map;
     levels_rules levels;
     sort_rules sort;
-    selection_rule selection;
+    mask_rules mask;
     unique_rules unique;
     quantiles_rules quantiles;
     pxw_statistics *statistics;

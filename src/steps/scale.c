@@ -54,7 +54,8 @@ static pxw_status relay_levels(const step *step, relay *relay, const step_images
     const levels_rules *rules = &step->rules.levels;
     levels_job job = {{images->source, images->result, .list = &rules->list},
                       rules->channels,
-                      {rules->percent[0], rules->percent[1]}};
+                      {rules->percent[0], rules->percent[1]},
+                      rules->linked};
     if (rules->divides) {
         map_list list;
         map_begin(&list, &images->source);
@@ -87,7 +88,10 @@ static pxw_status read_levels(fault *fault, const pxw_scale_params *params, step
         (levels_rules){.list.format = {weighing.divides ? PXW_F32 : source->type, source->channels},
                        .channels = view_channels_but_alpha(source),
                        .percent = {params->low_percent, params->high_percent},
+                       .linked = params->linked,
                        .divides = weighing.divides};
+    if (rules->linked && view_pixels(source) > UINT32_MAX / (uint32_t)rules->channels)
+        return REFUSE(fault, "linked levels can count at most 2^32 - 1 samples of an image");
     map_operation *stretch = map_append(&rules->list, MAP_SCALE, view_format(result));
     TRY(read_stage(fault, params, stretch->from.type, stretch->to, &stretch->scale));
     if (weighing.multiplies)

@@ -1,5 +1,7 @@
 #include "steps/selection.h"
 
+#include "steps/guides.h"
+
 level level_of(double share, pxw_type type)
 {
     if (type_is_float(type))
@@ -64,10 +66,46 @@ pxw_image mask_shape(const pxw_image *source)
     return shape;
 }
 
-pxw_image mask_to_read(const pxw_image *mask)
+pxw_status read_masks(fault *fault, const pxw_sort_params *params, step *step)
+{
+    TRY(read_guide(fault, "mask", params->mask, &step->images.guide[GUIDE_MASK]));
+    return read_guide(fault, "protect", params->protect, &step->images.guide[GUIDE_PROTECT]);
+}
+
+/* Back ends take a second or fourth channel for alpha. */
+static pxw_image mask_to_read(const pxw_image *mask)
 {
     pxw_image read = *mask;
     if (mask->channels > 0 && view_alpha(mask) == PXW_ALPHA_NONE)
         read.channels = format_colours(view_format(mask));
     return read;
+}
+
+pxw_status relay_masks(relay *relay, const step_images *images, gate_job *gate)
+{
+    gate->mask = mask_to_read(&images->guide[GUIDE_MASK]);
+    gate->protect = mask_to_read(&images->guide[GUIDE_PROTECT]);
+    TRY(relay_fitting(relay, GUIDE_MASK, &images->source, &gate->mask));
+    return relay_fitting(relay, GUIDE_PROTECT, &images->source, &gate->protect);
+}
+
+pxw_status relay_selection(relay *relay, const selection_rule *rule, int32_t grain,
+                           const pxw_image *source, gate_job gate)
+{
+    mask_job tests = {*source, gate.destination, gate.mask, *rule};
+    /* Each cell is tested once. But a percentile counts pixels, and cells at an edge have fewer. */
+    gate.cell = rule->tests > 0 && !rule->by_percentiles ? grain : 1;
+    if (rule->tests > 0)
+        TRY(relay_cell_means(relay, grain, rule->by_percentiles, &tests.source));
+    if (gate.cell == 1 && gate.protect.channels == 0 && !gate.soft.on)
+        return relay_job(relay, SLOT_TESTS, (backend_job){JOB_MASK, .mask = &tests});
+    if (rule->tests > 0) {
+        pxw_image shape = mask_shape(&tests.source);
+        tests.destination = gate.verdicts = relay_take(relay, &shape, PXW_INTERLEAVED);
+        tests.mask = (pxw_image){0};
+        tests.selection.invert = false;
+        TRY(relay_job(relay, SLOT_TESTS, (backend_job){JOB_MASK, .mask = &tests}));
+    }
+    gate.invert = rule->invert;
+    return relay_job(relay, SLOT_GATE, (backend_job){JOB_GATE, .gate = &gate});
 }

@@ -2,9 +2,21 @@
 #ifndef PIXWEFT_STEPS_SELECTION_H
 #define PIXWEFT_STEPS_SELECTION_H
 
-#include "base/jobs.h"
+#include "steps/step.h"
 
-/* The selecting options but the mask, for pixels of this format. */
+/* The guides and the slots of both steps begin with these. */
+enum {
+    GUIDE_MASK,
+    GUIDE_PROTECT,
+    SELECTION_GUIDES
+};
+enum {
+    SLOT_TESTS = SELECTION_GUIDES, /* Those before it resize the guides. */
+    SLOT_GATE,
+    SELECTION_SLOTS
+};
+
+/* The selecting options but the masks, for pixels of this format. */
 selection_rule selection_of(const pxw_sort_params *params, pixel_format format);
 
 /* A share of full scale as a luminance. */
@@ -13,7 +25,13 @@ level level_of(double share, pxw_type type);
 /* Of the image that a selection is drawn in. */
 pxw_image mask_shape(const pxw_image *source);
 
-/* A mask as back ends read it, who take a second or fourth channel for alpha. */
-pxw_image mask_to_read(const pxw_image *mask);
+pxw_status read_masks(fault *fault, const pxw_sort_params *params, step *step);
+
+/* Gives a gate the step's masks, at the size of its source. */
+pxw_status relay_masks(relay *relay, const step_images *images, gate_job *gate);
+
+/* Draws a selection of `source`. The gate brings its masks, its softness and its destination. */
+pxw_status relay_selection(relay *relay, const selection_rule *rule, int32_t grain,
+                           const pxw_image *source, gate_job gate);
 
 #endif

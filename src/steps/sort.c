@@ -2,7 +2,6 @@
 #include "steps/sort.h"
 #include "base/access.h"
 #include "options/params.h"
-#include "steps/selection.h"
 
 #define COST_SCATTERED 1.15 /* A pixel comes from several planes, or a plane from pixels. */
 #define COST_BYTEWISE 1.1   /* A GPU reaches RGB u8 with no padding in three accesses. */
@@ -16,6 +15,7 @@ static span_rule spans_of(const pxw_sort_params *params, pxw_type type, const ke
         .length = params->length,
         .jitter = (uint32_t)rint(params->jitter * params->length),
         .seed = params->seed,
+        .grain = params->grain,
         .min_length = params->min_length,
         .left_out = 65536 - (uint32_t)rint(params->amount * 65536),
         .skip_below = (uint64_t)rint(params->skip * 0x1p32),
@@ -48,8 +48,8 @@ static pxw_status read_sort(fault *fault, const void *given, step *step)
     sort_rules *rules = &step->rules.sort;
     pxw_sort_params params;
     TRY(read_sort_params(fault, given, &images->source, &params));
-    TRY(read_guide(fault, "key_image", params.key_image, &images->guide[SORT_KEY_IMAGE]));
-    TRY(read_guide(fault, "mask", params.mask, &images->guide[SORT_MASK]));
+    TRY(read_guide(fault, "key_image", params.key_image, &images->guide[GUIDE_KEY_IMAGE]));
+    TRY(read_masks(fault, &params, step));
     TRY(read_lines(fault, &params, step));
     if (params.permutation)
         images->by_product = view_of_indices(&images->source, params.permutation);
@@ -62,17 +62,24 @@ static pxw_status read_sort(fault *fault, const void *given, step *step)
         key_rule_make(params.key, params.key_image ? view_format(params.key_image) : format,
                       (key_order){params.descending, params.nan == PXW_NAN_FIRST}));
     rules->spans = spans_of(&params, format.type, &rules->key);
-    if (params.percentiles || params.select_count > 0)
+    bool draws_all = params.percentiles || params.select_count > 0 ||
+                     (params.threshold && params.grain > 1) || (params.invert && params.protect);
+    if (draws_all)
         rules->selection = selection_of(&params, format);
     else
         select_within_sort(&params, format.type, &rules->spans);
+    rules->draws_mask = draws_all || params.protect || params.soft;
+    rules->soft = params.soft;
+    rules->mix = params.mix;
+    rules->weights = (mix_weights){(float)(1 - params.mix), (float)params.mix};
 
     step->layout = rules->each_channel ? PXW_PLANAR : PXW_LAYOUT_AUTO;
     step->writes_early = rules->each_channel;
     /* The hash behind jitter and skip depends on a row's number, as an index does. */
     bool needs_image = !lines_are_rows(&rules->lines) || rules->curve.kind != CURVE_NONE ||
-                       params.key_image || params.mask || params.percentiles ||
-                       rules->spans.jitter || rules->spans.skip_below || params.permutation;
+                       params.key_image || params.mask || params.protect || params.percentiles ||
+                       params.grain > 1 || rules->spans.jitter || rules->spans.skip_below ||
+                       params.permutation;
     step->source_rows = needs_image ? NULL : same_rows;
     return PXW_OK;
 }
@@ -89,6 +96,8 @@ static const char *name_of_lines(const sort_rules *rules)
         return "circles";
     case CURVE_SPIRAL:
         return "a spiral";
+    case CURVE_FLOW:
+        return "traced strokes";
     case CURVE_NONE:
         break;
     }
@@ -101,12 +110,13 @@ static const char *name_of_lines(const sort_rules *rules)
 static void explain_sort(FILE *out, const step *step)
 {
     const sort_rules *rules = &step->rules.sort;
-    bool masks = rules->selection.tests > 0;
-    (void)fprintf(out, "%ssort %s%s%s%s%s", masks ? "draw a mask, and " : "",
+    bool masks = rules->draws_mask;
+    (void)fprintf(out, "%ssort %s%s%s%s%s%s", masks ? "draw a mask, and " : "",
                   rules->each_channel ? "each channel of " : "",
                   masks || spans_divide_lines(&rules->spans) ? "spans in " : "",
                   name_of_lines(rules), rules->curve.kind ? ", straightened through a table" : "",
-                  step->images.by_product.channels > 0 ? ", once more for the permutation" : "");
+                  step->images.by_product.channels > 0 ? ", once more for the permutation" : "",
+                  rules->mix < 1 ? ", and mix" : "");
 }
 
 static double cost_in_layout(const step *step)
@@ -123,7 +133,7 @@ static double cost_in_layout(const step *step)
 }
 
 const step_type sort_step = {.read = read_sort,
-                             .guide_names = {[SORT_KEY_IMAGE] = "key_image", [SORT_MASK] = "mask"},
+                             .guide_names = {"mask", "protect", [GUIDE_KEY_IMAGE] = "key_image"},
                              .by_product_name = "permutation",
                              .table_name = "curve",
                              .table_input_name = "bend map",

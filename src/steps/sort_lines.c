@@ -1,4 +1,6 @@
 /* From a sort's options to its lines, straight or curved. */
+#include "pixel/flow.h"
+#include "steps/guides.h"
 #include "steps/sort.h"
 
 #define COST_OF_TABLE 7.0
@@ -28,6 +30,7 @@ static curve_rule round_curve(const pxw_sort_params *params, int32_t width, int3
     curve.line_count = curve.kind == CURVE_RAYS ? 8 * curve.ray_steps : ring_of(farthest) + 1;
     if (curve.kind == CURVE_CIRCLES) {
         curve.own_seams = (bool)isnan(params->seam);
+        curve.grain = curve.own_seams ? params->grain : 1;
         curve.seam =
             curve.own_seams ? params->seed : (uint32_t)rint(params->seam * (1 << TURN_BITS));
     }
@@ -63,7 +66,7 @@ static curve_table lay_out_table(const curve_rule *curve, arena *arena)
     return table;
 }
 
-curve_table table_of_curve(const step *step)
+static curve_table table_of_curve(const step *step)
 {
     return lay_out_table(&step->rules.sort.curve, &(arena){.memory = step->table.memory});
 }
@@ -71,8 +74,57 @@ curve_table table_of_curve(const step *step)
 pxw_status fill_curve_table(step *step, relay *relay, const pxw_image *bend)
 {
     sort_rules *rules = &step->rules.sort;
-    curve_job job = {*bend, rules->curve, table_of_curve(step), &rules->longest};
+    curve_job job = {*bend, rules->curve, table_of_curve(step), .longest = &rules->longest};
+    TRY(relay_fitting(relay, 1, &step->images.source, &job.bend));
     return relay_job(relay, 0, (backend_job){JOB_CURVE, .curve = &job});
+}
+
+static straightening through_table(const curve_rule *curve, curve_table table, int32_t longest,
+                                   int32_t grain)
+{
+    line_set listed = {longest, curve->line_count, .listed = true,
+                       .first_listed = curve->first_line, .starts = table.starts};
+    line_set whole = {curve->width * curve->height, 1, .whole = true};
+    return (straightening){table.places, curve->kind == CURVE_SPIRAL ? whole : listed, grain};
+}
+
+static pxw_status find_brightness(relay *relay, const pxw_image *source, flow_map *flow)
+{
+    pxw_image means = *source;
+    TRY(relay_cell_means(relay, flow->rule.cell, false, &means));
+    map_list list;
+    map_begin(&list, &means);
+    map_change_type(&list, PXW_U16);
+    map_change_channels(&list, 1);
+    pxw_image shape = mask_shape(&means);
+    shape.type = PXW_U16;
+    map_job job = {means, relay_take(relay, &shape, PXW_INTERLEAVED), .list = &list};
+    flow->brightness = job.destination.channel[0].data;
+    return relay_map(relay, &job);
+}
+
+pxw_status relay_curve(const step *step, relay *relay, int slot, const pxw_image *source,
+                       straightening *curve)
+{
+    const sort_rules *rules = &step->rules.sort;
+    if (rules->curve.kind != CURVE_FLOW) {
+        *curve =
+            through_table(&rules->curve, table_of_curve(step), rules->longest, rules->spans.grain);
+        return PXW_OK;
+    }
+    flow_map flow = {.rule = flow_rule_make((point){source->width, source->height},
+                                            rules->spans.grain, rules->spans.seed)};
+    curve_job job = {
+        .curve = {CURVE_FLOW, source->width, source->height, .line_count = flow.rule.line_count},
+        .flow = &flow};
+    job.table = lay_out_table(&job.curve, &relay->scratch);
+    /* The lanes of one stroke draw their lots together. */
+    *curve = through_table(&job.curve, job.table, flow.rule.longest, flow.rule.lanes);
+    arena before = relay->scratch;
+    TRY(find_brightness(relay, source, &flow));
+    TRY(relay_job(relay, slot, (backend_job){JOB_CURVE, .curve = &job}));
+    relay->scratch = before;
+    return PXW_OK;
 }
 
 bool inherits_curve_table(step *step, const struct step *earlier)
@@ -97,6 +149,11 @@ pxw_status read_lines(fault *fault, const pxw_sort_params *params, step *step)
     if (longer_side > MAX_CURVE_SIDE)
         return REFUSE(fault, "curved lines need at most %d pixels a side, but the image has %d",
                       MAX_CURVE_SIDE, longer_side);
+    if (params->along == PXW_ALONG_FLOW) {
+        rules->curve.kind = CURVE_FLOW;
+        step->image_by_image = true;
+        return PXW_OK;
+    }
     rules->curve = curve_of(params, &rules->lines);
     rules->longest = longer_side; /* A guess, for choosing the device. */
     rules->new_bend = params->bend_by != 0 && !params->same_bend;

@@ -100,7 +100,9 @@ static pxw_status prepare_for(const step *step, backend *backend, const step_ima
 pxw_status step_prepare(const step *step, backend *backend, step_methods *methods)
 {
     const pxw_image *source = &step->images.source;
-    TRY(prepare_for(step, backend, &step->images, methods));
+    step_images first = step->image_by_image ? one_image_of(&step->images, 0) : step->images;
+    TRY(prepare_for(step, backend, &first, methods));
+    methods->sum.launches *= step->image_by_image ? view_count(source) : 1;
     if (methods->sum.takes_lists || !view_is_ragged(source))
         return PXW_OK;
     job_method all = {.description = "image by image", .threads = 1};
@@ -125,7 +127,8 @@ static pxw_status run_whole(const step *step, relay relay, const step_images *im
 
 pxw_status step_run(const step *step, relay *relay, const step_images *images)
 {
-    if (relay->methods->sum.takes_lists || (!images->source.images && !images->result.images))
+    bool listed = images->source.images || images->result.images;
+    if (!step->image_by_image && (relay->methods->sum.takes_lists || !listed))
         return run_whole(step, *relay, images);
     bool ragged = view_is_ragged(&images->source);
     meter *meter = relay->meter;

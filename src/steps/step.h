@@ -8,7 +8,7 @@
 #include <pixweft/plan.h>
 #include <stdio.h>
 
-#define MAX_GUIDES 2
+#define MAX_GUIDES 3
 
 typedef struct row_range {
     int32_t first, count;
@@ -17,7 +17,7 @@ typedef struct row_range {
 /* An image that is absent has no channels. */
 typedef struct step_images {
     pxw_image source, result;
-    pxw_image guide[MAX_GUIDES]; /* They have the source's size, and steer the work on every run. */
+    pxw_image guide[MAX_GUIDES]; /* They have the source's proportions, and steer every run. */
     pxw_image by_product;        /* A second result, which is dense and overlaps nothing. */
 } step_images;
 
@@ -25,7 +25,7 @@ typedef struct step_images {
 typedef struct step_table {
     size_t size;     /* 0 for none. */
     double cost;     /* Of filling it, for each pixel, in the units of a method's. */
-    pxw_image input; /* A single image of the source's size, which is read only to fill it. */
+    pxw_image input; /* A single image like a guide, which is read only to fill it. */
     void *memory;
 } step_table;
 
@@ -40,9 +40,10 @@ typedef struct step {
     /* The source's rows that a band of the result is made from. NULL if it needs the whole image.
      */
     row_range (*source_rows)(const struct step *step, row_range band);
-    pxw_layout layout; /* That it would like its source in, if it cares. */
-    bool writes_early; /* It may write a pixel's channel while it has yet to read another. */
-    bool needs_apart;  /* It cannot work in place. */
+    pxw_layout layout;   /* That it would like its source in, if it cares. */
+    bool writes_early;   /* It may write a pixel's channel while it has yet to read another. */
+    bool needs_apart;    /* It cannot work in place. */
+    bool image_by_image; /* Its jobs suit only one image, even of an evenly spaced batch. */
     /* Unless NULL, it tells after a run how much of the result is set. */
     const int32_t *written_width;
     step_rules rules;

@@ -108,9 +108,8 @@ static picture channel_by_channel(const picture *source, pxw_step step)
     for (size_t c = 0; c < channels; c++) {
         for (size_t i = 0; i < shape_samples(shape); i++)
             gray.samples[i] = source->samples[i * channels + c];
-        picture done = step.kind == PXW_STEP_SCALE
-                           ? reference_scale(&gray, step.params, shape.type)
-                           : reference_sort(&gray, step.params, NULL, NULL, NULL);
+        picture done = step.kind == PXW_STEP_SCALE ? reference_scale(&gray, step.params, shape.type)
+                                                   : reference_sort(&gray, step.params, NO_GUIDES);
         for (size_t i = 0; i < shape_samples(shape); i++)
             result.samples[i * channels + c] = done.samples[i];
         picture_free(&done);

@@ -47,7 +47,7 @@ Test(callers, threads_with_a_context_each)
         caller callers[4];
         for (caller *it = callers; it < callers + COUNT_OF(callers); it++) {
             picture original = draw_picture(trial.shape, CONTENT_NOISE);
-            picture sorted = reference_sort(&original, &step->sort, NULL, NULL, NULL);
+            picture sorted = reference_sort(&original, &step->sort, NO_GUIDES);
             trial.source.memory = it == callers ? PXW_HOST : target_memory;
             *it = (caller){.params = &step->sort,
                            .stream = stream,

@@ -97,6 +97,7 @@ Test(conversions, levels_stretch_each_image_by_itself)
         pxw_scale_params *params =
             &add_convert(&trial, one_in(2) ? trial.shape.type : draw_type())->scale;
         params->levels = true;
+        params->linked = one_in(2);
         params->low_percent = one_in(4) ? 0 : 49 * draw_share();
         params->high_percent = one_in(4) ? 100 : 50 + 50 * draw_share();
         params->fill_nan = one_in(4);

@@ -177,7 +177,7 @@ Test(curves, refusals_name_the_option) // NOLINT(readability-function-cognitive-
     static uint8_t bytes[(1 << 20) + 1];
     pxw_context *context = pxw_context_create();
     pxw_image image = pxw_view_interleaved(bytes, 8, 4, 0, PXW_RGB, PXW_U8, PXW_HOST);
-    pxw_image smaller = pxw_view_crop(&image, 0, 0, 7, 4), batch = image;
+    pxw_image smaller = pxw_view_crop(&image, 0, 0, 5, 4), batch = image;
     batch.count = 2;
     EXPECT_REFUSED("center", p.along = PXW_ALONG_RAYS, p.center_x = 2.5);
     EXPECT_REFUSED("center", p.along = PXW_ALONG_RAYS, p.center_y = NAN);

@@ -31,7 +31,7 @@ Test(far_rows, are_scaled_and_sorted)
         describe_step(step);
         picture original = draw_picture(trial.shape, CONTENT_NOISE);
         picture result = scales ? reference_scale(&original, &step->scale, trial.shape.type)
-                                : reference_sort(&original, &step->sort, NULL, NULL, NULL);
+                                : reference_sort(&original, &step->sort, NO_GUIDES);
         arrangement dense = {.tight = true, .bottom_up = n % 2};
         test_image near = test_image_make("before its rows are spread", &dense, &original);
         pxw_image view = near.view;

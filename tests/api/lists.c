@@ -60,7 +60,7 @@ Test(lists, are_scaled_and_sorted_image_by_image)
                                  : add_scale(&trial, in_place ? shape.type : PXW_F16);
         describe_step(step);
         picture drawn = draw_picture(shape, draw_content());
-        picture expected = sorts ? reference_sort(&drawn, &step->sort, NULL, NULL, NULL)
+        picture expected = sorts ? reference_sort(&drawn, &step->sort, NO_GUIDES)
                                  : reference_scale(&drawn, &step->scale, step->scale.type);
         listed from = list_of(&drawn, draw_any_arrangement(shape.type));
         listed to = in_place ? from

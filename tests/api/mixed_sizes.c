@@ -11,10 +11,10 @@ static mixed *expected_of(const mixed *list, const trial *trial)
     for (expected->count = 0; expected->count < list->count; expected->count++) {
         picture now = picture_copy(&list->picture[expected->count]);
         for (const trial_step *it = trial->step; it < trial->step + trial->step_count; it++) {
-            picture next =
-                it->kind == PXW_STEP_SCALE  ? reference_scale(&now, &it->scale, it->scale.type)
-                : it->kind == PXW_STEP_SORT ? reference_sort(&now, &it->sort, NULL, NULL, NULL)
-                                            : reference_mask(&now, &it->sort, NULL);
+            picture next = it->kind == PXW_STEP_SCALE
+                               ? reference_scale(&now, &it->scale, it->scale.type)
+                           : it->kind == PXW_STEP_SORT ? reference_sort(&now, &it->sort, NO_GUIDES)
+                                                       : reference_mask(&now, &it->sort, NO_GUIDES);
             picture_free(&now);
             now = next;
         }
@@ -103,6 +103,17 @@ Test(mixed_sizes, are_sorted_by_rows)
         if (one_in(3))
             use_spans(sort, draw_span_options() & ~SPAN_MASK);
         run_on_some(&trial, n);
+    }
+}
+
+Test(mixed_sizes, have_their_own_cells_and_strokes)
+{
+    FOR_EACH_CASE (n, 24, 120) {
+        trial trial = trial_of_format(n);
+        trial_step *sort = add_sort(&trial, n % 3 ? (pxw_along)(n % 4) : PXW_ALONG_FLOW);
+        use_spans(sort, draw_span_options() & ~SPAN_MASK);
+        use_looks(sort, draw_between(0, LOOK_COMBINATIONS - 1) & (LOOK_GRAIN | LOOK_MIX));
+        run_on_mixed_sizes(&trial, draw_between(2, 6), 9000);
     }
 }
 

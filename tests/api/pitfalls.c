@@ -24,7 +24,7 @@ static void expect_sorted(const picture *original, const pxw_sort_params *params
         buffer_check(&image.buffer, "image", &image.offsets);
     buffer_free(&image.buffer);
 
-    picture reference = reference_sort(original, params, NULL, NULL, NULL);
+    picture reference = reference_sort(original, params, NO_GUIDES);
     cr_expect_arr_eq(reference.samples, expected,
                      shape_samples(original->shape) * sizeof *expected);
     picture_free(&reference);

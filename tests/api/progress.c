@@ -43,6 +43,7 @@ static const work works[] = {
     {"tiny rows", SORT, 4, PXW_RGB, PXW_U8, PXW_ALONG_ROWS, false},
     {"tall columns", SORT, 2, PXW_RGBA, PXW_U8, PXW_ALONG_COLUMNS, false},
     {"circles", SORT, 1024, PXW_RGB, PXW_U8, PXW_ALONG_CIRCLES, true},
+    {"flow", SORT, 1024, PXW_RGB, PXW_U8, PXW_ALONG_FLOW, true},
     {"percentiles", PERCENTILES, 1024, PXW_RGB, PXW_U8, PXW_ALONG_ROWS, false},
     {"chain", CHAIN, 1024, PXW_RGB, PXW_U8, PXW_ALONG_COLUMNS, false},
     {"unique", UNIQUE, 1024, PXW_RGB, PXW_U8, PXW_ALONG_IMAGE, false},

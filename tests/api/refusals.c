@@ -59,6 +59,10 @@ static void expect_refused_everywhere(const pxw_image *view, const char *fault)
     pxw_sort_params_init(&params, sizeof params);
     params.mask = view;
     expect_refusal(pxw_sort(context, &destination, &destination, &params), "mask", fault);
+    params.mask = NULL;
+    params.protect = view;
+    expect_refusal(pxw_sort(context, &destination, &destination, &params), "protect", fault);
+    params.protect = NULL;
     params.key_image = view;
     expect_refusal(pxw_sort(context, &destination, &destination, &params), "key_image", fault);
 }
@@ -135,7 +139,7 @@ Test(refusals, destinations_that_do_not_fit)
 
 Test(refusals, bad_parameters)
 {
-    pxw_image small = view_at(1024, 7, 4, PXW_GRAY), astride = view_at(2050, 8, 4, PXW_GRAY);
+    pxw_image small = view_at(1024, 5, 4, PXW_GRAY), astride = view_at(2050, 8, 4, PXW_GRAY);
     EXPECT_BAD_PARAMS(scale, params.size = 0, "pxw_scale_params_init");
     EXPECT_BAD_PARAMS(scale, params.size -= 8, "rebuild");
     EXPECT_BAD_PARAMS(sort, params.size += 8, "rebuild");
@@ -159,7 +163,13 @@ Test(refusals, bad_parameters)
     EXPECT_BAD_PARAMS(sort, params.jitter = 0.5, "length");
     EXPECT_BAD_PARAMS(sort, (params.length = 4, params.jitter = 1.5), "jitter");
     EXPECT_BAD_PARAMS(sort, params.skip = NAN, "skip");
-    EXPECT_BAD_PARAMS(sort, params.mask = &small, "7x4");
+    EXPECT_BAD_PARAMS(sort, params.mask = &small, "5x4");
+    EXPECT_BAD_PARAMS(sort, params.protect = &small, "protect");
+    EXPECT_BAD_PARAMS(sort, (params.protect = &source, params.invert = true), "invert");
+    EXPECT_BAD_PARAMS(sort, params.soft = true, "soft");
+    EXPECT_BAD_PARAMS(sort, params.grain = 0, "grain");
+    EXPECT_BAD_PARAMS(sort, params.mix = NAN, "mix");
+    EXPECT_BAD_PARAMS(scale, params.linked = true, "levels");
     EXPECT_BAD_PARAMS(sort, params.mask = &astride, "overlap");
     /* Settings that would silently do nothing. */
     EXPECT_BAD_PARAMS(sort, params.degrees = 30, "PXW_ALONG_ANGLE");

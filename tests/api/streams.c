@@ -96,6 +96,19 @@ Test(streams, graphs_capture_a_scale_and_every_kind_of_sort)
     }
 }
 
+Test(streams, graphs_capture_flow_and_the_options_of_looks)
+{
+    FOR_EACH_CASE (n, 16, 2 * LOOK_COMBINATIONS) {
+        trial trial = draw_trial(with_format(draw_shape(100000), draw_between(0, 15)));
+        trial_step *step = add_sort(&trial, n % 2 ? PXW_ALONG_FLOW : PXW_ALONG_COLUMNS);
+        use_spans(step, draw_span_options());
+        use_looks(step, LOOK_COMBINATIONS - 1 - n / 2 % LOOK_COMBINATIONS);
+        trial.placing = PLACED_APART;
+        trial.runner = capture_and_replay;
+        run_trial(&trial);
+    }
+}
+
 Test(streams, graphs_capture_levels_and_a_change_of_channels)
 {
     FOR_EACH_CASE (n, 8, 32) {

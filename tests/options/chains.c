@@ -157,3 +157,89 @@ Test(chains, pixels_show_clipping_and_an_empty_mask)
     pxw_warn_of_clipping(context, &front_end, chain, &pair);
     expect_message(heard, "convert clips");
 }
+
+#define SHARES(name, ...)                                                                          \
+    ((pxw_value){                                                                                  \
+        OPTION("sort", name), {__VA_ARGS__}, COUNT_OF(double, __VA_ARGS__), .percents = true})
+
+static const pxw_sort_params *last_sort(void)
+{
+    return chain->steps[chain->step_count - 1].params;
+}
+
+Test(chains, a_size_in_percent_is_of_the_longer_side_of_its_steps_input)
+{
+    pxw_image tall = {.width = 90, .height = 250, .channels = 3, .type = PXW_U8};
+    FIT(tall, STEP("sort", CHOICE("sort", "--along", PXW_ALONG_ROWS), SHARES("--length", 5),
+                   SHARES("--min-length", 3), SHARES("--grain", 0.01), SHARES("--wave", 1e9, 0)));
+    cr_expect(last_sort()->length == 12 && last_sort()->min_length == 8, "ties go to even");
+    cr_expect(last_sort()->grain == 1 && last_sort()->wave_size == 4096 &&
+              last_sort()->wave_period == 2);
+    FIT(tall, STEP("resize", NUMBERS("resize", "--by", 2)), STEP("sort", SHARES("--length", 5)));
+    cr_expect_eq(last_sort()->length, 25);
+}
+
+Test(chains, a_size_in_percent_takes_a_list_of_several_sizes_image_by_image)
+{
+    pxw_image images[] = {shape_of(3, PXW_U8), shape_of(3, PXW_U8)}, list = images[0];
+    images[1].width = 5;
+    list.images = images;
+    list.count = 2;
+    pxw_written_step cutting = STEP("sort", SHARES("--length", 50));
+    FIT(list, cutting);
+    cr_expect(chain->image_by_image);
+    FIT(list, STEP("resize", NUMBERS("resize", "--size", 8)), cutting);
+    cr_expect(!chain->image_by_image && last_sort()->length == 4);
+    pxw_value boxes = {OPTION("crop", "--boxes"), .count = 2,
+                       .rows = (int32_t[]){0, 0, 2, 2, 0, 0, 4, 4}};
+    cr_expect_eq(TRY_FIT(images[0], STEP("crop", boxes), cutting), PXW_ERROR_ARGUMENT);
+    expect_message(pxw_error(context), "needs images of one size");
+}
+
+static pxw_value look_named(const char *name)
+{
+    pxw_value look = FLAG("sort", "--look");
+    while (strcmp(look.option->names[look.choice], name) != 0)
+        look.choice++;
+    return look;
+}
+
+Test(chains, each_look_is_its_values)
+{
+    pxw_image image = {.width = 3000, .height = 2000, .channels = 3, .type = PXW_U8};
+    size_t looks = 0;
+    for (const pxw_look *look; (look = pxw_look_at(looks)); looks++) {
+        pxw_value values[32];
+        pxw_written_step spelt = {pxw_step_info_named("sort"), values, 0};
+        while ((values[spelt.value_count] = pxw_look_value(look, spelt.value_count)).option) {
+            const pxw_value *value = &values[spelt.value_count++];
+            cr_expect(value->percents || value->option->percents == PXW_PERCENTS_NEVER,
+                      "%s of %s depends on the picture", value->option->name, look->name);
+        }
+        cr_expect_eq(pxw_check_step(context, &(pxw_front_end){.command_line = true}, &spelt),
+                     PXW_OK, "%s: %s", look->name, pxw_error(context));
+        FIT(image, spelt);
+        unsigned char wanted[sizeof(pxw_sort_params)];
+        memcpy(wanted, last_sort(), sizeof wanted);
+        FIT(image, STEP("sort", look_named(look->name)));
+        cr_expect_arr_eq(last_sort(), wanted, sizeof wanted, "%s", look->name);
+    }
+    cr_expect_geq(looks, 8);
+}
+
+Test(chains, values_beside_a_look_win_and_drop_what_they_contradict)
+{
+    pxw_image image = {.width = 1000, .height = 500, .channels = 3, .type = PXW_U8};
+    FIT(image, STEP("sort", NUMBERS("sort", "--threshold", 0.1, 0.2), look_named("melt")));
+    cr_expect(last_sort()->threshold && !last_sort()->percentiles && last_sort()->grain > 1);
+    FIT(image, STEP("sort", look_named("melt"), NUMBERS("sort", "--percentiles", 1, 2)));
+    cr_expect_eq(last_sort()->high_percent, 2);
+    FIT(image, STEP("sort", look_named("tide"), CHOICE("sort", "--along", PXW_ALONG_RAYS)));
+    cr_expect_eq(last_sort()->wave_period, 0);
+    FIT(image, STEP("sort", look_named("prism"), CHOICE("sort", "--key", PXW_KEY_HUE)));
+    cr_expect_not(last_sort()->each_channel);
+    FIT(image, STEP("sort", look_named("prism"), {OPTION("sort", "--each-channel"), .off = true}));
+    cr_expect_not(last_sort()->each_channel);
+    FIT(image, STEP("sort", look_named("rain"), NUMBERS("sort", "--length", 0)));
+    cr_expect(last_sort()->length == 0 && last_sort()->jitter == 0);
+}

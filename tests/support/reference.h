@@ -1,4 +1,5 @@
-/* What the library must compute, written for plainness. It shares no code with the library. */
+/* What the library must compute, written for plainness. It shares no code with the library,
+ * except for flow. */
 #ifndef PIXWEFT_TESTS_REFERENCE_H
 #define PIXWEFT_TESTS_REFERENCE_H
 
@@ -37,17 +38,38 @@ typedef struct stop {
 
 uint64_t reference_hash(uint32_t seed, int32_t line, uint32_t position);
 
-/* Every pixel of an image, line after line, for free(). */
+/* Every pixel of an image, line after line, for free(). NULL for flow. */
 stop *reference_walk(shape shape, const pxw_sort_params *params, const picture *bend);
 
-/* The last pictures, which may be NULL, stand in for the views in `params`. */
-picture reference_sort(const picture *source, const pxw_sort_params *params,
-                       const picture *key_image, const picture *mask, const picture *bend);
-picture reference_mask(const picture *source, const pxw_sort_params *params, const picture *mask);
+/* The number under which a line draws its lots. */
+int32_t reference_group(int32_t line, int32_t grain);
+
+/* These stand in for the views in a sort's `params`. Each may be NULL, and one of another size than
+ * the source's is u8. */
+typedef struct guide_pictures {
+    const picture *key_image, *mask, *protect, *bend;
+} guide_pictures;
+
+#define NO_GUIDES ((guide_pictures){0})
+
+picture reference_sort(const picture *source, const pxw_sort_params *params, guide_pictures guides);
+picture reference_mask(const picture *source, const pxw_sort_params *params, guide_pictures guides);
 
 /* The same sort's indices, as the bits of gray f32. */
 picture reference_permutation(const picture *source, const pxw_sort_params *params,
-                              const picture *key_image, const picture *mask, const picture *bend);
+                              guide_pictures guides);
+
+/* The strokes of flow have no second definition, so here alone the library is asked: for the
+ * indices of one image on the plainest CPU. They are checked to be a permutation, and applied by
+ * the test. */
+void reference_flow(const picture *source, const pxw_sort_params *params, guide_pictures guides,
+                    const picture *result, bool gives_indices);
+
+/* Of one image: each pixel as the mean of its cell. */
+picture reference_cell_means(const picture *source, int32_t grain);
+
+/* Blends `source` into `result`. */
+void reference_mix(const picture *source, const picture *result, double share);
 
 /* A row of the distinct pixels, which may have a width of 0. */
 picture reference_unique(const picture *source, const pxw_unique_params *params, int32_t *dropped);

@@ -71,6 +71,11 @@ uint64_t reference_hash(uint32_t seed, int32_t line, uint32_t position)
     return mix(mix(mix(seed) + (uint32_t)line) + position);
 }
 
+int32_t reference_group(int32_t line, int32_t grain)
+{
+    return (int32_t)floor((double)line / grain);
+}
+
 /* Counter-clockwise round a square. */
 static int64_t turn(int64_t right, int64_t up, int64_t steps)
 {
@@ -98,8 +103,13 @@ static void go_round(stop *walk, shape shape, const pxw_sort_params *params)
             steps = farther / 2 > steps ? farther / 2 : steps;
             int64_t squared = right * right + up * up, ring = (int64_t)sqrtl(squared) / 2;
             walk[i] = (stop){i, .t = turn(right, up, 1 << 24), .line = (int32_t)ring};
-            if (params->along == PXW_ALONG_RAYS)
-                walk[i] = (stop){i, .t = squared, .line = (int32_t)turn(right, up, steps)};
+            if (params->along == PXW_ALONG_RAYS) {
+                div_t at = div((int)i, shape.width);
+                int64_t noise = (int64_t)reference_hash(0, at.quot, (uint32_t)at.rem);
+                int64_t ray = turn(256 * right + 2 * (noise % 256) - 255,
+                                   256 * up + 2 * (noise / 256 % 256) - 255, steps);
+                walk[i] = (stop){i, .t = squared, .line = (int32_t)ray};
+            }
             if (params->along == PXW_ALONG_SPIRAL)
                 walk[i] = (stop){i, .t = (ring << 27) + walk[i].t};
         }
@@ -149,6 +159,8 @@ static void rank_stops(stop *walk, shape shape, bool may_have_gaps)
 
 stop *reference_walk(shape shape, const pxw_sort_params *params, const picture *bend)
 {
+    if (params->along == PXW_ALONG_FLOW)
+        return NULL;
     bool round = params->along >= PXW_ALONG_RAYS;
     stop *walk = round ? allocate(shape_pixels(shape), sizeof *walk) : walk_straight(shape, params);
     if (round)
@@ -159,9 +171,9 @@ stop *reference_walk(shape shape, const pxw_sort_params *params, const picture *
         if (params->wave_period)
             here->line += (int32_t)swing(here->t, params->wave_size, params->wave_period);
         if (params->along == PXW_ALONG_CIRCLES) {
-            here->t -= isnan(params->seam)
-                           ? (int64_t)reference_hash(params->seed, here->line, 0) / 32
-                           : llrint(params->seam * 0x1p27);
+            int32_t group = reference_group(here->line, params->grain);
+            here->t -= isnan(params->seam) ? (int64_t)reference_hash(params->seed, group, 0) / 32
+                                           : llrint(params->seam * 0x1p27);
             here->t += here->t < 0 ? 1 << 27 : 0;
         }
     }

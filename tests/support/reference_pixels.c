@@ -47,6 +47,20 @@ double reference_quantile(const picture *image, int channel, double percent)
     return found;
 }
 
+static double level_at(const picture *image, int channel, bool linked, double percent)
+{
+    if (!linked)
+        return reference_quantile(image, channel, percent);
+    size_t channels = (size_t)image->shape.channels;
+    size_t colours = channels - shape_has_alpha(image->shape), count = shape_pixels(image->shape);
+    picture all = picture_make((shape){(int32_t)(count * colours), 1, 1, 1, image->shape.type});
+    for (size_t i = 0; i < count * colours; i++)
+        all.samples[i] = image->samples[i / colours * channels + i % colours];
+    double level = reference_quantile(&all, 0, percent);
+    picture_free(&all);
+    return level;
+}
+
 static void scale_channel(const picture *from, const picture *to, int c,
                           const pxw_scale_params *params)
 {
@@ -54,8 +68,8 @@ static void scale_channel(const picture *from, const picture *to, int c,
     pxw_type type = to->shape.type;
     double gain = params->gain[c], offset = params->offset[c];
     if (params->levels && c < shape.channels - shape_has_alpha(shape)) {
-        double low = reference_quantile(from, c, params->low_percent);
-        double range = reference_quantile(from, c, params->high_percent) - low;
+        double low = level_at(from, c, params->linked, params->low_percent);
+        double range = level_at(from, c, params->linked, params->high_percent) - low;
         if (range > 0 && isfinite((float)(65535 / range)))
             gain = full_scale(shape.type) / range, offset = -low / range;
     }

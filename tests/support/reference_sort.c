@@ -6,9 +6,10 @@
 #include <string.h>
 
 typedef struct sorting {
-    const picture *source, *key_image, *mask;
+    const picture *source, *key_image, *mask, *protect;
     const pxw_sort_params *params;
     bool gives_indices; /* In place of the pixels. */
+    picture means;      /* What selections and edges read. */
     double low, high;   /* The luminances at its percentiles. */
 } sorting;
 
@@ -36,6 +37,22 @@ static bool mask_selects(const picture *mask, uint32_t pixel)
                 full_scale(mask->shape.type) / 2);
 }
 
+static bool is_light(const pxw_sort_params *params, const picture *mask, stop at)
+{
+    if (!params->soft)
+        return mask_selects(mask, at.pixel);
+    shape one = {1, 1, mask->shape.channels, 1, PXW_U16};
+    uint32_t deep[4] = {0};
+    for (int c = 0; c < one.channels; c++)
+        deep[c] = sample_bits(PXW_U16, sample_value(mask->shape.type, pixel_of(mask, at.pixel)[c]) *
+                                           (float)(65535 / full_scale(mask->shape.type)));
+    double lightness = fmin(floor(reference_luminance(one, deep) / 5000),
+                            shape_has_alpha(one) ? deep[one.channels - 1] : 65535);
+    uint64_t lot =
+        reference_hash(params->seed ^ 0x85EBCA6BU, reference_group(at.line, params->grain), 0);
+    return lightness > (double)(lot * 65535 >> 32);
+}
+
 static bool is_in_range(const picture *source, uint32_t pixel, pxw_key_range range)
 {
     double value = reference_key(source->shape, pixel_of(source, pixel), range.key);
@@ -54,7 +71,7 @@ static void find_percentiles(sorting *job)
     double *levels = allocate(pixels, sizeof *levels);
     uint32_t *order = allocate(pixels, sizeof *order);
     for (uint32_t i = 0; i < pixels; i++)
-        if (!isnan(levels[i] = luminance(job->source, i)))
+        if (!isnan(levels[i] = luminance(&job->means, i)))
             order[count++] = i;
     reference_order(order, count, levels, false, PXW_NAN_LAST);
     double last = (double)count - 1;
@@ -64,20 +81,31 @@ static void find_percentiles(sorting *job)
     free(order);
 }
 
-static bool is_selected(const sorting *job, uint32_t pixel, double key)
+/* Leaves `means` to be freed. */
+static void look_at_source(sorting *job)
+{
+    job->means = reference_cell_means(job->source, job->params->grain);
+    if (job->params->percentiles)
+        find_percentiles(job);
+}
+
+static bool is_selected(const sorting *job, stop at, double key)
 {
     const pxw_sort_params *params = job->params;
-    bool selected = !job->mask || mask_selects(job->mask, pixel);
+    uint32_t pixel = at.pixel;
+    if (job->protect && is_light(params, job->protect, at))
+        return false;
+    bool selected = !job->mask || is_light(params, job->mask, at);
     if (params->threshold) {
-        double level = luminance(job->source, pixel);
+        double level = luminance(&job->means, pixel);
         selected = selected && level >= bound(job->source, params->low) &&
                    level <= bound(job->source, params->high);
     }
     for (int i = 0; i < params->select_count; i++)
-        selected = selected && is_in_range(job->source, pixel, params->select[i]);
+        selected = selected && is_in_range(&job->means, pixel, params->select[i]);
     if (params->percentiles)
-        selected = selected && luminance(job->source, pixel) >= job->low &&
-                   luminance(job->source, pixel) <= job->high;
+        selected = selected && luminance(&job->means, pixel) >= job->low &&
+                   luminance(&job->means, pixel) <= job->high;
     return selected != params->invert && !(params->nan == PXW_NAN_KEEP && isnan(key));
 }
 
@@ -87,7 +115,7 @@ static bool is_cut(const sorting *job, stop before, stop here)
     if (before.line != here.line || here.after_gap)
         return true;
     if (params->edges < INFINITY) {
-        double a = luminance(job->source, before.pixel), b = luminance(job->source, here.pixel);
+        double a = luminance(&job->means, before.pixel), b = luminance(&job->means, here.pixel);
         double jump = is_float(job->source->shape.type) ? (float)b - (float)a : b - a;
         if (fabs(jump) > bound(job->source, params->edges))
             return true;
@@ -95,20 +123,21 @@ static bool is_cut(const sorting *job, stop before, stop here)
     if (params->length == 0)
         return false;
     uint64_t reach = (uint64_t)rint(params->jitter * params->length);
+    int32_t group = reference_group(here.line, params->grain);
     return (uint32_t)here.t % params->length ==
-           reference_hash(params->seed, here.line, (uint32_t)here.t / params->length) * reach >> 32;
+           reference_hash(params->seed, group, (uint32_t)here.t / params->length) * reach >> 32;
 }
 
 static bool is_skipped(const pxw_sort_params *params, stop first)
 {
-    return (double)reference_hash(params->seed ^ 0x9E3779B9U, first.line, (uint32_t)first.t) <
+    int32_t group = reference_group(first.line, params->grain);
+    return (double)reference_hash(params->seed ^ 0x9E3779B9U, group, (uint32_t)first.t) <
            rint(params->skip * 0x1p32);
 }
 
 static void sort_pixels(sorting *job, const stop *walk, const picture *result)
 {
-    if (job->params->percentiles)
-        find_percentiles(job);
+    look_at_source(job);
     const picture *source = job->source;
     size_t pixels = shape_pixels(source->shape);
     double *keys = allocate(pixels, sizeof *keys);
@@ -119,7 +148,7 @@ static void sort_pixels(sorting *job, const stop *walk, const picture *result)
         keys[pixel] = job->key_image
                           ? luminance(job->key_image, pixel)
                           : reference_key(source->shape, pixel_of(source, pixel), job->params->key);
-        selected[i] = is_selected(job, pixel, keys[pixel]);
+        selected[i] = is_selected(job, walk[i], keys[pixel]);
     }
     for (size_t start = 0, end = 1; start < pixels; start = end++) {
         while (end < pixels && selected[start] && selected[end] &&
@@ -133,6 +162,7 @@ static void sort_pixels(sorting *job, const stop *walk, const picture *result)
         memcpy(pixel_of(result, walk[i].pixel),
                job->gives_indices ? &order[i] : pixel_of(source, order[i]),
                (size_t)result->shape.channels * sizeof(uint32_t));
+    picture_free(&job->means);
     free(keys);
     free(selected);
     free(order);
@@ -155,53 +185,98 @@ static void sort_each_channel(sorting job, const stop *walk, const picture *resu
     picture_free(&after);
 }
 
-static picture sort_batch(const picture *source, const pxw_sort_params *params,
-                          const picture *key_image, const picture *mask, const picture *bend,
-                          bool gives_indices)
+/* That of one image of a batch, at the source's size. It has no samples if there is no guide. */
+static picture fitted(const picture *guide, shape source, int32_t index)
 {
-    shape gray = {source->shape.width, source->shape.height, 1, source->shape.count, PXW_F32};
-    picture results = gives_indices ? picture_make(gray) : picture_copy(source);
-    stop *walk = reference_walk(source->shape, params, bend);
+    if (!guide)
+        return (picture){.samples = NULL};
+    picture one = picture_of_batch(guide, index);
+    if (one.shape.width == source.width && one.shape.height == source.height)
+        return picture_copy(&one);
+    return reference_resize(&one, (pxw_size){source.width, source.height}, PXW_FILTER_BILINEAR,
+                            shape_has_alpha(one.shape));
+}
+
+static void draw_selection(sorting *job, const picture *result)
+{
+    look_at_source(job);
+    for (uint32_t pixel = 0; pixel < shape_pixels(result->shape); pixel++)
+        result->samples[pixel] = is_selected(job, (stop){.pixel = pixel}, 0) ? 255 : 0;
+    picture_free(&job->means);
+}
+
+typedef enum task {
+    MOVE_PIXELS,
+    FIND_INDICES,
+    DRAW_SELECTION
+} task;
+
+static void do_batch(const picture *source, const pxw_sort_params *params, guide_pictures guides,
+                     const stop *walk, const picture *results, task task)
+{
     for (int32_t index = 0; index < source->shape.count; index++) {
-        picture one = picture_of_batch(source, index), result = picture_of_batch(&results, index);
-        picture its_keys = picture_of_batch(key_image ? key_image : source, index);
-        picture its_mask = picture_of_batch(mask ? mask : source, index);
-        sorting job = {&one, key_image ? &its_keys : NULL, mask ? &its_mask : NULL, params,
-                       .gives_indices = gives_indices};
-        if (params->each_channel)
+        picture one = picture_of_batch(source, index), result = picture_of_batch(results, index);
+        picture keys = fitted(guides.key_image, one.shape, index);
+        picture mask = fitted(guides.mask, one.shape, index);
+        picture protect = fitted(guides.protect, one.shape, index);
+        sorting job = {&one,
+                       guides.key_image ? &keys : NULL,
+                       guides.mask ? &mask : NULL,
+                       guides.protect ? &protect : NULL,
+                       params,
+                       .gives_indices = task == FIND_INDICES};
+        if (task == DRAW_SELECTION)
+            draw_selection(&job, &result);
+        else if (params->along == PXW_ALONG_FLOW)
+            reference_flow(&one, params,
+                           (guide_pictures){job.key_image, job.mask, job.protect, NULL}, &result,
+                           job.gives_indices);
+        else if (params->each_channel)
             sort_each_channel(job, walk, &result);
         else
             sort_pixels(&job, walk, &result);
+        picture_free(&keys);
+        picture_free(&mask);
+        picture_free(&protect);
     }
+}
+
+static picture gray_like(const picture *source, pxw_type type)
+{
+    return picture_make(
+        (shape){source->shape.width, source->shape.height, 1, source->shape.count, type});
+}
+
+static picture sort_batch(const picture *source, const pxw_sort_params *params,
+                          guide_pictures guides, bool gives_indices)
+{
+    picture results = gives_indices ? gray_like(source, PXW_F32) : picture_copy(source);
+    picture bend = fitted(guides.bend, source->shape, 0);
+    stop *walk = reference_walk(source->shape, params, guides.bend ? &bend : NULL);
+    do_batch(source, params, guides, walk, &results, gives_indices ? FIND_INDICES : MOVE_PIXELS);
     free(walk);
+    picture_free(&bend);
     return results;
 }
 
-picture reference_sort(const picture *source, const pxw_sort_params *params,
-                       const picture *key_image, const picture *mask, const picture *bend)
+picture reference_sort(const picture *source, const pxw_sort_params *params, guide_pictures guides)
 {
-    return sort_batch(source, params, key_image, mask, bend, false);
+    picture result = sort_batch(source, params, guides, false);
+    reference_mix(source, &result, params->mix);
+    return result;
 }
 
 picture reference_permutation(const picture *source, const pxw_sort_params *params,
-                              const picture *key_image, const picture *mask, const picture *bend)
+                              guide_pictures guides)
 {
-    return sort_batch(source, params, key_image, mask, bend, true);
+    return sort_batch(source, params, guides, true);
 }
 
-picture reference_mask(const picture *source, const pxw_sort_params *params, const picture *mask)
+picture reference_mask(const picture *source, const pxw_sort_params *params, guide_pictures guides)
 {
-    shape gray = {source->shape.width, source->shape.height, 1, source->shape.count, PXW_U8};
-    picture result = picture_make(gray);
-    uint32_t *next = result.samples;
-    for (int32_t index = 0; index < gray.count; index++) {
-        picture one = picture_of_batch(source, index);
-        picture its_mask = picture_of_batch(mask ? mask : source, index);
-        sorting job = {&one, NULL, mask ? &its_mask : NULL, .params = params};
-        if (params->percentiles)
-            find_percentiles(&job);
-        for (uint32_t pixel = 0; pixel < shape_pixels(gray); pixel++)
-            *next++ = is_selected(&job, pixel, 0) ? 255 : 0;
-    }
+    pxw_sort_params hard = *params;
+    hard.soft = false;
+    picture result = gray_like(source, PXW_U8);
+    do_batch(source, &hard, guides, NULL, &result, DRAW_SELECTION);
     return result;
 }

@@ -14,14 +14,15 @@ enum {
 typedef enum guide {
     GUIDE_NONE,
     GUIDE_DRAWN, /* Of any type, channels and arrangement. */
-    GUIDE_SOURCE
+    GUIDE_SOURCE,
+    GUIDE_RESIZED /* Drawn as u8, at another size. */
 } guide;
 
 typedef struct trial_step {
     pxw_step_kind kind;
     pxw_scale_params scale; /* Its type is never PXW_TYPE_AUTO. */
     pxw_sort_params sort;
-    guide key_image, mask, bend;
+    guide key_image, mask, protect, bend;
     bool wants_permutation;
 } trial_step;
 
@@ -119,6 +120,18 @@ void use_spans(trial_step *step, int options);
 
 /* A few of them. */
 int draw_span_options(void);
+
+typedef enum look_option {
+    LOOK_GRAIN = 1,
+    LOOK_PROTECT = 2,
+    LOOK_SOFT = 4,
+    LOOK_MIX = 8,
+    LOOK_RESIZED = 16, /* The guides that are drawn. */
+    LOOK_COMBINATIONS = 32
+} look_option;
+
+/* As use_spans(), and after it. */
+void use_looks(trial_step *step, int options);
 
 /* Draws a key, a key image or `each_channel`. */
 void use_any_key(trial_step *step, shape shape);

@@ -231,14 +231,30 @@ int draw_span_options(void)
     return some | DRAW_FROM(cutting);
 }
 
+void use_looks(trial_step *step, int options)
+{
+    /* Where a GPU's block and a CPU's chunk end. */
+    static const int32_t grains[] = {2, 128, 255, 256, 257, 512, 1023, 1024, 1025, 4096};
+    pxw_sort_params *params = &step->sort;
+    if (options & LOOK_GRAIN)
+        params->grain = one_in(5) ? DRAW_FROM(grains) : draw_size(2, 40);
+    step->protect = options & LOOK_PROTECT ? draw_guide() : GUIDE_NONE;
+    params->soft = options & LOOK_SOFT && (step->mask || step->protect);
+    if (options & LOOK_MIX && !step->wants_permutation)
+        params->mix = one_in(4) ? draw_between(0, 2) / 4.0 : draw_share();
+    guide *guides[] = {&step->key_image, &step->mask, &step->protect, &step->bend};
+    for (size_t i = 0; options & LOOK_RESIZED && i < COUNT_OF(guides); i++)
+        *guides[i] = *guides[i] == GUIDE_DRAWN ? GUIDE_RESIZED : *guides[i];
+}
+
 void describe_step(const trial_step *step)
 {
     static const char *const keys[] = {"luminance", "lightness",  "value", "minimum",
                                        "intensity", "saturation", "hue",   "red",
                                        "green",     "blue",       "alpha"};
     static const char *const lines[] = {"image", "rows",    "columns", "angle",
-                                        "rays",  "circles", "spiral"};
-    static const char *const guides[] = {"none", "drawn", "source"};
+                                        "rays",  "circles", "spiral",  "flow"};
+    static const char *const guides[] = {"none", "drawn", "source", "resized"};
     static const char *const nans[] = {"last", "first", "keep"};
     if (step->kind == PXW_STEP_SCALE) {
         describe("  scale to %s, (gain, offset)", name_of_type(step->scale.type));
@@ -271,6 +287,8 @@ void describe_step(const trial_step *step)
         describe(", select %s:%.9g,%.9g", keys[range->key], range->low, range->high);
     if (sort->percentiles)
         describe(", percentiles %.9g,%.9g", sort->low_percent, sort->high_percent);
+    describe(", grain %d, protect %s%s, mix %.9g", sort->grain, guides[step->protect],
+             sort->soft ? ", soft" : "", sort->mix);
     describe(", min length %u, amount %.9g, skip %.9g, seed %u\n", sort->min_length, sort->amount,
              sort->skip, sort->seed);
 }

@@ -7,8 +7,8 @@
 typedef struct bench {
     picture original, result;
     test_image source, destination; /* The destination may lack a buffer and use the source's. */
-    test_image guides[4 * MAX_TRIAL_STEPS]; /* And permutations. */
-    bool is_bend_map[4 * MAX_TRIAL_STEPS];
+    test_image guides[5 * MAX_TRIAL_STEPS]; /* And permutations. */
+    bool is_bend_map[5 * MAX_TRIAL_STEPS];
     int guide_count;
     trial_step given[MAX_TRIAL_STEPS];
     pxw_step steps[MAX_TRIAL_STEPS];
@@ -80,6 +80,15 @@ static picture set_up_guide(const trial *trial, bench *bench, const char *name, 
         return picture_copy(&bench->original);
     shape shape = with_format(trial->shape, one_in(3) ? 0 : draw_between(0, 15));
     shape.count = bend_map || one_in(2) ? 1 : shape.count;
+    if (guide == GUIDE_RESIZED) {
+        int32_t times = draw_between(2, 5);
+        bool larger = shape_pixels(shape) < 20000 && one_in(2);
+        shape.width = larger ? shape.width * times : (shape.width + times / 2) / times;
+        shape.height = larger ? shape.height * times : (shape.height + times / 2) / times;
+        shape.width += shape.width == 0;
+        shape.height += shape.height == 0;
+        shape.type = PXW_U8;
+    }
     content content = one_in(2) ? CONTENT_SMOOTH : draw_content();
     arrangement arrangement = draw_arrangement(draw_form(), shape.type);
     arrangement.memory = trial->any_memory ? draw_memory() : target_memory;
@@ -115,16 +124,16 @@ static picture sorted(const trial *trial, bench *bench, trial_step *step)
         set_up_guide(trial, bench, "key image", step->key_image, false, &params->key_image);
     picture mask = set_up_guide(trial, bench, "mask", step->mask, false, &params->mask);
     picture bend = set_up_guide(trial, bench, "bend map", step->bend, true, &params->bend);
-    picture result =
-        step->kind == PXW_STEP_MASK
-            ? reference_mask(&bench->result, params, if_any(&mask))
-            : reference_sort(&bench->result, params, if_any(&keys), if_any(&mask), if_any(&bend));
+    picture protect = set_up_guide(trial, bench, "protect", step->protect, false, &params->protect);
+    guide_pictures guides = {if_any(&keys), if_any(&mask), if_any(&protect), if_any(&bend)};
+    picture result = (step->kind == PXW_STEP_MASK ? reference_mask
+                                                  : reference_sort)(&bench->result, params, guides);
     if (step->wants_permutation)
         params->permutation =
-            set_up_permutation(bench, reference_permutation(&bench->result, params, if_any(&keys),
-                                                            if_any(&mask), if_any(&bend)));
+            set_up_permutation(bench, reference_permutation(&bench->result, params, guides));
     picture_free(&keys);
     picture_free(&mask);
+    picture_free(&protect);
     picture_free(&bend);
     return result;
 }

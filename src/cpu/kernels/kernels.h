@@ -94,6 +94,17 @@ typedef struct kernels {
     size_t (*measure)(image_totals *totals, int channel, const char *samples, size_t count,
                       pxw_type type);
 
+    /* Adds samples to the sums of their columns, which are doubles for floats and else words. */
+    void (*add_to_columns)(void *sums, const char *samples, size_t count, pxw_type type);
+    /* Adds each `cell` of those sums, or what is left of them, to its total. */
+    void (*add_to_cells)(double *totals, const void *sums, size_t count, size_t cell,
+                         pxw_type type);
+    /* Stores the means of cells that have so many `pixels` each. */
+    void (*store_means)(char *means, const double *totals, size_t count, double pixels,
+                        pxw_type type);
+    /* Blends `second` into `first`. */
+    void (*mix)(char *first, const char *second, size_t count, mix_weights weights, pxw_type type);
+
     void (*make_gray)(char *gray, void *const rgb[3], size_t count, pxw_type type);
     /* Multiplies a plane of colours by alpha, or divides one of floats. May work in place. */
     void (*weigh)(char *to, const char *colours, const char *alpha, size_t count, float full_scale,
@@ -132,6 +143,8 @@ typedef struct kernels {
     /* From the words of pixels. */
     void (*make_keys)(uint32_t *keys, void *const word[], size_t count, const key_rule *rule);
     void (*make_verdicts)(uint8_t *admitted, void *const word[], size_t count, pixel_format format);
+    void (*make_lightnesses)(uint16_t *lightness, void *const word[], size_t count,
+                             pixel_format format);
     /* Clears `selected` where a key is out of bounds. */
     void (*keep_within)(uint8_t *selected, const uint32_t *keys, size_t count, key_bounds bounds);
     /* Adds at most CHUNK keys to the histogram of a pass of pixel/selection.h. */

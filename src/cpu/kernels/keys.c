@@ -73,9 +73,27 @@ TEMPLATE void verdicts_of_format(uint8_t *admitted, records mask, size_t count, 
         admitted[i] = (uint8_t)mask_admits(pixel_at(&mask, i, format), has_alpha ? format : opaque);
 }
 
-static void make_verdicts(uint8_t *admitted, void *const word[], size_t count, pixel_format format)
-{
+static void make_verdicts(uint8_t *admitted, void *const word[], size_t count, pixel_format format){
     FOR_FORMAT(format, verdicts_of_format, admitted, with_alpha(word, format), count,
+               format_has_alpha(format))}
+
+TEMPLATE void lightnesses_of_format(uint16_t *lightness, records mask, size_t count, bool has_alpha,
+                                    int channels, pxw_type type)
+{
+    pixel_format format = {type, channels};
+    uint32_t opaque = has_alpha ? 0 : sample_of_full_scale(type), own = -(uint32_t)has_alpha;
+    INDEPENDENT
+    for (size_t i = 0; i < count; i++) {
+        pixel p = pixel_at(&mask, i, format);
+        p.alpha = (p.alpha & own) | opaque;
+        lightness[i] = (uint16_t)mask_lightness(p, format);
+    }
+}
+
+static void make_lightnesses(uint16_t *lightness, void *const word[], size_t count,
+                             pixel_format format)
+{
+    FOR_FORMAT(format, lightnesses_of_format, lightness, with_alpha(word, format), count,
                format_has_alpha(format))
 }
 
@@ -162,6 +180,7 @@ void TARGETED(add_key_kernels)(kernels *table)
 {
     table->make_keys = make_keys;
     table->make_verdicts = make_verdicts;
+    table->make_lightnesses = make_lightnesses;
     table->keep_within = keep_within;
     table->count_key_bins = count_key_bins;
     table->encode = encode;

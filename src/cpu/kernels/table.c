@@ -4,6 +4,7 @@ void TARGETED(kernels_fill)(kernels *table)
 {
     TARGETED(add_layout_kernels)(table);
     TARGETED(add_sample_kernels)(table);
+    TARGETED(add_mean_kernels)(table);
     TARGETED(add_colour_kernels)(table);
     TARGETED(add_filter_kernels)(table);
     TARGETED(add_byte_kernels)(table);

@@ -73,6 +73,7 @@ TEMPLATE void scatter_values(uint32_t *to, const uint32_t *from, const uint32_t 
 
 void TARGETED(add_layout_kernels)(kernels *table);
 void TARGETED(add_sample_kernels)(kernels *table);
+void TARGETED(add_mean_kernels)(kernels *table);
 void TARGETED(add_colour_kernels)(kernels *table);
 void TARGETED(add_filter_kernels)(kernels *table);
 void TARGETED(add_byte_kernels)(kernels *table);

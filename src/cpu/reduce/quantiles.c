@@ -8,6 +8,7 @@ typedef struct counting {
     accessor image;
     quantile_search search[4][QUANTILES_AT_ONCE];
     int pass;
+    int linked; /* So many of the first channels are searched together. */
     histograms *of_worker;
 } counting;
 
@@ -39,9 +40,11 @@ static void count_part(void *shared, size_t part, int worker)
 static void advance(counting *work, int c, int q, double percent, int workers)
 {
     uint32_t bins[QUANTILE_BINS] = {0};
+    bool linked = c < work->linked;
     for (int worker = 0; worker < workers; worker++)
-        for (int i = 0; i < QUANTILE_BINS; i++)
-            bins[i] += work->of_worker[worker][c][search_histogram(work->search[c], q)][i];
+        for (int from = linked ? 0 : c; from < (linked ? work->linked : c + 1); from++)
+            for (int i = 0; i < QUANTILE_BINS; i++)
+                bins[i] += work->of_worker[worker][from][search_histogram(work->search[c], q)][i];
     search_through(&work->search[c][q], bins, 8, work->pass, percent);
 }
 
@@ -51,9 +54,10 @@ size_t quantiles_scratch(const machine *machine)
 }
 
 static void search_image(const machine *machine, const pxw_image *image, const double *percent,
-                         float found[][QUANTILES_AT_ONCE], void *scratch)
+                         int linked, float found[][QUANTILES_AT_ONCE], void *scratch)
 {
-    counting work = {accessor_for_reading(&machine->kernels, image, 0), .of_worker = scratch};
+    counting work = {accessor_for_reading(&machine->kernels, image, 0), .linked = linked,
+                     .of_worker = scratch};
     int workers = machine_workers(machine, view_pixels(image), COUNTED_PIXELS_A_WORKER);
     pool_expect(machine->pool, (size_t)type_size(image->type));
     for (; work.pass < type_size(image->type); work.pass++) {
@@ -76,7 +80,7 @@ void find_quantiles(const machine *machine, const quantiles_job *job, void *scra
         pxw_image image = view_image(&job->source, index);
         float found[4][QUANTILES_AT_ONCE];
         pool_begin_part(machine->pool, (size_t)(count - index));
-        search_image(machine, &image, job->percent, found, scratch);
+        search_image(machine, &image, job->percent, 0, found, scratch);
         quantiles_report(job, index, found);
     }
 }
@@ -90,7 +94,8 @@ void stretch_levels(const machine *machine, const levels_job *job, void *scratch
         float found[4][QUANTILES_AT_ONCE] = {0};
         size_t parts_left = 2 * (size_t)(count - index);
         pool_begin_part(machine->pool, parts_left);
-        search_image(machine, &one.source, job->percent, found, scratch);
+        search_image(machine, &one.source, job->percent, job->linked ? job->channels : 0, found,
+                     scratch);
         for (int c = 0; c < job->channels; c++)
             stage_stretch(&list.operation->scale, c, one.source.type, found[c][0], found[c][1]);
         pool_begin_part(machine->pool, parts_left - 1);

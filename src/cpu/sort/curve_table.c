@@ -2,15 +2,29 @@
  * position, and each index is told where it has come to be. */
 #include "cpu/chunk.h"
 #include "cpu/sort/radix.h"
+#include "pixel/flow.h"
 
 #define TASK_PIXELS ((size_t)1 << 15)
+#define FLOW_TASKS 64
 
 typedef struct table_build {
     const curve_job *job;
     size_t pixels;
     accessor bend;
     radix_sorter sorter;
+    flow_map flow;
+    flow_stage stage;
 } table_build;
+
+static void trace_flow(void *shared, size_t task, int worker)
+{
+    (void)worker;
+    const table_build *build = shared;
+    flow_map flow = build->flow;
+    size_t items = (size_t)flow_items(&flow.rule, build->stage);
+    for (size_t i = items * task / FLOW_TASKS; i < items * (task + 1) / FLOW_TASKS; i++)
+        flow_do(&flow, build->stage, (int32_t)i);
+}
 
 static void add_bend(const table_build *build, size_t first, size_t count, uint32_t *lines)
 {
@@ -38,8 +52,15 @@ static void find_lines(void *shared, size_t task, int worker)
     const records *home = &build->sorter.home;
     size_t first = task * TASK_PIXELS, end = smaller(first + TASK_PIXELS, build->pixels);
     point at = point_of_index(&curve, (uint32_t)first);
+    flow_map flow = build->flow;
     for (size_t i = first; i < end; i++) {
-        home->key[i] = (uint32_t)(curve_line(&curve, at) - curve.first_line);
+        if (curve.kind == CURVE_FLOW) {
+            point place = flow_place(&flow, at);
+            home->key[i] = (uint32_t)place.y;
+            build->job->table.places[i] = (uint32_t)place.x; /* Until its line is sorted. */
+        } else {
+            home->key[i] = (uint32_t)(curve_line(&curve, at) - curve.first_line);
+        }
         home->value[0][i] = (uint32_t)i;
         at = at.x + 1 < curve.width ? (point){at.x + 1, at.y} : (point){0, at.y + 1};
     }
@@ -64,10 +85,16 @@ static void find_starts(const table_build *build)
     uint32_t *starts = job->table.starts;
     size_t longest = starts[0] = 0;
     for (size_t line = 1; line <= (size_t)job->curve.line_count; line++) {
-        starts[line] = (uint32_t)index_from(build->sorter.home.key, build->pixels, line);
-        longest = larger(longest, starts[line] - starts[line - 1]);
+        const uint32_t *rest = build->sorter.home.key + starts[line - 1];
+        size_t left = build->pixels - starts[line - 1], reach = 1;
+        while (reach < left && rest[reach - 1] < line)
+            reach *= 2;
+        size_t length = index_from(rest, smaller(reach, left), line);
+        starts[line] = starts[line - 1] + (uint32_t)length;
+        longest = larger(longest, length);
     }
-    *job->longest = (int32_t)longest;
+    if (job->longest)
+        *job->longest = (int32_t)longest;
 }
 
 static void place_line(const table_build *build, size_t line, int worker)
@@ -79,8 +106,9 @@ static void place_line(const table_build *build, size_t line, int worker)
     if (first == end)
         return;
     for (uint32_t i = first; i < end; i++)
-        key[i] = curve_position(&curve, point_of_index(&curve, index[i]),
-                                curve.first_line + (int32_t)line);
+        key[i] = curve.kind == CURVE_FLOW ? table.places[index[i]]
+                                          : curve_position(&curve, point_of_index(&curve, index[i]),
+                                                           curve.first_line + (int32_t)line);
     radix_sort(&build->sorter, first, end - first, worker);
     point before = point_of_index(&curve, index[first]);
     for (uint32_t i = first; i < end; i++) {
@@ -107,9 +135,16 @@ size_t build_curve_table(const machine *machine, const curve_job *job, void *scr
     table_build build = {job, (size_t)job->curve.width * (size_t)job->curve.height,
                          .bend = accessor_for_reading(&machine->kernels, &job->bend, 0)};
     build.sorter = radix_take(machine, &arena, build.pixels, 1, 0);
+    int stages = job->flow ? FLOW_STAGES : 0;
+    if (job->flow) {
+        build.flow = *job->flow;
+        flow_lay_out(&build.flow, &arena);
+    }
     if (scratch) {
         size_t tasks = divide_up(build.pixels, TASK_PIXELS);
-        pool_expect(machine->pool, RADIX_ROUNDS + 2);
+        pool_expect(machine->pool, RADIX_ROUNDS + 2 + (size_t)stages);
+        for (; (int)build.stage < stages; build.stage++)
+            pool_run(machine->pool, build.sorter.workers, FLOW_TASKS, trace_flow, &build);
         pool_run(machine->pool, build.sorter.workers, tasks, find_lines, &build);
         radix_sort(&build.sorter, 0, build.pixels, ALL_WORKERS);
         find_starts(&build);

@@ -20,7 +20,10 @@ Key = Literal[
 ]  # fmt: skip
 Type = Literal["u8", "u16", "f16", "f32", "bf16"]
 Line = Literal["image", "rows", "columns", "rays", "circles", "spiral", "flow"]
-Look = Literal["melt", "silk", "rain", "burst", "vortex", "tide", "glitch", "prism"]
+Look = Literal[
+    "melt", "paint", "rain", "burst", "vortex", "tide", "glitch", "prism",
+    "veil", "glass", "shards", "flame",
+]  # fmt: skip
 Length = int | str
 """In pixels, or as a share of the image's longer side, such as "5%"."""
 PerChannel = SupportsFloat | Sequence[float]

@@ -1,0 +1,99 @@
+/* Draws what a gate lets through, in runs along the rows. */
+#include "cpu/chunk.h"
+#include "cpu/machine.h"
+
+#define PART COUNTED_PIXELS_A_WORKER
+
+typedef struct gating {
+    const kernels *kernels;
+    const gate_job *job;
+    size_t parts;           /* Of an image. */
+    const uint16_t *levels; /* Of a soft gate's lines. */
+} gating;
+
+/* Gives 1 or 0 for each pixel of a run. */
+static void find_light(const gating *work, const accessor *mask, const chunk *chunk, uint8_t *light)
+{
+    const softness soft = work->job->soft;
+    chunk_planes room;
+    void *word[] = PLANES_OF(room);
+    chunk_read_words(mask, chunk, word, false);
+    if (!soft.on) {
+        work->kernels->make_verdicts(light, word, chunk->size, view_format(&mask->view));
+        return;
+    }
+    uint16_t lightness[CHUNK];
+    work->kernels->make_lightnesses(lightness, word, chunk->size, view_format(&mask->view));
+    const uint16_t *levels = work->levels;
+    int32_t first = lines_first(&soft.lines), width = mask->view.width;
+    point at = {chunk->run->x, chunk->run->y};
+    for (size_t i = 0, count = chunk->size; i < count; i++, at.x++)
+        light[i] = is_feathered(lightness[i])
+                       ? lightness[i] > levels[soft_line_at(&soft, width, at) - first]
+                       : lightness[i] != 0;
+}
+
+/* Those are dense bytes, and this gives 255 or 0 too. `passed` has room for a word more. */
+static void spread_verdicts(const pxw_image *verdicts, size_t cell, run run, uint8_t *passed)
+{
+    const uint8_t *verdict =
+        (const uint8_t *)view_sample(verdicts, 0, run.x / (int32_t)cell, run.y / (int32_t)cell);
+    if (cell == 1) {
+        memcpy(passed, verdict, run.length);
+        return;
+    }
+    for (size_t i = 0, end = cell - (size_t)run.x % cell; i < run.length; end += cell) {
+        uint64_t word = *verdict++ ? UINT64_MAX : 0;
+        for (size_t stop = smaller(end, run.length); i < stop; i += sizeof word)
+            memcpy(passed + i, &word, sizeof word);
+        i = end;
+    }
+}
+
+static void draw_part(void *shared, size_t task, int worker)
+{
+    (void)worker;
+    const gating *work = shared;
+    const gate_job *job = work->job;
+    int32_t index = (int32_t)(task / work->parts);
+    pxw_image verdicts = view_image(&job->verdicts, index);
+    accessor mask = accessor_for_reading(work->kernels, &job->mask, index);
+    accessor protect = accessor_for_reading(work->kernels, &job->protect, index);
+    accessor result = accessor_for_writing(work->kernels, &job->destination, index);
+    uint8_t passed[CHUNK + sizeof(uint64_t)], admitted[CHUNK], kept_out[CHUNK] = {0}, drawn[CHUNK];
+    memset(passed, 1, sizeof passed);
+    memset(admitted, 1, sizeof admitted);
+    bool invert = job->invert;
+    size_t width = (size_t)result.view.width, at = task % work->parts * PART;
+    size_t end = smaller(at + PART, view_pixels(&result.view));
+    for (chunk chunk; at < end; at += chunk.size) {
+        size_t x = at % width, length = smaller(smaller(CHUNK, width - x), end - at);
+        chunk_of_run(&chunk, (run){(int32_t)x, (int32_t)(at / width), (uint32_t)length, 0});
+        if (verdicts.channels > 0)
+            spread_verdicts(&verdicts, (size_t)job->cell, chunk.run[0], passed);
+        if (mask.view.channels > 0)
+            find_light(work, &mask, &chunk, admitted);
+        if (protect.view.channels > 0)
+            find_light(work, &protect, &chunk, kept_out);
+        for (size_t i = 0; i < CHUNK; i++)
+            drawn[i] = (uint8_t) - (gate_bits(passed[i] & admitted[i], invert, kept_out[i]) & 1);
+        chunk_write(&result, &chunk, (void *[4]){drawn}, false);
+    }
+}
+
+size_t draw_gate(const machine *machine, const gate_job *job, void *scratch)
+{
+    const line_set *lines = &job->soft.lines;
+    int32_t line_count = job->soft.on ? lines_count(lines) : 1;
+    uint16_t *levels = scratch;
+    if (scratch) {
+        for (int32_t i = 0; job->soft.on && i < line_count; i++)
+            levels[i] = (uint16_t)soft_level(&job->soft, lines_first(lines) + i);
+        size_t pixels = view_pixels(&job->destination);
+        size_t count = (size_t)view_count(&job->destination);
+        gating work = {&machine->kernels, job, divide_up(pixels, PART), levels};
+        pool_run(machine->pool, machine_workers(machine, pixels * count, PART), work.parts * count,
+                 draw_part, &work);
+    }
+    return (size_t)line_count * sizeof *levels;
+}
