@@ -11,6 +11,7 @@ python_sources = \
 	src/python/pixweft/_core.pyi \
 	src/python/pixweft/_errors.py \
 	src/python/pixweft/_files.py \
+	src/python/pixweft/_frames.py \
 	src/python/pixweft/_geometry.py \
 	src/python/pixweft/_kinds.py \
 	src/python/pixweft/_pictures.py \
@@ -29,6 +30,7 @@ src_python__core_la_SOURCES = \
 	src/python/binding/calls.cpp src/python/binding/calls.h \
 	src/python/binding/chain.cpp src/python/binding/chain.h \
 	src/python/binding/file.cpp src/python/binding/file.h \
+	src/python/binding/frames.cpp src/python/binding/frames.h \
 	src/python/binding/image.cpp src/python/binding/image.h \
 	src/python/binding/keywords.cpp src/python/binding/keywords.h \
 	src/python/binding/kind.cpp src/python/binding/kind.h \

@@ -36,6 +36,15 @@ def test_a_wrong_colour_is_named(colour, error, words):
         saved(LIGHT, "png", colour=colour)
 
 
+def test_pixels_that_are_not_square_say_so():
+    image = numpy.zeros((6, 7, 3), numpy.uint8)
+    assert b" A4:3 " in saved(image, "y4m", pixel_aspect=(4, 3))
+    assert b"pHYs\0\0\0\3\0\0\0\4\0" in saved(image, "png", pixel_aspect=(4, 3))
+    for wrong in (0, 0), (4, -3), (4, 3, 2), 4:
+        with pytest.raises((TypeError, ValueError), match="pixel_aspect"):
+            saved(image, "png", pixel_aspect=wrong)
+
+
 def test_a_file_that_is_replaced(tmp_path):
     path, content = tmp_path / "a.pgm", b"P5\n# a place\n1 1\n255\nA"
     for options, stays in ({}, True), ({"strip_metadata": True}, False):

@@ -77,3 +77,21 @@ pxw_load_params any_format()
     params.formats = PXW_FORMATS_ALL;
     return params;
 }
+
+pxw_load_params read_load_params(Keywords &keywords)
+{
+    pxw_load_params params = any_format();
+    bool orient = true;
+    keywords.read("input_axes", params.input_axes, AXES);
+    keywords.read("orient", orient);
+    params.no_orient = !orient;
+    keywords.read("srgb", params.srgb);
+    keywords.read("max_pixels", params.max_pixels);
+    keywords.read("yuv_matrix", params.yuv_matrix, MATRICES);
+    if (Value formats = keywords.take("formats")) {
+        params.formats = 0;
+        for (const Value &format : formats.items(1, SIZE_MAX))
+            params.formats |= PXW_FORMAT_BIT(read_format(format));
+    }
+    return params;
+}

@@ -1,6 +1,7 @@
 /* pixweft._core, which ../pixweft/_core.pyi describes. */
 #include "calls.h"
 #include "file.h"
+#include "frames.h"
 #include "loading.h"
 #include "picture.h"
 #include "plans.h"
@@ -17,6 +18,7 @@ NB_MODULE(_core, module)
     define_calls(module);
     define_loading(module);
     define_saving(module);
+    define_frames(module);
     define_pictures(module);
     module.def("release", [] {
         common_workers().release();

@@ -35,6 +35,13 @@ static nb::object save(nb::handle path, nb::handle given, nb::dict options)
     }
     keywords.read("axes", params.axes, AXES);
     keywords.read("fps", params.fps);
+    if (Value aspect = keywords.take("pixel_aspect")) {
+        std::vector<Value> sides = aspect.items(2, 2);
+        params.pixel_width = sides[0].whole<int32_t>();
+        params.pixel_height = sides[1].whole<int32_t>();
+        if (params.pixel_width < 1 || params.pixel_height < 1)
+            wrong_value("pixel_aspect must be two positive numbers, not %R", aspect.object.ptr());
+    }
     keywords.read("yuv_matrix", params.yuv_matrix, MATRICES);
     keywords.read("keep_metadata", params.keep_exif_and_xmp);
     keywords.read("strip_metadata", params.strip_metadata);

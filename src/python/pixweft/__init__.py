@@ -13,6 +13,7 @@ from ._batches import batches
 from ._colour import Colour
 from ._errors import PixweftWarning
 from ._files import load, load_all, save
+from ._frames import Frame, frames
 from ._geometry import crop, flip, pad, resize, rotate
 from ._plans import Convert, Crop, Flip, Mask, Pad, Plan, Resize, Rotate, Scale, Sort, Step, release
 from ._statistics import Statistics, measure, quantiles
@@ -27,6 +28,7 @@ __all__ = [
     "Convert",
     "Crop",
     "Flip",
+    "Frame",
     "Mask",
     "Pad",
     "PixweftWarning",
@@ -43,6 +45,7 @@ __all__ = [
     "convert",
     "crop",
     "flip",
+    "frames",
     "load",
     "load_all",
     "mask",

@@ -213,7 +213,7 @@ class SortCall(Sorting, Call, total=False): ...
 class UniqueCall(Ordering, Call, total=False): ...
 
 
-class Loading(Output, total=False):
+class Decoding(Output, total=False):
     input_axes: Axes | None
     """Of a .npy file whose shape does not tell."""
     orient: bool | None
@@ -225,12 +225,15 @@ class Loading(Output, total=False):
     formats: Sequence[str] | None
     """The only ones that may be decoded, by extension. Default: all."""
     yuv_matrix: int | None
+    library: object
+    """Of the result: "numpy", "torch" or "cupy". Default: NumPy, and on a GPU PyTorch."""
+
+
+class Loading(Decoding, total=False):
     codec: Literal["cpu", "cuda"] | None
     """With "cuda" the result is on a GPU, where nvJPEG decodes what it can."""
     device: object
     """That GPU, as "cuda:1". Default: the library's current one."""
-    library: object
-    """Of the result: "numpy", "torch" or "cupy". Default: NumPy, and on a GPU PyTorch."""
 
 
 class Saving(Input, total=False):
@@ -255,5 +258,7 @@ class Saving(Input, total=False):
     """Of a .npy file."""
     codec: Literal["cpu", "cuda"] | None
     """With "cuda", nvJPEG encodes an image on the GPU where it lies."""
+    pixel_aspect: tuple[int, int] | None
+    """A pixel's width and height, for Y4M and for formats that have a resolution."""
     fps: float | None
     yuv_matrix: int | None
