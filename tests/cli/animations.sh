@@ -43,6 +43,38 @@ test_webp_keeps_its_frames_their_times_and_its_plays() {
     is '3 0' "$(head -c 44 c.webp | tail_bytes 2)"
 }
 
+test_pages_and_webp_appear_whole_or_not_at_all() {
+    mkfifo in
+    for extension in $(writable tiff webp); do
+        echo old >"x.$extension"; before=$(ls -A)
+        (ulimit -f 300; fails 1 'File too large' pixweft convert --frames 30 scene.png -o "x.$extension")
+        env --default-signal pixweft convert - -o "x.$extension" <in &
+        exec 3>in; cat rgb.ppm rgb.ppm >&3; wait_for '.*pixweft*'
+        kill -INT $!; status=0; wait $! || status=$?; exec 3>&-
+        is 130 $status; is old "$(<"x.$extension")"; is "$before" "$(ls -A)"
+    done
+}
+
+test_an_animated_gif_has_the_colours_of_its_profile() {
+    needs ffmpeg
+    built_with GIFLIB && [[ $(writable tiff) ]] || exit "$SKIPPED"
+    # A TIFF of light gets a linear profile, which starts 36 bytes before its signature.
+    pixweft convert rgb.ppm -o light.hdr; pixweft convert light.hdr -o light.tif
+    start=$(($(grep -abo acsp light.tif | cut -d: -f1) - 36))
+    size=$(od -An -tu4 --endian=big -j $start -N4 light.tif)
+    echo P2 2 2 255 50 50 50 50 >dim.pgm; pixweft convert --frames 2 dim.pgm -o plain.gif
+    { head -c 781 plain.gif; printf '!\xFF\x0BICCRGBG1012'
+        for byte in $(od -An -v -tx1 -j $start -N $((size)) light.tif); do printf '\1%b' "\x$byte"; done
+        printf '\0'; tail -c +782 plain.gif; } >in.gif
+    silent pixweft convert in.gif -o %d.png; holds 2.png iCCP
+    silent pixweft convert in.gif --video-codec ffv1 -o x.mkv
+    silent pixweft convert --srgb in.gif -o x.tif
+    silent pixweft convert in.gif -o x.gif
+    for name in 2.png x.mkv x.tif x.gif; do
+        is 122 "$(pixweft convert --quiet $name --format ppm -o - | tail_bytes 1)"
+    done
+}
+
 test_a_gif_drops_frames_that_browsers_would_slow_down() {
     needs ffmpeg
     mkdir ../aside

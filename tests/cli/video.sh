@@ -11,11 +11,12 @@ made() {
 
 probe() { ffprobe -v error -of default=nw=1:nk=1 -show_entries "$1" "${@:2}" | xargs; }
 
-# `instead SCRIPT` runs that in place of the ffmpeg that writes, after noting its process.
+# `instead SCRIPT [WORD]` runs that in place of the ffmpeg that writes, or of the one with that word
+# among its arguments, after noting its process.
 make_stand_in() {
     mkdir ../bin; real=$(command -v ffmpeg); PATH=$top/bin:$PATH
     instead() {
-        printf '#!/bin/bash\n[[ $* == *pipe:0* ]] || exec %s "$@"\n' "$real" >../bin/ffmpeg
+        printf '#!/bin/bash\n[[ $* == *%s* ]] || exec %s "$@"\n' "${2:-pipe:0}" "$real" >../bin/ffmpeg
         printf 'echo $$ >../new; mv ../new ../pid; %s\n' "$1" >>../bin/ffmpeg
         chmod +x ../bin/ffmpeg; hash -r; rm -f ../pid
     }
@@ -101,6 +102,45 @@ test_a_failure_of_ffmpeg_leaves_the_old_file() {
     fails 1 'ffmpeg is not on the PATH' env PATH="$top/bin" "$(command -v pixweft)" sort scene.png \
         -o x.mp4
     is old "$(<x.mp4)"; is "$before" "$(ls -A)"
+}
+
+test_an_ffmpeg_that_is_too_old_or_lacks_the_encoder_is_named_so() {
+    made in.mp4; make_stand_in
+    instead "echo \"Unrecognized option 'fps_mode'.\" >&2; exit 1" fps_mode
+    for input in in.mp4 scene.png; do
+        fails 1 'too old; video needs 5.1' pixweft sort $input -o x.mp4
+    done
+    instead "echo \"Unrecognized option 'x265-params'.\" >&2; exit 8" libx265
+    fails 1 'lacks the encoder libx265' pixweft sort in.mp4 --video-codec hevc -o x.mp4
+    instead "exec $real \"\${@/prores_ks/prores_gone}\""
+    fails 1 prores_gone pixweft sort in.mp4 --video-codec prores -o x.mov
+    [[ ! -e x.mp4 && ! -e x.mov ]]
+}
+
+test_neither_run_for_a_gif_leaves_anything_behind() {
+    make_stand_in
+    mkdir aside; export TMPDIR=$PWD/aside
+    echo old >x.gif; before=$(find . | sort)
+    run=(pixweft sort --along 0..90 --frames 8 scene.png -o x.gif)
+    (ulimit -f 40; fails 1 'File too large' "${run[@]}")
+    fails 1 'No space left' pixweft sort scene.png --format gif -o /dev/full
+    for filter in palettegen paletteuse; do
+        instead 'kill -SEGV $$' $filter; fails 1 'ffmpeg died' "${run[@]}"
+        instead "ulimit -f 4; exec $real \"\$@\"" $filter; fails 1 'File too large' "${run[@]}"
+        instead 'exec sleep 100' $filter; env --default-signal "${run[@]}" &
+        wait_for ../pid; kill -INT $!; status=0; wait $! || status=$?
+        is 130 $status; [[ ! -e /proc/$(<../pid) ]]
+    done
+    is old "$(<x.gif)"; is "$before" "$(find . | sort)"
+}
+
+test_a_mask_s_ffmpeg_ends_with_the_run() {
+    made matte.mp4 -an; make_stand_in
+    run=(pixweft sort --mask matte.mp4 --frames 3 rgb.ppm -o x.y4m); before=$(ls -A)
+    instead 'kill -SEGV $$' split; fails 1 'matte.mp4: ffmpeg died' "${run[@]}"
+    instead 'exec sleep 100' split; env --default-signal "${run[@]}" &
+    wait_for ../pid; kill -INT $!; status=0; wait $! || status=$?
+    is 130 $status; [[ ! -e /proc/$(<../pid) ]]; is "$before" "$(ls -A)"
 }
 
 test_no_child_outlives_a_signal_or_a_bad_frame() {

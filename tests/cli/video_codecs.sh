@@ -43,6 +43,66 @@ test_hdr_keeps_its_mastering_data_or_is_tone_mapped() {
     fails 1 'not the HDR of the first' pixweft convert 1.png plain.png -o y.mp4
 }
 
+# hdr_gray FILE X265_PARAMS: flat PQ of about 400 cd/m².
+hdr_gray() {
+    made "$1" -c:v libx265 -pix_fmt yuv420p10le -x265-params "log-level=none:lossless=1:$2" -vf \
+        format=yuv420p10le,lutyuv=636:512:512,setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084
+}
+
+test_tones_are_mapped_from_the_stated_peak() {
+    local display='master-display=G(1,2)B(3,4)R(5,6)WP(7,8)L(40000000,50)'
+    hdr_gray usual.mp4 ''; hdr_gray display.mp4 "$display"; hdr_gray content.mp4 "$display:max-cll=400,300"
+    for name in usual display content; do
+        silent pixweft convert $name.mp4 --type u8 -o $name%d.ppm
+        pixweft convert $name.mp4 -o $name%d.png
+        pixweft convert ${name}1.png --type u8 -o still.ppm; cmp still.ppm ${name}1.ppm
+    done
+    is '250 232 255' "$(tail_bytes 1 usual1.ppm) $(tail_bytes 1 display1.ppm) $(tail_bytes 1 content1.ppm)"
+}
+
+test_metadata_for_each_scene_is_dropped_with_a_warning() {
+    hdr_gray plain.hevc bframes=0
+    # An SEI message of HDR10+, with one window and no curve.
+    { printf '\0\0\0\1\x4E\1\4\x16\xB5\0\x3C\0\1\4\1\x40%s\x80' "$(printf '\1%.0s' {1..14})"
+        cat plain.hevc; } >plus.hevc
+    ffmpeg -v error -i plus.hevc -c copy plus.mp4
+    fails 0 'HDR10+ metadata is dropped' pixweft convert plus.mp4 -o x.mp4
+    # The box of the pixel aspect becomes Dolby's record, in a clip that is not tagged as HDR.
+    made in.mp4; LC_ALL=C sed s/pasp/dvcC/ in.mp4 >dolby.mp4
+    for name in x.mp4 %d.png; do
+        fails 0 'Dolby Vision metadata is dropped' pixweft convert dolby.mp4 -o $name
+    done
+}
+
+test_ten_bits_have_white_where_it_belongs() {
+    needs ffmpeg
+    echo P3 1 1 65535 65535 65535 65535 >rgb16.ppm; echo P2 1 1 65535 65535 >gray16.pgm
+    for name in rgb16.ppm gray16.pgm; do
+        silent pixweft resize --size 33x17 $name --video-codec prores -o x.mov
+        is 940 "$(ffmpeg -v error -i x.mov -f rawvideo - | od -An -tu2 -w2 -N1122 | grep -v '\*' | xargs)"
+    done
+}
+
+test_an_odd_side_repeats_its_last_pixels() {
+    needs ffmpeg
+    echo P3 3 3 1 0 0 0 0 0 0 1 1 1  0 0 0 0 0 0 0 0 0  1 1 1 0 0 0 1 1 1 >odd.ppm
+    fails 0 'padded to 4x4' pixweft convert --quality 100 odd.ppm -o x.mp4
+    is '0 0 1 1 0 0 0 0 1 0 1 1 1 0 1 1' "$(ffmpeg -v error -i x.mp4 -pix_fmt gray -f rawvideo - |
+        od -An -v -tu1 -w1 | awk '{ print int($1 / 128) }' | xargs)"
+}
+
+test_times_that_go_back_lose_no_frame() {
+    made in.mkv -c:v mjpeg -bsf:v 'setts=pts=if(eq(N\,1)\,300\,PTS):dts=DTS'
+    silent pixweft convert in.mkv -o x.mp4; is 3 "$(probe nb_frames x.mp4)"
+}
+
+test_a_program_stream_is_read_but_not_written() {
+    made in.mpg -r 25 -frames:v 5
+    silent pixweft convert in.mpg -o x.mp4; is '64 5' "$(probe width,nb_frames x.mp4)"
+    fails 1 'mpg is not written' pixweft convert in.mpg -o out/
+    silent pixweft convert in.mpg --format mkv -o out/; is in.mkv "$(names_in out)"
+}
+
 test_alpha_stays_where_the_codec_holds_it() {
     needs ffmpeg
     { printf 'P7\nWIDTH 16\nHEIGHT 16\nDEPTH 2\nMAXVAL 255\nENDHDR\n'; head -c 512 /dev/zero; } >clear.pam
@@ -51,6 +111,8 @@ test_alpha_stays_where_the_codec_holds_it() {
         is 0 "$(pixweft convert $name --type u8 --format pam -o - | tail_bytes 1)"
     done
     fails 0 'laid on white' pixweft convert clear.pam -o x.mp4
+    made opaque.mov -c:v prores_ks -pix_fmt yuva444p10le
+    is '255 255' "$(pixweft convert opaque.mov --format pam -o - | tail_bytes 2)"
     silent pixweft convert --channels rgba scene.png -o x.mov; is h264 "$(probe codec_name x.mov)"
 }
 
@@ -67,6 +129,7 @@ test_a_quarter_turn_inverts_the_pixel_aspect() {
         silent pixweft rotate --by 90 in.mp4 -o $name; is 3:4 "$(probe sample_aspect_ratio $name)"
         silent pixweft rotate --by 180 in.mp4 -o $name; is 4:3 "$(probe sample_aspect_ratio $name)"
     done
+    silent pixweft rotate --by 90 in.mp4 -o %d.mov; is 3:4 "$(probe sample_aspect_ratio 2.mov)"
     silent pixweft convert in.mp4 -o %d.png
     is '112 72 89 115 0 0 0 3 0 0 0 4' "$(grep -aoPm1 '(?s)pHYs.{8}' 1.png | head -c 12 | tail_bytes 12)"
 }
@@ -78,6 +141,20 @@ test_interlacing_and_subtitles_stay_or_get_a_warning() {
     silent pixweft sort in.mkv -o x.mp4
     [[ $(probe codec_name,field_order x.mp4) == 'h264 t'?' mov_text' ]]
     fails 0 interlaced pixweft sort in.mkv -o x.webm; is 'vp9 webvtt' "$(probe codec_name x.webm)"
+    for extension in gif $(writable webp); do
+        fails 0 interlaced pixweft sort in.mkv -o "x.$extension"
+        holds "$top/log" "subtitles (subrip) are left out, since $extension"
+    done
+}
+
+test_the_order_of_fields_is_that_of_the_frames() {
+    made h264.mp4 -vf setparams=field_mode=bff -flags +ildct
+    made dv.avi -vf scale=720:576,setparams=field_mode=bff -r 25 -frames:v 2 -c:v dvvideo
+    for name in h264.mp4 dv.avi; do
+        silent pixweft convert $name -o x.mp4
+        ffprobe -v error -show_frames x.mp4 >frames
+        lacks frames interlaced_frame=0 top_field_first=1; holds frames interlaced_frame=1
+    done
 }
 
 test_a_video_is_a_mask_frame_for_frame() {

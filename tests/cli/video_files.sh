@@ -83,8 +83,8 @@ test_hdr_video_is_tone_mapped_only_where_it_cannot_be_tagged() {
     needs ffmpeg
     # PQ's 203 cd/m², which is diffuse white.
     printf 'P6 2 2 255\n%s' "$(printf '\x94%.0s' {1..12})" >white.ppm
-    ffmpeg -v error -i white.ppm -vf scale=16:16 -c:v ffv1 -pix_fmt bgr0 -color_primaries bt2020 \
-        -color_trc smpte2084 in.mkv
+    ffmpeg -v error -i white.ppm -c:v ffv1 -pix_fmt bgr0 \
+        -vf scale=16:16,setparams=color_primaries=bt2020:color_trc=smpte2084 in.mkv
     pixweft convert in.mkv -o %d.ppm
     is 229 "$(tail -c 1 1.ppm | od -An -tu1 | xargs)"
     is 148 "$(pixweft convert in.mkv -o - | tail -c 1 | od -An -tu1 | xargs)"

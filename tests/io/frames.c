@@ -107,6 +107,35 @@ Test(frames, are_joined_only_in_a_file_that_can_seek)
     (void)fclose(stream);
 }
 
+Test(frames, pages_become_bigtiff_if_their_count_needs_it)
+{
+    if (!pxw_format_writable(PXW_FORMAT_TIFF))
+        cr_skip_test("this build lacks TIFF");
+    const pxw_image pages[] = {pattern(40, 30, 3, PXW_U8), pattern(7, 200, 1, PXW_U16),
+                               pattern(5, 4, 4, PXW_F32)};
+    pxw_save_params params = save_as(PXW_FORMAT_TIFF);
+    for (int big = 0; big < 2; big++) {
+        static uint8_t written[1 << 16];
+        FILE *stream = tmpfile();
+        pxw_frame_writer *frames;
+        pxw_clip clip = {.count = big ? 1200000 : 1000000};
+        cr_assert_eq(pxw_frame_writer_create(test_io(), stream, &frames), PXW_OK);
+        cr_assert_eq(pxw_frame_writer_join(test_io(), frames, &clip), PXW_OK);
+        for (size_t i = 0; i < COUNT(pages); i++)
+            cr_assert_eq(pxw_save_frame(test_io(), frames, &pages[i], (pxw_frame_time){0}, &params),
+                         PXW_OK);
+        pxw_frame_writer_destroy(frames);
+        cr_assert_eq(fseek(stream, 0, SEEK_SET), 0);
+        size_t size = fread(written, 1, sizeof written, stream);
+        (void)fclose(stream);
+        cr_expect_eq(written[2], big ? 43 : 42);
+        animation got = load_frames(bytes_of(written, size), false);
+        cr_assert(got.count == COUNT(pages) && got.status == PXW_OK);
+        for (size_t i = 0; i < COUNT(pages); i++)
+            cr_expect(same_image(&got.image[i], &pages[i]), "page %zu", i);
+    }
+}
+
 Test(frames, a_duration_gives_the_rate)
 {
     char written[200] = "";

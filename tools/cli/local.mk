@@ -48,6 +48,7 @@ pixweft_SOURCES = \
 	tools/cli/video/mastering.c tools/cli/video/mastering.h \
 	tools/cli/video/matroska.c tools/cli/video/matroska.h \
 	tools/cli/video/padding.c tools/cli/video/padding.h \
+	tools/cli/video/parcel.c tools/cli/video/parcel.h \
 	tools/cli/video/reel.c tools/cli/video/reel.h \
 	tools/cli/video/tracks.c tools/cli/video/tracks.h
 pixweft_LDADD = libpixweft-io.la libpixweft.la src/libcommon.la -lm

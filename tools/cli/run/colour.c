@@ -26,7 +26,9 @@ pxw_save_params colour_save_params(const worker *worker, const output *output)
                                       : pxw_input_format(worker->origin);
     params.colour = colour_of_result(worker);
     params.type = worker->delayed_type;
-    params.as_stored |= worker->video && stays_video(output);
+    /* A GIF has the colours of a still. */
+    params.as_stored |=
+        worker->video && worker->video != container_named("gif") && stays_video(output);
     return params;
 }
 

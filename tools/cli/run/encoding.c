@@ -2,6 +2,7 @@
 
 #include "tools/cli/run/colour.h"
 #include "tools/cli/video/colours.h"
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_hdr(const pxw_colour *colour)
@@ -20,13 +21,12 @@ static bool is_translucent(const worker *worker)
     pxw_save_params_init(&params, sizeof params);
     params.format = PXW_FORMAT_PGM;
     params.type = PXW_U8;
-    parcel saved = {0};
-    saved.stream = open_memstream(&saved.bytes, &saved.size);
-    bool opaque =
-        saved.stream && pxw_save_stream(worker->io, saved.stream, &alpha, &params) == PXW_OK;
+    void *saved;
+    size_t size;
+    bool opaque = pxw_save_memory(worker->io, &saved, &size, &alpha, &params) == PXW_OK;
     for (size_t i = 1; opaque && i <= (size_t)alpha.width * (size_t)alpha.height; i++)
-        opaque = (uint8_t)saved.bytes[saved.size - i] == UINT8_MAX;
-    parcel_free(&saved);
+        opaque = ((uint8_t *)saved)[size - i] == UINT8_MAX;
+    free(saved);
     return !opaque;
 }
 
@@ -72,7 +72,7 @@ bool encoding_fit(encoding *how, const worker *first, const output *output)
         footage_set_matrix(footage, PXW_BT709);
     }
     if (!footage_is_hdr(footage))
-        footage->mastering = (mastering){.dynamic = footage->mastering.dynamic};
+        footage->mastering = (mastering){0};
     fit_geometry(footage, first);
     return true;
 }

@@ -49,7 +49,7 @@ static void do_frames(worker *worker, void *shared)
                               finish_frame(clip, worker, &frame, loaded);)
         if (clip->pool)
             progress_step();
-    parcel_free(&frame.parcel);
+    parcel_free(&frame.parcel, worker->own.context);
     worker->name = NULL;
 }
 
@@ -139,7 +139,7 @@ bool run_clip(pool *pool, worker *first)
     bool done = source_begin(&clip.source, first, &frame, threads) &&
                 sink_choose(&clip.sink, &clip.source, threads) &&
                 do_the_first(first, &clip, &frame);
-    parcel_free(&frame.parcel);
+    parcel_free(&frame.parcel, first->own.context);
     done = done && do_the_rest(first, &clip);
     done = sink_end(&clip.sink, source_end(&clip.source) && done);
     if (pool)

@@ -37,6 +37,22 @@ static bool find_output(const source *source, size_t number, output *output)
            refuse_format(source->input, output->container->name);
 }
 
+/* What only the encoder of a video would lose, it tells of itself. */
+static void warn_of_losses(const footage *footage, const output *output)
+{
+    const char *name = is_standard_stream(output->path) ? "standard output" : output->path;
+    if (footage->mastering.dynamic)
+        report_warning(name, "the input's %s metadata is dropped", footage->mastering.dynamic);
+    bool is_gif = output->container == container_named("gif");
+    if (output->frame || (!is_gif && output->format != PXW_FORMAT_WEBP))
+        return;
+    if (footage->first_field)
+        report_warning(name, INTERLACING_IS_LOST);
+    for (const track *track = footage->tracks; track < footage->tracks + MAX_STREAMS; track++)
+        if (track->kind == SUBTITLES)
+            report_warning(name, SUBTITLES_ARE_LOST, track->codec, is_gif ? "gif" : "webp");
+}
+
 bool sink_choose(sink *sink, const source *source, int threads)
 {
     const command *command = source->first->command;
@@ -49,6 +65,7 @@ bool sink_choose(sink *sink, const source *source, int threads)
     if (has_rate && first_given(command->given, "--fps"))
         report_warning_once(name_of_input(source->input),
                             "--fps has no effect, since it keeps its own rate");
+    warn_of_losses(&source->footage, &sink->output);
     return true;
 }
 
@@ -129,20 +146,25 @@ static bool pack(const sink *sink, worker *worker, frame *frame)
         return report_error(worker->name, "it gives %dx%d, but all frames of this video are %dx%d",
                             result->width, result->height, sink->width, sink->height);
     pxw_save_params params;
-    return !output->container ||
-           (encoding_save_params(&sink->encoder.how, worker, output, &params) &&
-            encoder_pack(&sink->encoder, worker->io, result, params, &frame->parcel));
+    if (!output->container)
+        return true;
+    if (!encoding_save_params(&sink->encoder.how, worker, output, &params))
+        return false;
+    packing how = encoder_packing(&sink->encoder, worker->io, worker->own.context, params);
+    return parcel_pack(&frame->parcel, result, &how);
 }
 
 /* As with f%d.gif. */
 static bool save_as_video(const sink *numbered, const output *output, worker *worker, frame *frame)
 {
-    const source silent = {
+    source silent = {
         .first = worker, .input = worker->input, .footage = footage_of_stills(output->fps)};
+    silent.footage.aspect = output->aspect;
     sink sink = {.source = &silent, .output = *output, .threads = numbered->threads};
     sink.output.frame = 0;
     worker->video = NULL; /* Its tags go with its footage. */
     frame->time = 0;
+    parcel_free(&frame->parcel, worker->own.context); /* Each may have another size. */
     return sink_end(&sink, sink_begin(&sink, worker, frame) && pack(&sink, worker, frame) &&
                                sink_append(&sink, worker, frame));
 }

@@ -73,7 +73,9 @@ static pxw_load_params params_for_frames(source *source, const worker *first)
 {
     pxw_load_params load = first->command->load;
     load.yuv_matrix = source->footage.matrix;
-    if (!colour_of_footage(&source->footage, &load.colour))
+    if (source->gif)
+        load.colour = *pxw_input_colour(source->gif);
+    else if (!colour_of_footage(&source->footage, &load.colour))
         first->warn(source->input,
                     "its colour space is not known in full, so a conversion may be off");
     if (load.srgb)
@@ -81,13 +83,21 @@ static pxw_load_params params_for_frames(source *source, const worker *first)
     return load;
 }
 
-/* Of the GIF that the worker has open. ffprobe does not tell. */
-static bool read_plays(worker *first, int32_t *plays)
+/* ffprobe tells neither how often a GIF plays nor its profile. */
+static bool open_gif(source *source, const worker *first)
 {
-    pxw_frame_reader *frames;
-    if (!worker_opened(first, pxw_frame_reader_create(first->io, &frames)))
-        return false;
-    *plays = pxw_frame_reader_clip(frames)->plays;
+    pxw_load_params load = first->command->load;
+    load.srgb = false;
+    pxw_frame_reader *frames = NULL;
+    source->gif = pxw_io_create();
+    if (!source->gif)
+        return report_error(source->input, "out of memory");
+    pxw_status status = pxw_open(source->gif, source->input, &load, &(pxw_image){0});
+    if (status == PXW_OK)
+        status = pxw_frame_reader_create(source->gif, &frames);
+    if (status != PXW_OK)
+        return report_io(source->input, source->gif, status, first->warn);
+    source->footage.plays = pxw_frame_reader_clip(frames)->plays;
     pxw_frame_reader_destroy(frames);
     return true;
 }
@@ -103,11 +113,13 @@ static bool begin_video(source *source, worker *first, frame *frame, int threads
     if (footage->tagged && command->load.yuv_matrix && command->load.yuv_matrix != footage->matrix)
         first->warn(source->input, "it is read by the matrix that it names, not by --yuv-matrix");
     bool is_gif = first->container == container_named("gif");
-    if (is_gif && !read_plays(first, &footage->plays))
+    if (is_gif && !open_gif(source, first))
         return false;
     decoding how = {source->input, !command->load.no_orient, is_gif && first->shape.channels == 3,
                     threads};
-    if (!decoder_start(&source->decoder, footage, how))
+    /* In this order, the two programs start side by side. */
+    if (!decoder_start(&source->decoder, footage, how) ||
+        !footage_probe_first_frame(footage, source->input))
         return false;
     FILE *stream = source->decoder.frames;
     source->count = footage->frames;
@@ -227,6 +239,7 @@ bool source_end(source *source)
 void source_free(source *source)
 {
     pxw_frame_reader_destroy(source->frames);
+    pxw_io_destroy(source->gif);
     footage_close(&source->footage);
     pxw_image_free(source->first->own.context, &source->still.image);
 }

@@ -29,6 +29,7 @@ typedef struct source {
     size_t count;      /* 0 if it is not known. */
     footage footage;
     decoder decoder;
+    pxw_io *gif; /* It holds the profile of a GIF that the decoder reads. Else NULL. */
     shared_still still;
     pxw_frame_reader *frames;
 

@@ -187,6 +187,10 @@ bool child_finish(child *child, const char *bad_sign, warner *warn)
                             WEXITSTATUS(status));
     if (status != 0 && strstr(reason, "Unrecognized option 'fps_mode'"))
         return report_error(child->name, "this ffmpeg is too old; video needs 5.1 or later");
+    /* ffmpeg stumbles over the options of an encoder that it lacks, and never comes to its name. */
+    if (status != 0 && child->encoder && strstr(reason, "Unrecognized option"))
+        return report_error(child->name, "this ffmpeg lacks the encoder %s: %s", child->encoder,
+                            reason);
     if (status != 0 || bad)
         return report_error(child->name, "%s failed: %s", child->program, reason);
     if (*reason && warn)

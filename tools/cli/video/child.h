@@ -26,7 +26,8 @@ typedef struct child_files {
 typedef struct child {
     const char *name; /* Of the file, for messages. */
     char program[16];
-    pid_t process; /* 0 unless it runs. */
+    const char *encoder; /* The one whose options it was given, or NULL. */
+    pid_t process;       /* 0 unless it runs. */
     int log;
     struct child *next;
 } child;

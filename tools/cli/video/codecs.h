@@ -5,9 +5,9 @@
 #include <stdbool.h>
 
 typedef struct video_codec {
-    const char *name;    /* As --video-codec and ffprobe have it. */
-    const char *options; /* Of its encoder. */
-    int worst, best;     /* Its -crf at --quality 0 and 100; both 0 if it has none. */
+    const char *name;              /* As --video-codec and ffprobe have it. */
+    const char *encoder, *options; /* ffmpeg's. */
+    int worst, best;               /* Its -crf at --quality 0 and 100; both 0 if it has none. */
     /* ffmpeg's pixel formats: the usual one, and those for HDR and for alpha, or NULL for none. */
     const char *pixels, *hdr_pixels, *alpha_pixels, *hdr_alpha_pixels;
     const char *box_tag; /* That players want in MP4 and MOV, or NULL. */

@@ -53,6 +53,10 @@ bool footage_set_hdr(footage *footage, const pxw_colour *colour)
 
 bool colour_of_footage(const footage *footage, pxw_colour *colour)
 {
-    return pxw_colour_from_code_points(code_of(footage->primaries, primaries),
-                                       code_of(footage->transfer, transfers), colour);
+    bool known = pxw_colour_from_code_points(code_of(footage->primaries, primaries),
+                                             code_of(footage->transfer, transfers), colour);
+    const double *stated = footage->mastering.value;
+    if (colour->transfer == PXW_TRANSFER_PQ)
+        colour->peak = (float)stated[stated[CONTENT_PEAK] > 0 ? CONTENT_PEAK : DISPLAY_PEAK];
+    return known;
 }

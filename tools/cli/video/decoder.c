@@ -25,6 +25,18 @@ static void add_output(arguments *arguments, const char *link, ratio tick, const
                   link, tick.top, tick.bottom, rest);
 }
 
+static void add_conversion(arguments *arguments, const footage *footage, bool opaque)
+{
+    arguments_add(arguments, "scale=in_color_matrix=%s:flags=accurate_rnd+full_chroma_int+bitexact",
+                  footage->tagged                 ? "auto"
+                  : footage->matrix == PXW_BT2020 ? "bt2020"
+                                                  : footage->matrix_name);
+    /* ffmpeg widens such an alpha with zeros, so that nothing would be opaque. */
+    if (has_word("yuva444p10le yuva444p12le", footage->pixels))
+        arguments_add(arguments, ",format=rgba64le,lutrgb=a=if(gte(val\\,65472)\\,65535\\,val)");
+    arguments_add(arguments, ",format=%s", opaque ? "rgb24" : "rgb24|rgb48be|rgba|rgba64be");
+}
+
 /* Every frame goes to two outputs: first its time as a line of text, and then its pixels. */
 static void describe(arguments *arguments, const footage *footage, decoding how)
 {
@@ -39,14 +51,10 @@ static void describe(arguments *arguments, const footage *footage, decoding how)
     if (y4m)
         arguments_add(arguments, "format=%s", footage->pixels);
     else
-        arguments_add(
-            arguments,
-            "scale=in_color_matrix=%s:flags=accurate_rnd+full_chroma_int+bitexact,format=%s",
-            footage->tagged                 ? "auto"
-            : footage->matrix == PXW_BT2020 ? "bt2020"
-                                            : footage->matrix_name,
-            how.opaque ? "rgb24" : "rgb24|rgb48be|rgba|rgba64be");
+        add_conversion(arguments, footage, how.opaque);
     arguments_add(arguments, ",split[times][frames]");
+    /* A time that goes back, as in a file that was badly muxed, would stop ffmpeg. */
+    arguments_add(arguments, " -bsf:v setts=ts=max(PTS\\,PREV_OUTPTS)");
     add_output(arguments, "times", footage->tick,
                "-c:v wrapped_avframe -f framecrc pipe:" CHILD_OUTPUT);
     /* The pixels are only counted, so that a Y4M header has the rate. A filter would lose count

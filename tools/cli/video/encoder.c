@@ -24,11 +24,6 @@ static int32_t coded_side(const encoding *how, int32_t side)
     return how->codec && how->codec->needs_even_sides ? side + side % 2 : side;
 }
 
-static bool is_padded_out(const encoding *how)
-{
-    return coded_side(how, how->width) != how->width || coded_side(how, how->height) != how->height;
-}
-
 /* NULL if the codec holds no such alpha. */
 static const char *coded_pixels(const encoding *how, bool with_alpha)
 {
@@ -45,13 +40,10 @@ static bool keeps_alpha(const encoding *how)
     return !how->codec || (how->has_alpha && has_place && coded_pixels(how, true));
 }
 
-/* Y4M ends in I420, which we make faster than ffmpeg would. It converts the others itself. */
-static pxw_format packed_format(const encoding *how)
+/* NULL if ffmpeg gets Netpbm images. */
+static const planar_pixels *planar_pixels_of(const encoding *how)
 {
-    if (keeps_alpha(how))
-        return PXW_FORMAT_PAM;
-    bool is_i420 = strcmp(coded_pixels(how, false), "yuv420p") == 0 && !is_padded_out(how);
-    return is_i420 ? PXW_FORMAT_Y4M : PXW_FORMAT_PPM;
+    return keeps_alpha(how) ? NULL : planar_pixels_named(coded_pixels(how, false));
 }
 
 /* Left to itself, ffmpeg gives it the usual duration. */
@@ -97,12 +89,7 @@ static void add_filters(arguments *arguments, const encoding *how)
     const footage *footage = &how->footage;
     bool is_rgb = how->codec->is_rgb;
     arguments_add(arguments, " -filter:v ");
-    if (is_padded_out(how))
-        arguments_add(arguments,
-                      "format=gbrp|gbrp16le,pad=%d:%d,fillborders=right=%d:bottom=%d:mode=smear,",
-                      coded_side(how, how->width), coded_side(how, how->height), how->width % 2,
-                      how->height % 2);
-    if (packed_format(how) != PXW_FORMAT_Y4M && !is_rgb)
+    if (!planar_pixels_of(how) && !is_rgb)
         arguments_add(arguments,
                       "scale=out_color_matrix=%s:out_range=tv:flags=accurate_rnd+full_chroma_inp,",
                       footage->matrix == PXW_BT2020 ? "bt2020" : footage->matrix_name);
@@ -141,7 +128,7 @@ static void add_codec(arguments *arguments, const encoder *encoder)
 {
     const encoding *how = &encoder->how;
     const video_codec *codec = how->codec;
-    arguments_add(arguments, " %s", codec->options);
+    arguments_add(arguments, " -c:v %s %s", codec->encoder, codec->options);
     if (codec->worst)
         arguments_add(arguments, " -crf %ld", encoding_level(how, codec->worst, codec->best));
     if (codec->box_tag && how->container->has_index)
@@ -177,10 +164,9 @@ void encoder_add_output(arguments *arguments, const encoder *encoder)
 static bool describe(arguments *arguments, encoder *encoder, child_files *files)
 {
     const encoding *how = &encoder->how;
-    pxw_format format = packed_format(how);
     arguments_add(arguments, "ffmpeg -nostdin -v error -y -probesize 32 -f matroska");
-    if (format != PXW_FORMAT_Y4M)
-        arguments_add(arguments, " -c:v %s", format == PXW_FORMAT_PAM ? "pam" : "ppm");
+    if (!planar_pixels_of(how))
+        arguments_add(arguments, " -c:v %s", keeps_alpha(how) ? "pam" : "ppm");
     if (!how->codec)
         return gif_begin(encoder, arguments, files);
     arguments_add(arguments, " -itsoffset %.6f -i pipe:0", how->start);
@@ -191,26 +177,17 @@ static bool describe(arguments *arguments, encoder *encoder, child_files *files)
     return true;
 }
 
-static void warn_of_changes(const encoding *how)
-{
-    const footage *footage = &how->footage;
-    if (is_padded_out(how))
-        how->warn(how->name, "%dx%d is padded to %dx%d, since %s needs even sides", how->width,
-                  how->height, coded_side(how, how->width), coded_side(how, how->height),
-                  how->codec->name);
-    if (footage->first_field && !(how->codec && how->codec->tells_interlacing))
-        how->warn(how->name, "the input is interlaced, which only h264 and prores can say");
-    if (footage->mastering.dynamic)
-        how->warn(how->name, "the input's %s metadata is dropped", footage->mastering.dynamic);
-}
-
 bool encoder_start(encoder *encoder, const encoding *how)
 {
     *encoder = (struct encoder){.how = *how, .tick = choose_tick(how)};
-    if (!container_holds(how->container, how->name, coded_side(how, how->width),
-                         coded_side(how, how->height)))
+    int32_t width = coded_side(how, how->width), height = coded_side(how, how->height);
+    if (!container_holds(how->container, how->name, width, height))
         return false;
-    warn_of_changes(how);
+    if (width != how->width || height != how->height)
+        how->warn(how->name, "%dx%d is padded to %dx%d, since %s needs even sides", how->width,
+                  how->height, width, height, how->codec->name);
+    if (how->footage.first_field && how->codec && !how->codec->tells_interlacing)
+        how->warn(how->name, INTERLACING_IS_LOST);
     arguments arguments = {0};
     child_files files = {.input = how->footage.file, .output = how->file};
     if (!describe(&arguments, encoder, &files))
@@ -220,36 +197,27 @@ bool encoder_start(encoder *encoder, const encoding *how)
         return false;
     bool started = child_start(&encoder->child, how->name, &arguments, files);
     (void)close(files.standard_input);
-    matroska_put_header(encoder->frames, how->width, how->height,
+    encoder->child.encoder = how->codec ? how->codec->encoder : NULL;
+    const planar_pixels *planar = planar_pixels_of(how);
+    matroska_put_header(encoder->frames, width, height, planar ? planar->code : "I420",
                         llrint(NANOSECONDS / value_of(how->footage.rate)), &how->footage.mastering);
     return started;
 }
 
-void parcel_free(parcel *parcel)
-{
-    if (parcel->stream)
-        (void)fclose(parcel->stream);
-    free(parcel->bytes);
-}
-
-bool encoder_pack(const encoder *encoder, pxw_io *io, const pxw_image *image,
-                  pxw_save_params params, parcel *parcel)
+packing encoder_packing(const encoder *encoder, pxw_io *io, pxw_context *context,
+                        pxw_save_params params)
 {
     const encoding *how = &encoder->how;
-    if (!parcel->stream)
-        parcel->stream = open_memstream(&parcel->bytes, &parcel->size);
-    if (!parcel->stream || fseek(parcel->stream, 0, SEEK_SET) != 0)
-        return report_error(how->name, "out of memory");
     params.yuv_matrix = how->footage.matrix;
-    params.format = packed_format(how);
-    pxw_status status = pxw_save_stream(io, parcel->stream, image, &params);
-    if (status != PXW_OK)
-        return report_io(how->name, io, status, how->warn);
-    /* Each ends in a reason that names the format, which is not the one that was asked for. */
-    for (size_t i = 0; pxw_io_warning(io, i); i++)
-        how->warn(how->name, "%.*s", (int)strcspn(pxw_io_warning(io, i), ","),
-                  pxw_io_warning(io, i));
-    return true;
+    params.format = keeps_alpha(how) ? PXW_FORMAT_PAM : PXW_FORMAT_PPM;
+    return (packing){.name = how->name,
+                     .warn = how->warn,
+                     .io = io,
+                     .context = context,
+                     .params = params,
+                     .planar = planar_pixels_of(how),
+                     .width = coded_side(how, how->width),
+                     .height = coded_side(how, how->height)};
 }
 
 bool encoder_put(encoder *encoder, const parcel *parcel, double time)
@@ -267,15 +235,11 @@ bool encoder_put(encoder *encoder, const parcel *parcel, double time)
     encoder->kept = since;
     /* Two frames at one time would become one. */
     encoder->ticks = is_first ? 0 : llrint(fmax(since / tick, (double)(encoder->ticks + shortest)));
-    size_t width = (size_t)how->width, height = (size_t)how->height;
-    size_t size = packed_format(how) == PXW_FORMAT_Y4M
-                      ? width * height + 2 * ((width + 1) / 2) * ((height + 1) / 2)
-                      : parcel->size;
     bool is_timed = encoder->count == how->footage.frames && times_last_frame(how);
     matroska_put_frame(
         encoder->frames, llrint((double)encoder->ticks * tick * NANOSECONDS),
         llrint((is_timed ? footage_last_duration(&how->footage) : 1 / rate) * NANOSECONDS),
-        parcel->bytes + parcel->size - size, size);
+        parcel->bytes, parcel->size);
     if (!ferror(encoder->frames))
         return true;
     return encoder_end(encoder, true) && report_error(how->name, "ffmpeg stopped taking frames");

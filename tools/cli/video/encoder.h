@@ -5,6 +5,10 @@
 #include "tools/cli/video/child.h"
 #include "tools/cli/video/codecs.h"
 #include "tools/cli/video/footage.h"
+#include "tools/cli/video/parcel.h"
+
+#define SUBTITLES_ARE_LOST "subtitles (%s) are left out, since %s has no place for them"
+#define INTERLACING_IS_LOST "the input is interlaced, which only h264 and prores can say"
 
 typedef struct encoding {
     const char *name;
@@ -34,21 +38,13 @@ typedef struct encoder {
     int spool, palette; /* A GIF's files, or 0. */
 } encoder;
 
-/* A frame as ffmpeg takes it. Its memory serves frame after frame. */
-typedef struct parcel {
-    FILE *stream;
-    char *bytes;
-    size_t size;
-} parcel;
-
-void parcel_free(parcel *parcel);
-
 /* Either way, encoder_end() cleans up. */
 bool encoder_start(encoder *encoder, const encoding *how);
 
-/* Any thread may pack at any time, with a handle of its own. */
-bool encoder_pack(const encoder *encoder, pxw_io *io, const pxw_image *image,
-                  pxw_save_params params, parcel *parcel);
+/* For parcel_pack(), which any thread may call at any time. */
+packing encoder_packing(const encoder *encoder, pxw_io *io, pxw_context *context,
+                        pxw_save_params params);
+
 bool encoder_put(encoder *encoder, const parcel *parcel, double time);
 
 /* Returns whether the file is whole, which it is not unless `keep` is set. */

@@ -211,6 +211,9 @@ bool footage_parse(footage *footage, FILE *listing, pxw_matrix matrix)
     for (char line[1024]; fgets(line, sizeof line, listing);) {
         bool packet = strncmp(line, "packet|", strlen("packet|")) == 0;
         footage->has_vendor_tags |= !packet && strstr(line, "|tag:com.");
+        /* Some of its profiles are not tagged as HDR. */
+        if (!packet && strstr(line, "side_data_type=DOVI"))
+            footage->mastering.dynamic = "Dolby Vision";
         if (!packet && strncmp(line, "stream|", strlen("stream|")) != 0)
             continue;
         int64_t index = number_after(line, "index=");
@@ -246,7 +249,8 @@ static bool probe(footage *footage, const char *path, pxw_matrix matrix)
         "-of compact -show_entries packet=stream_index,pts_time,duration_time,size,pos,flags:"
         "stream=index,codec_name,codec_type,width,height,pix_fmt,color_space,color_transfer,"
         "color_primaries,field_order,r_frame_rate,avg_frame_rate,time_base:"
-        "stream_disposition=attached_pic:stream_tags=language,alpha_mode:format_tags");
+        "stream_disposition=attached_pic:stream_tags=language,alpha_mode:format_tags:"
+        "stream_side_data=side_data_type");
     if (!listing)
         return false;
     bool has_video = footage_parse(footage, listing, matrix);
@@ -255,18 +259,28 @@ static bool probe(footage *footage, const char *path, pxw_matrix matrix)
            (has_video || report_error(path, "it holds no frames of video"));
 }
 
-/* It may be with the stream or in the first frame. */
-static bool probe_mastering(footage *footage, const char *path)
+/* Mastering data may be with the stream or with the frame. The stream's order of fields is wrong
+ * for H.264 in MP4, and missing for DV. */
+bool footage_probe_first_frame(footage *footage, const char *path)
 {
+    if (!footage_is_hdr(footage) && !footage->first_field && strcmp(footage->codec, "dvvideo") != 0)
+        return true;
     char question[128];
-    (void)snprintf(question, sizeof question,
-                   "-select_streams %d -read_intervals %%+#1 -show_frames -show_streams",
-                   footage->stream);
+    (void)snprintf(
+        question, sizeof question,
+        "-nofind_stream_info -select_streams %d -read_intervals %%+#1 -show_frames -show_streams",
+        footage->stream);
     child child;
     FILE *listing = ask_ffprobe(&child, footage, path, question);
     if (!listing)
         return false;
-    mastering_parse(&footage->mastering, listing);
+    bool interlaced = false;
+    for (char line[256]; fgets(line, sizeof line, listing);) {
+        mastering_take(&footage->mastering, line);
+        interlaced |= strcmp(line, "interlaced_frame=1\n") == 0;
+        if (interlaced && *after(line, "top_field_first="))
+            footage->first_field = number_after(line, "=") ? "tff" : "bff";
+    }
     (void)fclose(listing);
     return child_finish(&child, NULL, NULL);
 }
@@ -280,7 +294,6 @@ bool footage_open(footage *footage, const char *path, const container *container
     if (container->is_cut && container->is_cut(footage->file))
         return report_error(path, "the file ends early");
     return probe(footage, path, matrix) &&
-           (!footage_is_hdr(footage) || probe_mastering(footage, path)) &&
            (!is_padded(footage->file, footage->codec, footage->first, footage->last) ||
             report_error(path, "the file ends early, and is padded with zeros"));
 }

@@ -70,6 +70,9 @@ bool footage_open(footage *footage, const char *path, const container *container
                   pxw_matrix matrix);
 void footage_close(footage *footage);
 
+/* Adds what only a frame tells of HDR and of interlacing. Says what is wrong itself. */
+bool footage_probe_first_frame(footage *footage, const char *path);
+
 /* Says what is wrong itself. */
 bool footage_fits(const footage *footage, const char *path, int64_t max_pixels);
 

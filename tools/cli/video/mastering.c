@@ -18,18 +18,16 @@ static double value_in(const char *text, double most)
     return bottom > 0 && top >= 0 && top / bottom <= most ? top / bottom : 0;
 }
 
-void mastering_parse(mastering *mastering, FILE *listing)
+void mastering_take(mastering *mastering, const char *line)
 {
-    for (char line[256]; fgets(line, sizeof line, listing);) {
-        for (int i = 0; i < MASTERING_VALUES; i++)
-            if (strncmp(line, keys[i], strlen(keys[i])) == 0)
-                mastering->value[i] =
-                    value_in(line + strlen(keys[i]), i < DISPLAY_PEAK ? 1 : BRIGHTEST);
-        if (strncmp(line, "side_data_type=", strlen("side_data_type=")) != 0)
-            continue;
-        if (strstr(line, "DOVI") || strstr(line, "Dolby Vision"))
-            mastering->dynamic = "Dolby Vision";
-        else if (strstr(line, "HDR10+"))
-            mastering->dynamic = "HDR10+";
-    }
+    for (int i = 0; i < MASTERING_VALUES; i++)
+        if (strncmp(line, keys[i], strlen(keys[i])) == 0)
+            mastering->value[i] =
+                value_in(line + strlen(keys[i]), i < DISPLAY_PEAK ? 1 : BRIGHTEST);
+    if (strncmp(line, "side_data_type=", strlen("side_data_type=")) != 0)
+        return;
+    if (strstr(line, "Dolby Vision"))
+        mastering->dynamic = "Dolby Vision";
+    else if (strstr(line, "HDR10+"))
+        mastering->dynamic = "HDR10+";
 }

@@ -2,9 +2,6 @@
 #ifndef PIXWEFT_CLI_MASTERING_H
 #define PIXWEFT_CLI_MASTERING_H
 
-#include <stdbool.h>
-#include <stdio.h>
-
 /* In Matroska's order. Light is in cd/m². */
 enum mastering_value {
     RED_X,
@@ -27,7 +24,7 @@ typedef struct mastering {
     const char *dynamic;            /* The name of metadata for each scene, or NULL. */
 } mastering;
 
-/* Reads ffprobe's side data, a key to a line. */
-void mastering_parse(mastering *mastering, FILE *listing);
+/* From a line of ffprobe's side data, which has one key. */
+void mastering_take(mastering *mastering, const char *line);
 
 #endif

@@ -1,6 +1,7 @@
 #include "tools/cli/video/matroska.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <string.h>
 
 enum element {
@@ -93,10 +94,10 @@ static void put_colour(FILE *out, const double value[MASTERING_VALUES])
         put_number(out, (enum element)(LIGHT_LEVELS + i), llrint(value[CONTENT_PEAK + i]));
 }
 
-void matroska_put_header(FILE *out, int32_t width, int32_t height, int64_t frame_duration,
-                         const mastering *mastering)
+void matroska_put_header(FILE *out, int32_t width, int32_t height, const char *pixels,
+                         int64_t frame_duration, const mastering *mastering)
 {
-    const char *type = "matroska", *codec = "V_UNCOMPRESSED", *pixels = "I420";
+    const char *type = "matroska", *codec = "V_UNCOMPRESSED";
     bool has_colour = mastering->value[DISPLAY_PEAK] > 0 || mastering->value[CONTENT_PEAK] > 0;
     uint64_t video = (has_colour ? element_size(COLOUR, colour_size()) : 0) +
                      element_size(WIDTH, NUMBER_SIZE) + element_size(HEIGHT, NUMBER_SIZE) +

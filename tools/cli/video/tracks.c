@@ -37,8 +37,7 @@ static const char *choose_coder(const encoding *how, const track *track)
         how->warn(how->name, "a sound track (%s) is left out, since ffmpeg cannot decode it",
                   codec);
     else
-        how->warn(how->name, "subtitles (%s) are left out, since %s has no place for them", codec,
-                  container->name);
+        how->warn(how->name, SUBTITLES_ARE_LOST, codec, container->name);
     return NULL;
 }
 

@@ -100,13 +100,15 @@ static pxw_status read_pixels(reader *reader, row_sink *sink)
         return OUT_OF_MEMORY(reader->fault);
     TRY(input_need(&reader->input, state->frame, size, reader->fault));
     pxw_image frame = y4m_view(&state->header, state->frame, reader->params.yuv_matrix);
+    bool in_place = sink->target.channels == shape.channels && sink->target.type == shape.type;
     for (int32_t top = 0; top < frame.height; top += shape.height) {
         shape.height = frame.height - top < most ? frame.height - top : most;
         pxw_image rows = pxw_view_crop(&frame, 0, top, shape.width, shape.height);
-        pxw_image band = rows_dense(state->band, &shape);
+        pxw_image band = in_place ? pxw_view_crop(&sink->target, 0, top, shape.width, shape.height)
+                                  : rows_dense(state->band, &shape);
         TRY(with_error_of(reader->fault, reader->context,
                           pxw_convert(reader->context, &rows, &band)));
-        TRY(row_sink_put(sink, &band, 0, top));
+        TRY(in_place ? row_sink_count(sink, shape.height) : row_sink_put(sink, &band, 0, top));
     }
     reader_note_later_frames(reader, Y4M_FRAME_MARK[0]);
     return PXW_OK;
