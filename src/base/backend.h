@@ -18,6 +18,8 @@ typedef struct job_method {
     double cost;      /* Of a pixel, beyond moving it. Sorting rows of RGB u8 costs 1. */
     int threads;      /* The most that it would keep busy, on any CPU. */
     int launches;     /* On a GPU. */
+
+    bool writes_permutation; /* It fills in the one that its sort job offers. */
 } job_method;
 
 typedef struct backend backend;

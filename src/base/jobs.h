@@ -111,6 +111,7 @@ typedef struct sort_job {
     int parts;                /* 1 where pixels stay whole. */
     int32_t planned_count;    /* The images that its method is for; it may be given fewer. */
     const scale_stage *scale; /* NULL, unless the method `takes_scale`. */
+    pxw_image permutation;    /* Dense indices. Absent, unless the method `writes_permutation`. */
 } sort_job;
 
 /* How a sort's pixels can travel as codes, if at all. */

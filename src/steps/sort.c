@@ -115,7 +115,7 @@ static void explain_sort(FILE *out, const step *step)
                   rules->each_channel ? "each channel of " : "",
                   masks || spans_divide_lines(&rules->spans) ? "spans in " : "",
                   name_of_lines(rules), rules->curve.kind ? ", straightened through a table" : "",
-                  step->images.by_product.channels > 0 ? ", once more for the permutation" : "",
+                  step->images.by_product.channels > 0 ? ", with the permutation" : "",
                   rules->mix < 1 ? ", and mix" : "");
 }
 

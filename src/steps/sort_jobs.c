@@ -73,6 +73,20 @@ static pxw_status find_permutation(const sorting *work, const sort_job *job,
     return sort_along_lines(work, SLOT_INDICES, &indices);
 }
 
+/* Leaves the permutation in the job if the back end can write it as it sorts the pixels. */
+static pxw_status offer_permutation(relay *relay, sort_job *job, const pxw_image *permutation)
+{
+    job->permutation = *permutation;
+    if (relay->preparing) {
+        job_method *method = &relay->preparing->slot[SLOT_PIXELS];
+        *method = (job_method){0};
+        TRY(relay->backend->prepare(relay->backend, (backend_job){JOB_SORT, .sort = job}, method));
+    }
+    if (!relay->methods->slot[SLOT_PIXELS].writes_permutation)
+        job->permutation = (pxw_image){0};
+    return PXW_OK;
+}
+
 static bool has_coarse_edges(const sort_rules *rules)
 {
     return rules->spans.edges && rules->spans.grain > 1;
@@ -100,7 +114,9 @@ static pxw_status select_and_sort(const sorting *work, sort_job *job, const pxw_
         TRY(relay_selection(relay, &rules->selection, grain, &tested, gate));
         relay->scratch = drawn;
     }
-    if (permutation->channels > 0)
+    if (permutation->channels > 0 && rules->curve.kind == CURVE_NONE)
+        TRY(offer_permutation(relay, job, permutation));
+    if (permutation->channels > 0 && job->permutation.channels == 0)
         TRY(find_permutation(work, job, permutation));
     TRY(sort_along_lines(work, SLOT_PIXELS, job));
     relay->scratch = before;
