@@ -90,6 +90,7 @@ libpixweft_la_SOURCES = \
 	src/api/chain.c src/api/chain.h \
 	src/api/context.c src/api/context.h \
 	src/api/image.c \
-	src/api/plan.c
+	src/api/plan.c \
+	src/api/questions.c
 libpixweft_la_LIBADD = src/libplan.la
 libpixweft_la_LDFLAGS = $(LIBRARY_LDFLAGS)

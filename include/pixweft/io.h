@@ -9,6 +9,7 @@
 #define PIXWEFT_IO_H
 
 #include <pixweft/colour.h>
+#include <pixweft/geometry.h>
 #include <stdio.h>
 
 /* Holds one open input, one unfinished output, and the last error and warnings. Handles are
@@ -84,6 +85,9 @@ typedef struct pxw_cuda_codec pxw_cuda_codec;
  * build or machine lacks nvJPEG; `*codec` is then NULL. `io` only receives the message. */
 PXW_API pxw_status pxw_cuda_codec_create(pxw_io *io, int gpu, pxw_cuda_codec **codec);
 
+/* Makes one that needs no nvJPEG: the usual codecs do all, with their bits, and it only copies. */
+PXW_API pxw_status pxw_cuda_codec_create_exact(pxw_io *io, int gpu, pxw_cuda_codec **codec);
+
 /* Destroy its handles first, or give them another. NULL is allowed. */
 PXW_API void pxw_cuda_codec_destroy(pxw_cuda_codec *codec);
 
@@ -151,6 +155,11 @@ PXW_API pxw_status pxw_open_memory(pxw_io *io, const void *data, size_t size,
  * width and height; one of them may be 0. A JPEG becomes the smallest of a half, a quarter and an
  * eighth, rounded up, that leaves twice that size. Other formats stay. `shape` is set anew. */
 PXW_API pxw_status pxw_draft_input(pxw_io *io, int32_t width, int32_t height, pxw_image *shape);
+
+/* Says that only this box of the open input is needed, as pxw_source_boxes() finds. The rest of the
+ * view that is read may then hold anything. A baseline JPEG is decoded faster so, with the same
+ * pixels in the box, and a flaw is still an error wherever it lies. Call it after any draft. */
+PXW_API pxw_status pxw_narrow_input(pxw_io *io, const pxw_box *needed);
 
 /* Decodes the open input into a view of its shape's width, height and channels, in any layout and
  * type, and closes it. After a failure the view may hold part of the picture. */

@@ -1,11 +1,45 @@
-/* libpixweft-io: reads many files at once, on several threads. One thread at a time may call a
- * loader. The rules of <pixweft/io.h> hold, with the message on the loader. */
+/* libpixweft-io: reads batches of files on threads of its own, while the caller does other work.
+ *
+ *     pxw_batch_open()      begins to read the headers, and returns at once
+ *     pxw_batch_shapes()    waits for them, so that the caller can allocate and choose its crops
+ *     pxw_batch_decode()    begins to read the pixels, and returns at once
+ *     pxw_batch_wait()      waits for them
+ *
+ * To read ahead, keep a few batches at different stages. Headers go before pixels, and otherwise
+ * the batches take their turns. One thread at a time may call a loader and its batches, and a
+ * forked child may only close and destroy them. The rules of <pixweft/io.h> hold, with the message
+ * on the loader. A bad file fails alone, as pxw_batch_status() tells, and fails no call. */
 #ifndef PIXWEFT_LOADER_H
 #define PIXWEFT_LOADER_H
 
 #include <pixweft/io.h>
 
 typedef struct pxw_loader pxw_loader;
+typedef struct pxw_batch pxw_batch;
+
+typedef struct pxw_loader_params {
+    size_t size;
+    const pxw_load_params *load; /* Of every file. Default NULL, for its defaults. */
+    pxw_cuda_codec *codec;       /* Unless NULL, images may lie on its GPU. */
+    pxw_progress *progress;      /* Is called while the caller waits, and can end that wait. */
+    void *user;
+    int32_t threads; /* As in pxw_set_threads(). Default 0. */
+    /* The shapes of a batch are fit for one list. They have the type of most of its files, and they
+     * are RGB once the loader has met files of differing channels. A loss gives a warning. */
+    bool alike;
+} pxw_loader_params;
+
+PXW_API void pxw_loader_params_init(pxw_loader_params *params, size_t size);
+
+/* On failure `*loader` is NULL. `io` only receives the message. */
+PXW_API pxw_status pxw_loader_create(pxw_io *io, const pxw_loader_params *params,
+                                     pxw_loader **loader);
+
+/* Ends its threads. Close its batches first. NULL is allowed. */
+PXW_API void pxw_loader_destroy(pxw_loader *loader);
+
+/* Why the last failed call on it or its batches failed. */
+PXW_API const char *pxw_loader_error(const pxw_loader *loader);
 
 /* A path, or if that is NULL a file's bytes. A path is opened twice, so it cannot be a pipe. */
 typedef struct pxw_source {
@@ -14,48 +48,37 @@ typedef struct pxw_source {
     size_t size;
 } pxw_source;
 
-typedef struct pxw_loader_params {
-    size_t size;
-    const pxw_load_params *load; /* Of every file. Default NULL, for its defaults. */
-    int32_t threads;             /* As in pxw_set_threads(), with the caller's. Default 0. */
-    pxw_cuda_codec *codec;       /* Unless NULL, images may lie on its GPU. */
+/* The paths and bytes must last as long as the batch. On failure `*batch` is NULL. */
+PXW_API pxw_status pxw_batch_open(pxw_loader *loader, const pxw_source *sources, size_t count,
+                                  pxw_batch **batch);
 
-    /* The callbacks come on the thread that calls pxw_loader_run(), and all get `user`. */
-    void *user;
-    /* Required. Turns the shapes of some files, the first of which has that number, into views of
-     * memory that no queued work uses. A shape of width 0 is a file that has failed, and is left
-     * alone. It is called a few times, while earlier files are being read. False cancels. */
-    bool (*allocate)(void *user, size_t first, size_t count, pxw_image *images);
-    /* Optional. It hears the share of the files that have been begun, and can cancel. */
-    pxw_progress *progress;
-} pxw_loader_params;
+/* Gives a shape for each file, as pxw_open() does. It is zeroed for one that has failed. */
+PXW_API pxw_status pxw_batch_shapes(pxw_batch *batch, pxw_image *shapes);
 
-PXW_API void pxw_loader_params_init(pxw_loader_params *params, size_t size);
+/* After that, makes each file a draft for its size, as pxw_draft_input() does. Then ask for the
+ * shapes again. */
+PXW_API pxw_status pxw_batch_draft(pxw_batch *batch, const pxw_size *sizes);
 
-/* Returns NULL if memory runs out. */
-PXW_API pxw_loader *pxw_loader_create(void);
+/* Takes a view for each file, and unless NULL a box as for pxw_narrow_input(). Views on a GPU are
+ * written once the work that is now queued on the cudaStream_t `stream` is done. */
+PXW_API pxw_status pxw_batch_decode(pxw_batch *batch, const pxw_image *views, const pxw_box *needed,
+                                    void *stream);
 
-/* NULL is allowed. */
-PXW_API void pxw_loader_destroy(pxw_loader *loader);
+/* After PXW_ERROR_CANCELLED from this or pxw_batch_shapes(), the work goes on, and the call may be
+ * made again. */
+PXW_API pxw_status pxw_batch_wait(pxw_batch *batch);
 
-/* Reads every header, and then the pixels into the views that `allocate` gives. A bad file fails
- * alone, as pxw_loader_status() tells. The call fails only if its arguments are wrong, if it is
- * cancelled, or if memory or the GPU fails. No thread is left when it returns. */
-PXW_API pxw_status pxw_loader_run(pxw_loader *loader, const pxw_source *sources, size_t count,
-                                  const pxw_loader_params *params);
+/* Stops its work. Its views are not written after this returns. NULL is allowed. */
+PXW_API void pxw_batch_close(pxw_batch *batch);
 
-/* Why the last run failed. */
-PXW_API const char *pxw_loader_error(const pxw_loader *loader);
+/* These tell how a file has fared. Ask after either wait, and before more work is begun; the
+ * answers last until then. Unless NULL, `*message` receives the cause of a failure. */
+PXW_API pxw_status pxw_batch_status(const pxw_batch *batch, size_t file, const char **message);
 
-/* How a file of the last run fared, or so far has if `allocate` asks of the files it is given.
- * Unless NULL, `*message` receives the cause of a failure, valid until the next run. */
-PXW_API pxw_status pxw_loader_status(const pxw_loader *loader, size_t file, const char **message);
+/* As pxw_input_colour() would say, or NULL if its header could not be read. */
+PXW_API const pxw_colour *pxw_batch_colour(const pxw_batch *batch, size_t file);
 
-/* What its values mean, as pxw_input_colour() would say; valid until the next run. NULL if its
- * header could not be read. */
-PXW_API const pxw_colour *pxw_loader_colour(const pxw_loader *loader, size_t file);
-
-/* That file's warnings, counted from 0; NULL past the last. */
-PXW_API const char *pxw_loader_warning(const pxw_loader *loader, size_t file, size_t index);
+/* Counted from 0; NULL past the last. */
+PXW_API const char *pxw_batch_warning(const pxw_batch *batch, size_t file, size_t index);
 
 #endif

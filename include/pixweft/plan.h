@@ -50,6 +50,11 @@ PXW_API pxw_status pxw_result_shape(pxw_context *context, const pxw_image *sourc
 PXW_API pxw_status pxw_result_sizes(pxw_context *context, const pxw_image *source,
                                     const pxw_plan_params *params, pxw_size *sizes);
 
+/* For each image of `source`, a box that holds all its pixels that these steps' result depends on.
+ * So only that need be decoded or copied. Its size is 0 where they depend on none. */
+PXW_API pxw_status pxw_source_boxes(pxw_context *context, const pxw_image *source,
+                                    const pxw_plan_params *params, pxw_box *boxes);
+
 /* The layout in which to hold images of the width, height, channels, type and memory of `shape`,
  * whose pointers and strides are ignored, so that these steps run fastest. */
 PXW_API pxw_status pxw_preferred_layout(pxw_context *context, const pxw_image *shape,

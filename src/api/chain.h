@@ -19,6 +19,10 @@ pxw_status check_overlaps(pxw_context *context, const schedule *schedule, const 
 /* Completes a step that comes from step_begin(). */
 pxw_status read_step(pxw_context *context, const void *params, step *step, int *resident_gpu);
 
+/* Also makes room for the steps, in memory for free(). */
+pxw_status read_plan_params(fault *fault, const pxw_plan_params *given, pxw_plan_params *params,
+                            schedule *schedule);
+
 /* Makes a pass of each step, in a schedule with room for them. With no `destination` yet, the
  * result may be of any shape. */
 pxw_status read_chain(pxw_context *context, const pxw_plan_params *params, const pxw_image *source,

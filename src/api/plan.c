@@ -22,9 +22,8 @@ void pxw_plan_params_init(pxw_plan_params *params, size_t size)
     params_init(params, size, &defaults);
 }
 
-/* Also makes room for the steps, in memory for free(). */
-static pxw_status read_plan_params(fault *fault, const pxw_plan_params *given,
-                                   pxw_plan_params *params, schedule *schedule)
+pxw_status read_plan_params(fault *fault, const pxw_plan_params *given, pxw_plan_params *params,
+                            schedule *schedule)
 {
     pxw_plan_params_init(params, sizeof *params);
     TRY(params_read(fault, "pxw_plan_params", params, given));
@@ -96,72 +95,6 @@ static pxw_status make(pxw_plan *made, const pxw_image *source, const pxw_image 
     TRY(plan_prepare(plan));
     made->explanation = plan_explain(plan);
     return made->explanation ? PXW_OK : OUT_OF_MEMORY(fault_of(context));
-}
-
-/* `sizes` may be NULL. */
-static pxw_status describe_result(pxw_context *context, const pxw_image *source,
-                                  const pxw_plan_params *params, pxw_image *shape, pxw_size *sizes)
-{
-    pxw_plan_params ours;
-    schedule schedule;
-    int gpu = -1;
-    TRY(check_shape(fault_of(context), "source", source));
-    TRY(read_plan_params(fault_of(context), params, &ours, &schedule));
-    pxw_status status = read_chain(context, &ours, source, NULL, &schedule, &gpu);
-    if (status == PXW_OK) {
-        const pxw_image *result =
-            schedule.count > 0 ? &schedule.pass[schedule.count - 1].step.images.result : source;
-        for (int32_t i = 0; sizes && i < view_count(result); i++)
-            sizes[i] = (pxw_size){view_size_of(result, i)->width, view_size_of(result, i)->height};
-        *shape = view_shape(result);
-        shape->images = NULL;
-        memset(shape->channel, 0, sizeof shape->channel);
-    }
-    schedule_release(&schedule);
-    free(schedule.pass);
-    return status;
-}
-
-pxw_status pxw_result_shape(pxw_context *context, const pxw_image *source,
-                            const pxw_plan_params *params, pxw_image *shape)
-{
-    if (!context)
-        return PXW_ERROR_ARGUMENT;
-    return shape ? describe_result(context, source, params, shape, NULL)
-                 : REFUSE(fault_of(context), "shape is NULL");
-}
-
-pxw_status pxw_result_sizes(pxw_context *context, const pxw_image *source,
-                            const pxw_plan_params *params, pxw_size *sizes)
-{
-    if (!context)
-        return PXW_ERROR_ARGUMENT;
-    return sizes ? describe_result(context, source, params, &(pxw_image){0}, sizes)
-                 : REFUSE(fault_of(context), "sizes is NULL");
-}
-
-pxw_status pxw_preferred_layout(pxw_context *context, const pxw_image *shape,
-                                const pxw_plan_params *params, pxw_layout *layout)
-{
-    if (!context)
-        return PXW_ERROR_ARGUMENT;
-    if (!layout)
-        return REFUSE(fault_of(context), "layout is NULL");
-    pxw_plan_params ours;
-    schedule schedule;
-    int gpu = -1;
-    TRY(check_shape(fault_of(context), "shape", shape));
-    TRY(read_plan_params(fault_of(context), params, &ours, &schedule));
-    pxw_image plain = shape->images ? view_image(shape, 0) : *shape;
-    plain.count = shape->count;
-    plain.yuv = (pxw_yuv){0};
-    pxw_status status = read_chain(context, &ours, &plain, NULL, &schedule, &gpu);
-    if (status == PXW_OK)
-        *layout =
-            ours.layout ? ours.layout : cheapest_layout(&schedule, &plain, context->devices.cpu);
-    schedule_release(&schedule);
-    free(schedule.pass);
-    return status;
 }
 
 pxw_status pxw_plan_create(pxw_context *context, const pxw_image *source,

@@ -3,12 +3,22 @@
 #include "io/formats/jpeg/plain.h"
 #include <stdlib.h>
 
-pxw_status pxw_cuda_codec_create(pxw_io *io, int gpu, pxw_cuda_codec **codec)
+static pxw_status create_codec(pxw_io *io, int gpu, bool with_nvjpeg, pxw_cuda_codec **codec)
 {
     if (!io || !codec)
         return io ? REFUSE(&io->fault, "codec is NULL") : PXW_ERROR_ARGUMENT;
     *codec = NULL;
-    return cuda_codec_open(&io->fault, gpu, codec);
+    return cuda_codec_open(&io->fault, gpu, with_nvjpeg, codec);
+}
+
+pxw_status pxw_cuda_codec_create(pxw_io *io, int gpu, pxw_cuda_codec **codec)
+{
+    return create_codec(io, gpu, true, codec);
+}
+
+pxw_status pxw_cuda_codec_create_exact(pxw_io *io, int gpu, pxw_cuda_codec **codec)
+{
+    return create_codec(io, gpu, false, codec);
 }
 
 void pxw_cuda_codec_destroy(pxw_cuda_codec *codec)
@@ -17,9 +27,9 @@ void pxw_cuda_codec_destroy(pxw_cuda_codec *codec)
         cuda_codec_close(codec);
 }
 
-static bool suits_nvjpeg(pxw_format format, const pxw_image *view)
+static bool suits_nvjpeg(const pxw_io *io, pxw_format format, const pxw_image *view)
 {
-    return format == PXW_FORMAT_JPEG &&
+    return cuda_codec_has_nvjpeg(io->cuda.codec) && format == PXW_FORMAT_JPEG &&
            (int64_t)view->width * view->height <= CUDA_CODEC_MOST_PIXELS;
 }
 
@@ -46,10 +56,14 @@ static pxw_status read_through_host(pxw_io *io, const pxw_image *view, host_read
 {
     pxw_image copy;
     TRY(allocate_like(io, view, &copy));
+    pxw_box box =
+        io->reader.needed.width ? io->reader.needed : (pxw_box){0, 0, view->width, view->height};
+    pxw_image from = pxw_view_crop(&copy, box.x, box.y, box.width, box.height);
+    pxw_image to = pxw_view_crop(view, box.x, box.y, box.width, box.height);
     pxw_status status = read_on_host(io, &copy);
     if (status == PXW_OK)
         status =
-            cuda_transfer(&(cuda_client){client->codec, client->stream, &io->fault}, &copy, view);
+            cuda_transfer(&(cuda_client){client->codec, client->stream, &io->fault}, &from, &to);
     pxw_image_free(io->context, &copy);
     return status;
 }
@@ -72,21 +86,29 @@ static void decode_again(pxw_io *io, const queued_jpeg *jpeg)
     pxw_io_destroy(usual);
 }
 
-/* Empties the place of the oldest, and gives it. */
-static queued_jpeg *finish_oldest(pxw_io *io)
+static void finish(pxw_io *io, queued_jpeg *jpeg)
 {
-    queued_jpeg *jpeg = &io->queued.ring[io->queued.next++ % MOST_QUEUED];
     if (jpeg->picture && !nvjpeg_succeeded(io, cuda_decode_end(&io->cuda, jpeg->picture)))
         decode_again(io, jpeg);
     free(jpeg->file.bytes);
     *jpeg = (queued_jpeg){0};
-    return jpeg;
+}
+
+/* Empties the place of the oldest, and gives it. Those that are done go too, since their memory
+ * serves the next file better than fresh pages would. */
+static queued_jpeg *make_place(pxw_io *io)
+{
+    queued_jpeg *ring = io->queued.ring, *oldest = &ring[io->queued.next++ % MOST_QUEUED];
+    for (queued_jpeg *jpeg = ring; jpeg < ring + MOST_QUEUED; jpeg++)
+        if (jpeg == oldest || (jpeg->picture && cuda_decode_is_done(jpeg->picture)))
+            finish(io, jpeg);
+    return oldest;
 }
 
 static void finish_all(pxw_io *io)
 {
     for (int i = 0; io->cuda.codec && i < MOST_QUEUED; i++)
-        finish_oldest(io);
+        make_place(io);
 }
 
 pxw_status pxw_wait_for_pixels(pxw_io *io)
@@ -113,7 +135,7 @@ void pxw_io_set_cuda_codec(pxw_io *io, pxw_cuda_codec *codec, void *stream)
 static bool queue_plain(pxw_io *io, const plain_jpeg *plain, const pxw_image *view)
 {
     reader *reader = &io->reader;
-    queued_jpeg *jpeg = finish_oldest(io);
+    queued_jpeg *jpeg = make_place(io);
     *jpeg = (queued_jpeg){plain->file, .view = view_as_stored(view, reader->orientation)};
     jpeg->view.padding = PXW_PADDING_NONE;
     if (!nvjpeg_succeeded(io, cuda_decode_begin(&io->cuda, jpeg->file, reader->stored.channels,
@@ -127,7 +149,7 @@ static bool queue_plain(pxw_io *io, const plain_jpeg *plain, const pxw_image *vi
 pxw_status gpu_view_queue(pxw_io *io, const pxw_image *view, host_reading *read_on_host)
 {
     plain_jpeg plain = {0};
-    if (suits_nvjpeg(io->reader.format, view) && !io->reader.is_draft &&
+    if (suits_nvjpeg(io, io->reader.format, view) && !io->reader.is_draft &&
         !io->reader.to_convert.transfer)
         TRY(jpeg_read_plain(&io->reader, &plain));
     if (plain.file.size > 0 && queue_plain(io, &plain, view))
@@ -140,7 +162,7 @@ pxw_status gpu_view_fetch(pxw_io *io, pxw_image *view, writer *writer)
     /* What alpha and floats lose in a JPEG is found on the host, and nvJPEG takes no tables and
      * converts no colours. */
     if (!writer->repeats_coding && !writer->conversion &&
-        suits_nvjpeg(writer->params.format, view) && !has_alpha(view->channels) &&
+        suits_nvjpeg(io, writer->params.format, view) && !has_alpha(view->channels) &&
         !type_is_float(view->type) &&
         nvjpeg_succeeded(io, cuda_encode(&io->cuda, view, writer->params.quality, &writer->coded)))
         return PXW_OK;

@@ -99,6 +99,7 @@ static pxw_status draft(reader *reader, int64_t width, int64_t height)
     if (!reader->decoder->draft || reader->is_draft || (width == 0 && height == 0))
         return PXW_OK;
     bool transposed = reader->orientation.transpose;
+    reader->needed = (pxw_box){0};
     return reader->decoder->draft(reader, DRAFT_MARGIN * (transposed ? height : width),
                                   DRAFT_MARGIN * (transposed ? width : height));
 }
@@ -165,6 +166,24 @@ pxw_status pxw_draft_input(pxw_io *io, int32_t width, int32_t height, pxw_image 
     if (width < 0 || height < 0)
         return REFUSE(&io->fault, "a draft cannot be for a size of %dx%d", width, height);
     return give_shape(&io->reader, draft(&io->reader, width, height), shape);
+}
+
+pxw_status pxw_narrow_input(pxw_io *io, const pxw_box *needed)
+{
+    if (!io || !needed)
+        return io ? REFUSE(&io->fault, "needed is NULL") : PXW_ERROR_ARGUMENT;
+    if (!io->reader.decoder)
+        return REFUSE(&io->fault, "no input is open");
+    pxw_image shape = upright_shape(&io->reader);
+    pxw_box box = needed->width == 0 || needed->height == 0 ? (pxw_box){0, 0, 1, 1} : *needed;
+    if ((box.x | box.y | box.width | box.height) < 0 || box.width > shape.width - box.x ||
+        box.height > shape.height - box.y)
+        return REFUSE(&io->fault, "a box of %dx%d at %d,%d does not lie inside %dx%d", box.width,
+                      box.height, box.x, box.y, shape.width, shape.height);
+    /* Colours are converted in the whole picture. */
+    if (!io->reader.to_convert.transfer)
+        io->reader.needed = box;
+    return PXW_OK;
 }
 
 static pxw_status read_on_host(pxw_io *io, const pxw_image *view)

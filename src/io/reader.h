@@ -34,6 +34,7 @@ typedef struct reader {
     int64_t previews_size; /* Of those that follow the image, and count as padding. */
     bool lacks_end_marker;
     bool is_draft;
+    pxw_box needed;        /* Of the upright picture, or zeroed if all is. */
     profile *inks;         /* Of CMYK, or NULL. */
     pxw_alpha view_alpha;  /* What the view that is being filled calls its alpha. */
     pxw_colour to_convert; /* That of the file, if its pixels become sRGB; else zeroed. */

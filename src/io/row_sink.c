@@ -48,6 +48,16 @@ pxw_image view_as_stored(const pxw_image *upright, orientation orientation)
                    orientation.flip_y ? -1 : 1);
 }
 
+pxw_box box_as_stored(pxw_box upright, const pxw_image *stored, orientation orientation)
+{
+    pxw_box box = orientation.transpose
+                      ? (pxw_box){upright.y, upright.x, upright.height, upright.width}
+                      : upright;
+    box.x = orientation.flip_x ? stored->width - box.x - box.width : box.x;
+    box.y = orientation.flip_y ? stored->height - box.y - box.height : box.y;
+    return box;
+}
+
 row_sink row_sink_make(pxw_context *context, fault *fault, const pxw_image *destination,
                        const pxw_image *stored, orientation orientation)
 {
@@ -146,6 +156,11 @@ pxw_status row_sink_get(row_sink *sink, int32_t y, uint8_t **row)
     sink->band_top = top;
     *row = sink->band + (size_t)(y - top) * row_size;
     return PXW_OK;
+}
+
+void row_sink_narrow(row_sink *sink, pxw_box box)
+{
+    set_target(sink, pxw_view_crop(&sink->whole, box.x, box.y, box.width, box.height));
 }
 
 pxw_status row_sink_interlace(row_sink *sink, int32_t x, int32_t y, int32_t x_step, int32_t y_step)

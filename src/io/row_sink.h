@@ -5,6 +5,7 @@
 
 #include "io/rows.h"
 #include "io/sample_count.h"
+#include <pixweft/geometry.h>
 
 /* From the stored rows to the upright picture: first the flips, then the exchange of the axes. */
 typedef struct orientation {
@@ -13,6 +14,9 @@ typedef struct orientation {
 
 /* An upright view, addressed by stored column and row. */
 pxw_image view_as_stored(const pxw_image *upright, orientation orientation);
+
+/* The same for a box of an upright picture that is stored with this shape. */
+pxw_box box_as_stored(pxw_box upright, const pxw_image *stored, orientation orientation);
 
 typedef struct row_sink {
     pxw_context *context;
@@ -48,6 +52,9 @@ static inline pxw_status row_sink_count(row_sink *sink, int32_t rows)
 {
     return sample_count_add(sink->counted, samples_in_rows(&sink->stored, rows), sink->fault);
 }
+
+/* Before the first row: makes the rows those of this box of the stored picture. */
+void row_sink_narrow(row_sink *sink, pxw_box box);
 
 /* Makes later rows fill only every so many columns and rows, as an interlaced pass does. */
 pxw_status row_sink_interlace(row_sink *sink, int32_t x, int32_t y, int32_t x_step, int32_t y_step);

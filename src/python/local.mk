@@ -27,6 +27,7 @@ EXTRA_DIST += $(python_sources) src/python/flags.py pyproject.toml tools/packagi
 EXTRA_LTLIBRARIES = src/python/_core.la
 src_python__core_la_SOURCES = \
 	src/python/binding/array.cpp src/python/binding/array.h \
+	src/python/binding/batches.cpp src/python/binding/batches.h \
 	src/python/binding/calls.cpp src/python/binding/calls.h \
 	src/python/binding/chain.cpp src/python/binding/chain.h \
 	src/python/binding/file.cpp src/python/binding/file.h \
@@ -35,6 +36,7 @@ src_python__core_la_SOURCES = \
 	src/python/binding/keywords.cpp src/python/binding/keywords.h \
 	src/python/binding/kind.cpp src/python/binding/kind.h \
 	src/python/binding/lender.cpp src/python/binding/lender.h \
+	src/python/binding/loader.cpp src/python/binding/loader.h \
 	src/python/binding/loading.cpp src/python/binding/loading.h \
 	src/python/binding/module.cpp \
 	src/python/binding/nanobind.cpp \

@@ -2,6 +2,7 @@
 
 #include "base/access.h"
 #include "base/float_mode.h"
+#include "pixel/filter.h"
 
 /* Lists the channels that a map has to write, which may be none, and returns how many. */
 static int find_touched(const map_list *list, const step_images *images, int touched[4])
@@ -222,6 +223,39 @@ const scale_stage *step_as_scale(const step *step)
     bool plain = step_is_map(step) && list->count == 1 && map_only_scales(list) &&
                  !stage_shapes(&list->operation->scale, 0);
     return plain ? &list->operation->scale : NULL;
+}
+
+/* The part of a placement's input that this range of its own pixels comes from. */
+static row_range placed_range(const placement *place, row_range range)
+{
+    int32_t first = range.first > place->first ? range.first : place->first;
+    int32_t end = range.first + range.count < place->end ? range.first + range.count : place->end;
+    if (first >= end)
+        return (row_range){0};
+    return (row_range){placed_from(place, place->direction > 0 ? first : end - 1), end - first};
+}
+
+static row_range source_range(const axis_map *axis, pxw_filter filter)
+{
+    row_range results = placed_range(&axis->after, (row_range){0, axis->after.length});
+    if (results.count == 0)
+        return results;
+    axis_filter along = axis_filter_of(filter, axis->before.length, axis->count);
+    int32_t first = taps_of(&along, results.first).first;
+    filter_taps last = taps_of(&along, results.first + results.count - 1);
+    return placed_range(&axis->before, (row_range){first, last.first + last.count - first});
+}
+
+pxw_box step_source_box(const step *step, const pxw_image *source, int32_t index)
+{
+    const pxw_image *size = view_size_of(source, index);
+    if (step->type != &moving_map || step->fans_out > 1)
+        return (pxw_box){0, 0, size->width, size->height};
+    const map_read *read = &step->rules.map.read;
+    geometry shape = geometry_of(read, source, index);
+    row_range x = source_range(read->transposes ? &shape.y : &shape.x, read->filter);
+    row_range y = source_range(read->transposes ? &shape.x : &shape.y, read->filter);
+    return x.count && y.count ? (pxw_box){x.first, y.first, x.count, y.count} : (pxw_box){0};
 }
 
 int step_untouched_channels(const step *step)

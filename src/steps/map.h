@@ -24,4 +24,8 @@ const scale_stage *step_as_scale(const step *step);
 /* How many planes a step leaves as they are, between its planned images. */
 int step_untouched_channels(const step *step);
 
+/* The pixels of image `index` that a step's result depends on. It needs the default floating-point
+ * mode. */
+pxw_box step_source_box(const step *step, const pxw_image *source, int32_t index);
+
 #endif

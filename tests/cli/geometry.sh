@@ -29,6 +29,19 @@ test_a_draft_keeps_the_size_that_the_whole_would_give() {
     done
 }
 
+test_a_crop_of_a_jpeg_is_that_of_its_whole_picture() {
+    pixweft resize --size 300x200 scene.png -o a.jpg --quality 80
+    cp a.jpg b.jpg
+    pixweft convert a.jpg b.jpg --format png -o whole/
+    for words in 'crop --size 31 --at 17,9' 'crop --size 40 --at 10..200,150..0' \
+        'resize --cover 64 then crop --size 20'; do
+        read -ra options <<<"$words"
+        pixweft "${options[@]}" a.jpg b.jpg --format ppm -o part/ --threads 1
+        pixweft "${options[@]}" whole --format ppm -o wanted/
+        diff -r part wanted
+    done
+}
+
 test_a_draft_needs_a_jpeg_and_a_first_resize_that_shrinks_enough() {
     pixweft resize --size 400 scene.png -o a.jpg
     for words in 'resize --size 101 a.jpg' 'resize --size 9 scene.png' \

@@ -9,6 +9,7 @@ tests_io_formats_SOURCES = \
 	tests/io/jpeg.c \
 	tests/io/limits.c \
 	tests/io/loader.c \
+	tests/io/narrowing.c \
 	tests/io/makers.c tests/io/makers.h \
 	tests/io/metadata.c \
 	tests/io/netpbm.c \

@@ -143,7 +143,7 @@ def test_a_bad_file_among_many(picture, tmp_path):
     ("options", "words"),
     [
         ({"codec": "gpu"}, "codec"),
-        ({"device": "cuda"}, "device must be a GPU with codec='cuda'"),
+        ({"device": "cuda", "library": np}, "library is 'numpy'"),
         ({"codec": "cuda", "device": "cpu"}, "device must be a GPU"),
         ({"codec": "cuda", "library": np}, "library is 'numpy'"),
         ({"library": "cupy"}, "library is 'cupy'"),

@@ -7,15 +7,19 @@
 #include "base/sizes.h"
 #include "io/cuda/lanes.h"
 #include "io/formats/jpeg/plain.h"
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Of an H100. Asking nvJPEG for the number would add a quarter of a second to every start. */
 #define ENGINES 7
-#define BATCH_PICTURES 64
-#define EAGER_BATCH (4 * ENGINES) /* So many are decoded though nobody waits for them yet. */
+/* So many are decoded though nobody waits for them yet. In larger batches nvJPEG only spins more.
+ */
+#define BATCH_PICTURES (4 * ENGINES)
 /* Were all as large as its largest. */
 #define BATCH_PIXELS (2 * CUDA_CODEC_MOST_PIXELS)
+/* CUDA holds a lock while it copies memory that is not pinned, but not long for a smaller file. */
+#define LEAST_PINNED_FILE (1 << 18)
 /* For fewer, the kernels' set-up takes a core longer than libjpeg does. */
 #define LEAST_KERNEL_PIXELS (1 << 20)
 
@@ -25,9 +29,10 @@ typedef struct cuda_picture {
     bool direct;       /* nvJPEG can write there. */
     pxw_image decoded; /* Else it writes this, in a lane's scratch. */
     jpeg_pixels pixels;
+    nvjpegChromaSubsampling_t subsampling;
 
     struct cuda_picture *next;
-    bool done;
+    atomic_bool done;
     pxw_status status;
     fault fault;
 } picture;
@@ -73,26 +78,29 @@ static pxw_status queue_on_engines(nvjpegHandle_t nvjpeg, lane *lane, picture *f
 {
     fault *fault = lane->fault;
     nvjpegOutputFormat_t format = first->pixels.format;
-    if (!lane->decoding)
-        TRY(NVJPEG(fault, nvjpegJpegStateCreate, nvjpeg, &lane->decoding));
+    nvjpegJpegState_t *state = &lane->engine_decoding[first->subsampling];
+    if (!*state)
+        TRY(NVJPEG(fault, nvjpegJpegStateCreate, nvjpeg, state));
     TRY(find_room(lane, first));
     arena measured = {0}, pinned = {0};
     for (const picture *picture = first; picture; picture = picture->next)
-        arena_take(&measured, picture->jpeg.size);
+        if (picture->jpeg.size >= LEAST_PINNED_FILE)
+            arena_take(&measured, picture->jpeg.size);
     TRY(lane_room(lane, PXW_PINNED, measured.used, &pinned.memory));
     const unsigned char *files[BATCH_PICTURES];
     size_t sizes[BATCH_PICTURES];
     nvjpegImage_t images[BATCH_PICTURES];
     int count = 0;
     for (const picture *picture = first; picture; picture = picture->next, count++) {
-        files[count] = memcpy(arena_take(&pinned, picture->jpeg.size), picture->jpeg.bytes,
-                              picture->jpeg.size);
+        blob file = picture->jpeg;
+        files[count] = file.size < LEAST_PINNED_FILE
+                           ? file.bytes
+                           : memcpy(arena_take(&pinned, file.size), file.bytes, file.size);
         sizes[count] = picture->jpeg.size;
         images[count] = picture->pixels.image;
     }
-    TRY(NVJPEG(fault, nvjpegDecodeBatchedInitialize, nvjpeg, lane->decoding, count, 1, format));
-    TRY(NVJPEG(fault, nvjpegDecodeBatched, nvjpeg, lane->decoding, files, sizes, images,
-               lane->stream));
+    TRY(NVJPEG(fault, nvjpegDecodeBatchedInitialize, nvjpeg, *state, count, 1, format));
+    TRY(NVJPEG(fault, nvjpegDecodeBatched, nvjpeg, *state, files, sizes, images, lane->stream));
     return deliver(lane, first);
 }
 
@@ -113,12 +121,17 @@ static bool batch_is_due(const pxw_cuda_codec *codec)
     return codec->waiting_count >= (running ? ENGINES : 1);
 }
 
-/* Of the first picture and those that follow in its format. */
+static bool share_a_batch(const picture *one, const picture *other)
+{
+    return one->pixels.format == other->pixels.format && one->subsampling == other->subsampling;
+}
+
+/* Of the first picture and those that follow and are like it. */
 static size_t size_of_batch(const picture *first)
 {
     size_t count = 1, largest = pixels_of(first);
     for (const picture *next = first->next; next && count < BATCH_PICTURES; next = next->next) {
-        if (next->pixels.format != first->pixels.format)
+        if (!share_a_batch(first, next))
             continue;
         largest = larger(largest, pixels_of(next));
         if ((count + 1) * largest > BATCH_PIXELS)
@@ -146,7 +159,7 @@ static picture *take_batch(pxw_cuda_codec *codec)
     *link = batch->next;
     batch->next = NULL;
     while (--count > 0) {
-        while ((*link)->pixels.format != batch->pixels.format)
+        while (!share_a_batch(batch, *link))
             link = &(*link)->next;
         picture *taken = *link;
         *link = taken->next;
@@ -193,23 +206,40 @@ static pxw_status join_queue(const cuda_client *client, const picture *wanted, p
     *codec->waiting_end = *waiting;
     codec->waiting_end = &(*waiting)->next;
     lane *lane = idle_engine_lane(codec);
-    if (++codec->waiting_count >= EAGER_BATCH && lane)
+    if (++codec->waiting_count >= BATCH_PICTURES && lane)
         lead_batch(codec, lane);
     pthread_mutex_unlock(&codec->lock);
     return PXW_OK;
+}
+
+static bool lead_if_due(pxw_cuda_codec *codec)
+{
+    lane *lane = batch_is_due(codec) ? idle_engine_lane(codec) : NULL;
+    if (lane)
+        lead_batch(codec, lane);
+    return lane;
+}
+
+bool cuda_decode_is_done(const cuda_picture *picture)
+{
+    return picture->done;
+}
+
+bool cuda_decode_waiting(pxw_cuda_codec *codec)
+{
+    pthread_mutex_lock(&codec->lock);
+    bool led = lead_if_due(codec);
+    pthread_mutex_unlock(&codec->lock);
+    return led;
 }
 
 pxw_status cuda_decode_end(const cuda_client *client, cuda_picture *picture)
 {
     pxw_cuda_codec *codec = client->codec;
     pthread_mutex_lock(&codec->lock);
-    while (!picture->done) {
-        lane *lane = idle_engine_lane(codec);
-        if (lane && batch_is_due(codec))
-            lead_batch(codec, lane);
-        else
+    while (!picture->done)
+        if (!lead_if_due(codec))
             pthread_cond_wait(&codec->batch_done, &codec->lock);
-    }
     pthread_mutex_unlock(&codec->lock);
     pxw_status status = picture->status;
     if (status != PXW_OK)
@@ -264,8 +294,10 @@ static pxw_status begin(const cuda_client *client, picture *picture, nvjpegJpegS
         TRY(NVJPEG(client->fault, nvjpegJpegStreamParseHeader, codec->nvjpeg, picture->jpeg.bytes,
                    smaller(picture->jpeg.size, PLAIN_HEADER_ROOM), parsed));
         TRY(NVJPEG(client->fault, nvjpegDecodeBatchedSupported, codec->nvjpeg, parsed, &refused));
+        TRY(NVJPEG(client->fault, nvjpegJpegStreamGetChromaSubsampling, parsed,
+                   &picture->subsampling));
     }
-    if (!refused)
+    if (!refused && (unsigned)picture->subsampling < SUBSAMPLINGS)
         return join_queue(client, picture, waiting);
     if (pixels_of(picture) < LEAST_KERNEL_PIXELS)
         return PXW_ERROR_UNSUPPORTED;

@@ -3,6 +3,7 @@
 #include "io/rows.h"
 #include <stdlib.h>
 
+#define SLEEPING_EVENT (CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING)
 /* A buffer that grows waits for the whole card, so it grows by more than it must. */
 #define PADDING ((size_t)4 << 20)
 
@@ -48,21 +49,21 @@ static pxw_status start_streams(fault *fault, pxw_cuda_codec *codec)
 }
 
 /* libpixweft goes first, since it says best why there is no GPU. */
-static pxw_status start(fault *fault, pxw_cuda_codec *codec)
+static pxw_status start(fault *fault, pxw_cuda_codec *codec, bool with_nvjpeg)
 {
     TRY(start_lane_context(fault, codec, codec->lane));
-    TRY(cuda_libraries_load(fault));
+    TRY(cuda_libraries_load(fault, with_nvjpeg));
     TRY(DRIVER(fault, cuDeviceGet, &codec->device, codec->gpu));
     TRY(DRIVER(fault, cuDevicePrimaryCtxRetain, &codec->context, codec->device));
     TRY(DRIVER(fault, cuCtxPushCurrent_v2, codec->context));
-    pxw_status status = start_nvjpeg(fault, codec);
+    pxw_status status = with_nvjpeg ? start_nvjpeg(fault, codec) : PXW_OK;
     if (status == PXW_OK)
         status = start_streams(fault, codec);
     codec_leave();
     return status;
 }
 
-pxw_status cuda_codec_open(fault *fault, int gpu, pxw_cuda_codec **opened)
+pxw_status cuda_codec_open(fault *fault, int gpu, bool with_nvjpeg, pxw_cuda_codec **opened)
 {
     pxw_cuda_codec *codec = malloc(sizeof *codec);
     if (!codec)
@@ -72,7 +73,7 @@ pxw_status cuda_codec_open(fault *fault, int gpu, pxw_cuda_codec **opened)
                               .lane_freed = PTHREAD_COND_INITIALIZER,
                               .batch_done = PTHREAD_COND_INITIALIZER,
                               .waiting_end = &codec->waiting};
-    pxw_status status = start(fault, codec);
+    pxw_status status = start(fault, codec, with_nvjpeg);
     if (status == PXW_OK)
         *opened = codec;
     else
@@ -87,6 +88,8 @@ static void stop_lane(const lane *lane)
     DESTROY(libnvjpeg.nvjpegEncoderParamsDestroy, lane->encoder_params);
     DESTROY(libnvjpeg.nvjpegEncoderStateDestroy, lane->encoding);
     DESTROY(libnvjpeg.nvjpegJpegStateDestroy, lane->decoding);
+    for (int i = 0; i < SUBSAMPLINGS; i++)
+        DESTROY(libnvjpeg.nvjpegJpegStateDestroy, lane->engine_decoding[i]);
     DESTROY(libnvjpeg.nvjpegBufferDeviceDestroy, lane->device_buffer);
     DESTROY(libnvjpeg.nvjpegBufferPinnedDestroy, lane->pinned_buffer);
     DESTROY(libnvjpeg.nvjpegDecodeParamsDestroy, lane->decoder_params);
@@ -120,6 +123,35 @@ int cuda_codec_gpu(const pxw_cuda_codec *codec)
     return codec->gpu;
 }
 
+bool cuda_codec_has_nvjpeg(const pxw_cuda_codec *codec)
+{
+    return codec->nvjpeg;
+}
+
+pxw_status cuda_mark_stream(const cuda_client *client, void **mark)
+{
+    if (client->stream == PXW_NO_STREAM)
+        return PXW_OK;
+    TRY(DRIVER(client->fault, cuCtxPushCurrent_v2, client->codec->context));
+    CUevent event = NULL;
+    pxw_status status = DRIVER(client->fault, cuEventCreate, &event, SLEEPING_EVENT);
+    if (status == PXW_OK)
+        status = DRIVER(client->fault, cuEventRecord, event, client->stream);
+    codec_leave();
+    *mark = event;
+    return status;
+}
+
+pxw_status cuda_mark_wait(fault *fault, void *mark)
+{
+    return mark ? DRIVER(fault, cuEventSynchronize, mark) : PXW_OK;
+}
+
+void cuda_mark_free(void *mark)
+{
+    DESTROY(libcuda.cuEventDestroy_v2, mark);
+}
+
 pxw_status codec_enter(const cuda_client *client)
 {
     TRY(DRIVER(client->fault, cuCtxPushCurrent_v2, client->codec->context));
@@ -143,8 +175,7 @@ pxw_status lane_start(const pxw_cuda_codec *codec, lane *lane, fault *fault)
     if (!lane->context)
         TRY(start_lane_context(fault, codec, lane));
     if (!lane->done)
-        TRY(DRIVER(fault, cuEventCreate, &lane->done,
-                   CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING));
+        TRY(DRIVER(fault, cuEventCreate, &lane->done, SLEEPING_EVENT));
     pxw_set_stream(lane->context, lane->stream);
     return PXW_OK;
 }

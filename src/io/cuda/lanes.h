@@ -11,9 +11,11 @@
 
 /* With those below, as many as CUDA has channels to the card. Streams that shared one would wait
  * for each other's engines. */
-#define LANES 6
-/* One prepares a batch while the engines have the other's. More gain nothing. */
-#define ENGINE_LANES 2
+#define LANES 5
+/* While the engines have one's batch, another prepares its own, and the third may wait for a core.
+ */
+#define ENGINE_LANES 3
+#define SUBSAMPLINGS (NVJPEG_CSS_GRAY + 1)
 
 typedef struct lane {
     bool busy;
@@ -21,11 +23,13 @@ typedef struct lane {
     CUstream stream;
     CUevent done;
     pxw_context *context;
-    /* Rows of bytes. Files cross through the second: CUDA copies other memory under a lock. */
+    /* Rows of bytes. Large files cross through the second. */
     pxw_image scratch, pinned;
 
+    /* A state that meets another subsampling takes milliseconds to make its buffers anew. */
+    nvjpegJpegState_t engine_decoding[SUBSAMPLINGS];
+    nvjpegJpegDecoder_t decoder; /* This and the next four, where kernels decode. */
     nvjpegJpegState_t decoding;
-    nvjpegJpegDecoder_t decoder; /* This and the next three, where kernels decode. */
     nvjpegDecodeParams_t decoder_params;
     nvjpegBufferPinned_t pinned_buffer;
     nvjpegBufferDevice_t device_buffer;
@@ -37,8 +41,8 @@ struct pxw_cuda_codec {
     int gpu;
     CUdevice device;
     CUcontext context;
-    nvjpegHandle_t nvjpeg;
-    bool has_engines; /* Hardware decoders. */
+    nvjpegHandle_t nvjpeg; /* NULL if it only copies. */
+    bool has_engines;      /* Hardware decoders. */
 
     pthread_mutex_t lock; /* Guards what follows, but for lanes that are busy. */
     pthread_cond_t lane_freed, batch_done;

@@ -6,7 +6,7 @@
 struct libcuda libcuda;
 struct libnvjpeg libnvjpeg;
 
-pxw_status cuda_libraries_load(fault *fault)
+pxw_status cuda_libraries_load(fault *fault, bool with_nvjpeg)
 {
     static const char *const driver_symbols[] = {DRIVER_FUNCTIONS(LATE_SYMBOL) NULL};
     static const char *const nvjpeg_symbols[] = {NVJPEG_FUNCTIONS(LATE_SYMBOL) NULL};
@@ -14,7 +14,7 @@ pxw_status cuda_libraries_load(fault *fault)
     static late_library nvjpeg = {NVJPEG_SONAME(NVJPEG_VER_MAJOR), nvjpeg_symbols,
                                   .pointers = &libnvjpeg};
     TRY(late_library_load(&driver, fault));
-    return late_library_load(&nvjpeg, fault);
+    return with_nvjpeg ? late_library_load(&nvjpeg, fault) : PXW_OK;
 }
 
 pxw_status driver_check(fault *fault, const char *function, CUresult result)

@@ -24,7 +24,8 @@
     X(nvjpegEncoderParamsDestroy) X(nvjpegEncoderParamsSetQuality) \
     X(nvjpegEncoderParamsSetSamplingFactors) X(nvjpegEncoderStateCreate) \
     X(nvjpegEncoderStateDestroy) X(nvjpegJpegStateCreate) X(nvjpegJpegStateDestroy) \
-    X(nvjpegJpegStreamCreate) X(nvjpegJpegStreamDestroy) X(nvjpegJpegStreamParse) \
+    X(nvjpegJpegStreamCreate) X(nvjpegJpegStreamDestroy) \
+    X(nvjpegJpegStreamGetChromaSubsampling) X(nvjpegJpegStreamParse) \
     X(nvjpegJpegStreamParseHeader) X(nvjpegSetDeviceMemoryPadding) X(nvjpegSetPinnedMemoryPadding) \
     X(nvjpegStateAttachDeviceBuffer) X(nvjpegStateAttachPinnedBuffer)
 // clang-format on
@@ -37,7 +38,7 @@ extern struct libnvjpeg {
     NVJPEG_FUNCTIONS(LATE_POINTER)
 } libnvjpeg;
 
-pxw_status cuda_libraries_load(fault *fault);
+pxw_status cuda_libraries_load(fault *fault, bool with_nvjpeg);
 
 pxw_status driver_check(fault *fault, const char *function, CUresult result);
 pxw_status nvjpeg_check(fault *fault, const char *function, nvjpegStatus_t result);

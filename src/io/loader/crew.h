@@ -1,43 +1,50 @@
-/* Threads that work through numbered files, each with a handle of its own. */
+/* Threads that work through errands, each of which is some numbered files. */
 #ifndef PIXWEFT_IO_LOADER_CREW_H
 #define PIXWEFT_IO_LOADER_CREW_H
 
-#include "base/fault.h"
 #include "base/threads.h"
-#include <pixweft/io.h>
-#include <stdatomic.h>
+#include <pixweft/common.h>
+#include <sys/types.h>
 
-typedef struct crew_task {
-    size_t files;
-    int threads; /* The caller is one of them, from crew_finish() on. */
-    pxw_cuda_codec *codec;
-    void (*work)(void *shared, pxw_io *io, size_t number);
+typedef struct errand {
+    /* No two calls at one time have the same `member`, which is at most the crew's `size`. */
+    void (*work)(void *shared, int member, size_t number);
     void *shared;
-    pxw_progress *progress; /* Or NULL. Only the caller's thread calls it. */
-    void *user;
-    double first_share, last_share; /* Of the whole run, which this task lies between. */
-} crew_task;
+    size_t count;
+    bool urgent; /* It goes before all that are not. */
+
+    size_t taken, done; /* The crew's lock guards these. */
+    struct errand *next;
+} errand;
 
 typedef struct crew {
-    crew_task task;
-    pthread_t others[MAX_THREADS];
-    int started;
-    atomic_bool stopped;
+    /* Work for a thread that has no errand. It returns false if there was none. */
+    bool (*pastime)(void *user);
+    void *user;
+    int size, started;
+    size_t files; /* It starts no more threads than it has had files. */
+    pid_t process;
+    pthread_t thread[MAX_THREADS];
 
     pthread_mutex_t lock; /* Guards what follows. */
-    pthread_cond_t more_allowed;
-    size_t taken, allowed;
-    pxw_status status; /* A failure that is no one file's. */
-    fault fault;
+    pthread_cond_t errand_added, errand_done;
+    errand *errands; /* Those with files that nobody has taken. */
+    int members;
+    bool ending;
 } crew;
 
-/* End with crew_finish(). */
-void crew_begin(crew *crew, crew_task task);
+void crew_begin(crew *crew, int size, bool (*pastime)(void *), void *user);
+void crew_end(crew *crew);
 
-/* Lets the others take the first `count` files. */
-void crew_allow(crew *crew, size_t count);
+/* A forked child has none of its threads, and must not call the functions below. */
+bool crew_is_here(const crew *crew);
 
-/* Takes part, and returns when all files are done. With `cancel` it only waits for the others. */
-pxw_status crew_finish(crew *crew, bool cancel, fault *fault);
+void crew_add(crew *crew, errand *added);
+
+/* Returns false if `progress`, which may be NULL, ends the wait before the errand is done. */
+bool crew_wait(crew *crew, errand *errand, pxw_progress *progress, void *user);
+
+/* Drops the files that nobody has taken, and waits for the others. */
+void crew_withdraw(crew *crew, errand *withdrawn);
 
 #endif

@@ -29,18 +29,20 @@ bool read_cuda_codec(Keywords &keywords)
     return cuda;
 }
 
-/* By their GPU. Never destroyed: at exit, CUDA may be gone. */
-static auto &codecs = *new std::map<int, std::shared_ptr<pxw_cuda_codec>>;
+/* By their GPU, and whether they have nvJPEG. Never destroyed: at exit, CUDA may be gone. */
+static auto &codecs = *new std::map<std::pair<int, bool>, std::shared_ptr<pxw_cuda_codec>>;
 
-Codec cuda_codec(const Queue &queue)
+Codec cuda_codec(const Queue &queue, bool with_nvjpeg)
 {
-    if (!codecs.count(queue.gpu)) {
+    std::pair key = {queue.gpu, with_nvjpeg};
+    if (!codecs.count(key)) {
         pxw_cuda_codec *made;
-        File(nb::none())(pxw_cuda_codec_create, queue.gpu, &made);
+        File(nb::none())(with_nvjpeg ? pxw_cuda_codec_create : pxw_cuda_codec_create_exact,
+                         queue.gpu, &made);
         /* Another thread may have been quicker. */
-        codecs.emplace(queue.gpu, std::shared_ptr<pxw_cuda_codec>(made, pxw_cuda_codec_destroy));
+        codecs.emplace(key, std::shared_ptr<pxw_cuda_codec>(made, pxw_cuda_codec_destroy));
     }
-    return {codecs.at(queue.gpu), queue.stream};
+    return {codecs.at(key), queue.stream};
 }
 
 void release_codecs()

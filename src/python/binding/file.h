@@ -16,7 +16,7 @@ struct Path {
     nb::bytes encoded;
 };
 
-/* Empty for the usual codecs. */
+/* Empty for images on the host. */
 struct Codec {
     std::shared_ptr<pxw_cuda_codec> shared;
     void *stream = nullptr;
@@ -26,7 +26,7 @@ struct Codec {
 bool read_cuda_codec(Keywords &keywords);
 
 /* Starts that of the queue's GPU, unless it is running. */
-Codec cuda_codec(const Queue &queue);
+Codec cuda_codec(const Queue &queue, bool with_nvjpeg);
 void release_codecs();
 
 class File

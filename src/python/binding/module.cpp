@@ -1,4 +1,5 @@
 /* pixweft._core, which ../pixweft/_core.pyi describes. */
+#include "batches.h"
 #include "calls.h"
 #include "file.h"
 #include "frames.h"
@@ -17,6 +18,7 @@ NB_MODULE(_core, module)
     define_plans(module);
     define_calls(module);
     define_loading(module);
+    define_batches(module);
     define_saving(module);
     define_frames(module);
     define_pictures(module);

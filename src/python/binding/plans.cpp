@@ -167,62 +167,51 @@ static nb::object permutation(nb::handle image, nb::handle out, nb::dict options
     return indices;
 }
 
-class Plan
+Plan::Plan(nb::dict options) : workers(true)
 {
-  public:
-    explicit Plan(nb::dict options) : workers(true)
-    {
-        Keywords keywords("Plan", options);
-        settings = read_settings(keywords);
-        keywords.read("expected_runs", workers.params.expected_runs);
-        keywords.read("layout", workers.params.layout,
-                      {{"auto", PXW_LAYOUT_AUTO},
-                       {"interleaved", PXW_INTERLEAVED},
-                       {"padded", PXW_PADDED},
-                       {"planar", PXW_PLANAR}});
+    Keywords keywords("Plan", options);
+    recipe.settings = read_settings(keywords);
+    keywords.read("expected_runs", workers.params.expected_runs);
+    keywords.read("layout", workers.params.layout,
+                  {{"auto", PXW_LAYOUT_AUTO},
+                   {"interleaved", PXW_INTERLEAVED},
+                   {"padded", PXW_PADDED},
+                   {"planar", PXW_PLANAR}});
+    keywords.finish();
+    recipe.params = workers.params;
+}
+
+void Plan::update(nb::tuple given)
+{
+    auto read = std::make_shared<std::vector<Step>>();
+    for (nb::handle step : given) {
+        nb::str name(step.attr("name"));
+        nb::dict options(step.attr("options"));
+        Keywords keywords(name.c_str(), options);
+        if (read->emplace_back(name.c_str(), keywords).info->last)
+            wrong_value("%s cannot be a step of a plan", name.c_str());
         keywords.finish();
     }
+    recipe.steps = std::move(read);
+}
 
-    Plan(const Plan &) = delete;
+nb::object Plan::run(nb::handle image, nb::handle out)
+{
+    const Settings &settings = recipe.settings;
+    return run_steps(workers, *Recipe::Steps(recipe.steps), settings, settings.source(image), out)
+        .object;
+}
 
-    void update(nb::tuple given)
-    {
-        auto read = std::make_shared<std::vector<Step>>();
-        for (nb::handle step : given) {
-            nb::str name(step.attr("name"));
-            nb::dict options(step.attr("options"));
-            Keywords keywords(name.c_str(), options);
-            if (read->emplace_back(name.c_str(), keywords).info->last)
-                wrong_value("%s cannot be a step of a plan", name.c_str());
-            keywords.finish();
-        }
-        steps = std::move(read);
-    }
-
-    nb::object run(nb::handle image, nb::handle out)
-    {
-        return run_steps(workers, *Steps(steps), settings, settings.source(image), out).object;
-    }
-
-    nb::str explain(nb::handle image, nb::handle out)
-    {
-        Image source = settings.source(image);
-        nb::str text;
-        with_chain(workers, *Steps(steps), settings, source, out,
-                   [&](Call &call, Chain &chain, const pxw_image &result) {
-                       text = call.explain(chain, result);
-                   });
-        return text;
-    }
-
-  private:
-    /* A run holds a copy, since another thread may update the plan meanwhile. */
-    using Steps = std::shared_ptr<const std::vector<Step>>;
-
-    Steps steps = std::make_shared<std::vector<Step>>();
-    Settings settings;
-    Workers workers;
-};
+nb::str Plan::explain(nb::handle image, nb::handle out)
+{
+    Image source = recipe.settings.source(image);
+    nb::str text;
+    with_chain(workers, *Recipe::Steps(recipe.steps), recipe.settings, source, out,
+               [&](Call &call, Chain &chain, const pxw_image &result) {
+                   text = call.explain(chain, result);
+               });
+    return text;
+}
 
 void define_plans(nb::module_ &module)
 {

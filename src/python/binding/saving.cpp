@@ -65,7 +65,8 @@ static nb::object save(nb::handle path, nb::handle given, nb::dict options)
     if (cuda && queue.gpu < 0)
         wrong_value("codec is 'cuda', but image is not on a GPU");
     Image image = plain_pixels(std::move(source), settings, cuda);
-    File file(path, cuda ? cuda_codec(queue) : Codec()), model(like ? like.object : nb::none());
+    File file(path, cuda ? cuda_codec(queue, true) : Codec()),
+        model(like ? like.object : nb::none());
     if (like) {
         pxw_load_params loading = any_format();
         pxw_image shape;

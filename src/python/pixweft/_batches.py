@@ -1,4 +1,4 @@
-"""From files to batches."""
+"""From files to batches. The library's threads do the work; this puts its stages in order."""
 
 from __future__ import annotations
 
@@ -6,12 +6,13 @@ import collections
 import functools
 import itertools
 import operator
+import threading
 import weakref
-from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
-from ._files import PATHS, load_all
-from ._plans import Plan
+from . import _core
+from ._files import PATHS, path_or_content
+from ._plans import Plan, Resize
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
@@ -22,45 +23,73 @@ if TYPE_CHECKING:
     from .options import Array, Loading
 
     Planner = Plan | Callable[[list[tuple[int, int]]], Plan]
+    Stage = Callable[[], Array]
 
+# So many are being decoded while the caller has one, and one more has its headers read.
 BATCHES_AHEAD = 2
+
+
+def start(batch: _core.Batch, planner: Planner, draft: bool, axes: object) -> Stage:
+    """Plans a batch and begins to decode it. The result waits for its pixels, and runs the plan."""
+    sizes = batch.sizes()
+    plan = planner if isinstance(planner, Plan) else planner(sizes)
+    if not isinstance(plan, Plan):
+        raise TypeError(f"plan must give a Plan, not a {type(plan).__name__}")
+    if not (draft and plan._steps and isinstance(first := plan._steps[0], Resize)):
+        batch.start(plan._plan)
+        return lambda: batch.run(batch.images())
+    # A draft's proportions are rounded, so each is resized to the size that its whole would get.
+    sizes = batch.draft(Plan(first)._plan)
+    batch.start(Plan(*plan._steps[1:], **plan._settings)._plan)
+    options = {"filter": first.options.get("filter"), "input_axes": axes}
+    options |= {name: plan._settings.get(name) for name in ("alpha", "order", "threads")}
+
+    def resized(image: Array, size: tuple[int, int]) -> Array:
+        return _core.run_step("resize", image, None, {**options, "size": size})
+
+    return lambda: batch.run([*map(resized, batch.images(), sizes)])
+
+
+def attempted(stage: Stage) -> Stage | Exception:
+    """An error waits for its batch's turn."""
+    try:
+        later: Stage = stage()
+    except Exception as error:
+        return error
+    return later
 
 
 class Batches:
     """No generator, since one of those would end with the first bad file."""
 
-    def __init__(
-        self,
-        groups: Iterator[list[File]],
-        load: Callable[[list[File]], list[Array]],
-        finish: Callable[[list[Array]], Array],
-    ) -> None:
-        self._groups, self._load, self._finish = groups, load, finish
-        self._ahead: collections.deque[Future[list[Array]]] = collections.deque()
-        # One batch at a time is enough, since each is read on all cores.
-        self._reader = ThreadPoolExecutor(1, "pixweft")
-        self._stop = weakref.finalize(self, self._reader.shutdown, wait=False, cancel_futures=True)
+    def __init__(self, openings: Iterator[Stage]) -> None:
+        self._openings = openings
+        self._opened: collections.deque[Stage | Exception] = collections.deque()
+        self._started: collections.deque[Stage | Exception] = collections.deque()
+        self._lock = threading.Lock()
+        # No thread may be in a codec while the process ends.
+        for stages in self._opened, self._started:
+            weakref.finalize(self, stages.clear)
 
     def __iter__(self) -> Batches:
         return self
 
     def __next__(self) -> Array:
-        for group in itertools.islice(self._groups, BATCHES_AHEAD + 1 - len(self._ahead)):
-            self._ahead.append(self._reader.submit(self._load, group))
-        if not self._ahead:
-            self._stop()
-            raise StopIteration
-        return self._finish(self._ahead.popleft().result())
+        with self._lock:
+            self._read_ahead()
+            if not self._started:
+                raise StopIteration
+            stage = self._started.popleft()
+            if isinstance(stage, Exception):
+                raise stage
+            return stage()
 
-
-def run_plan(plan: Planner, channels_first: bool, images: list[Array]) -> Array:
-    if isinstance(plan, Plan):
-        return plan(images)
-    sides = (image.shape[-2:] if channels_first else image.shape[:2] for image in images)
-    made = plan([(width, height) for height, width in sides])
-    if not isinstance(made, Plan):
-        raise TypeError(f"plan must give a Plan, not a {type(made).__name__}")
-    return made(images)
+    def _read_ahead(self) -> None:
+        for _ in range(BATCHES_AHEAD + 1 - len(self._started)):
+            self._opened += map(attempted, itertools.islice(self._openings, 2 - len(self._opened)))
+            if self._opened:
+                stage = self._opened.popleft()
+                self._started.append(stage if isinstance(stage, Exception) else attempted(stage))
 
 
 def batches(
@@ -68,15 +97,17 @@ def batches(
     plan: Planner,
     *,
     size: int,
+    draft: bool = False,
     threads: int | None = None,
     **options: Unpack[Loading],
 ) -> Iterator[Array]:
     """Reads files as load_all() does, `size` at a time, and gives what the plan makes of each lot.
 
-    The batches keep their order, and the last may be short. The next two are read meanwhile, but
-    not with codec="cuda". `plan` may be a function of a batch's list of (width, height) that gives
-    its plan, as for random crops. A bad file raises its error in place of its batch, and the
-    iterator can go on with the next.
+    The batches keep their order, and the last may be short. The next two are decoded meanwhile, so
+    each takes its plan two batches before its turn. `plan` may be a function of a batch's list of
+    (width, height) that gives its plan, as for random crops. With `draft`, JPEGs are read smaller
+    and faster for a first step Resize. Files that differ in channels are read as RGB. A bad file
+    raises its error in place of its batch, and the iterator can go on with the next.
 
     >>> import io
     >>> files = [io.BytesIO(b"P2 3 1 255  1 2 3") for _ in range(3)]
@@ -92,12 +123,11 @@ def batches(
         raise ValueError(f"size must be 1 or more, not {size}")
     if "return_exceptions" in options:
         raise TypeError("batches() takes no return_exceptions; catch the error of a batch")
-    load = functools.partial(load_all, threads=threads, **options)
-    load([])  # A wrong keyword is told now, and not with every batch.
-    rest = iter(paths)
-    groups: Iterator[list[File]] = iter(lambda: [*itertools.islice(rest, size)], [])
-    finish = functools.partial(run_plan, plan, options.get("axes") == "chw")
-    # A GPU's arrays must be made on the stream that uses them, which is the calling thread's.
-    if options.get("codec") == "cuda":
-        return map(finish, map(load, groups))
-    return Batches(groups, load, finish)
+    feed, rest = _core.Feed({**options, "threads": threads}), iter(paths)
+
+    def begin(files: list[File]) -> Stage:
+        batch = _core.Batch(feed, [*map(path_or_content, files)])
+        return functools.partial(start, batch, plan, draft, options.get("axes") or "hwc")
+
+    lots: Iterator[list[File]] = iter(lambda: [*itertools.islice(rest, size)], [])
+    return Batches(functools.partial(begin, files) for files in lots)

@@ -233,7 +233,7 @@ class Loading(Decoding, total=False):
     codec: Literal["cpu", "cuda"] | None
     """With "cuda" the result is on a GPU, where nvJPEG decodes what it can."""
     device: object
-    """That GPU, as "cuda:1". Default: the library's current one."""
+    """The result's GPU, as "cuda:1". With "cuda", or that codec, the library's current one."""
 
 
 class Saving(Input, total=False):

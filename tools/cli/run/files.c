@@ -47,7 +47,7 @@ static bool finish_picture(worker *worker)
         return report_error(worker->input, "the path of its output is too long");
     if (worker->command->input_count == 1)
         worker_show_progress(worker);
-    if (!worker_decode(worker))
+    if (!worker_narrow(worker) || !worker_decode(worker))
         return false;
     warn_of_remainder(worker->io, worker->input);
     return worker_run(worker) && output_make_folders(&output) && worker_save(worker, &output);

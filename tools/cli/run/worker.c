@@ -166,6 +166,18 @@ bool worker_fit(worker *worker)
            (!may_be_draft(worker) || (fit_steps(worker) && make_draft(worker)));
 }
 
+bool worker_narrow(worker *worker)
+{
+    if (!fit_steps(worker))
+        return false;
+    pxw_plan_params params = chain_plan_params(worker->chain, worker->command);
+    pxw_box needed;
+    return succeeded(worker, &worker->own,
+                     pxw_source_boxes(worker->own.context, &worker->shape, &params, &needed)) &&
+           (pxw_narrow_input(worker->io, &needed) == PXW_OK ||
+            report_error(worker->name, "%s", pxw_io_error(worker->io)));
+}
+
 void worker_show_progress(worker *worker)
 {
     worker->shows_progress =

@@ -60,6 +60,9 @@ bool worker_opened(const worker *worker, pxw_status status);
 /* Fits the steps to that header, and makes the picture a draft if it may be one. */
 bool worker_fit(worker *worker);
 
+/* For a picture that the steps run on once: has only the part decoded that they need. */
+bool worker_narrow(worker *worker);
+
 /* For a run's only picture, which is open: shows how far each stage has come if it is very large.
  */
 void worker_show_progress(worker *worker);

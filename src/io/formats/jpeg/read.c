@@ -11,6 +11,8 @@
 #define MAX_SEGMENTS 4096
 #define MARKER_SIZE 2
 #define SMALLEST_DRAFT 8
+/* libjpeg takes the sides of a crop for the picture's, and interpolates chroma otherwise there. */
+#define CHROMA_MARGIN 8
 #define LOSSLESS_BITS 3 /* Set in the marker that starts such a frame. */
 
 typedef struct jpeg_state {
@@ -177,20 +179,48 @@ pxw_status jpeg_read_plain(reader *reader, plain_jpeg *plain)
     return PXW_OK;
 }
 
+/* Sets libjpeg to a box around the needed one, and gives that. In a draft, its crop can get chroma
+ * wrong. */
+static pxw_box narrow(const reader *reader, j_decompress_ptr jpeg)
+{
+    if (!reader->needed.width || reader->is_draft || jpeg->buffered_image || jpeg->arith_code)
+        return (pxw_box){0, 0, reader->stored.width, reader->stored.height};
+    pxw_box box = box_as_stored(reader->needed, &reader->stored, reader->orientation);
+    JDIMENSION left = (JDIMENSION)(box.x > CHROMA_MARGIN ? box.x - CHROMA_MARGIN : 0);
+    JDIMENSION right = (JDIMENSION)(box.x + box.width + CHROMA_MARGIN);
+    JDIMENSION width = (right < jpeg->output_width ? right : jpeg->output_width) - left;
+    jpeg_crop_scanline(jpeg, &left, &width);
+    return (pxw_box){(int32_t)left, box.y, (int32_t)width, box.height};
+}
+
+/* Skipped rows still have their codes read, and so their flaws found, unless they are the last. */
+static void skip_to_row(j_decompress_ptr jpeg, JDIMENSION row)
+{
+    if (row > jpeg->output_scanline)
+        jpeg_skip_scanlines(jpeg, row - jpeg->output_scanline);
+}
+
 static pxw_status decode(reader *reader, j_decompress_ptr jpeg, row_sink *sink)
 {
     start(reader->state);
     if (jpeg->buffered_image)
         TRY(read_scans(reader, reader->state));
-    JSAMPARRAY inks = NULL;
-    if (jpeg->out_color_space == JCS_CMYK)
-        inks = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, 4 * jpeg->output_width, 1);
-    for (int32_t y = 0; y < reader->stored.height; y++) {
+    pxw_box box = narrow(reader, jpeg);
+    row_sink_narrow(sink, box);
+    bool has_inks = jpeg->out_color_space == JCS_CMYK;
+    JSAMPARRAY spare = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE,
+                                               INK_CHANNELS * jpeg->output_width, 1);
+    skip_to_row(jpeg, (JDIMENSION)box.y);
+    for (int32_t y = 0; y < box.height; y++) {
         uint8_t *row;
         TRY(row_sink_get(sink, y, &row));
-        jpeg_read_scanlines(jpeg, inks ? inks : &row, 1);
-        if (inks)
-            convert_inks(reader->inks, inks[0], row, jpeg->output_width, jpeg->saw_Adobe_marker);
+        jpeg_read_scanlines(jpeg, has_inks ? spare : &row, 1);
+        if (has_inks)
+            convert_inks(reader->inks, spare[0], row, jpeg->output_width, jpeg->saw_Adobe_marker);
+    }
+    if (jpeg->output_scanline < jpeg->output_height) {
+        skip_to_row(jpeg, jpeg->output_height - 1);
+        jpeg_read_scanlines(jpeg, spare, 1);
     }
     return PXW_OK;
 }
