@@ -22,6 +22,16 @@ void Path::warn(const char *warning) const
     object.is_none() ? ::warn("%s", warning) : ::warn("%S: %s", object.ptr(), warning);
 }
 
+Input::Input(nb::handle given) : path(PyMemoryView_Check(given.ptr()) ? nb::none() : given)
+{
+    if (path.object.is_none()) {
+        content = nb::bytes(given.attr("obj"));
+        source = {nullptr, content.c_str(), content.size()};
+    } else {
+        source = {path.encoded.c_str(), nullptr, 0};
+    }
+}
+
 bool read_cuda_codec(Keywords &keywords)
 {
     bool cuda = false;
@@ -56,6 +66,16 @@ File::File(nb::handle path, Codec codec) : path(path), codec(codec), io(pxw_io_c
         throw std::bad_alloc();
     pxw_io_set_progress(io.get(), Unlocked::on_progress, &unlocked);
     pxw_io_set_cuda_codec(io.get(), codec.shared.get(), codec.stream);
+}
+
+pxw_image File::open(const Input &input, const pxw_load_params &params)
+{
+    pxw_image shape;
+    if (input.source.path)
+        (*this)(pxw_open, input.source.path, &params, &shape);
+    else
+        (*this)(pxw_open_memory, input.source.data, input.source.size, &params, &shape);
+    return shape;
 }
 
 void File::pass_on_warnings() const

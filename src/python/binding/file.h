@@ -3,6 +3,7 @@
 #define PIXWEFT_PYTHON_FILE_H
 
 #include "worker.h"
+#include <pixweft/loader.h>
 
 /* A file's path, or None for one in memory. */
 struct Path {
@@ -14,6 +15,15 @@ struct Path {
 
     nb::object object;
     nb::bytes encoded;
+};
+
+/* From a path, or a memoryview of a file's bytes. It is opened without the GIL. */
+struct Input {
+    explicit Input(nb::handle given);
+
+    Path path;
+    nb::bytes content;
+    pxw_source source;
 };
 
 /* Empty for images on the host. */
@@ -41,6 +51,9 @@ class File
         if (pxw_status status = unlocked([&] { return function(io.get(), arguments...); }))
             path.fail(status, pxw_io_error(io.get()));
     }
+
+    /* Reads the header of an input with this path, which must last until its pixels are read. */
+    pxw_image open(const Input &input, const pxw_load_params &params);
 
     void pass_on_warnings() const;
 

@@ -8,9 +8,7 @@
 class FrameReader
 {
   public:
-    /* From a path, or a memoryview of a file's bytes. */
-    FrameReader(nb::handle given, nb::dict options)
-        : file(PyMemoryView_Check(given.ptr()) ? nb::none() : given)
+    FrameReader(nb::handle given, nb::dict options) : input(given), file(input.path.object)
     {
         Keywords keywords("frames", options);
         settings.read_output(keywords);
@@ -20,12 +18,7 @@ class FrameReader
         params.channels = channels_of(settings.output.order);
         settings.output.channel_axis = false;
         kind = &kind_named(library ? library.object : nb::none(), false);
-        if (file.path.object.is_none()) {
-            content = nb::bytes(given.attr("obj"));
-            file(pxw_open_memory, content.c_str(), content.size(), &params, &shape);
-        } else {
-            file(pxw_open, file.path.encoded.c_str(), &params, &shape);
-        }
+        shape = file.open(input, params);
         pxw_frame_reader *made;
         file(pxw_frame_reader_create, &made);
         frames.reset(made);
@@ -57,7 +50,7 @@ class FrameReader
     }
 
   private:
-    nb::bytes content;
+    Input input;
     File file;
     Owned<pxw_frame_reader, pxw_frame_reader_destroy> frames;
     Settings settings;

@@ -2,25 +2,13 @@
 
 #include "picture.h"
 
-Loading::Loading(Keywords &keywords)
+Loading::Loading(Keywords &keywords) : params(read_load_params(keywords))
 {
-    bool orient = true;
     settings.read_output(keywords);
     settings.read_device(keywords);
-    keywords.read("input_axes", params.input_axes, AXES);
-    keywords.read("orient", orient);
-    keywords.read("srgb", params.srgb);
-    keywords.read("max_pixels", params.max_pixels);
-    keywords.read("yuv_matrix", params.yuv_matrix, MATRICES);
-    if (Value formats = keywords.take("formats")) {
-        params.formats = 0;
-        for (const Value &format : formats.items(1, SIZE_MAX))
-            params.formats |= PXW_FORMAT_BIT(read_format(format));
-    }
     uses_nvjpeg = read_cuda_codec(keywords);
     Value library = keywords.take("library");
     keywords.finish();
-    params.no_orient = !orient;
     params.channels = channels_of(settings.output.order);
     settings.output.channel_axis = false;
     if (uses_nvjpeg && settings.device == PXW_DEVICE_CPU)
@@ -46,16 +34,6 @@ Queue Loading::current_queue() const
         return {};
     auto stream = nb::cast<uintptr_t>(kind->stream(settings.gpu));
     return {kind, settings.gpu, reinterpret_cast<void *>(stream)};
-}
-
-Input::Input(nb::handle given) : path(PyMemoryView_Check(given.ptr()) ? nb::none() : given)
-{
-    if (path.object.is_none()) {
-        content = nb::bytes(given.attr("obj"));
-        source = {nullptr, content.c_str(), content.size()};
-    } else {
-        source = {path.encoded.c_str(), nullptr, 0};
-    }
 }
 
 Loader::Loader(const Loading &loading, int32_t threads, bool alike) : loading(loading)

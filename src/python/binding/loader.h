@@ -3,7 +3,6 @@
 #define PIXWEFT_PYTHON_LOADER_H
 
 #include "file.h"
-#include <pixweft/loader.h>
 
 /* How files are read, and into what arrays. */
 class Loading
@@ -11,7 +10,7 @@ class Loading
   public:
     explicit Loading(Keywords &keywords);
 
-    pxw_load_params params = any_format();
+    pxw_load_params params;
     Settings settings;
     Codec codec;
     bool uses_nvjpeg;
@@ -21,15 +20,6 @@ class Loading
 
     /* That on which new arrays are ready now. */
     Queue current_queue() const;
-};
-
-/* From a path, or a memoryview of a file's bytes. It is opened without the GIL. */
-struct Input {
-    explicit Input(nb::handle given);
-
-    Path path;
-    nb::bytes content;
-    pxw_source source;
 };
 
 class Loader

@@ -12,11 +12,7 @@ static nb::object load(nb::handle given, nb::dict options)
     Loading loading(keywords);
     Input input(given);
     File file(input.path.object, loading.codec);
-    pxw_image shape;
-    if (input.source.path)
-        file(pxw_open, input.source.path, &loading.params, &shape);
-    else
-        file(pxw_open_memory, input.source.data, input.source.size, &loading.params, &shape);
+    pxw_image shape = file.open(input, loading.params);
     Image image = loading.room_for(shape);
     file(pxw_read_pixels, &image.view);
     file.pass_on_warnings();
