@@ -45,6 +45,16 @@ accessor accessor_for_writing(const kernels *kernels, const pxw_image *view, int
     return image;
 }
 
+void flip_view(pxw_image *view, bool vertically)
+{
+    for (pxw_channel *it = view->channel; it < view->channel + view->channels; it++) {
+        ptrdiff_t *stride = vertically ? &it->row_stride : &it->pixel_stride;
+        it->data = (char *)it->data + *stride * ((vertically ? view->height : view->width) - 1);
+        /* A stride that no second sample follows may be any number. */
+        *stride = (ptrdiff_t)(0 - (size_t)*stride);
+    }
+}
+
 accessor accessor_transposed(const accessor *image, bool reading)
 {
     pxw_image view = view_transposed(&image->view);
@@ -58,6 +68,23 @@ bool chunk_lend_planes(const accessor *image, const chunk *chunk, void *plane[4]
     for (int c = 0; c < image->view.channels; c++)
         plane[c] = view_sample(&image->view, c, chunk->run[0].x, chunk->run[0].y);
     return true;
+}
+
+void chunk_cut_at_line(chunk *chunk, const accessor *to)
+{
+    if (to->access.path == ACCESS_STRIDED || chunk->run_count != 1 || chunk->size <= CACHE_LINE)
+        return;
+    run *run = chunk->run;
+    uintptr_t stride = (uintptr_t)to->view.channel[0].pixel_stride;
+    uintptr_t start =
+        (uintptr_t)(to->access.path == ACCESS_PACKED ? run_start(to, run)
+                                                     : view_sample(&to->view, 0, run->x, run->y));
+    for (uint32_t pixels = 1; pixels < CACHE_LINE && start % CACHE_LINE != 0; pixels++) {
+        if ((start + pixels * stride) % CACHE_LINE == 0) {
+            chunk->size = run->length = pixels;
+            return;
+        }
+    }
 }
 
 static void prefetch_bytes(const char *first, size_t count)
@@ -197,8 +224,21 @@ static bool pixels_are_words(const accessor *image, const chunk *chunk, bool apa
     return words;
 }
 
+static bool pixels_are_triples(const accessor *image, const chunk *chunk, bool apart)
+{
+    return image->access.path == ACCESS_PACKED && !apart && !chunk->points &&
+           image->access.slots == 3 && image->view.channels == 3 && image->sample_size == 1 &&
+           image->kernels->words_of_triples;
+}
+
 void chunk_read_words(const accessor *image, const chunk *chunk, void *const word[], bool apart)
 {
+    if (pixels_are_triples(image, chunk, apart)) {
+        for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++)
+            image->kernels->words_of_triples((uint32_t *)word[0] + run->offset, run_start(image, run),
+                                             run->length, image->access.slot_of);
+        return;
+    }
     if (pixels_are_words(image, chunk, apart)) {
         move_packed(image, chunk, word[0], true);
         return;
@@ -220,6 +260,12 @@ void chunk_read_words(const accessor *image, const chunk *chunk, void *const wor
 
 void chunk_write_words(const accessor *image, const chunk *chunk, void *const word[], bool apart)
 {
+    if (pixels_are_triples(image, chunk, apart)) {
+        for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++)
+            image->kernels->triples_of_words(run_start(image, run), (uint32_t *)word[0] + run->offset,
+                                             run->length, image->access.slot_of);
+        return;
+    }
     if (pixels_are_words(image, chunk, apart)) {
         move_packed(image, chunk, word[0], false);
         return;

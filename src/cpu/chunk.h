@@ -60,6 +60,9 @@ void chunk_in_order(chunk *chunk, size_t first, size_t most, int32_t width, bool
 accessor accessor_for_reading(const kernels *kernels, const pxw_image *view, int32_t index);
 accessor accessor_for_writing(const kernels *kernels, const pxw_image *view, int32_t index);
 
+/* Makes a single image the same samples with left and right exchanged, or top and bottom. */
+void flip_view(pxw_image *view, bool vertically);
+
 /* The same samples with x and y exchanged. */
 accessor accessor_transposed(const accessor *image, bool reading);
 
@@ -69,6 +72,15 @@ static inline char *run_start(const accessor *image, const run *run)
     const pxw_channel *channel = image->view.channel;
     return image->access.first_slot + run->x * channel->pixel_stride + run->y * channel->row_stride;
 }
+
+/* How many samples can be read from there: the last pixel's last slot may lie past the view. */
+static inline size_t run_samples(const accessor *image, const run *run)
+{
+    return (run->length - 1) * (size_t)image->access.slots + (size_t)image->access.readable_slots;
+}
+
+/* Ends a chunk that starts inside a cache line where the next one can be streamed. */
+void chunk_cut_at_line(chunk *chunk, const accessor *to);
 
 /* Asks for the memory of a chunk that will be needed soon. */
 void chunk_prefetch(const accessor *image, const chunk *chunk);

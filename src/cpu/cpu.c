@@ -66,7 +66,8 @@ static void prepare_search(const machine *machine, const pxw_image *source, job_
 {
     method->takes_lists = true;
     method->scratch = quantiles_scratch(machine);
-    method->cost = 0.1 * source->channels * type_size(source->type);
+    method->cost =
+        (source->type == PXW_U8 ? 0.1 : 0.17) * source->channels * type_size(source->type);
     method->threads = (int)divide_up(view_all_pixels(source) / (size_t)view_count(source),
                                      COUNTED_PIXELS_A_WORKER);
 }

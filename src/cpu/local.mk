@@ -4,12 +4,14 @@ src_cpu_libcpu_la_SOURCES = \
 	src/cpu/cpu.c src/cpu/cpu.h \
 	src/cpu/machine.h \
 	src/cpu/map/filtered.c \
-	src/cpu/map/map.c \
+	src/cpu/map/map.c src/cpu/map/mapping.h \
 	src/cpu/map/mix.c \
 	src/cpu/map/planes.c src/cpu/map/planes.h \
 	src/cpu/map/resample.c \
 	src/cpu/map/sampled.c \
+	src/cpu/map/shuffled.c \
 	src/cpu/map/strip.c src/cpu/map/strip.h \
+	src/cpu/map/turned.c \
 	src/cpu/pool.c src/cpu/pool.h \
 	src/cpu/rates.c \
 	src/cpu/reduce/cells.c \
@@ -20,6 +22,7 @@ src_cpu_libcpu_la_SOURCES = \
 	src/cpu/reduce/unique.c \
 	src/cpu/sort/arrays.c \
 	src/cpu/sort/bundle.c src/cpu/sort/bundle.h \
+	src/cpu/sort/counted.c src/cpu/sort/counted.h \
 	src/cpu/sort/curve_table.c \
 	src/cpu/sort/long_bytes.c \
 	src/cpu/sort/long_lines.c \
@@ -36,6 +39,7 @@ src_cpu_libcpu_la_LIBADD = src/cpu/libbaseline.la
 cpu_kernels = \
 	src/cpu/kernels/avx2_bytes.h \
 	src/cpu/kernels/avx_samples.h \
+	src/cpu/kernels/bare_keys.c \
 	src/cpu/kernels/bytes.c \
 	src/cpu/kernels/cached_sort.c src/cpu/kernels/cached_sort.h \
 	src/cpu/kernels/colours.c \
@@ -44,15 +48,19 @@ cpu_kernels = \
 	src/cpu/kernels/kernels.h \
 	src/cpu/kernels/keys.c \
 	src/cpu/kernels/layout.c \
+	src/cpu/kernels/look_up.c \
 	src/cpu/kernels/means.c \
 	src/cpu/kernels/network.h \
+	src/cpu/kernels/packed.c \
 	src/cpu/kernels/records.h \
 	src/cpu/kernels/samples.c \
 	src/cpu/kernels/short_spans.c \
+	src/cpu/kernels/statistics.c \
 	src/cpu/kernels/straighten.c \
 	src/cpu/kernels/table.c \
 	src/cpu/kernels/target.h \
-	src/cpu/kernels/vector.h
+	src/cpu/kernels/vector.h \
+	src/cpu/kernels/yuv.c
 cpu_kernel_flags = $(AM_CFLAGS) $(VECTORIZE_CFLAGS)
 cpu_avx2_flags = -mavx2 -mbmi2 -mf16c -mfma
 

@@ -182,17 +182,14 @@ static void check_curves(const picture *from, const picture *to, const pxw_scale
     picture_free(&plain);
 }
 
-/* Frees both pictures. */
-static void expect_curves(picture *drawn, picture *expected, const pxw_scale_params *params)
+/* These two free both pictures. */
+static void expect_scaled(const arrangement *read, picture *drawn, const arrangement *written,
+                          picture *expected, const pxw_scale_params *params)
 {
-    arrangement read = draw_arrangement(draw_form(), drawn->shape.type);
-    arrangement written = draw_arrangement(draw_form(), expected->shape.type);
-    test_image source = test_image_make("source", &read, drawn);
+    test_image source = test_image_make("source", read, drawn);
     test_image result =
-        test_image_make("destination", &written, &(picture){.shape = expected->shape});
+        test_image_make("destination", written, &(picture){.shape = expected->shape});
     case_begins();
-    scale_on_plain_cpu(picture_view(drawn), picture_view(expected), params);
-    check_curves(drawn, expected, params);
     case_succeeds(pxw_scale(case_context(), &source.view, &result.view, params));
     case_succeeds(pxw_synchronize(case_context()));
     buffer_expect(&result.buffer, &result.offsets, expected);
@@ -201,6 +198,15 @@ static void expect_curves(picture *drawn, picture *expected, const pxw_scale_par
     buffer_free(&result.buffer);
     picture_free(drawn);
     picture_free(expected);
+}
+
+static void expect_curves(picture *drawn, picture *expected, const pxw_scale_params *params)
+{
+    arrangement read = draw_arrangement(draw_form(), drawn->shape.type);
+    arrangement written = draw_arrangement(draw_form(), expected->shape.type);
+    scale_on_plain_cpu(picture_view(drawn), picture_view(expected), params);
+    check_curves(drawn, expected, params);
+    expect_scaled(&read, drawn, &written, expected, params);
 }
 
 Test(conversions, the_srgb_curve_is_close_and_the_same_everywhere)
@@ -220,6 +226,35 @@ Test(conversions, the_srgb_curve_is_close_and_the_same_everywhere)
                  params.to_srgb);
         picture drawn = draw_picture(from, draw_content()), expected = picture_make(to);
         expect_curves(&drawn, &expected, &params);
+    }
+}
+
+/* A back end may fold the curves of bytes into tables, but not those of so few. */
+Test(conversions, many_bytes_take_the_curves_that_few_do)
+{
+    FOR_EACH_CASE (n, 40, 200) {
+        shape from = {draw_between(200, 1500), 3, 1 + n % 4, 1, PXW_U8}, few = from;
+        trial trial = draw_trial(from);
+        few.width = 256, few.height = 1;
+        picture every = picture_make(few), drawn = draw_picture(from, CONTENT_NOISE);
+        for (size_t i = 0; i < shape_samples(few); i++)
+            every.samples[i] = (uint32_t)(i / (size_t)few.channels);
+        few.type = from.type = n / 4 % 2 ? draw_type() : PXW_U8;
+        pxw_scale_params params;
+        pxw_scale_params_init(&params, sizeof params);
+        params.from_srgb = true;
+        params.to_srgb = from.type == PXW_U8;
+        for (int c = 0; c < from.channels - shape_has_alpha(from); c++)
+            params.gain[c] = n / 8 % 2 ? 1.5 : 2 * draw_share();
+        picture table = picture_make(few), expected = picture_make(from);
+        scale_on_plain_cpu(picture_view(&every), picture_view(&table), &params);
+        for (size_t i = 0, channels = (size_t)few.channels; i < shape_samples(from); i++)
+            expected.samples[i] = table.samples[drawn.samples[i] * channels + i % channels];
+        if (n / 16 % 2 == 0)
+            use_plain_forms(&trial, FORM_INTERLEAVED, FORM_INTERLEAVED);
+        expect_scaled(&trial.source, &drawn, &trial.destination, &expected, &params);
+        picture_free(&every);
+        picture_free(&table);
     }
 }
 

@@ -12,6 +12,7 @@ enum {
 
 typedef enum call {
     SORT,
+    TAME_SORT, /* Of pixels with few colours, or of floats with no NaN. */
     CHAIN,
     UNIQUE,
     ARRAYS,
@@ -36,6 +37,8 @@ typedef struct work {
 static const work works[] = {
     {"long line", SORT, 1024, PXW_RGB, PXW_U8, PXW_ALONG_IMAGE, false},
     {"long line of floats", SORT, 1024, PXW_GRAY, PXW_F32, PXW_ALONG_IMAGE, false},
+    {"counted photograph", TAME_SORT, 1024, PXW_RGB, PXW_U8, PXW_ALONG_IMAGE, false},
+    {"long line of bare keys", TAME_SORT, 1024, PXW_GRAY, PXW_F32, PXW_ALONG_IMAGE, false},
     {"long spans", SORT, 1024, PXW_RGBA, PXW_U8, PXW_ALONG_IMAGE, true},
     {"long bytes", SORT, 1024, PXW_GRAY, PXW_U8, PXW_ALONG_IMAGE, false},
     {"long spans of bytes", SORT, 1024, PXW_GRAY, PXW_U8, PXW_ALONG_IMAGE, true},
@@ -94,6 +97,12 @@ static pxw_status run(pxw_context *context, const work *work, watcher *watcher)
     pxw_set_progress(context, watcher ? watch : NULL, watcher);
     switch (work->call) {
     case SORT:
+        return pxw_sort(context, &from, &to, &sort);
+    case TAME_SORT:
+        for (size_t i = 0; i < PIXELS; i++)
+            indices[i] = noise[i] & 0x0F0F0F0F;
+        from = pxw_view_interleaved(indices, work->width, height, 0, work->order, work->type,
+                                    PXW_HOST);
         return pxw_sort(context, &from, &to, &sort);
     case CHAIN:
         return run_chain(context, &from, &to, &sort);

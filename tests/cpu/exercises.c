@@ -111,14 +111,50 @@ static uint64_t streamed(pxw_context *context, int variant)
                  sheet_make(2051, height, order, type, to_planes, 20, ANY_BITS), gain);
 }
 
+/* The same for shuffles and tables, in rows that each begin elsewhere in a cache line. */
+static uint64_t streamed_bytes(pxw_context *context, int variant)
+{
+    static const pxw_order orders[] = {PXW_RGB, PXW_BGRA};
+    sheet from = sheet_make(2051, 2752, orders[choose(&variant, 2)], PXW_U8, false, 5, ANY_BITS);
+    sheet to = sheet_make(2051, 2752, orders[choose(&variant, 2)], PXW_U8, false, 20, ANY_BITS);
+    pxw_scale_params params;
+    pxw_scale_params_init(&params, sizeof params);
+    params.from_srgb = params.to_srgb = variant == 0;
+    for (int c = 0; c < 3 && variant == 0; c++)
+        params.gain[c] = 1.5;
+    for (pxw_channel *c = from.view.channel; c < from.view.channel + 4 && variant == 1; c++) {
+        c->data = c->data ? (char *)c->data + (from.view.width - 1) * c->pixel_stride : NULL;
+        c->pixel_stride = -c->pixel_stride;
+    }
+    must(context, pxw_scale(context, &from.view, &to.view, &params));
+    return digest_and_free(from) + digest_and_free(to);
+}
+
+/* To and from YUV, whose rows end with less than a vector. */
+static uint64_t video(pxw_context *context, int variant)
+{
+    pxw_yuv_layout layout = choose(&variant, 2) ? PXW_NV12 : PXW_I422;
+    int32_t width = variant < 2 ? 1001 + 49 * variant : 2050, height = variant < 2 ? 7 : 2752;
+    sheet colours = sheet_make(width, height, PXW_RGB, PXW_U8, false, 16, ANY_BITS);
+    sheet frame = sheet_make(width + 1, height, PXW_GRAY_ALPHA, PXW_U8, false, 0, ANY_BITS);
+    pxw_image yuv = pxw_view_yuv((void *[3]){frame.memory}, NULL, width, height, layout, 0,
+                                 PXW_BT709, PXW_HOST);
+    must(context, pxw_convert(context, &yuv, &colours.view));
+    must(context, pxw_convert(context, &colours.view, &yuv));
+    return digest_and_free(colours) + digest_and_free(frame);
+}
+
 static uint64_t sort(pxw_context *context, int32_t width, int32_t height,
                      const pxw_sort_params *params, int variant)
 {
     static const struct {
         pxw_order order;
         pxw_type type;
-    } formats[] = {
-        {PXW_RGB, PXW_U8}, {PXW_RGBA, PXW_F32}, {PXW_GRAY, PXW_U16}, {PXW_BGRX, PXW_U16}};
+    } formats[] = {{PXW_RGB, PXW_U8},
+                   {PXW_RGBA, PXW_F32},
+                   {PXW_GRAY, PXW_U16},
+                   {PXW_BGRX, PXW_U16},
+                   {PXW_GRAY, PXW_F32}};
     int format = choose(&variant, COUNT(formats));
     sheet image = sheet_make(width, height, formats[format].order, formats[format].type, false, 0,
                              (filling)(variant % FILLINGS));
@@ -127,7 +163,7 @@ static uint64_t sort(pxw_context *context, int32_t width, int32_t height,
 }
 
 enum {
-    CONTENTS = 4 * FILLINGS
+    CONTENTS = 5 * FILLINGS
 };
 
 static pxw_sort_params along(pxw_along along, double degrees)
@@ -255,6 +291,8 @@ static uint64_t unique_and_statistics(pxw_context *context, int variant)
 const exercise exercises[] = {
     {"every_sample", every_sample, 4 * 4 * 5},
     {"streamed", streamed, 2 * 2 * 2 * 3 * 2},
+    {"streamed_bytes", streamed_bytes, 2 * 2 * 3},
+    {"video", video, 2 * 3},
     {"row_lengths", row_lengths, COUNT(lengths) * CONTENTS},
     {"every_key", every_key, (PXW_KEY_ALPHA + 1) * 4 * 2 * 2},
     {"slanted", slanted, COUNT(angles) * 2 * 4},

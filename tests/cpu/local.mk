@@ -6,7 +6,7 @@ tests_cpu_digests_SOURCES = tests/cpu/digests.c $(cpu_exercises)
 tests_cpu_digests_LDADD = libpixweft.la
 
 if HAVE_CRITERION
-tests_api_cpu_SOURCES += tests/cpu/methods.c
+tests_api_cpu_SOURCES += tests/cpu/maps.c tests/cpu/methods.c
 
 check_PROGRAMS += tests/cpu/suite
 TESTS += tests/cpu/suite

@@ -1,4 +1,4 @@
-/* The CPU's sorts for bytes and for extreme shapes, held against the reference. */
+/* The CPU's sorts for bytes, floats, photographs and extreme shapes, held against the reference. */
 #include "tests/support/trial.h"
 #include <math.h>
 
@@ -117,6 +117,68 @@ Test(methods, narrow_and_low_images_at_any_angle)
         shape shape = {n % 3 ? few : many, n % 3 ? many : few, .count = draw_between(1, 2)};
         double degrees = one_in(3) ? 90 * draw_between(0, 3) : 360 * draw_share();
         (one_in(4) ? try_bytes : try_any_pixels)(shape, n, PXW_ALONG_ANGLE, degrees);
+    }
+}
+
+/* Floats whose keys give them back, and in some cases one that is not so. */
+Test(methods, floats_as_bare_keys)
+{
+    static const uint32_t plain[] = {0, 0x7F800000, 0xFF800000, 0x7FC00000, 1, 0x807FFFFF};
+    static const uint32_t lossy[] = {0x80000000, 0xFFC00000, 0x7F800001};
+    static const content contents[] = {CONTENT_NOISE, CONTENT_SMOOTH, CONTENT_TIES,
+                                       CONTENT_FLAT,  CONTENT_RISING, CONTENT_FALLING};
+    FOR_EACH_CASE (n, 48, 144) {
+        case_succeeds(pxw_set_threads(case_context(), n % 2 ? 2 : 1));
+        int32_t width = n < 6 ? 3 * CACHED + n : draw_size(30, 3 * CACHED / 2);
+        trial trial = draw_trial((shape){width, 3, n % 8 == 7 ? 3 : 1, 1, PXW_F32});
+        picture floats = draw_picture(trial.shape, n < 6 ? CONTENT_NOISE : DRAW_FROM(contents));
+        int32_t last = (int32_t)shape_samples(trial.shape) - 1;
+        for (int32_t i = draw_size(1, width); i > 0; i--)
+            floats.samples[draw_between(0, last)] = DRAW_FROM(plain);
+        if (n % 6 >= 4)
+            floats.samples[draw_between(0, last)] = DRAW_FROM(lossy);
+        trial.given = &floats;
+        trial_step *step = add_sort(&trial, n % 6 / 2 == 1 ? PXW_ALONG_ROWS : PXW_ALONG_IMAGE);
+        step->sort.each_channel = trial.shape.channels > 1;
+        if (n >= 6 && one_in(3))
+            use_spans(step, draw_span_options());
+        run_trial(&trial);
+        picture_free(&floats);
+    }
+}
+
+/* Grays with a few tints and one long run. From `strays_from` on, every other pixel, and before
+ * that one in twenty, is a stray: it has the luminance of such a colour, but is another. */
+static picture draw_photograph(shape shape, size_t strays_from)
+{
+    static const int no_change[3] = {17, -10, 49};
+    picture drawn = picture_make(shape);
+    for (size_t i = 0; i < shape_pixels(shape); i++) {
+        uint32_t bits = draw_bits(), gray = i % 7 == 0 ? 128 : 40 + bits % 160;
+        int strays = (bits >> 16) % (i < strays_from ? 20 : 2) == 0;
+        for (size_t c = 0; c < 3; c++)
+            drawn.samples[3 * i + c] =
+                gray + (bits >> (8 + 2 * c) & 3) * (i % 7 != 0) + (uint32_t)(strays * no_change[c]);
+    }
+    memset(drawn.samples + 3, 0, 3 * sizeof *drawn.samples);
+    drawn.samples[0] = drawn.samples[1] = drawn.samples[2] = 255;
+    return drawn;
+}
+
+/* Counting gives up at once in the third case, and late in the fourth. */
+Test(methods, photographs_are_counted_unless_too_many_pixels_stray)
+{
+    FOR_EACH_CASE (n, 4, 8) {
+        int threads = n % 4 == 1 ? 2 : 1;
+        case_succeeds(pxw_set_threads(case_context(), threads));
+        trial trial = draw_trial((shape){1001 + n, 980 * threads, 3, 1, PXW_U8});
+        size_t pixels = shape_pixels(trial.shape);
+        picture drawn =
+            draw_photograph(trial.shape, n % 4 < 2 ? pixels : pixels / 4 * (n % 2 != 0));
+        trial.given = &drawn;
+        add_sort(&trial, PXW_ALONG_IMAGE);
+        run_trial(&trial);
+        picture_free(&drawn);
     }
 }
 

@@ -12,6 +12,7 @@
 #define JOIN_HALVES(low, high) _mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1)
 /* Without a mask, GCC's own macro passes -1 for one and warns of it. */
 #define TO_HALVES(value, rounding) _mm512_maskz_cvtps_ph(UINT16_MAX, value, rounding)
+#define REPEAT_16_BYTES _mm512_broadcast_i32x4
 typedef __m512 floats;
 typedef __m512i integers;
 #else
@@ -20,6 +21,7 @@ typedef __m512i integers;
 #define LOAD_HALF(from) _mm_loadu_si128((const void *)(from))
 #define JOIN_HALVES(low, high) _mm256_set_m128i(high, low)
 #define TO_HALVES _mm256_cvtps_ph
+#define REPEAT_16_BYTES _mm256_broadcastsi128_si256
 typedef __m256 floats;
 typedef __m256i integers;
 #endif

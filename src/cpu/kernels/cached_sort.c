@@ -2,7 +2,9 @@
  *
  *     a few      each record counts those that go before it, a vector of records at a time
  *     thousands  a network sorts numbers made of key and index, and the records follow (network.h)
- *     more       a radix sort, last digit first (digits.c) */
+ *     more       a radix sort, last digit first (digits.c)
+ *
+ * Bare keys have a quicksort for the last two (bare_keys.c). */
 #include "cpu/kernels/cached_sort.h"
 
 #include "cpu/kernels/network.h"
@@ -22,7 +24,12 @@ TEMPLATE void order_lanes(vector *low, vector *high)
     *high = (vector)LANE_MAX(a, b);
 }
 
-static key_range find_range(const uint32_t *keys, size_t count)
+void TARGETED(sort_blocks)(int32_t *items, size_t blocks)
+{
+    sort_by_network(items, blocks);
+}
+
+key_range TARGETED(find_range)(const uint32_t *keys, size_t count)
 {
     uint32_t low = UINT32_MAX, high = 0;
     for (size_t i = 0; i < count; i++) {
@@ -158,7 +165,13 @@ static void sort_cached(const records *records, size_t count, void *workspace)
     }
     if (next_descent(records, 1, count) == count)
         return;
-    key_range range = find_range(records->key, count);
+#ifdef PARTS_KEYS
+    if (records_are_bare(records)) {
+        TARGETED(sort_bare_keys)((key_set){records->key, count, {0, UINT32_MAX}, false});
+        return;
+    }
+#endif
+    key_range range = TARGETED(find_range)(records->key, count);
     digit_rule rule = {range.low >> records->key_shift << records->key_shift, records->key_shift};
     uint32_t largest = digit_of(range.high, rule);
     int bits = bit_length(largest);
@@ -171,6 +184,6 @@ static void sort_cached(const records *records, size_t count, void *workspace)
 
 void TARGETED(add_sort_kernel)(kernels *table)
 {
-    table->find_range = find_range;
+    table->find_range = TARGETED(find_range);
     table->sort_cached = sort_cached;
 }

@@ -17,6 +17,11 @@ enum {
     FILTERED_ROWS = 16,    /* That are resized along x together. */
     FILTERED_COLUMNS = 64, /* Filters work on whole multiples of this. */
     BYTE_VALUES = 256,
+    SHUFFLED_BYTES = 48, /* Whole pixels of any size, in three pieces. */
+    SHUFFLED_PIECE = 16,
+    NO_BYTE = 0x80, /* As the pick of a shuffle, it gives 0. */
+    TURNED_SIDE = 8,
+    BIN_COPIES = 8,
     MAX_DIGIT_BITS = 11,
     MAX_DIGITS = 1 << MAX_DIGIT_BITS
 };
@@ -37,6 +42,40 @@ typedef struct scale_pattern {
     pxw_type from, to;
 } scale_pattern;
 
+/* How SHUFFLED_BYTES of packed pixels are made from other packed pixels, again and again. Each
+ * piece is picked from two windows of the source, which are as long as it is. */
+typedef struct pixel_shuffle {
+    uint8_t picks[2][SHUFFLED_BYTES];
+    uint8_t constant[SHUFFLED_BYTES]; /* Where both picks are NO_BYTE, and elsewhere 0. */
+    ptrdiff_t window[2][SHUFFLED_BYTES / SHUFFLED_PIECE]; /* From the first source pixel. */
+    ptrdiff_t from_stride;
+    size_t to_size, pixels; /* The latter are made at a time. */
+} pixel_shuffle;
+
+/* For pixels of three or four bytes. Each byte is a pick from the source's pixel, or a constant. */
+typedef struct pixel_turn {
+    uint8_t picks[4], constant[4];
+    size_t to_size, from_size;
+    ptrdiff_t to_pitch, from_pitch;
+} pixel_turn;
+
+/* U and V while they are summed over the rows of their samples, in an order of the kernel's own. */
+typedef struct chroma_sums {
+    alignas(CACHE_LINE) float sum[2][CHUNK];
+    bool opens, closes; /* Whether the present row is the first of those, and the last. */
+} chroma_sums;
+
+/* Entry i is of the bytes that lie i past a multiple of PATTERN_LENGTH in their run. */
+typedef struct byte_totals {
+    alignas(CACHE_LINE) uint8_t min[PATTERN_LENGTH];
+    uint8_t max[PATTERN_LENGTH];
+    uint64_t sum[PATTERN_LENGTH];
+} byte_totals;
+
+/* Histograms to be added up. Neighbours are often alike, and would wait for each other in one. The
+ * bin after the last takes the samples that do not count. */
+typedef uint32_t spread_bins[BIN_COPIES][QUANTILE_BINS + 8];
+
 /* The weights of some results along an axis, each padded with zeros to `taps` entries. For floats
  * an entry is a tap. For bytes it is a pair of neighbours, as two words: the top bits of both
  * weights, and their low eight. */
@@ -55,7 +94,8 @@ typedef struct two_tap_table {
 } two_tap_table;
 
 /* Samples may have any alignment. Outputs are apart from inputs unless a comment allows more.
- * With `stream`, an output that starts a cache line is written past the cache. */
+ * With `stream`, an output that starts a cache line is written past the cache. An optional kernel
+ * is NULL in an instruction set that has no fast way to do it. */
 typedef struct kernels {
     /* Between pixels of two to four slots of `size` bytes and a plane for each slot. */
     void (*split)(void *const plane[], const char *packed, size_t count, int slots, int size,
@@ -67,15 +107,25 @@ typedef struct kernels {
     /* Copies the first three slots of pixels with four, and does not touch the last. May work in
      * place. */
     void (*copy_spaced)(char *to, const char *from, size_t count, int size);
+    /* These four are optional, and go from packed pixels to packed pixels. */
+    void (*shuffle_pixels)(char *to, const char *from, size_t count, const pixel_shuffle *rule,
+                           bool stream);
+    /* Makes a band of `rows` from as many columns. Both sides are at least TURNED_SIDE. */
+    void (*turn_pixels)(char *to, const char *from, size_t width, size_t rows,
+                        const pixel_turn *rule);
+    /* Between pixels of three bytes and words, whose byte c is that in slot_of[c]. */
+    void (*words_of_triples)(uint32_t *words, const char *triples, size_t count,
+                             const int slot_of[3]);
+    void (*triples_of_words)(char *triples, const uint32_t *words, size_t count,
+                             const int slot_of[3]);
     /* Before another thread may see what this one has streamed. */
     void (*finish_streams)(void);
-    /* These three are for elements of one byte or four. `rows` and `columns` are those of `from`.
-     */
+    /* `rows` and `columns` are those of `from`. */
     void (*transpose)(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t rows,
                       size_t columns, size_t size);
     /* Makes row i of column x what row (i + rotation[x]) % rows was. Rotations are not negative,
      * and only rise or only fall, by at most one a column. Columns up to the end of a cache line
-     * may change too. */
+     * may change too. This and the next are for elements of one byte or four. */
     void (*rotate_columns)(void *plane, size_t pitch, size_t rows, size_t columns,
                            const int32_t *rotation, size_t size);
     void (*reverse)(void *elements, size_t count, size_t size);
@@ -86,13 +136,17 @@ typedef struct kernels {
     /* For at most CHUNK samples that a pattern cannot describe. May work in place. */
     void (*shape)(char *to, pxw_type to_type, const char *from, pxw_type from_type, size_t count,
                   shaping rule);
+    /* Replaces each byte by its entry, of `size` bytes, in a table. May work in place. */
+    void (*look_up)(char *to, const uint8_t *from, size_t count, const void *table, int size,
+                    bool stream);
     /* Adds samples to the histogram of a pass of pixel/quantile.h. */
-    void (*count_bins)(uint32_t *bins, const char *samples, size_t count, uint32_t found, int pass,
+    void (*count_bins)(spread_bins bins, const char *samples, size_t count, uint32_t found, int pass,
                        pxw_type type);
     /* Adds at most CHUNK samples to a channel's totals. Returns how many lead up to the first that
      * is not finite. */
     size_t (*measure)(image_totals *totals, int channel, const char *samples, size_t count,
                       pxw_type type);
+    void (*measure_bytes)(byte_totals *totals, const uint8_t *bytes, size_t count);
 
     /* Adds samples to the sums of their columns, which are doubles for floats and else words. */
     void (*add_to_columns)(void *sums, const char *samples, size_t count, pxw_type type);
@@ -112,11 +166,10 @@ typedef struct kernels {
     /* For at most CHUNK pixels. */
     void (*decode_yuv)(void *const rgb[3], void *const yuv[3], size_t count,
                        const yuv_decoding *rule, bool half_width, pxw_type type);
-    /* Adds a row of colours to the sums of Y, U or V. Chroma takes pixels in twos, or each twice.
-     */
-    void (*add_to_sums)(float *sums, void *const rgb[3], size_t count, const yuv_encoding *rule,
-                        int which, bool half_width, pxw_type type);
-    void (*store_sums)(char *samples, const float *sums, size_t count, const yuv_encoding *rule,
+    /* For at most CHUNK pixels. U and V are set by the row that closes their sums, and gray has
+     * NULL for those. */
+    void (*encode_yuv)(void *const yuv[3], void *const rgb[3], size_t count,
+                       const yuv_encoding *rule, chroma_sums *chroma, bool half_width,
                        pxw_type type);
 
     /* Resizes FILTERED_ROWS rows of `width` bytes or floats along x, by way of `turned`. Floats
@@ -153,6 +206,9 @@ typedef struct kernels {
     /* Between one-word pixels and keys that hold the whole pixel. May work in place. */
     void (*encode)(uint32_t *codes, const uint32_t *words, size_t count, const key_rule *rule);
     void (*decode)(uint32_t *words, const uint32_t *codes, size_t count, const key_rule *rule);
+    /* Makes the keys of gray f32, and says whether floats_of_keys() will give every bit back. */
+    bool (*keys_of_floats)(uint32_t *keys, const uint32_t *floats, size_t count, key_order order);
+    void (*floats_of_keys)(uint32_t *floats, const uint32_t *keys, size_t count, key_order order);
     /* Sets joined[i], for 0 < i < count <= CHUNK, to whether pixels i - 1 and i are both selected
      * with no edge between them. */
     void (*join)(uint8_t *joined, void *const word[], pixel_format format, const uint8_t *admitted,
@@ -167,6 +223,9 @@ typedef struct kernels {
     void (*sort_cached)(const records *records, size_t count, void *workspace);
     /* The same for each span among at most CHUNK records, none longer than SHORT_SPAN_LIMIT. */
     void (*sort_short_spans)(const records *records, const uint8_t *joined, size_t count);
+    /* Optional. Parts a set of many keys that differ, in place. It returns the lesser ones, and
+     * leaves the others in the set. With this kernel, sort_cached() needs no room for bare keys. */
+    key_set (*part_keys)(key_set *set);
 
     /* Adds to a histogram. */
     void (*count_bytes)(uint32_t histogram[BYTE_VALUES], const uint8_t *bytes, size_t count);

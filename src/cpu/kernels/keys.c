@@ -1,5 +1,18 @@
 /* Kernels that turn pixels into keys, codes and the links between the pixels of a span. */
-#include "cpu/kernels/target.h"
+#include "cpu/kernels/vector.h"
+
+#if defined(TARGET_AVX2) || defined(TARGET_AVX512)
+#include "cpu/kernels/avx_samples.h"
+
+/* integer_luminance() of words of bytes, by products of 16 bits, which compilers do not find. */
+TEMPLATE vector luminances_of(vector words)
+{
+    integers red_and_blue = (integers)(words & 0x00FF00FF);
+    integers green_and_rest = AVX(srli_epi16)((integers)words, 8);
+    return (vector)AVX(madd_epi16)(red_and_blue, AVX(set1_epi32)(RED_WEIGHT | BLUE_WEIGHT << 16)) +
+           (vector)AVX(madd_epi16)(green_and_rest, AVX(set1_epi32)(GREEN_WEIGHT));
+}
+#endif
 
 /* Where a format has no alpha a sample that nothing reads stands in for it. */
 TEMPLATE pixel pixel_at(const records *pixels, size_t i, pixel_format format)
@@ -30,8 +43,14 @@ static records with_alpha(void *const word[], pixel_format format)
 
 TEMPLATE void each_key(uint32_t *keys, records pixels, size_t count, key_rule rule)
 {
+    size_t done = 0;
+#ifdef AVX
+    bool of_bytes = rule.key == PXW_KEY_LUMINANCE && rule.format.type == PXW_U8 && rule.format.channels > 2;
+    for (; of_bytes && !rule.order.descending && done + LANES <= count; done += LANES)
+        *(loose_vector *)(keys + done) = luminances_of(*(loose_vector *)(pixels.value[0] + done));
+#endif
     INDEPENDENT
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = done; i < count; i++)
         keys[i] = pixel_key(pixel_at(&pixels, i, rule.format), &rule);
 }
 
@@ -100,7 +119,24 @@ static void make_lightnesses(uint16_t *lightness, void *const word[], size_t cou
 static void keep_within(uint8_t *restrict selected, const uint32_t *keys, size_t count,
                         key_bounds bounds)
 {
-    for (size_t i = 0; i < count; i++)
+    size_t done = 0;
+#ifdef AVX
+    /* Bounds that leave out NO_KEY need one comparison, which an offset makes one of signed numbers. */
+    int32_t offset = (int32_t)(SIGN_BIT - bounds.low), most = (int32_t)((bounds.high - bounds.low) ^ SIGN_BIT);
+    bool plain = bounds.low <= bounds.high && bounds.high != NO_KEY;
+    for (; plain && done + sizeof(vector) <= count; done += sizeof(vector)) {
+        integers outside[4];
+        UNROLLED
+        for (size_t i = 0; i < 4; i++) {
+            integers key = (integers) * (const loose_vector *)(keys + done + i * LANES);
+            outside[i] = (integers)((vector)AVX(add_epi32)(key, AVX(set1_epi32)(offset)) > most);
+        }
+        vector bytes = (vector)AVX(packs_epi16)(AVX(packs_epi32)(outside[0], outside[1]),
+                                                AVX(packs_epi32)(outside[2], outside[3]));
+        *(loose_vector *)(selected + done) &= ~SHUFFLE(bytes, bytes, UNPACKED_BYTES) & 0x01010101;
+    }
+#endif
+    for (size_t i = done; i < count; i++)
         selected[i] &= (uint8_t)key_is_within(keys[i], bounds);
 }
 

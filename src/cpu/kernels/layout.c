@@ -97,10 +97,6 @@ TEMPLATE void merge_all(char *packed, void *const plane[], size_t count, bool st
 }
 
 /* Calls a template with `slots` and `size` as constant last arguments. */
-#define FOR_SIZE(size, function, ...)                                                              \
-    ((size) == 1   ? function(__VA_ARGS__, 1)                                                      \
-     : (size) == 2 ? function(__VA_ARGS__, 2)                                                      \
-                   : function(__VA_ARGS__, 4))
 #define FOR_PACKING(slots, size, ...)                                                              \
     ((slots) == 2   ? FOR_SIZE(size, __VA_ARGS__, 2)                                               \
      : (slots) == 3 ? FOR_SIZE(size, __VA_ARGS__, 3)                                               \

@@ -22,6 +22,19 @@ typedef struct key_range {
     uint32_t low, high;
 } key_range;
 
+/* Bare keys, which nothing moves with. Equal ones cannot be told apart, so any sort is stable. */
+typedef struct key_set {
+    uint32_t *key;
+    size_t count;
+    key_range range; /* No key is outside it. */
+    bool lopsided;   /* It is nearly all of the set that it was parted from. */
+} key_set;
+
+static inline bool records_are_bare(const records *some)
+{
+    return some->values == 0 && some->key_shift == 0;
+}
+
 typedef struct digit_rule {
     uint32_t base;
     int shift;

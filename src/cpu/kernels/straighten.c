@@ -1,39 +1,48 @@
-/* Kernels that straighten lines, in planes of bytes or of 32-bit elements. */
+/* Kernels that turn planes, and so straighten lines. */
 #include "cpu/kernels/vector.h"
 
 #define BYTE_SQUARE 16
 
 typedef uint8_t byte_row __attribute__((vector_size(BYTE_SQUARE), aligned(1), may_alias));
 
-#define EIGHT_PAIRS(i)                                                                             \
-    (i), (i) + 16, (i) + 1, (i) + 17, (i) + 2, (i) + 18, (i) + 3, (i) + 19, (i) + 4, (i) + 20,     \
-        (i) + 5, (i) + 21, (i) + 6, (i) + 22, (i) + 7, (i) + 23
+/* Deals the elements of two rows alternately, from byte `first` of each on. */
+#define ZIPPED(i, first, size)                                                                     \
+    ((first) + (i) / (2 * (size)) * (size) + (i) % (size) + (i) / (size) % 2 * BYTE_SQUARE)
+#define FOUR_ZIPPED(i, ...)                                                                        \
+    ZIPPED(i, __VA_ARGS__), ZIPPED((i) + 1, __VA_ARGS__), ZIPPED((i) + 2, __VA_ARGS__),            \
+        ZIPPED((i) + 3, __VA_ARGS__)
+#define ALL_ZIPPED(...)                                                                            \
+    FOUR_ZIPPED(0, __VA_ARGS__), FOUR_ZIPPED(4, __VA_ARGS__), FOUR_ZIPPED(8, __VA_ARGS__),         \
+        FOUR_ZIPPED(12, __VA_ARGS__)
 #ifdef __clang__
-#define ZIP_BYTES(a, b, first) __builtin_shufflevector(a, b, EIGHT_PAIRS(first))
+#define ZIP(a, b, first, size) __builtin_shufflevector(a, b, ALL_ZIPPED(first, size))
 #else
-#define ZIP_BYTES(a, b, first) __builtin_shuffle(a, b, (byte_row){EIGHT_PAIRS(first)})
+#define ZIP(a, b, first, size) __builtin_shuffle(a, b, (byte_row){ALL_ZIPPED(first, size)})
 #endif
 
-TEMPLATE void square_of_bytes(char *to, size_t to_pitch, const char *from, size_t from_pitch)
+/* For elements of one byte or two. */
+TEMPLATE void square_of_bytes(char *to, size_t to_pitch, const char *from, size_t from_pitch,
+                              size_t size)
 {
+    size_t side = BYTE_SQUARE / size;
     byte_row row[BYTE_SQUARE];
     UNROLLED
-    for (size_t i = 0; i < BYTE_SQUARE; i++)
-        row[i] = *(const byte_row *)(from + i * from_pitch);
+    for (size_t i = 0; i < side; i++)
+        row[i] = *(const byte_row *)(from + i * from_pitch * size);
     UNROLLED
-    for (size_t apart = BYTE_SQUARE / 2; apart > 0; apart /= 2) {
+    for (size_t apart = side / 2; apart > 0; apart /= 2) {
         UNROLLED
-        for (size_t i = 0; i < BYTE_SQUARE; i++) {
+        for (size_t i = 0; i < side; i++) {
             if (i & apart)
                 continue;
             byte_row a = row[i], b = row[i + apart];
-            row[i] = ZIP_BYTES(a, b, 0);
-            row[i + apart] = ZIP_BYTES(a, b, 8);
+            row[i] = size == 1 ? ZIP(a, b, 0, 1) : ZIP(a, b, 0, 2);
+            row[i + apart] = size == 1 ? ZIP(a, b, 8, 1) : ZIP(a, b, 8, 2);
         }
     }
     UNROLLED
-    for (size_t i = 0; i < BYTE_SQUARE; i++)
-        *(byte_row *)(to + i * to_pitch) = row[i];
+    for (size_t i = 0; i < side; i++)
+        *(byte_row *)(to + i * to_pitch * size) = row[i];
 }
 
 TEMPLATE void square_of_lanes(char *to, size_t to_pitch, const char *from, size_t from_pitch)
@@ -52,16 +61,16 @@ TEMPLATE void square_of_lanes(char *to, size_t to_pitch, const char *from, size_
 TEMPLATE void transpose_sized(char *to, size_t to_pitch, const char *from, size_t from_pitch,
                               size_t rows, size_t columns, size_t size)
 {
-    size_t side = size == 1 ? BYTE_SQUARE : LANES;
+    size_t side = size <= 2 ? BYTE_SQUARE / size : LANES;
     size_t whole_rows = rows / side * side, whole_columns = columns / side * side;
     for (size_t column = 0; column < whole_columns; column += side) {
         for (size_t row = 0; row < whole_rows; row += side) {
             char *corner = to + (column * to_pitch + row) * size;
-            if (size == 1)
-                square_of_bytes(corner, to_pitch, from + row * from_pitch + column, from_pitch);
+            const char *origin = from + (row * from_pitch + column) * size;
+            if (size <= 2)
+                square_of_bytes(corner, to_pitch, origin, from_pitch, size);
             else
-                square_of_lanes(corner, to_pitch, from + (row * from_pitch + column) * size,
-                                from_pitch);
+                square_of_lanes(corner, to_pitch, origin, from_pitch);
         }
     }
     /* Both edges have their long side in the inner loop. */
@@ -78,10 +87,7 @@ TEMPLATE void transpose_sized(char *to, size_t to_pitch, const char *from, size_
 static void transpose(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t rows,
                       size_t columns, size_t size)
 {
-    if (size == 1)
-        transpose_sized(to, to_pitch, from, from_pitch, rows, columns, 1);
-    else
-        transpose_sized(to, to_pitch, from, from_pitch, rows, columns, sizeof(uint32_t));
+    FOR_SIZE(size, transpose_sized, to, to_pitch, from, from_pitch, rows, columns);
 }
 
 /* A vector of columns at a time. What their rotations share is a choice of the row to load first;

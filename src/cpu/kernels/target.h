@@ -34,6 +34,12 @@
         function(__VA_ARGS__, type);                                                               \
         break;
 
+/* The same for the `size` of a sample. */
+#define FOR_SIZE(size, function, ...)                                                              \
+    ((size) == 1   ? function(__VA_ARGS__, 1)                                                      \
+     : (size) == 2 ? function(__VA_ARGS__, 2)                                                      \
+                   : function(__VA_ARGS__, 4))
+
 typedef uint16_t loose_u16 __attribute__((aligned(1), may_alias));
 typedef uint32_t loose_u32 __attribute__((aligned(1), may_alias));
 
@@ -52,6 +58,17 @@ TEMPLATE void store_sample(char *samples, size_t index, int size, uint32_t bits)
         ((loose_u16 *)samples)[index] = (uint16_t)bits;
     else
         ((loose_u32 *)samples)[index] = bits;
+}
+
+TEMPLATE float value_at(const char *samples, size_t index, pxw_type type)
+{
+    return sample_widen(load_sample(samples, index, type_size(type)), type);
+}
+
+TEMPLATE void widen(float *values, const char *samples, size_t count, pxw_type type)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] = value_at(samples, i, type);
 }
 
 /* Volatile keeps the loop scalar, which is faster than vectors built a lane at a time. */
@@ -75,6 +92,11 @@ void TARGETED(add_layout_kernels)(kernels *table);
 void TARGETED(add_sample_kernels)(kernels *table);
 void TARGETED(add_mean_kernels)(kernels *table);
 void TARGETED(add_colour_kernels)(kernels *table);
+void TARGETED(add_yuv_kernels)(kernels *table);
+void TARGETED(add_packed_kernels)(kernels *table);
+void TARGETED(add_look_up_kernel)(kernels *table);
+void TARGETED(add_statistics_kernels)(kernels *table);
+void TARGETED(add_bare_key_kernels)(kernels *table);
 void TARGETED(add_filter_kernels)(kernels *table);
 void TARGETED(add_byte_kernels)(kernels *table);
 void TARGETED(add_straightening_kernels)(kernels *table);

@@ -2,29 +2,14 @@
  * planes.c transform those, and writes them. Whatever is planes already is used where it lies. */
 #include "base/overlap.h"
 #include "cpu/machine.h"
-#include "cpu/map/planes.h"
+#include "cpu/map/mapping.h"
 
 enum {
-    MAP_CHUNK = CHUNK / PATTERN_LENGTH * PATTERN_LENGTH,
     TASKS_A_WORKER = 8,
     BYTES_A_WORKER = 1 << 20,
     STAGED_BYTES_A_WORKER = 1 << 18, /* These come from memory, which one core reads slowly. */
     STREAMED_BYTES = 16 << 20        /* A larger result would not stay in the cache anyway. */
 };
-
-typedef struct mapping {
-    const kernels *kernels;
-    const map_job *job;
-    accessor from, to; /* Of the first image. */
-    bool tangled; /* A store may land on a sample of another channel that is still to be read. */
-    /* Both views are packed the same way and the list only scales, so a row needs no planes. It is
-     * just a run of samples, for the first pattern of each operation. */
-    bool alike;
-    bool stream;
-    bool kept[4]; /* The channel can be read straight into a destination's plane. */
-    size_t pixels, task_pixels;
-    plane_program program;
-} mapping;
 
 static void scale_samples(const mapping *mapping, char *to, const char *from, size_t count)
 {
@@ -41,17 +26,28 @@ static void map_alike(const mapping *mapping, const accessor *from, const access
                       const chunk *chunk)
 {
     for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++) {
-        /* The last pixel's last slot may lie past the end of the source. */
-        size_t samples =
-            (run->length - 1) * (size_t)from->access.slots + (size_t)from->access.readable_slots;
+        size_t samples = run_samples(from, run);
         char *in = run_start(from, run), *out = run_start(to, run);
-        if (mapping->job->list->count > 0)
+        if (mapping->program.folded == 0)
+            mapping->kernels->look_up(out, (uint8_t *)in, samples, mapping->program.table[0],
+                                      to->sample_size, mapping->stream);
+        else if (mapping->job->list->count > 0)
             scale_samples(mapping, out, in, samples);
         else if (to->spaced)
             mapping->kernels->copy_spaced(out, in, run->length, to->sample_size);
         else
             mapping->kernels->copy(out, in, samples * (size_t)to->sample_size, mapping->stream);
     }
+}
+
+void map_finish_chunk(const mapping *mapping, planes *planes, const accessor *to,
+                      const chunk *chunk, bool stream)
+{
+    void *target[4];
+    bool lent = !mapping->tangled && chunk_lend_planes(to, chunk, target);
+    planes_transform(planes, &mapping->program, lent ? target : NULL, stream);
+    if (!lent)
+        chunk_write(to, chunk, planes->plane, stream);
 }
 
 static void map_by_planes(const mapping *mapping, const accessor *from, const accessor *to,
@@ -67,9 +63,7 @@ static void map_by_planes(const mapping *mapping, const accessor *from, const ac
         chunk_read(from, chunk, planes.plane,
                    mapping->stream && lent && mapping->job->list->count == 0);
     }
-    planes_transform(&planes, &mapping->program, lent ? target : NULL, mapping->stream);
-    if (!lent)
-        chunk_write(to, chunk, planes.plane, mapping->stream);
+    map_finish_chunk(mapping, &planes, to, chunk, mapping->stream);
 }
 
 static void map_yuv_run(const mapping *mapping, const parted_image *from, const parted_image *to,
@@ -79,13 +73,13 @@ static void map_yuv_run(const mapping *mapping, const parted_image *from, const 
     void *target[4];
     planes_begin(planes, run.length);
     planes_read(planes, from, run, !mapping->tangled);
-    planes->opens_chroma = !(run.y & to->yuv.half_height);
-    planes->closes_chroma =
-        !to->yuv.half_height || !planes->opens_chroma || run.y == to->part->view.height - 1;
+    planes->chroma.opens = !(run.y & to->yuv.half_height);
+    planes->chroma.closes =
+        !to->yuv.half_height || !planes->chroma.opens || run.y == to->part->view.height - 1;
     chunk_of_run(&chunk, run);
-    bool lent = !to->yuv.matrix && chunk_lend_planes(to->part, &chunk, target);
+    bool lent = (mapping->apart || !to->yuv.matrix) && chunk_lend_planes(to->part, &chunk, target);
     planes_transform(planes, &mapping->program, lent ? target : NULL, mapping->stream);
-    for (int p = 0; !lent && p < (planes->closes_chroma ? to->parts : 1); p++) {
+    for (int p = lent; p < (planes->chroma.closes ? to->parts : 1); p++) {
         chunk_of_part(&chunk, to, p, run);
         chunk_write(&to->part[p], &chunk, planes->plane + p, mapping->stream && !to->yuv.matrix);
     }
@@ -101,28 +95,17 @@ static void map_yuv_part(const mapping *mapping, int32_t index, size_t first, si
     size_t width = (size_t)to.part->view.width, height = (size_t)to.part->view.height;
     size_t rows = from.yuv.half_height || to.yuv.half_height ? 2 : 1;
     planes planes;
-    for (size_t top = divide_up(first, rows * width) * rows; top * width < end; top += rows)
-        for (size_t x = 0; x < width; x += MAP_CHUNK)
+    for (size_t top = divide_up(first, rows * width) * rows; top * width < end; top += rows) {
+        for (size_t x = 0, length; x < width; x += length) {
+            chunk chunk;
+            length = smaller(width - x, MAP_CHUNK);
+            chunk_of_run(&chunk, (run){(int32_t)x, (int32_t)top, (uint32_t)length, 0});
+            if (mapping->stream && !to.yuv.matrix)
+                chunk_cut_at_line(&chunk, to.part);
+            length = chunk.size % 2 == 0 ? chunk.size : length; /* No cut parts a chroma sample. */
             for (size_t y = top; y < smaller(top + rows, height); y++)
-                map_yuv_run(
-                    mapping, &from, &to, &planes,
-                    (run){(int32_t)x, (int32_t)y, (uint32_t)smaller(width - x, MAP_CHUNK), 0});
-}
-
-/* Ends a chunk that starts inside a cache line where the next one can be streamed. */
-static void cut_at_line(chunk *chunk, const accessor *to)
-{
-    if (to->access.path == ACCESS_STRIDED || chunk->run_count != 1 || chunk->size <= CACHE_LINE)
-        return;
-    run *run = chunk->run;
-    uintptr_t stride = (uintptr_t)to->view.channel[0].pixel_stride;
-    uintptr_t start =
-        (uintptr_t)(to->access.path == ACCESS_PACKED ? run_start(to, run)
-                                                     : view_sample(&to->view, 0, run->x, run->y));
-    for (uint32_t pixels = 1; pixels < CACHE_LINE && start % CACHE_LINE != 0; pixels++) {
-        if ((start + pixels * stride) % CACHE_LINE == 0) {
-            chunk->size = run->length = pixels;
-            return;
+                map_yuv_run(mapping, &from, &to, &planes,
+                            (run){(int32_t)x, (int32_t)y, (uint32_t)length, 0});
         }
     }
 }
@@ -147,7 +130,7 @@ static bool needs_no_buffer(const mapping *mapping, const accessor *from, const 
 {
     int operations = mapping->job->list->count;
     if (mapping->alike)
-        return operations <= 1;
+        return operations <= 1 || mapping->program.folded == 0;
     return operations == 0 && !mapping->tangled && is_plain(from) && is_plain(to) &&
            (from->access.path == ACCESS_PLANES || to->access.path == ACCESS_PLANES);
 }
@@ -160,12 +143,16 @@ static void map_part(const mapping *mapping, int32_t index, size_t first, size_t
         reach_image(mapping, index, &later[0], &later[1]);
         from = &later[0], to = &later[1];
     }
+    if (mapping->apart && !mapping->alike && !mapping->job->general_path &&
+        (from->access.path == ACCESS_STRIDED ? map_turned(mapping, from, to, first, end)
+                                             : map_by_shuffle(mapping, from, false, to, first, end)))
+        return;
     size_t most = needs_no_buffer(mapping, from, to) ? SIZE_MAX : MAP_CHUNK;
     for (chunk chunk; first < end; first += chunk.size) {
         chunk_in_order(&chunk, first, smaller(end - first, most), to->view.width,
                        from->access.flat && to->access.flat);
         if (mapping->stream)
-            cut_at_line(&chunk, to);
+            chunk_cut_at_line(&chunk, to);
         if (mapping->alike)
             map_alike(mapping, from, to, &chunk);
         else
@@ -199,7 +186,7 @@ static bool is_packed_throughout(const pxw_image *view)
     return !view->images || access_of_batch(view, 0, access_for_reading).path == ACCESS_PACKED;
 }
 
-static bool can_go_alike(const mapping *mapping)
+static bool lie_alike(const mapping *mapping)
 {
     const map_job *job = mapping->job;
     const view_access *from = &mapping->from.access, *to = &mapping->to.access;
@@ -207,9 +194,25 @@ static bool can_go_alike(const mapping *mapping)
                  from->path == ACCESS_PACKED && to->path == ACCESS_PACKED &&
                  from->slots == to->slots && from->readable_slots + 1 >= from->slots &&
                  memcmp(from->slot_of, to->slot_of, sizeof to->slot_of) == 0;
-    for (int i = 0; i < job->list->count && alike; i++)
-        alike = !stage_shapes(&job->list->operation[i].scale, 0);
     return alike && is_packed_throughout(&job->source) && is_packed_throughout(&job->destination);
+}
+
+static bool has_curves(const map_list *list)
+{
+    bool curves = false;
+    for (int i = 0; i < list->count; i++)
+        curves |= stage_shapes(&list->operation[i].scale, 0);
+    return curves;
+}
+
+static bool one_table_serves_all(const mapping *mapping)
+{
+    const plane_program *program = &mapping->program;
+    bool serves = program->folded == 0 && !mapping->to.spaced;
+    for (int c = 1; c < mapping->to.view.channels && serves; c++)
+        serves = memcmp(program->table[c], program->table[0],
+                        BYTE_VALUES * (size_t)mapping->to.sample_size) == 0;
+    return serves;
 }
 
 static void spread_over_slots(mapping *mapping)
@@ -217,6 +220,7 @@ static void spread_over_slots(mapping *mapping)
     const map_list *list = mapping->job->list;
     const view_access *access = &mapping->from.access;
     int channel_in[4] = {0};
+    mapping->program.folded = -1;
     for (int c = 0; c < mapping->job->source.channels; c++)
         channel_in[access->slot_of[c]] = c;
     for (int i = 0; i < list->count; i++) {
@@ -229,19 +233,21 @@ static void prepare(mapping *mapping)
 {
     const map_job *job = mapping->job;
     reach_image(mapping, 0, &mapping->from, &mapping->to);
-    bool apart = views_overlap(&job->source, &job->destination) == OVERLAP_NONE;
+    bool apart = mapping->apart = views_overlap(&job->source, &job->destination) == OVERLAP_NONE;
     mapping->tangled = !apart && !views_identical(&job->source, &job->destination);
     /* The link is slow to take lines out of a core's cache. */
     mapping->stream = !mapping->to.spaced &&
                       (job->staged ||
                        (apart && view_dense_size(&job->destination, PXW_PLANAR) >= STREAMED_BYTES));
-    mapping->alike = can_go_alike(mapping);
     for (int c = 0; c < 4; c++)
         mapping->kept[c] = map_keeps_channel(job->list, c);
-    if (mapping->alike)
+    mapping->alike = lie_alike(mapping);
+    if (mapping->alike && !has_curves(job->list)) {
         spread_over_slots(mapping);
-    else
-        plane_program_make(&mapping->program, mapping->kernels, job);
+        return;
+    }
+    plane_program_make(&mapping->program, mapping->kernels, job);
+    mapping->alike = mapping->alike && one_table_serves_all(mapping);
 }
 
 void map_pixels(const machine *machine, const map_job *job)

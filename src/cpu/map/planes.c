@@ -41,19 +41,6 @@ void pattern_spread(scale_pattern *pattern, const map_operation *scale, const in
     }
 }
 
-void plane_program_make(plane_program *program, const kernels *kernels, const map_job *job)
-{
-    program->kernels = kernels;
-    program->job = job;
-    program->first = job->list->read.count > 0 && job->list->decodes;
-    for (int i = 0; i < job->list->count; i++) {
-        const map_operation *op = &job->list->operation[i];
-        for (int c = 0; c < op->to.channels && op->kind == MAP_SCALE; c++)
-            if (!op->scale.kept[c] && !stage_shapes(&op->scale, c))
-                pattern_spread(&program->pattern[i][c], op, &c, 1);
-    }
-}
-
 void planes_begin(planes *planes, size_t count)
 {
     planes->count = count;
@@ -86,6 +73,12 @@ static void *replace_plane(planes *planes, int c, unsigned *busy)
     return planes->plane[c] = planes->buffer[free];
 }
 
+/* The same, unless the channel has a target. */
+static void *result_plane(planes *planes, int c, unsigned *busy, void *const target[4])
+{
+    return target ? planes->plane[c] = target[c] : replace_plane(planes, c, busy);
+}
+
 static void scale(planes *planes, const plane_program *program, int number, void *const target[4],
                   bool stream)
 {
@@ -95,7 +88,7 @@ static void scale(planes *planes, const plane_program *program, int number, void
             continue;
         const char *from = planes->plane[c];
         unsigned busy = busy_buffers(planes);
-        char *to = target ? planes->plane[c] = target[c] : replace_plane(planes, c, &busy);
+        char *to = result_plane(planes, c, &busy, target);
         if (stage_shapes(&op->scale, c))
             program->kernels->shape(to, op->to.type, from, op->from.type, planes->count,
                                     stage_shaping(&op->scale, c, op->from.type));
@@ -103,6 +96,76 @@ static void scale(planes *planes, const plane_program *program, int number, void
             program->kernels->scale(to, from, planes->count, &program->pattern[number][c],
                                     stream && target);
     }
+}
+
+static void look_up(planes *planes, const plane_program *program, void *const target[4],
+                    bool stream)
+{
+    pixel_format to = program->job->list->operation[program->folded_end - 1].to;
+    for (int c = 0; c < to.channels; c++) {
+        if (program->keeps[c])
+            continue;
+        const uint8_t *from = planes->plane[c];
+        unsigned busy = busy_buffers(planes);
+        program->kernels->look_up(
+result_plane(planes, c, &busy, target), from,
+            planes->count, program->table[c], type_size(to.type), stream && target);
+    }
+}
+
+/* Finds the first scales in a row that begin with bytes and have a curve, which costs more than a
+ * table does. */
+static void find_scales_to_fold(plane_program *program)
+{
+    const map_list *list = program->job->list;
+    for (int first = program->first; first < list->count; first++) {
+        bool curved = false;
+        int end = first;
+        for (; end < list->count && list->operation[end].kind == MAP_SCALE; end++)
+            curved |= stage_shapes(&list->operation[end].scale, 0);
+        if (curved && list->operation[first].from.type == PXW_U8) {
+            program->folded = first;
+            program->folded_end = end;
+            return;
+        }
+    }
+}
+
+/* The scales themselves fill the tables, which so have their bits. */
+static void fold_scales(plane_program *program)
+{
+    pixel_format to = program->job->list->operation[program->folded_end - 1].to;
+    uint8_t every_byte[BYTE_VALUES];
+    for (int i = 0; i < BYTE_VALUES; i++)
+        every_byte[i] = (uint8_t)i;
+    planes planes;
+    planes_begin(&planes, BYTE_VALUES);
+    for (int c = 0; c < to.channels; c++)
+        planes.plane[c] = every_byte;
+    for (int i = program->folded; i < program->folded_end; i++)
+        scale(&planes, program, i, NULL, false);
+    for (int c = 0; c < to.channels; c++) {
+        program->keeps[c] = planes.plane[c] == every_byte;
+        memcpy(program->table[c], planes.plane[c], BYTE_VALUES * (size_t)type_size(to.type));
+    }
+}
+
+void plane_program_make(plane_program *program, const kernels *kernels, const map_job *job)
+{
+    program->kernels = kernels;
+    program->job = job;
+    program->first = job->list->read.count > 0 && job->list->decodes;
+    for (int i = 0; i < job->list->count; i++) {
+        const map_operation *op = &job->list->operation[i];
+        for (int c = 0; c < op->to.channels && op->kind == MAP_SCALE; c++)
+            if (!op->scale.kept[c] && !stage_shapes(&op->scale, c))
+                pattern_spread(&program->pattern[i][c], op, &c, 1);
+    }
+    program->folded = program->folded_end = -1;
+    if (view_all_pixels(&job->destination) > 2 * BYTE_VALUES)
+        find_scales_to_fold(program);
+    if (program->folded >= 0)
+        fold_scales(program);
 }
 
 void fill_samples(void *samples, size_t first, size_t end, uint32_t sample, int size)
@@ -147,28 +210,16 @@ static void fill(planes *planes, const map_operation *op, void *const old[4], un
     }
 }
 
-/* U and V are summed over the rows of their sample, and are set by the last of them. */
 static void encode_yuv(planes *planes, const plane_program *program, const map_operation *op,
-                       void *const old[4], unsigned busy)
+                       void *const old[4], unsigned busy, void *const target[4])
 {
-    const kernels *kernels = program->kernels;
     int channels = op->from.channels;
     void *const rgb[3] = {old[0], old[1 % channels], old[2 % channels]};
-    alignas(CACHE_LINE) float luma_sums[CHUNK];
-    for (int which = 0; which < channels; which++) {
-        bool luma = which == 0, halved = !luma && program->job->destination.yuv.half_width;
-        bool opens = luma || planes->opens_chroma, closes = luma || planes->closes_chroma;
-        float *sums = luma ? luma_sums : planes->chroma_sums[which - 1];
-        size_t count = (planes->count + halved) >> halved;
-        for (size_t i = 0; i < count && opens; i++)
-            sums[i] = op->encoding.zero[which];
-        for (int times = !luma && opens && closes ? 2 : 1; times > 0; times--)
-            kernels->add_to_sums(sums, rgb, planes->count, &op->encoding, which, halved,
-                                 op->to.type);
-        if (closes)
-            kernels->store_sums(replace_plane(planes, which, &busy), sums, count, &op->encoding,
-                                op->to.type);
-    }
+    for (int c = 0; c < channels; c++)
+        result_plane(planes, c, &busy, c == 0 ? target : NULL);
+    program->kernels->encode_yuv(planes->plane, rgb, planes->count, &op->encoding,
+                                 channels > 1 ? &planes->chroma : NULL,
+                                 program->job->destination.yuv.half_width, op->to.type);
 }
 
 static void operate(planes *planes, const plane_program *program, int number, void *const target[4],
@@ -189,7 +240,8 @@ static void operate(planes *planes, const plane_program *program, int number, vo
             program->job->list->read.transposes ? yuv->half_height : yuv->half_width, op->to.type);
         break;
     case MAP_MAKE_GRAY:
-        kernels->make_gray(replace_plane(planes, 0, &busy), old, planes->count, op->to.type);
+        kernels->make_gray(result_plane(planes, 0, &busy, target), old,
+                           planes->count, op->to.type);
         planes->plane[1] = old[last];
         planes->held[1] = planes->held[last];
         break;
@@ -210,7 +262,7 @@ static void operate(planes *planes, const plane_program *program, int number, vo
                            op->to.type);
         break;
     case MAP_ENCODE_YUV:
-        encode_yuv(planes, program, op, old, busy);
+        encode_yuv(planes, program, op, old, busy, target);
         break;
     }
 }
@@ -224,10 +276,17 @@ void planes_transform(planes *planes, const plane_program *program, void *const 
                       bool stream)
 {
     const map_job *job = program->job;
-    for (int i = program->first; i < job->list->count; i++)
-        operate(planes, program, i, i + 1 == job->list->count ? target : NULL, stream);
+    for (int i = program->first, next; i < job->list->count; i = next) {
+        next = i == program->folded ? program->folded_end : i + 1;
+        void *const *result = next == job->list->count ? target : NULL;
+        if (i == program->folded)
+            look_up(planes, program, result, stream);
+        else
+            operate(planes, program, i, result, stream);
+    }
     size_t bytes = planes->count * (size_t)type_size(job->destination.type);
-    for (int c = 0; target && c < job->destination.channels; c++)
+    int targets = !target ? 0 : view_is_yuv(&job->destination) ? 1 : job->destination.channels;
+    for (int c = 0; c < targets; c++)
         if (planes->plane[c] != target[c])
             program->kernels->copy(target[c], planes->plane[c], bytes, stream);
 }

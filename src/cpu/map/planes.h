@@ -11,6 +11,11 @@ typedef struct plane_program {
     const map_job *job;
     int first; /* The operations before this one belong to the read. */
     scale_pattern pattern[MAX_MAP_OPERATIONS][4]; /* By channel, for the plain scales. */
+    /* The scales from `folded` to `folded_end - 1` begin with bytes, and are folded into a table of
+     * their results for each channel. */
+    int folded, folded_end;
+    bool keeps[4]; /* None of those changes the channel. */
+    alignas(CACHE_LINE) uint32_t table[4][BYTE_VALUES];
 } plane_program;
 
 /* An operation reads four planes at most, and has replaced none before it has made three. */
@@ -21,9 +26,7 @@ typedef struct planes {
     unsigned held[4]; /* The bit of the buffer that each is, or 0 for an image's own memory. */
     size_t count;     /* Of pixels. */
     size_t placed_first, placed_end; /* The others are to be filled. */
-    /* Whether their row is the first, and the last, under a chroma sample that is being encoded. */
-    bool opens_chroma, closes_chroma;
-    alignas(CACHE_LINE) float chroma_sums[2][CHUNK];
+    chroma_sums chroma;
     alignas(CACHE_LINE) uint32_t buffer[PLANE_BUFFERS][CHUNK];
 } planes;
 
@@ -57,7 +60,8 @@ void planes_read(planes *planes, const parted_image *image, run pixels, bool may
 /* Does the list's first operation, for a read that decodes. */
 void planes_decode(planes *planes, const plane_program *program);
 
-/* Leaves the results in the planes. Unless `target` is NULL, they are those. */
+/* Leaves the results in the planes. Unless `target` is NULL, they are those; of YUV, only Y has
+ * one. */
 void planes_transform(planes *planes, const plane_program *program, void *const target[4],
                       bool stream);
 

@@ -119,9 +119,45 @@ void prepare_resampling(const machine *machine, const map_job *job, job_method *
                        : 0;
 }
 
+/* Makes a view show what an axis takes of it, unless that has any fill. */
+static bool view_placed(pxw_image *view, const axis_map *axis, bool vertical)
+{
+    if (placement_fills(&axis->before) || placement_fills(&axis->after))
+        return false;
+    int32_t length = axis->after.length;
+    int32_t one = placed_from(&axis->before, placed_from(&axis->after, 0));
+    int32_t other = placed_from(&axis->before, placed_from(&axis->after, length - 1));
+    *view = (vertical ? view_rows : view_columns)(view, one < other ? one : other, length);
+    if (other < one)
+        flip_view(view, vertical);
+    return true;
+}
+
+/* Flips, turns and crops that treat all images alike come to another view of the source. */
+static bool map_as_view(const machine *machine, const map_job *job)
+{
+    const map_read *read = &job->list->read;
+    if (read->resizes || read->by_image || job->source.images || view_is_yuv(&job->source))
+        return false;
+    geometry shape = geometry_of(read, &job->source, 0);
+    map_job plain = *job;
+    plain.source = read->transposes ? view_transposed(&job->source) : job->source;
+    if (!view_placed(&plain.source, &shape.x, false) || !view_placed(&plain.source, &shape.y, true))
+        return false;
+    map_list list = {.format = job->list->format};
+    for (int i = 0; i < job->list->count; i++)
+        if (job->list->operation[i].kind != MAP_FILL)
+            list.operation[list.count++] = job->list->operation[i];
+    plain.list = &list;
+    map_pixels(machine, &plain);
+    return true;
+}
+
 void resample_pixels(const machine *machine, const map_job *job, const job_method *method,
                      void *scratch)
 {
+    if (map_as_view(machine, job))
+        return;
     resampling work; /* The program's patterns are large, and only those that are used are set. */
     size_t workers = (size_t)method->at_once, count = (size_t)view_count(&job->destination);
     work.tasks_an_image = workers > 1 ? divide_up(workers * TASKS_A_WORKER, count) : 1;

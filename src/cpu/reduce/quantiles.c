@@ -2,7 +2,7 @@
 #include "cpu/chunk.h"
 #include "cpu/machine.h"
 
-typedef uint32_t histograms[4][QUANTILES_AT_ONCE][QUANTILE_BINS];
+typedef spread_bins histograms[4][QUANTILES_AT_ONCE];
 
 typedef struct counting {
     accessor image;
@@ -17,24 +17,32 @@ static void count_part(void *shared, size_t part, int worker)
     const counting *work = shared;
     const accessor *image = &work->image;
     chunk_planes room;
-    void *plane[] = PLANES_OF(room);
     size_t first = part * COUNTED_PIXELS_A_WORKER, most = 4 * CHUNK / (size_t)image->sample_size;
     size_t end = smaller(first + COUNTED_PIXELS_A_WORKER, view_pixels(&image->view));
     for (chunk chunk; first < end; first += chunk.size) {
+        void *plane[] = PLANES_OF(room);
         chunk_in_order(&chunk, first, smaller(end - first, most), image->view.width,
                        image->access.flat);
-        chunk_read(image, &chunk, plane, false);
+        if (!chunk_lend_planes(image, &chunk, plane))
+            chunk_read(image, &chunk, plane, false);
         for (int c = 0; c < image->view.channels; c++) {
             for (int q = 0; q < QUANTILES_AT_ONCE; q++) {
-                uint32_t *bins = work->of_worker[worker][c][q];
+                spread_bins *bins = &work->of_worker[worker][c][q];
                 if (image->view.type == PXW_U8 && q == 0)
-                    image->kernels->count_bytes(bins, plane[c], chunk.size);
+                    image->kernels->count_bytes((*bins)[0], plane[c], chunk.size);
                 else if (search_histogram(work->search[c], q) == q)
-                    image->kernels->count_bins(bins, plane[c], chunk.size, work->search[c][q].found,
+                    image->kernels->count_bins(*bins, plane[c], chunk.size, work->search[c][q].found,
                                                work->pass, image->view.type);
             }
         }
     }
+}
+
+static void add_copies(uint32_t *restrict bins, spread_bins spread)
+{
+    for (int copy = 0; copy < BIN_COPIES; copy++)
+        for (int i = 0; i < QUANTILE_BINS; i++)
+            bins[i] += spread[copy][i];
 }
 
 static void advance(counting *work, int c, int q, double percent, int workers)
@@ -43,8 +51,7 @@ static void advance(counting *work, int c, int q, double percent, int workers)
     bool linked = c < work->linked;
     for (int worker = 0; worker < workers; worker++)
         for (int from = linked ? 0 : c; from < (linked ? work->linked : c + 1); from++)
-            for (int i = 0; i < QUANTILE_BINS; i++)
-                bins[i] += work->of_worker[worker][from][search_histogram(work->search[c], q)][i];
+            add_copies(bins, work->of_worker[worker][from][search_histogram(work->search[c], q)]);
     search_through(&work->search[c][q], bins, 8, work->pass, percent);
 }
 
@@ -61,7 +68,8 @@ static void search_image(const machine *machine, const pxw_image *image, const d
     int workers = machine_workers(machine, view_pixels(image), COUNTED_PIXELS_A_WORKER);
     pool_expect(machine->pool, (size_t)type_size(image->type));
     for (; work.pass < type_size(image->type); work.pass++) {
-        memset(scratch, 0, (size_t)workers * sizeof(histograms));
+        for (int worker = 0; worker < workers; worker++)
+            memset(work.of_worker[worker], 0, (size_t)image->channels * sizeof **work.of_worker);
         pool_run(machine->pool, workers, divide_up(view_pixels(image), COUNTED_PIXELS_A_WORKER),
                  count_part, &work);
         /* The first search goes last, since the other is compared with it. */

@@ -1,15 +1,20 @@
 /* Sorts lines that do not fit in the cache, the whole image above all. The threads work together on
  * one line after another.
  *
- * A line that is one span goes from the image through radix.c to the image, and is never held
- * unsorted. Any other is cut into stretches, and the threads meet after each of four phases:
- * load and mark; sort the spans that start in each stretch; sort those longer than one; store. */
+ * A line that is one span goes from the image through counted.c or radix.c to the image, and only
+ * bare keys are held unsorted. Any other is cut into stretches, and the threads meet after each of
+ * four phases: load and mark; sort the spans that start in each stretch; sort those longer than
+ * one; store. */
+#include "cpu/sort/counted.h"
 #include "cpu/sort/methods.h"
+
+#include <stdatomic.h>
 
 typedef struct long_line {
     pixel_sort sort;
     marked_line marks;
     span *left_over; /* For each stretch, the span that starts in it and is too long for a task. */
+    atomic_bool lossy; /* The keys of its floats would not give them all back. */
 } long_line;
 
 static void read_records(void *owner, size_t first, size_t count, const records *into)
@@ -33,10 +38,10 @@ static void write_records(void *owner, size_t first, size_t count, const records
         records some = records_from(sorted, done);
         bundle piece =
             piece_of(&line->sort, &line->marks, first + done, smaller(CHUNK, count - done));
-        void *word[] = {sort->coded ? words : some.value[0], some.value[1], some.value[2],
+        void *word[] = {some.values == 0 ? words : some.value[0], some.value[1], some.value[2],
                         some.value[3]};
-        if (sort->coded)
-            sort->kernels->decode(words, some.key, piece.pitch, &sort->job->key);
+        if (some.values == 0)
+            pixels_of_keys(sort, words, some.key, piece.pitch);
         bundle_store(&piece, &sort->destination, CONTENT_WORDS, word);
     }
 }
@@ -95,12 +100,65 @@ static void sort_spans(long_line *line)
     pool_run(pool, sorter->workers, stretches, store_stretch, line);
 }
 
+static void load_bare_keys(void *shared, size_t number, int worker)
+{
+    (void)worker;
+    long_line *line = shared;
+    const pixel_sort *sort = &line->sort;
+    alignas(CACHE_LINE) uint32_t floats[CHUNK];
+    for (span rest = stretch_of(&line->marks, number); rest.first < rest.end && !line->lossy;
+         rest.first += CHUNK) {
+        bundle piece =
+            piece_of(sort, &line->marks, rest.first, smaller(CHUNK, rest.end - rest.first));
+        pixels_load(sort, &piece, &(loaded_pixels){.plane = {floats}});
+        if (!sort->kernels->keys_of_floats(line->marks.sorter.home.key + rest.first, floats,
+                                           piece.pitch, sort->job->key.order))
+            line->lossy = true;
+    }
+}
+
+/* Returns false, with nothing written, if the floats have to move with their keys. */
+static bool sort_as_bare_keys(long_line *line)
+{
+    radix_sorter sorter = line->marks.sorter;
+    size_t length = (size_t)line->marks.extent.length;
+    line->lossy = false;
+    pool_run(sorter.machine->pool, sorter.workers, divide_up(length, STRETCH), load_bare_keys,
+             line);
+    if (line->lossy)
+        return false;
+    sorter.home.values = sorter.away.values = 0;
+    radix_sort_out(&sorter, length, write_records, line);
+    return true;
+}
+
+static void sort_whole(long_line *line, const colour_counter *counter)
+{
+    const pixel_sort *sort = &line->sort;
+    size_t length = (size_t)line->marks.extent.length;
+    if (sort->floats && sort_as_bare_keys(line))
+        return;
+    if (counter->slices > 0 && counter_sort(counter, length, read_records, write_records, line))
+        return;
+    uint32_t largest = sort->job->key.largest << sort->key_shift | ((1U << sort->key_shift) - 1);
+    pool_expect(line->marks.sorter.machine->pool, RADIX_ROUNDS);
+    radix_sort_through(&line->marks.sorter, length, largest, read_records, write_records, line);
+}
+
 int long_line_workers(const machine *machine, const sort_job *job)
 {
     return machine_workers(machine, lines_breadth(&job->lines, 1), PARTED_RECORDS_A_WORKER);
 }
 
-static size_t sort_image(const machine *machine, const sort_job *job, int32_t image, void *scratch)
+bool sort_is_counted(const machine *machine, const sort_job *job)
+{
+    return job_code(job).kind == CODE_OF_LUMINANCE && !spans_divide_lines(&job->spans) &&
+           job->lines.slope == 0 &&
+           counting_pays(lines_breadth(&job->lines, 1), long_line_workers(machine, job));
+}
+
+static size_t sort_image(const machine *machine, const sort_job *job, int32_t image, void *scratch,
+                         size_t *lines_left)
 {
     long_line line = {.sort = pixel_sort_make(&machine->kernels, job, image)};
     const pixel_sort *sort = &line.sort;
@@ -111,17 +169,23 @@ static size_t sort_image(const machine *machine, const sort_job *job, int32_t im
         line.marks.joined = arena_take(&arena, longest);
         line.left_over = arena_take(&arena, divide_up(longest, STRETCH) * sizeof(span));
     }
-    uint32_t largest = job->key.largest << sort->key_shift | ((1U << sort->key_shift) - 1);
+    /* Where counting gives up, the radix sort starts afresh in the same memory. */
+    struct arena shared = {.memory = scratch};
+    colour_counter counter = {0};
+    if (sort_is_counted(machine, job))
+        counter = counter_take(machine, &shared, longest, line.marks.sorter.workers);
     for (int32_t i = 0; scratch && i < lines_count(&job->lines); i++) {
         line.marks.number = lines_first(&job->lines) + i;
         line.marks.extent = line_extent_of(&job->lines, line.marks.number);
+        pool_begin_part(machine->pool, (*lines_left)--);
+        /* A line with spans takes as many rounds: to load, to sort and to store. */
+        pool_expect(machine->pool, RADIX_ROUNDS);
         if (sort->divided)
             sort_spans(&line);
         else
-            radix_sort_through(&line.marks.sorter, (size_t)line.marks.extent.length, largest,
-                               read_records, write_records, &line);
+            sort_whole(&line, &counter);
     }
-    return arena.used;
+    return larger(arena.used, shared.used);
 }
 
 size_t sort_long_lines(const machine *machine, const sort_job *job, void *scratch)
@@ -130,10 +194,7 @@ size_t sort_long_lines(const machine *machine, const sort_job *job, void *scratc
     part.each_channel = false;
     part.parts = 1;
     size_t needed = 0;
-    size_t parts = (size_t)job->parts;
-    /* A line with spans takes as many runs: to load, to sort and to store. */
-    if (scratch)
-        pool_expect(machine->pool, RADIX_ROUNDS * parts * lines_in_batch(job));
+    size_t lines_left = (size_t)job->parts * lines_in_batch(job);
     for (int c = 0; c < (job->each_channel ? job->source.channels : 1); c++) {
         if (job->each_channel) {
             part.source = view_channel(&job->source, c);
@@ -142,7 +203,7 @@ size_t sort_long_lines(const machine *machine, const sort_job *job, void *scratc
         map_job copy = copy_job(&part.source, &part.destination);
         if (c < job->parts)
             for (int32_t image = 0; image < (scratch ? view_count(&job->source) : 1); image++)
-                needed = sort_image(machine, &part, image, scratch);
+                needed = sort_image(machine, &part, image, scratch, &lines_left);
         else if (scratch)
             map_pixels(machine, &copy);
     }

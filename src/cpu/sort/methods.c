@@ -27,7 +27,7 @@ static method_number choose(const machine *machine, const sort_job *job)
 }
 
 /* Ratios that belong to the algorithms rather than to a machine, from the benchmark's sweep. */
-static double cost_of(const sort_job *job)
+static double cost_of(const machine *machine, const sort_job *job, method_number number)
 {
     const line_set *lines = &job->lines;
     pixel_format format = view_format(&job->source);
@@ -38,20 +38,24 @@ static double cost_of(const sort_job *job)
     if (sort_is_of_bytes(job))
         return parts * ((divided ? 0.28 : 0.13) + reach / 3);
     code_kind code = job_code(job).kind;
-    double order = code == CODE_OF_SAMPLE      ? 0.8
-                   : code == CODE_OF_LUMINANCE ? 1
-                                               : 0.8 + 0.28 * words;
+    bool bare = sort_is_of_floats(job);
+    double order = code == CODE_OF_SAMPLE || bare ? 0.8
+                   : code == CODE_OF_LUMINANCE    ? 1
+                                                  : 0.8 + 0.28 * words;
     if (traits_of_key(job->key.key).range == 0)
         order += type_is_float(format.type) ? 1.6 : 0.25;
     /* Past the cache, the wider the keys, the more often buckets have to be parted again. */
-    if (lines_breadth(lines, 1) > CACHED_SORT_LIMIT)
+    if (number == LONG_LINES && sort_is_counted(machine, job))
+        order *= 1.1;
+    else if (lines_breadth(lines, 1) > CACHED_SORT_LIMIT)
         order *= divided || job->key.largest <= UINT16_MAX ? 1.4
+                 : bare                                    ? 2
                  : type_is_float(format.type)              ? 3
                                                            : 2;
     return parts * (order + reach * (job->each_channel ? 1 : (1 + words) / 2.0));
 }
 
-static const char *description_of(const sort_job *job, method_number number)
+static const char *description_of(const machine *machine, const sort_job *job, method_number number)
 {
     static const char *const by_reach[][2] = {
         {"each line sorted in the cache", "each line counted in the cache"},
@@ -63,7 +67,8 @@ static const char *description_of(const sort_job *job, method_number number)
     case LONG_BYTES:
         return "counted by all threads together";
     case LONG_LINES:
-        return "parted into buckets, each sorted in the cache";
+        return sort_is_counted(machine, job) ? "counted by colour, or else parted into buckets"
+                                             : "parted into buckets, each sorted in the cache";
     case SHORT_LINES:
         break;
     }
@@ -99,9 +104,9 @@ void prepare_sort(const machine *machine, const sort_job *job, job_method *metho
     /* Long lines are sorted image by image anyway. */
     method->takes_lists = number == COPY || number == SHORT_LINES;
     method->number = (int)number;
-    method->description = description_of(job, number);
+    method->description = description_of(machine, job, number);
     method->scratch = sort_by(number, machine, job, NULL);
-    method->cost = number == COPY ? 0 : cost_of(job);
+    method->cost = number == COPY ? 0 : cost_of(machine, job, number);
     method->threads = (int)larger((size_t)short_line_workers(&boundless, job),
                                   (size_t)long_line_workers(&boundless, job));
 }

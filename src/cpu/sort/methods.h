@@ -13,6 +13,9 @@ size_t sort_long_bytes(const machine *machine, const sort_job *job, void *scratc
 int short_line_workers(const machine *machine, const sort_job *job);
 int long_line_workers(const machine *machine, const sort_job *job);
 
+/* Whether sort_long_lines() first tries the way of counted.h. */
+bool sort_is_counted(const machine *machine, const sort_job *job);
+
 /* Whether sort_short_lines() leaves its bundles, then of at most CHUNK pixels, to
  * sort_tiny_lines(). */
 bool lines_are_tiny(const sort_job *job);

@@ -6,6 +6,12 @@ bool sort_is_of_bytes(const sort_job *job)
            job->key.format.channels == 1;
 }
 
+bool sort_is_of_floats(const sort_job *job)
+{
+    return job->key_image.channels == 0 && job->key.format.type == PXW_F32 &&
+           job->key.format.channels == 1 && key_channel(&job->key) == 0;
+}
+
 pixel_sort pixel_sort_make(const kernels *kernels, const sort_job *job, int32_t image)
 {
     code_rule code = job_code(job);
@@ -24,6 +30,7 @@ pixel_sort pixel_sort_make(const kernels *kernels, const sort_job *job, int32_t 
         .parts = job->parts,
         .key_shift = code.shift,
         .coded = code.kind != CODE_NONE,
+        .floats = sort_is_of_floats(job),
         .divided = spans_divide_lines(&job->spans),
     };
     sort.record_values = sort.coded ? 0 : format_words(sort.format);
@@ -84,4 +91,12 @@ records pixels_make_records(const pixel_sort *sort, const loaded_pixels *part, u
     records made = {keys, .values = sort->record_values, .key_shift = sort->key_shift};
     memcpy(made.value, part->plane, sizeof made.value);
     return made;
+}
+
+void pixels_of_keys(const pixel_sort *sort, uint32_t *words, const uint32_t *keys, size_t count)
+{
+    if (sort->coded)
+        sort->kernels->decode(words, keys, count, &sort->job->key);
+    else
+        sort->kernels->floats_of_keys(words, keys, count, sort->job->key.order);
 }

@@ -14,6 +14,7 @@ typedef struct pixel_sort {
     int parts;           /* What is sorted apart: each colour, or the one whole pixel. */
     int record_values, key_shift;
     bool coded;   /* A key holds its whole pixel, so no values move with it. */
+    bool floats;  /* Pixels are single f32, which their keys nearly always give back. */
     bool divided; /* Lines have to be searched for spans. */
 } pixel_sort;
 
@@ -27,6 +28,9 @@ typedef struct loaded_pixels {
 /* Whether the samples are their own keys, and small enough to be counted. */
 bool sort_is_of_bytes(const sort_job *job);
 
+/* Whether they are their own keys, and f32. */
+bool sort_is_of_floats(const sort_job *job);
+
 pixel_sort pixel_sort_make(const kernels *kernels, const sort_job *job, int32_t image);
 
 loaded_pixels pixels_take(const pixel_sort *sort, arena *arena, size_t count);
@@ -39,5 +43,8 @@ void pixels_load(const pixel_sort *sort, const bundle *bundle, const loaded_pixe
 /* Fills `keys` with the keys or codes of one part, and returns what is to be sorted. */
 records pixels_make_records(const pixel_sort *sort, const loaded_pixels *part, uint32_t *keys,
                             size_t count);
+
+/* Gives back the pixels of records that have no values. */
+void pixels_of_keys(const pixel_sort *sort, uint32_t *words, const uint32_t *keys, size_t count);
 
 #endif

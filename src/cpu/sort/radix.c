@@ -19,6 +19,7 @@ typedef struct bucket {
     void *owner;
     size_t first, count;
     bool away;
+    bool alone; /* Its sort is the only task of the pool. */
 } bucket;
 
 /* A bucket being parted. Each slice of it has a histogram, which then becomes offsets. */
@@ -207,11 +208,47 @@ static void write_piece(void *shared, size_t piece, int worker)
                   smaller(WRITTEN_AT_ONCE, bucket->count - first), &some);
 }
 
+/* One thread parts bare keys faster around pivots than by digits, which floats fill unevenly. */
+static void sort_by_pivots(const bucket *whole, key_set set)
+{
+    const machine *machine = whole->sorter->machine;
+    const uint32_t *start = side_of(whole, whole->away).key;
+    while (set.count > CACHED_SORT_LIMIT && set.range.low < set.range.high) {
+        double done = whole->alone ? (double)(set.key - start) / (double)whole->count : 0;
+        if (pool_is_cancelled(machine->pool, done))
+            return;
+        sort_by_pivots(whole, machine->kernels.part_keys(&set));
+    }
+    records some = {.key = set.key};
+    if (set.count > 1)
+        machine->kernels.sort_cached(&some, set.count, NULL);
+    whole->write(whole->owner, whole->first + (size_t)(set.key - start), set.count, &some);
+}
+
+static void pivots_task(void *shared, size_t task, int worker)
+{
+    (void)task, (void)worker;
+    const bucket *whole = shared;
+    sort_by_pivots(
+        whole, (key_set){side_of(whole, whole->away).key, whole->count, {0, UINT32_MAX}, false});
+}
+
+static bool goes_by_pivots(const radix_sorter *sorter, int worker)
+{
+    return sorter->machine->kernels.part_keys && records_are_bare(&sorter->home) &&
+           (worker != ALL_WORKERS || sorter->workers == 1);
+}
+
 static void sort_bucket(bucket *bucket, int worker)
 {
     const radix_sorter *sorter = bucket->sorter;
     const kernels *kernels = &sorter->machine->kernels;
     records records = side_of(bucket, bucket->away);
+    if (goes_by_pivots(sorter, worker)) {
+        bucket->alone = worker == ALL_WORKERS;
+        run_tasks(sorter, worker, 1, pivots_task, bucket);
+        return;
+    }
     if (!sort_in_cache(sorter, &records, bucket->count, worker)) {
         key_range range = kernels->find_range(records.key, bucket->count);
         if ((range.low ^ range.high) >> records.key_shift != 0) {
@@ -234,13 +271,24 @@ void radix_sort(const radix_sorter *sorter, size_t first, size_t count, int work
 {
     records some = records_from(&sorter->home, first);
     if (!sort_in_cache(sorter, &some, count, worker))
-        sort_bucket(&(bucket){sorter, NULL, write_home, (void *)sorter, first, count, false},
+        sort_bucket(&(bucket){sorter, NULL, write_home, (void *)sorter, first, count, false, false},
                     worker);
 }
 
 void radix_sort_through(const radix_sorter *sorter, size_t count, uint32_t largest,
                         record_reader *read, record_writer *write, void *owner)
 {
-    part_and_sort(&(bucket){sorter, read, write, owner, 0, count, false}, (key_range){0, largest},
-                  ALL_WORKERS);
+    part_and_sort(&(bucket){sorter, read, write, owner, 0, count, false, false},
+                  (key_range){0, largest}, ALL_WORKERS);
+}
+
+void radix_sort_out(const radix_sorter *sorter, size_t count, record_writer *write, void *owner)
+{
+    bucket whole = {sorter, NULL, write, owner, 0, count, false, false};
+    bool by_pivots = goes_by_pivots(sorter, ALL_WORKERS);
+    pool_expect(sorter->machine->pool, by_pivots ? 1 : RADIX_ROUNDS);
+    if (by_pivots)
+        sort_bucket(&whole, ALL_WORKERS);
+    else
+        part_and_sort(&whole, (key_range){0, UINT32_MAX}, ALL_WORKERS);
 }

@@ -47,4 +47,7 @@ void radix_sort(const radix_sorter *sorter, size_t first, size_t count, int work
 void radix_sort_through(const radix_sorter *sorter, size_t count, uint32_t largest,
                         record_reader *read, record_writer *write, void *owner);
 
+/* Sorts the first records in `home`, for a writer, as the rest of the pool's present part. */
+void radix_sort_out(const radix_sorter *sorter, size_t count, record_writer *write, void *owner);
+
 #endif

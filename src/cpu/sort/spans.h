@@ -42,18 +42,22 @@ static inline bundle piece_of(const pixel_sort *sort, const marked_line *line, s
 static inline void line_begin(const pixel_sort *sort, marked_line *line, const loaded_pixels *part)
 {
     records *home = &line->sorter.home;
+    size_t count = (size_t)line->extent.length;
     if (sort->content == CONTENT_BYTES)
         line->bytes = part->plane[0];
+    else if (sort->floats &&
+             sort->kernels->keys_of_floats(home->key, part->plane[0], count, sort->job->key.order))
+        *home = (records){.key = home->key};
     else
-        *home = pixels_make_records(sort, part, home->key, (size_t)line->extent.length);
+        *home = pixels_make_records(sort, part, home->key, count);
+    line->sorter.away.values = home->values;
 }
 
 static inline void line_finish(const pixel_sort *sort, const marked_line *line,
                                const loaded_pixels *part)
 {
-    if (sort->coded && sort->content != CONTENT_BYTES)
-        sort->kernels->decode(part->plane[0], line->sorter.home.key, (size_t)line->extent.length,
-                              &sort->job->key);
+    if (sort->content != CONTENT_BYTES && line->sorter.home.values == 0)
+        pixels_of_keys(sort, part->plane[0], line->sorter.home.key, (size_t)line->extent.length);
 }
 
 /* The two halves of spans_find(): what the pixels say, and what their positions do. */
