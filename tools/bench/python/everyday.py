@@ -71,7 +71,7 @@ def video(image: Array) -> Iterator[Race]:
 
 def moves(image: Array) -> Iterator[Race]:
     ours, theirs = np.empty_like(image), np.empty_like(image)
-    convert = functools.partial(pixweft.convert, **ONE_CORE)
+    convert = functools.partial(pixweft.convert, threads=1, device="cpu")
     flip = functools.partial(cv2.flip, image, 1, theirs)
     yield Race("a mirrored view", lambda: convert(image[:, ::-1], out=ours), flip, LEVEL)
     yield Race("flip", lambda: pixweft.flip(image, out=ours, **ONE_CORE), flip, LEVEL)
