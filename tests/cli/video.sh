@@ -114,6 +114,8 @@ test_an_ffmpeg_that_is_too_old_or_lacks_the_encoder_is_named_so() {
     fails 1 'lacks the encoder libx265' pixweft sort in.mp4 --video-codec hevc -o x.mp4
     instead "exec $real \"\${@/prores_ks/prores_gone}\""
     fails 1 prores_gone pixweft sort in.mp4 --video-codec prores -o x.mov
+    printf '#!/bin/sh\necho "%s" >&2; exit 1\n' "No match for section 'stream_side_data'" >../bin/ffprobe
+    chmod +x ../bin/ffprobe; fails 1 'too old' pixweft sort in.mp4 -o x.mp4
     [[ ! -e x.mp4 && ! -e x.mov ]]
 }
 

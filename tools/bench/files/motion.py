@@ -155,10 +155,10 @@ def clips() -> None:
 
 
 def memory() -> None:
-    """Of the largest process, be it pixweft or ffmpeg."""
+    """Of the largest process, be it pixweft or ffmpeg. Both clips have the same colours."""
     table("Peak memory at 160x90, MiB", "200 frames", "2000 frames")
-    for count in 200, 2000:
-        make_clip(f"{count}.mp4", count, "160:90")
+    make_clip("200.mp4", 200, "160:90")
+    shell("ffmpeg -v error -stream_loop 9 -i 200.mp4 -c copy 2000.mp4")
     shell("pixweft convert --quiet 200.mp4 -o small.ppm")
     sort = "pixweft sort --along rays --center 0..1,0.5"
     for name, words in {

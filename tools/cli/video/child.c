@@ -185,7 +185,8 @@ bool child_finish(child *child, const char *bad_sign, warner *warn)
     if (status != 0 && !*reason)
         return report_error(child->name, "%s failed with status %d", child->program,
                             WEXITSTATUS(status));
-    if (status != 0 && strstr(reason, "Unrecognized option 'fps_mode'"))
+    if (status != 0 && (strstr(reason, "Unrecognized option 'fps_mode'") ||
+                        strstr(reason, "No match for section 'stream_side_data'")))
         return report_error(child->name, "this ffmpeg is too old; video needs 5.1 or later");
     /* ffmpeg stumbles over the options of an encoder that it lacks, and never comes to its name. */
     if (status != 0 && child->encoder && strstr(reason, "Unrecognized option"))

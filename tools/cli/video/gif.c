@@ -48,14 +48,14 @@ bool gif_start_writing(encoder *encoder)
     /* The file counts the repeats, and 0 is for ever. */
     int repeats = how->plays == 0 ? 0 : how->plays == 1 ? -1 : how->plays - 1;
     arguments arguments = {0};
+    /* If the palette were a pipe, ffmpeg would pile up frames while it waits for that. */
     arguments_add(&arguments, "ffmpeg -nostdin -v error -y -f nut -i " CHILD_INPUT
-                              " -f pam_pipe -i pipe:0 -filter_complex "
+                              " -f pam_pipe -i file:/dev/fd/0 -filter_complex "
                               "[0:v][1:v]paletteuse=dither=bayer:bayer_scale=5,");
     encoder_add_aspect(&arguments, how);
     arguments_add(&arguments, " -loop %d -final_delay %.0f", repeats,
                   fmin(fmax(last, SHORTEST_GIF_TICKS), UINT16_MAX));
     encoder_add_output(&arguments, encoder);
-    (void)lseek(encoder->palette, 0, SEEK_SET);
     return child_start(&encoder->child, how->name, &arguments,
                        (child_files){.standard_input = encoder->palette,
                                      .input = encoder->spool,
