@@ -18,6 +18,17 @@ test_pages_of_any_sizes_stay_pages() {
     cmp before stack.tif.~1~; cmp stack.tif out/stack.tif
 }
 
+test_pages_of_other_sizes_are_stretched_to_the_first_in_a_video() {
+    [[ $(writable tiff) ]] || exit "$SKIPPED"
+    pixweft resize --size 40x30 scene.png -o 1.ppm
+    pixweft resize --size 25x50 scene.png -o other.ppm
+    pixweft resize --size 40x30 other.ppm -o 2.ppm
+    cat 1.ppm other.ppm 1.ppm other.ppm | pixweft convert - -o stack.tif
+    silent pixweft convert stack.tif -o got.y4m
+    cat 1.ppm 2.ppm 1.ppm 2.ppm | pixweft convert - -o wanted.y4m
+    cmp got.y4m wanted.y4m
+}
+
 test_pages_that_form_a_loop_are_an_error() {
     [[ $(writable tiff) ]] || exit "$SKIPPED"
     pixweft convert --frames 2 ramp.pgm -o two.tif

@@ -56,7 +56,9 @@ static void warn_of_losses(const footage *footage, const output *output)
 bool sink_choose(sink *sink, const source *source, int threads)
 {
     const command *command = source->first->command;
-    *sink = (struct sink){.source = source, .threads = threads};
+    *sink = (struct sink){.source = source,
+                          .threads = threads,
+                          .stretches = source->first->has_pages && !command->varies};
     bool numbered = source->kind == STREAM || command->frames || is_standard_stream(source->input);
     if (!find_output(source, numbered && source->kind != MANY_STILLS, &sink->output))
         return false;
@@ -142,7 +144,10 @@ static bool pack(const sink *sink, worker *worker, frame *frame)
     const pxw_image *result = &worker->result;
     bool one_size = output->container || output->format == PXW_FORMAT_Y4M ||
                     (sink->joins && output->format == PXW_FORMAT_WEBP);
-    if (one_size && (result->width != sink->width || result->height != sink->height))
+    bool misfits = one_size && (result->width != sink->width || result->height != sink->height);
+    if (misfits && sink->stretches && !worker_stretch_result(worker, sink->width, sink->height))
+        return false;
+    if (misfits && !sink->stretches)
         return report_error(worker->name, "it gives %dx%d, but all frames of this video are %dx%d",
                             result->width, result->height, sink->width, sink->height);
     pxw_save_params params;

@@ -9,7 +9,8 @@ typedef struct sink {
     const source *source;
     output output; /* Of the first frame. */
     int threads;
-    bool joins;               /* Several frames go into one TIFF or WebP. */
+    bool joins;     /* Several frames go into one TIFF or WebP. */
+    bool stretches; /* Its frames are pages, which are treated as a video whose size changes. */
     int32_t width, height;    /* Of the first result. */
     pxw_io *io;               /* Whose file it is, if it is one. */
     FILE *stream;             /* NULL where each frame has a numbered file. */

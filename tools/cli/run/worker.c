@@ -37,7 +37,8 @@ void worker_free_images(worker *worker)
     worker->chain = NULL;
     guides_free_own(worker_as_guide_user(worker), &worker->guides);
     worker->fitted = false;
-    pxw_image *images[] = {&worker->source, &worker->retyped, &worker->distinct};
+    pxw_image *images[] = {&worker->source, &worker->retyped, &worker->distinct,
+                           &worker->stretched};
     for (size_t i = 0; i < sizeof images / sizeof(pxw_image *); i++) {
         pxw_image_free(worker->own.context, images[i]);
         *images[i] = (pxw_image){0};
@@ -299,4 +300,21 @@ bool worker_run(worker *worker)
         done = succeeded(worker, executor, pxw_synchronize(executor->context)) && done;
     pthread_mutex_unlock(&executor->lock);
     return done;
+}
+
+bool worker_stretch_result(worker *worker, int32_t width, int32_t height)
+{
+    pxw_context *context = worker->own.context;
+    const pxw_image made = worker->result;
+    pxw_image_free(context, &worker->stretched);
+    worker->stretched = (pxw_image){.width = width,
+                                    .height = height,
+                                    .channels = made.channels,
+                                    .type = made.type,
+                                    .alpha = made.alpha};
+    if (!allocate(worker, &worker->stretched, PXW_INTERLEAVED))
+        return false;
+    worker->result = worker->stretched;
+    return succeeded(worker, &worker->own, pxw_resize(context, &made, &worker->result, NULL)) &&
+           (made.memory != PXW_CUDA || succeeded(worker, &worker->own, pxw_synchronize(context)));
 }

@@ -27,7 +27,7 @@ typedef struct worker {
     guide *guides;
     pxw_image source;
     pxw_image retyped; /* Zero where the steps work in place. */
-    pxw_image distinct;
+    pxw_image distinct, stretched;
 
     const char *name;  /* Of the picture, for messages. */
     const char *input; /* Its path. */
@@ -87,6 +87,8 @@ shared_still worker_give_up_source(worker *worker);
 bool worker_share_still(worker *worker, const shared_still *still);
 
 bool worker_run(worker *worker);
+
+bool worker_stretch_result(worker *worker, int32_t width, int32_t height);
 
 bool worker_save(worker *worker, const output *output);
 
