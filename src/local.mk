@@ -41,6 +41,7 @@ src_libbase_la_SOURCES = \
 	src/pixel/curves.h \
 	src/pixel/filter.h \
 	src/pixel/flow.h \
+	src/pixel/flow_lanes.h \
 	src/pixel/gate.h \
 	src/pixel/key.h \
 	src/pixel/lines.h \

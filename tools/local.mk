@@ -11,6 +11,8 @@ pictures: tools/draw/draw pixweft
 	cd $(srcdir)/images && mkdir -p sorting && $(abs_builddir)/tools/draw/draw && \
 	grep -ho 'pixweft [^`]* -o sorting/[^`]*' ../docs/sorting.md ../docs/video.md | \
 	PATH="$(abs_builddir):$$PATH" sh -e
+	cd $(srcdir)/images && $(abs_builddir)/pixweft looks | cut -f1 | xargs -I @ \
+	$(abs_builddir)/pixweft sort --look @ then resize --fit 400 scene.png -o sorting/look-@.jpg
 .PHONY: pictures
 
 EXTRA_DIST += CHANGELOG.md tools/demo tools/packages tools/setup tools/test

@@ -3,7 +3,7 @@
 #include "cuda/jobs.cuh"
 #include "cuda/sort/pairs.cuh"
 #include "cuda/sort/words.cuh"
-#include "pixel/flow.h"
+#include "pixel/flow_lanes.h"
 
 namespace
 {
@@ -17,6 +17,13 @@ __global__ void __launch_bounds__(ITEM_THREADS) trace_flow(const __grid_constant
 {
     if (size_t item = first_item(); item < size_t(flow_items(&job.flow.rule, job.stage)))
         flow_do(&job.flow, job.stage, int32_t(item));
+}
+
+/* Apart, so that other curves keep their registers. */
+__device__ __noinline__ point place_in_flow(const flow_map &flow, point at)
+{
+    flow_near near = flow_look_around(&flow, at);
+    return flow_place(&flow, &near, at);
 }
 
 struct table_job {
@@ -34,7 +41,7 @@ struct table_job {
     {
         point at = point_of_index(&curve, index);
         if (curve.kind == CURVE_FLOW) {
-            point place = flow_place(&flow, at);
+            point place = place_in_flow(flow, at);
             table.places[index] = place.y;
             return place.x;
         }

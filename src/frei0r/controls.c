@@ -6,8 +6,8 @@
 
 const control controls[CONTROL_COUNT] = {
     [LINE] = {"line", F0R_PARAM_STRING,
-              "A kind of line by its name, such as columns, rays or angle", PXW_ALONG_COLUMNS,
-              "--along"},
+              "A kind of line by its name, such as columns, rays, flow or angle", PXW_ALONG_COLUMNS,
+              "--along", "angle"},
     [LOW] = {"low", F0R_PARAM_DOUBLE, "Darker pixels stay", 0.25, NULL},
     [HIGH] = {"high", F0R_PARAM_DOUBLE, "Lighter pixels stay", 0.8, NULL},
     [AMOUNT] = {"amount", F0R_PARAM_DOUBLE, "The share of each span that is sorted", 1, NULL},
@@ -25,6 +25,12 @@ const control controls[CONTROL_COUNT] = {
                      "Low and high are shares of the frame's pixels, not of white", 0, NULL},
     [SHOW_SELECTION] = {"show_selection", F0R_PARAM_BOOL, "Shows in white what would be sorted", 0,
                         NULL},
+    [GRAIN] = {"grain", F0R_PARAM_DOUBLE,
+               "The breadth of streaks, as a share of the frame's longer side", 0.003, NULL},
+    [MIX] = {"mix", F0R_PARAM_DOUBLE, "The result's share in a blend with the frame", 1, NULL},
+    [LOOK] = {"look", F0R_PARAM_STRING,
+              "A named look, such as melt, in place of all but the amount, centre and mix", 0,
+              "--look", "none"},
 };
 
 static const pxw_option *sort_option(const char *name)
@@ -32,11 +38,10 @@ static const pxw_option *sort_option(const char *name)
     return pxw_option_named(pxw_step_info_named("sort"), name);
 }
 
-/* The library has no name for an angle, which elsewhere is given as its number. */
 const char *control_name(const control *control, int choice)
 {
     const char *name = sort_option(control->option)->names[choice];
-    return name && !*name ? controls[ANGLE].name : name;
+    return name && !*name ? control->unnamed : name;
 }
 
 int control_choice(const control *control, const char *text)
@@ -65,19 +70,13 @@ static double share(double value)
     return value < 0 ? 0 : value > 1 ? 1 : value;
 }
 
-void controls_to_sort(const double values[CONTROL_COUNT], int32_t height, pxw_sort_params *sort)
+static void set_own_look(const double values[CONTROL_COUNT], int32_t height, pxw_sort_params *sort)
 {
-    pxw_sort_params_init(sort, sizeof *sort);
     sort->along = (pxw_along)(int)values[LINE];
     sort->key = (pxw_key)(int)values[KEY];
     sort->descending = control_is_on(values[DESCENDING]);
-    sort->amount = share(values[AMOUNT]);
     if (sort->along == PXW_ALONG_ANGLE)
         sort->degrees = 360 * values[ANGLE];
-    if (has_center(sort->along)) {
-        sort->center_x = values[CENTER_X];
-        sort->center_y = values[CENTER_Y];
-    }
     if (values[LENGTH] > 0) {
         sort->length = (uint32_t)fmax(rint(share(values[LENGTH]) * height), 1);
         sort->jitter = share(values[JITTER]);
@@ -91,4 +90,39 @@ void controls_to_sort(const double values[CONTROL_COUNT], int32_t height, pxw_so
         sort->low = values[LOW];
         sort->high = values[HIGH];
     }
+}
+
+/* The library turns a look, and a share of the frame, into pixels. */
+static pxw_status fit_value(pxw_context *context, pxw_value value, const pxw_image *frame,
+                            pxw_sort_params *sort)
+{
+    pxw_chain_params params;
+    pxw_chain_params_init(&params, sizeof params);
+    params.steps = &(pxw_written_step){pxw_step_info_named("sort"), &value, 1};
+    params.step_count = 1;
+    const pxw_chain *chain;
+    pxw_status status = pxw_chain_create(context, NULL, frame, &params, &chain);
+    if (status == PXW_OK)
+        *sort = *(const pxw_sort_params *)chain->steps->params;
+    pxw_chain_destroy(chain);
+    return status;
+}
+
+pxw_status controls_to_sort(pxw_context *context, const double values[CONTROL_COUNT],
+                            const pxw_image *frame, pxw_sort_params *sort)
+{
+    pxw_value look = {sort_option("--look"), .choice = (int32_t)values[LOOK]};
+    pxw_value grain = {sort_option("--grain"), {100 * values[GRAIN]}, 1, .percents = true};
+    pxw_status status = fit_value(context, look.choice ? look : grain, frame, sort);
+    if (status != PXW_OK)
+        return status;
+    if (!look.choice)
+        set_own_look(values, frame->height, sort);
+    sort->amount *= share(values[AMOUNT]);
+    sort->mix *= share(values[MIX]);
+    if (has_center(sort->along)) {
+        sort->center_x = values[CENTER_X];
+        sort->center_y = values[CENTER_Y];
+    }
+    return PXW_OK;
 }

@@ -19,6 +19,9 @@ enum {
     JITTER,
     PERCENTILES,
     SHOW_SELECTION,
+    GRAIN,
+    MIX,
+    LOOK,
     CONTROL_COUNT
 };
 
@@ -27,8 +30,9 @@ typedef struct control {
     int type; /* Of frei0r's. */
     const char *explanation;
     double initial;
-    const char
-        *option; /* Of a string, whose value is its place among that option's names, or -1. */
+    /* Of a string, whose value is its place among that option's names, or -1. */
+    const char *option;
+    const char *unnamed; /* What it calls the choice that has no name in the library. */
 } control;
 
 extern const control controls[CONTROL_COUNT];
@@ -42,6 +46,7 @@ int control_choice(const control *control, const char *text);
 bool control_is_on(double value);
 
 /* The library refuses what makes no sense, such as a low above the high. */
-void controls_to_sort(const double values[CONTROL_COUNT], int32_t height, pxw_sort_params *sort);
+pxw_status controls_to_sort(pxw_context *context, const double values[CONTROL_COUNT],
+                            const pxw_image *frame, pxw_sort_params *sort);
 
 #endif

@@ -32,14 +32,15 @@ void f0r_deinit(void) {}
 
 void f0r_get_plugin_info(f0r_plugin_info_t *info)
 {
-    *info = (f0r_plugin_info_t){.name = "Pixel sort",
-                                .author = "pixweft",
-                                .plugin_type = F0R_PLUGIN_TYPE_FILTER,
-                                .color_model = F0R_COLOR_MODEL_RGBA8888,
-                                .frei0r_version = FREI0R_MAJOR_VERSION,
-                                .major_version = 1,
-                                .num_params = CONTROL_COUNT,
-                                .explanation = "Sorts pixels along lines, rays and circles"};
+    *info =
+        (f0r_plugin_info_t){.name = "Pixel sort",
+                            .author = "pixweft",
+                            .plugin_type = F0R_PLUGIN_TYPE_FILTER,
+                            .color_model = F0R_COLOR_MODEL_RGBA8888,
+                            .frei0r_version = FREI0R_MAJOR_VERSION,
+                            .major_version = 1,
+                            .num_params = CONTROL_COUNT,
+                            .explanation = "Sorts pixels along lines, rays, circles and contours"};
 }
 
 static const control *control_at(int index)
@@ -117,7 +118,9 @@ static pxw_status prepare(instance *self, const pxw_image *from, const pxw_image
     if (!self->context && (self->context = pxw_context_create()))
         (void)pxw_set_threads(self->context, 0); /* One thread gives the same frames. */
     pxw_sort_params sort;
-    controls_to_sort(self->values, self->height, &sort);
+    pxw_status status = controls_to_sort(self->context, self->values, from, &sort);
+    if (status != PXW_OK)
+        return status;
     bool shows = control_is_on(self->values[SHOW_SELECTION]);
     pxw_step steps[] = {{shows ? PXW_STEP_MASK : PXW_STEP_SORT, &sort}, {PXW_STEP_SCALE, NULL}};
     pxw_plan_params params;

@@ -126,7 +126,8 @@ static const option_row lines[] = {
 
 static const option_row order[] = {
     {{KEY_OPTION}, FIELD(sort.key), .excludes = "--key-image --each-channel"},
-    {{"--key-image", "FILE", "sort by another image's luminance", .kind = PXW_VALUE_IMAGE},
+    {{"--key-image", "FILE", "sort by another image's luminance", PXW_VALUE_IMAGE,
+      .topic = "looks"},
      FIELD(sort.key_image)},
     {{DESCENDING_OPTION}, FIELD(sort.descending)},
     {{"--each-channel", NULL, "sort each colour channel by itself", .kind = PXW_VALUE_FLAG},

@@ -2,7 +2,7 @@
  *
  * Contours are found on a coarse grid of nodes. From hashed seeds, strokes of one breadth are
  * traced along them, each by itself. A stroke is a ribbon of lanes that are one pixel wide, and
- * each lane is a line. A pixel belongs to the first stroke that covers it, or else to one nearby.
+ * each lane is a line. flow_lanes.h gives each pixel to one of them.
  *
  * Every length is a multiple of the breadth, so a picture has the same strokes at any size. No item
  * of a stage depends on another, and floats meet only operations that IEEE 754 rounds exactly. */
@@ -16,13 +16,9 @@ enum {
     FLOW_BREADTHS_A_SIDE = 300,
     FLOW_VERTICES = 64, /* Of a stroke at most, one breadth apart. */
     FLOW_COATS = 4,     /* So many strokes cover a pixel, on average. */
-    FLOW_BLUR = 4,      /* In breadths: how far away an edge still steers. */
-    FLOW_RANK_SHIFT = 24
+    FLOW_BLUR = 4       /* In breadths: how far away an edge still steers. */
 };
 
-/* In breadths: how far along its stroke, and how far to the side, a vertex claims nodes. */
-#define FLOW_CLAIM_ALONG 0.6F
-#define FLOW_CLAIM_ACROSS 1.25F
 #define FLOW_UNCLAIMED UINT32_MAX
 
 typedef struct flow_rule {
@@ -38,9 +34,10 @@ typedef struct flow_vector {
     float x, y;
 } flow_vector;
 
-/* The heading has the length 1, or is zero where the stroke has ended. */
+/* The heading has the length 1. Past an end of the stroke, `behind` or `ahead` is negative. */
 typedef struct flow_vertex {
     flow_vector at, heading;
+    float behind, ahead; /* How far the stroke goes on. */
 } flow_vertex;
 
 typedef struct flow_map {
@@ -51,15 +48,6 @@ typedef struct flow_map {
     flow_vertex *vertices;
     uint32_t *claims; /* Each node's least flow_claim(). */
 } flow_map;
-
-typedef enum flow_stage {
-    FLOW_GRADIENTS,
-    FLOW_BLUR_ACROSS,
-    FLOW_BLUR_DOWN,
-    FLOW_TRACE,
-    FLOW_CLAIM,
-    FLOW_STAGES
-} flow_stage;
 
 PIXEL_FUNCTION int32_t flow_clamp(int32_t value, int32_t low, int32_t high)
 {
@@ -100,13 +88,6 @@ static inline void flow_lay_out(flow_map *map, arena *scratch)
     map->vertices = (flow_vertex *)arena_take(scratch, (size_t)map->rule.strokes * FLOW_VERTICES *
                                                            sizeof(flow_vertex));
     map->claims = (uint32_t *)arena_take(scratch, nodes * sizeof(uint32_t));
-}
-
-PIXEL_FUNCTION int32_t flow_items(const flow_rule *rule, flow_stage stage)
-{
-    return stage == FLOW_TRACE   ? rule->strokes
-           : stage == FLOW_CLAIM ? rule->strokes * FLOW_VERTICES
-                                 : rule->columns * rule->rows;
 }
 
 /* The grid's edge stands for what lies beyond it. */
@@ -183,11 +164,11 @@ PIXEL_FUNCTION void flow_trace(const flow_map *map, int32_t stroke)
 {
     const flow_rule *rule = &map->rule;
     const flow_vector downhill = {0.6F, 0.8F};
-    const flow_vertex ended = {{0, 0}, {0, 0}};
     flow_vertex *middle = map->vertices + (ptrdiff_t)stroke * FLOW_VERTICES + FLOW_VERTICES / 2;
     flow_vector seed = {(float)span_hash(rule->seed, stroke, 0) * 0x1p-32F * (float)rule->width,
                         (float)span_hash(rule->seed, stroke, 1) * 0x1p-32F * (float)rule->height};
-    flow_vertex first = {seed, flow_heading(map, seed, downhill)};
+    flow_vertex first = {seed, flow_heading(map, seed, downhill), 0, 0};
+    int taken[2] = {0, 0}; /* Steps backward and forward. */
     *middle = first;
     for (int sense = -1; sense <= 1; sense += 2) {
         float step = (float)(sense * rule->breadth);
@@ -198,110 +179,16 @@ PIXEL_FUNCTION void flow_trace(const flow_map *map, int32_t stroke)
             flow_vector midway =
                 flow_heading(map, flow_add(now.at, step / 2, now.heading), now.heading);
             flow_vector at = flow_add(now.at, step, midway);
-            flow_vertex next = {at, flow_heading(map, at, midway)};
+            flow_vertex next = {at, flow_heading(map, at, midway), 0, 0};
             steps = flow_dot(next.heading, now.heading) < 0.85F ? 0 : steps;
-            middle[(ptrdiff_t)sense * i] = i <= steps ? next : ended;
-            now = next;
+            taken[sense > 0] += i <= steps;
+            middle[(ptrdiff_t)sense * i] = now = next;
         }
     }
-}
-
-/* How far a point lies along a vertex's heading, as x, and to its side, as y. */
-PIXEL_FUNCTION flow_vector flow_offset(flow_vertex vertex, float x, float y)
-{
-    flow_vector away = {x - vertex.at.x, y - vertex.at.y};
-    flow_vector offset = {flow_dot(away, vertex.heading),
-                          away.y * vertex.heading.x - away.x * vertex.heading.y};
-    return offset;
-}
-
-/* The least claim wins: that of the first stroke that covers a point, or else of the nearest. */
-PIXEL_FUNCTION uint32_t flow_claim(const flow_rule *rule, uint32_t vertex, float aside)
-{
-    float beyond = fabsf(aside) - 0.5F * (float)rule->breadth;
-    uint32_t rank = beyond <= 0 ? 0 : 1 + (uint32_t)(int32_t)(beyond * 32 / (float)rule->breadth);
-    return rank << FLOW_RANK_SHIFT | vertex;
-}
-
-PIXEL_FUNCTION void flow_lower(uint32_t *shared, uint32_t claim)
-{
-#ifdef __CUDA_ARCH__
-    atomicMin(shared, claim);
-#else
-    uint32_t seen = __atomic_load_n(shared, __ATOMIC_RELAXED);
-    while (claim < seen && !__atomic_compare_exchange_n(shared, &seen, claim, true,
-                                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-        ;
-#endif
-}
-
-PIXEL_FUNCTION void flow_claim_nodes(const flow_map *map, int32_t number)
-{
-    const flow_rule *rule = &map->rule;
-    flow_vertex vertex = map->vertices[number];
-    float cell = (float)rule->cell, breadth = (float)rule->breadth, reach = 1.4F * breadth;
-    if (vertex.heading.x == 0 && vertex.heading.y == 0)
-        return;
-    int32_t left = flow_clamp((int32_t)((vertex.at.x - reach) / cell + 0.5F), 0, rule->columns);
-    int32_t right = flow_clamp((int32_t)((vertex.at.x + reach) / cell + 0.5F), 0, rule->columns);
-    int32_t top = flow_clamp((int32_t)((vertex.at.y - reach) / cell + 0.5F), 0, rule->rows);
-    int32_t bottom = flow_clamp((int32_t)((vertex.at.y + reach) / cell + 0.5F), 0, rule->rows);
-    for (int32_t y = top; y < bottom; y++) {
-        for (int32_t x = left; x < right; x++) {
-            flow_vector offset =
-                flow_offset(vertex, ((float)x + 0.5F) * cell, ((float)y + 0.5F) * cell);
-            if (fabsf(offset.x) <= FLOW_CLAIM_ALONG * breadth &&
-                fabsf(offset.y) <= FLOW_CLAIM_ACROSS * breadth)
-                flow_lower(&map->claims[y * rule->columns + x],
-                           flow_claim(rule, (uint32_t)number, offset.y));
-        }
+    for (int i = -FLOW_VERTICES / 2; i < FLOW_VERTICES / 2; i++) {
+        middle[i].behind = (float)((taken[0] + i) * rule->breadth);
+        middle[i].ahead = (float)((taken[1] - i) * rule->breadth);
     }
-}
-
-/* Each stage begins when all items of the one before are done. */
-PIXEL_FUNCTION void flow_do(const flow_map *map, flow_stage stage, int32_t item)
-{
-    if (stage == FLOW_GRADIENTS)
-        flow_find_gradient(map, item);
-    else if (stage == FLOW_TRACE)
-        flow_trace(map, item);
-    else if (stage == FLOW_CLAIM)
-        flow_claim_nodes(map, item);
-    else
-        flow_blur(map, item, stage == FLOW_BLUR_DOWN);
-}
-
-/* A pixel's line, as y, and its position, as x. It asks the four nodes around it for their strokes.
- * The few pixels that no stroke comes near make further lines, in reading order. */
-PIXEL_FUNCTION point flow_place(const flow_map *map, point at)
-{
-    const flow_rule *rule = &map->rule;
-    const uint32_t vertex_bits = (1U << FLOW_RANK_SHIFT) - 1;
-    int32_t right = (at.x + rule->cell / 2) / rule->cell;
-    int32_t below = (at.y + rule->cell / 2) / rule->cell;
-    uint32_t best = FLOW_UNCLAIMED;
-    flow_vector found = {0, 0};
-    for (int corner = 0; corner < 4; corner++) {
-        uint32_t claim = map->claims[flow_node(rule, right - corner % 2, below - corner / 2)];
-        if (claim == FLOW_UNCLAIMED)
-            continue;
-        flow_vector offset =
-            flow_offset(map->vertices[claim & vertex_bits], (float)at.x + 0.5F, (float)at.y + 0.5F);
-        claim = flow_claim(rule, claim & vertex_bits, offset.y);
-        found = claim < best ? offset : found;
-        best = claim < best ? claim : best;
-    }
-    point place = {0, rule->strokes * rule->lanes};
-    if (best == FLOW_UNCLAIMED) {
-        place.y += (at.y * rule->width + at.x) / rule->longest;
-        return place;
-    }
-    int32_t number = (int32_t)(best & vertex_bits), middle_lane = rule->lanes / 2;
-    float along = (float)(number % FLOW_VERTICES + 4) + found.x / (float)rule->breadth;
-    place.x = (int32_t)(along * (1 << FLOW_POSITION_BITS) / (2 * FLOW_VERTICES));
-    place.y = number / FLOW_VERTICES * rule->lanes +
-              (int32_t)(found.y + 0.5F * (float)(rule->breadth % 2) + (float)middle_lane);
-    return place;
 }
 
 #endif

@@ -8,8 +8,7 @@ test_lines_go_round_and_swing() {
     sorted() { pixweft sort "$@" nine.pgm -o - | tail_bytes 9; }
     is '4 3 2 6 5 1 7 8 9' "$(sorted --along circles --seam 0)"
     is '5 4 3 6 1 2 7 8 9' "$(sorted --along spiral)"
-    echo P2 5 1 255 1 2 9 4 3 >row.pgm
-    is '2 1 3 4 9' "$(pixweft sort --along rays --center 0.4,0.5 row.pgm -o - | tail_bytes 5)"
+    is '3 4 7 6 1 8 9 2 5' "$(sorted --along rays --center 0,0)"
     for words in '' '--wave 9,50' '--wave 9,51' '--bend scene.png --bend-by '{9,-9}; do
         read -ra options <<<"$words"
         pixweft sort --along rows "${options[@]}" scene.png -o - | cksum

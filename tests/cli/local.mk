@@ -10,6 +10,7 @@ shell_tests = \
 	tests/cli/levels.sh \
 	tests/cli/limits.sh \
 	tests/cli/links.sh \
+	tests/cli/looks.sh \
 	tests/cli/motion.sh \
 	tests/cli/replacing.sh \
 	tests/cli/resuming.sh \

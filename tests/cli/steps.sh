@@ -34,7 +34,8 @@ test_sort_takes_each_option() {
     is '10 50 30 60 20 40' "$(px --length 2)"
     is '50 10 30 60 40 20' "$(px --skip 1 --seed 4294967295)"
     is '100 100 100 10 20 30' "$(pixweft sort --key saturation rgb.ppm -o - | tail_bytes 6)"
-    fails 1 '2x1, but that of --mask is 3x2' pixweft sort --mask mask.pbm rgb.ppm -o x.png
+    echo P1 1 2 0 1 >tall.pbm
+    fails 1 '320x180, but that of --mask is 1x2' pixweft sort --mask tall.pbm scene.png -o x.png
     fails 1 '--key alpha' pixweft unique --key alpha rgb.ppm -o x.png
 }
 

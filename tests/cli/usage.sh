@@ -6,10 +6,10 @@
 test_a_wrong_word_gets_the_valid_ones() {
     no() { fails 2 "$1" pixweft "${@:2}" ramp.pgm -o x.png; }
     no 'scale, convert, sort, mask, resize, crop, pad, flip, rotate, unique, info' shuffle
-    no 'sort takes --along, --center' sort --alnog rows
+    no 'sort takes --look, --along, --center' sort --alnog rows
     no '--quality' sort --qualty 5
     no '--gain is an option of scale, not of sort' sort --gain 2
-    no 'image, rows, columns, rays, circles, spiral, or an angle' sort --along sideways
+    no 'image, rows, columns, rays, circles, spiral, flow, or an angle' sort --along sideways
     no 'luminance, lightness' sort --key ''
     no 'gray, rgb, rgba' convert --channels grey
     no 'cuda:N' convert --device cuda:-1
@@ -48,10 +48,10 @@ test_options_that_need_or_exclude_each_other() {
 
 test_help_fits_a_screen_and_starts_with_examples_that_work() {
     pixweft convert scene.png -o photo.jpg; echo photo.jpg >list.txt
-    cp photo.jpg cat.jpg; cp photo.jpg in.jpg
+    cp photo.jpg cat.jpg; cp photo.jpg in.jpg; cp scene.png face.png
     pixweft convert photo.jpg -o render.hdr
     for words in --help {scale,convert,sort,mask,resize,crop,pad,flip,rotate,unique,info}' -h' \
-        'help '{curves,spans,options,batches,video,colour}; do
+        'help '{looks,curves,spans,options,batches,video,colour}; do
         read -ra options <<<"$words"
         pixweft "${options[@]}" >page
         (($(wc -l <page) < 24 && $(wc -L <page) <= 80))
@@ -71,7 +71,7 @@ test_the_manuals_have_the_steps_and_options_of_the_table() {
     sed 's/\\//g' <"$source/tools/cli/pixweft.1" >manual
     steps=$(pixweft --help | sed -n 's/^  \([a-z]*\)  .*/\1/p')
     is "$steps" "$(sed -n 's/^.SS //p' manual)"
-    for page in $steps curves spans options batches video colour; do pixweft help "$page"; done |
+    for page in $steps looks curves spans options batches video colour; do pixweft help "$page"; done |
         grep -o '^  --[a-z-]*' |
         names >table
     names <manual | diff table -

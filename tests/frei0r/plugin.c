@@ -116,6 +116,37 @@ Test(plugin, passes_a_frame_through_on_a_failure_and_recovers)
     cr_expect_not(passes_through());
 }
 
+Test(plugin, has_a_grain_that_grows_with_the_frame)
+{
+    double values[CONTROL_COUNT];
+    for (int i = 0; i < CONTROL_COUNT; i++)
+        values[i] = controls[i].initial;
+    pxw_context *context = pxw_context_create();
+    for (int32_t times = 1; times <= 3; times++) {
+        pxw_image shape = {
+            .width = 640 * times, .height = 360 * times, .channels = 4, .type = PXW_U8};
+        pxw_sort_params sort;
+        cr_assert_eq(controls_to_sort(context, values, &shape, &sort), PXW_OK);
+        cr_expect_eq(sort.grain, 2 * times);
+    }
+    pxw_context_destroy(context);
+}
+
+Test(plugin, takes_a_look_by_its_name)
+{
+    set_number(LOW, 0.9);
+    set_text(LOOK, "glass");
+    cr_expect_not(passes_through());
+    set_number(MIX, 0);
+    cr_expect(passes_through());
+    set_number(MIX, 1);
+    set_number(LOW, 0.25);
+    set_text(LOOK, "taste");
+    cr_expect(passes_through());
+    set_text(LOOK, "none");
+    cr_expect_not(passes_through());
+}
+
 Test(plugin, works_in_place)
 {
     cr_assert_not(passes_through());

@@ -80,3 +80,29 @@ def test_a_conversion_that_clips_gets_a_warning(picture, value):
     with pytest.warns(pixweft.PixweftWarning, match="convert clips"):
         pixweft.convert(image, type="u8")
     pixweft.scale(image, type="u8")
+
+
+def test_a_size_in_percent_is_of_each_images_own_side(picture):
+    images = [picture(20, 40, 3), picture(80, 10, 3)]
+    got = pixweft.sort(images, along="rows", length="10%")
+    for result, image, length in zip(got, images, (4, 8), strict=True):
+        assert_same(result, pixweft.sort(image, along="rows", length=length))
+    plan = pixweft.Plan(pixweft.Sort(along="columns", length="10%"))
+    for image, length in zip(images, (4, 8), strict=True):
+        assert_same(plan(image), pixweft.sort(image, along="columns", length=length))
+
+
+def test_even_a_default_overrules_a_look(picture):
+    image = picture(40, 120, 3)
+    assert_same(pixweft.sort(image, look="glass"), pixweft.sort(image, along="rows", length=3))
+    assert_same(pixweft.sort(image, look="glass", length=0), pixweft.sort(image, along="rows"))
+    rising = pixweft.sort(image, look="veil", descending=False, length=0, mix=1)
+    assert_same(rising, pixweft.sort(image, along="columns"))
+
+
+def test_small_masks_of_a_batch_are_not_taken_for_colours(picture):
+    batch, masks = np.stack([picture(20, 40, 3)] * 3), np.stack([picture(10, 20)] * 3)
+    with pytest.raises(ValueError, match="channel axis"):
+        pixweft.sort(batch, protect=masks)
+    got = pixweft.sort(batch, protect=masks[..., None])
+    assert_same(got[2], pixweft.sort(batch[2], protect=masks[2]))

@@ -61,7 +61,7 @@ REFUSALS = {
     "list of 5000 images": lambda: sort([IMAGE] * 5000),
     "not batches": lambda: sort([BATCH]),
     "order has 4 channels": lambda: sort(IMAGE, order="bgra"),
-    "image is 9x8, but that of mask is 9x7": lambda: sort(IMAGE, mask=blank(7, 9)),
+    "image is 9x8, but that of mask is 9x6": lambda: sort(IMAGE, mask=blank(6, 9)),
     "mask has the shape.*channel axis": lambda: sort(BATCH, mask=blank(3, 8, 9)),
     "out is read-only": lambda: sort(IMAGE, out=np.frombuffer(bytes(216), "u1").reshape(8, 9, 3)),
     "out has the size": lambda: sort(IMAGE, out=blank(9, 8, 3)),

@@ -53,6 +53,17 @@ static void draw_rings(pxw_context *context, const pxw_image *image)
                 byte_of(0.5 + 0.5 * cos(from_centre(image, x, y) / 20));
 }
 
+/* A feathered disc over the scene's sun. */
+static void draw_halo(pxw_context *context, const pxw_image *image)
+{
+    (void)context;
+    for (int32_t y = 0; y < image->height; y++)
+        for (int32_t x = 0; x < image->width; x++) {
+            double away = hypot(x - 0.65 * image->width, y - 0.42 * image->height) / image->height;
+            *(uint8_t *)sample_at(image, 0, x, y) = byte_of((0.62 - away) / 0.5);
+        }
+}
+
 /* A render gone wrong: a sun of +Inf, a few -Inf, and a sprinkling of NaNs of both signs. */
 static void draw_faulty(pxw_context *context, const pxw_image *image)
 {
@@ -80,6 +91,7 @@ static const sample samples[] = {
     {"medium.png", SHAPE(512, 288, 3, PXW_U8), draw_plain},
     {"small.png", SHAPE(320, 180, 3, PXW_U8), draw_plain},
     {"rings.png", SHAPE(320, 180, 1, PXW_U8), draw_rings},
+    {"halo.png", SHAPE(160, 90, 1, PXW_U8), draw_halo},
     {"porthole.png", SHAPE(180, 180, 4, PXW_U8), draw_porthole},
     {"faulty.npy", SHAPE(160, 90, 3, PXW_F32), draw_faulty},
 };

@@ -156,8 +156,9 @@ typedef struct kernels {
     /* Stores the means of cells that have so many `pixels` each. */
     void (*store_means)(char *means, const double *totals, size_t count, double pixels,
                         pxw_type type);
-    /* Blends `second` into `first`. */
-    void (*mix)(char *first, const char *second, size_t count, mix_weights weights, pxw_type type);
+    /* May work in place. */
+    void (*mix)(char *to, const char *first, const char *second, size_t count, mix_weights weights,
+                pxw_type type);
 
     void (*make_gray)(char *gray, void *const rgb[3], size_t count, pxw_type type);
     /* Multiplies a plane of colours by alpha, or divides one of floats. May work in place. */

@@ -18,31 +18,29 @@ static void add_to_columns(void *sums, const char *samples, size_t count, pxw_ty
     FOR_TYPE(type, columns_of_type, sums, samples, count);
 }
 
-TEMPLATE void add_whole_cells(double *totals, const void *sums, size_t cells, size_t cell,
-                              bool real)
+/* The smallest cells are the most, and only a loop that knows their size becomes vectors. */
+TEMPLATE void add_small_cells(double *totals, const int32_t *sums, size_t cells, size_t cell)
 {
     INDEPENDENT
-    for (size_t n = 0; n < cells; n++) {
-        double total = totals[n];
-        for (size_t i = n * cell; i < (n + 1) * cell; i++)
-            total += real ? ((const double *)sums)[i] : ((const int32_t *)sums)[i];
-        totals[n] = total;
-    }
+    for (size_t n = 0; n < cells; n++)
+        totals[n] += sums[n * cell] + sums[n * cell + 1] + (cell > 2 ? sums[n * cell + 2] : 0);
 }
 
 static void add_to_cells(double *totals, const void *sums, size_t count, size_t cell, pxw_type type)
 {
     bool real = type_is_float(type);
-    size_t cells = count / cell, done = cells * cell * (real ? sizeof(double) : sizeof(int32_t));
-    /* The smallest cells are the most, and only a loop that knows their size becomes vectors. */
-    if (real)
-        add_whole_cells(totals, sums, cells, cell, true);
-    else if (cell == 2)
-        add_whole_cells(totals, sums, cells, 2, false);
-    else
-        add_whole_cells(totals, sums, cells, cell, false);
-    add_whole_cells(totals + cells, (const char *)sums + done, count % cell != 0, count % cell,
-                    real);
+    size_t n = real || cell > 3 ? 0 : count / cell;
+    cell == 2 ? add_small_cells(totals, sums, n, 2) : add_small_cells(totals, sums, n, 3);
+    for (size_t i = n * cell; i < count; n++) {
+        size_t end = smaller(i + cell, count);
+        int64_t whole = 0;
+        for (; real && i < end; i++)
+            totals[n] += ((const double *)sums)[i];
+#pragma GCC unroll 4
+        for (; i < end; i++)
+            whole += ((const uint32_t *)sums)[i];
+        totals[n] += (double)whole;
+    }
 }
 
 TEMPLATE void means_of_type(char *means, const double *totals, size_t count, double pixels,
@@ -59,20 +57,21 @@ static void store_means(char *means, const double *totals, size_t count, double 
     FOR_TYPE(type, means_of_type, means, totals, count, pixels);
 }
 
-TEMPLATE void mix_of_type(char *first, const char *second, size_t count, mix_weights weights,
-                          pxw_type type)
+TEMPLATE void mix_of_type(char *to, const char *first, const char *second, size_t count,
+                          mix_weights weights, pxw_type type)
 {
     int size = type_size(type);
     INDEPENDENT
     for (size_t i = 0; i < count; i++)
         store_sample(
-            first, i, size,
+            to, i, size,
             mixed_sample(load_sample(first, i, size), load_sample(second, i, size), weights, type));
 }
 
-static void mix(char *first, const char *second, size_t count, mix_weights weights, pxw_type type)
+static void mix(char *to, const char *first, const char *second, size_t count, mix_weights weights,
+                pxw_type type)
 {
-    FOR_TYPE(type, mix_of_type, first, second, count, weights);
+    FOR_TYPE(type, mix_of_type, to, first, second, count, weights);
 }
 
 void TARGETED(add_mean_kernels)(kernels *table)

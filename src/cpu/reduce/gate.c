@@ -11,29 +11,45 @@ typedef struct gating {
     const uint16_t *levels; /* Of a soft gate's lines. */
 } gating;
 
-/* Gives 1 or 0 for each pixel of a run. */
-static void find_light(const gating *work, const accessor *mask, const chunk *chunk, uint8_t *light)
+/* Those of a run's pixels, or at least of the ones that are feathered. */
+static void find_levels(const gating *work, run run, const uint16_t *lightness, uint16_t *level)
 {
     const softness soft = work->job->soft;
+    int32_t first = lines_first(&soft.lines), width = work->job->destination.width;
+    point at = {run.x, run.y};
+    const uint16_t *own = work->levels + (soft_line_at(&soft, width, at) - first);
+    if (soft.lines.steep) {
+        memcpy(level, own, run.length * sizeof *level);
+        return;
+    }
+    uint16_t same = *own;
+    for (size_t i = 0; i < CHUNK; i++)
+        level[i] = same;
+    for (size_t i = 0; (soft.lines.listed || soft.lines.slope) && i < run.length; i++, at.x++)
+        if (is_feathered(lightness[i]))
+            level[i] = work->levels[soft_line_at(&soft, width, at) - first];
+}
+
+/* Gives 1 or 0 for each pixel of a run. */
+static void find_light(const gating *work, const accessor *mask, const chunk *chunk,
+                       uint8_t *restrict light)
+{
     chunk_planes room;
     void *word[] = PLANES_OF(room);
     chunk_read_words(mask, chunk, word, false);
-    if (!soft.on) {
+    if (!work->job->soft.on) {
         work->kernels->make_verdicts(light, word, chunk->size, view_format(&mask->view));
         return;
     }
-    uint16_t lightness[CHUNK];
+    uint16_t lightness[CHUNK] = {0}, level[CHUNK] = {0};
     work->kernels->make_lightnesses(lightness, word, chunk->size, view_format(&mask->view));
-    const uint16_t *levels = work->levels;
-    int32_t first = lines_first(&soft.lines), width = mask->view.width;
-    point at = {chunk->run->x, chunk->run->y};
-    for (size_t i = 0, count = chunk->size; i < count; i++, at.x++)
-        light[i] = is_feathered(lightness[i])
-                       ? lightness[i] > levels[soft_line_at(&soft, width, at) - first]
-                       : lightness[i] != 0;
+    find_levels(work, chunk->run[0], lightness, level);
+    for (size_t i = 0; i < CHUNK; i++)
+        light[i] = lightness[i] > level[i];
 }
 
-/* Those are dense bytes, and this gives 255 or 0 too. `passed` has room for a word more. */
+/* The verdicts are dense bytes. `passed` has room for a word more, as small cells are written so.
+ */
 static void spread_verdicts(const pxw_image *verdicts, size_t cell, run run, uint8_t *passed)
 {
     const uint8_t *verdict =
@@ -42,12 +58,14 @@ static void spread_verdicts(const pxw_image *verdicts, size_t cell, run run, uin
         memcpy(passed, verdict, run.length);
         return;
     }
-    for (size_t i = 0, end = cell - (size_t)run.x % cell; i < run.length; end += cell) {
-        uint64_t word = *verdict++ ? UINT64_MAX : 0;
-        for (size_t stop = smaller(end, run.length); i < stop; i += sizeof word)
-            memcpy(passed + i, &word, sizeof word);
-        i = end;
+    size_t done = cell - (size_t)run.x % cell;
+    memset(passed, *verdict++, smaller(done, run.length));
+    for (; cell <= sizeof(uint64_t) && done < run.length; done += cell) {
+        uint64_t word = *verdict++ * UINT64_C(0x0101010101010101);
+        memcpy(passed + done, &word, sizeof word);
     }
+    for (; done < run.length; done += cell)
+        memset(passed + done, *verdict++, smaller(cell, run.length - done));
 }
 
 static void draw_part(void *shared, size_t task, int worker)

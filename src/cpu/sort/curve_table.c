@@ -2,7 +2,7 @@
  * position, and each index is told where it has come to be. */
 #include "cpu/chunk.h"
 #include "cpu/sort/radix.h"
-#include "pixel/flow.h"
+#include "pixel/flow_lanes.h"
 
 #define TASK_PIXELS ((size_t)1 << 15)
 #define FLOW_TASKS 64
@@ -53,9 +53,12 @@ static void find_lines(void *shared, size_t task, int worker)
     size_t first = task * TASK_PIXELS, end = smaller(first + TASK_PIXELS, build->pixels);
     point at = point_of_index(&curve, (uint32_t)first);
     flow_map flow = build->flow;
+    flow_near near = {.until = 0};
     for (size_t i = first; i < end; i++) {
         if (curve.kind == CURVE_FLOW) {
-            point place = flow_place(&flow, at);
+            if (at.x == 0 || at.x >= near.until)
+                near = flow_look_around(&flow, at);
+            point place = flow_place(&flow, &near, at);
             home->key[i] = (uint32_t)place.y;
             build->job->table.places[i] = (uint32_t)place.x; /* Until its line is sorted. */
         } else {

@@ -1,10 +1,10 @@
 <!DOCTYPE kpartgui>
 <effect LC_NUMERIC="C" tag="frei0r.pixweft_sort" id="frei0r.pixweft_sort">
     <name>Pixel sort</name>
-    <description>Sorts pixels along lines, rays and circles</description>
+    <description>Sorts pixels along lines, rays, circles and contours</description>
     <author>pixweft</author>
-    <parameter type="list" name="line" default="columns" paramlist="columns;rows;angle;rays;circles;spiral;image">
-        <paramlistdisplay>Columns,Rows,Angle,Rays,Circles,Spiral,Whole image</paramlistdisplay>
+    <parameter type="list" name="line" default="columns" paramlist="columns;rows;angle;rays;circles;spiral;flow;image">
+        <paramlistdisplay>Columns,Rows,Angle,Rays,Circles,Spiral,Flow,Whole image</paramlistdisplay>
         <name>Line</name>
     </parameter>
     <parameter type="list" name="key" default="luminance" paramlist="luminance;lightness;value;minimum;intensity;saturation;hue;red;green;blue;alpha">
@@ -43,5 +43,15 @@
     </parameter>
     <parameter type="bool" name="show_selection" default="0">
         <name>Show the selection</name>
+    </parameter>
+    <parameter type="animated" name="grain" default="0.003" min="0" max="5" factor="100" decimals="2" suffix="%">
+        <name>Grain</name>
+    </parameter>
+    <parameter type="animated" name="mix" default="1" min="0" max="100" factor="100" decimals="1" suffix="%">
+        <name>Mix</name>
+    </parameter>
+    <parameter type="list" name="look" default="none" paramlist="none;melt;paint;rain;burst;vortex;tide;glitch;prism;veil;glass;shards;flame">
+        <paramlistdisplay>None,Melt,Paint,Rain,Burst,Vortex,Tide,Glitch,Prism,Veil,Glass,Shards,Flame</paramlistdisplay>
+        <name>Look</name>
     </parameter>
 </effect>

@@ -7,7 +7,8 @@ Item {
     id: panel
 
     readonly property var choices: [
-        { name: "line", label: "Line", all: ["columns", "rows", "angle", "rays", "circles", "spiral", "image"] },
+        { name: "look", label: "Look", all: ["none", "melt", "paint", "rain", "burst", "vortex", "tide", "glitch", "prism", "veil", "glass", "shards", "flame"] },
+        { name: "line", label: "Line", all: ["columns", "rows", "angle", "rays", "circles", "spiral", "flow", "image"] },
         { name: "key", label: "Key", all: ["luminance", "lightness", "value", "minimum", "intensity", "saturation", "hue", "red", "green", "blue", "alpha"] }
     ]
     readonly property var numbers: [
@@ -18,7 +19,9 @@ Item {
         { name: "center_x", label: "Centre X", initial: 0.5 },
         { name: "center_y", label: "Centre Y", initial: 0.5 },
         { name: "length", label: "Length", initial: 0 },
-        { name: "jitter", label: "Jitter", initial: 1 }
+        { name: "jitter", label: "Jitter", initial: 1 },
+        { name: "grain", label: "Grain", initial: 0.003, most: 5 },
+        { name: "mix", label: "Mix", initial: 1 }
     ]
     readonly property var switches: [
         { name: "descending", label: "Descending", initial: 0 },
@@ -88,10 +91,11 @@ Item {
 
             RowLayout {
                 readonly property var control: numbers[index]
+                readonly property real full: control.full || 100
 
                 // Afresh, the values so far are dropped: a constant would stay as a first keyframe.
                 function store(afresh) {
-                    const share = slider.value / slider.maximumValue;
+                    const share = slider.value / full;
                     const position = keyed.checked ? frame() : -1;
                     if (afresh)
                         filter.resetProperty(control.name);
@@ -102,17 +106,17 @@ Item {
                 Shotcut.SliderSpinner {
                     id: slider
                     minimumValue: 0
-                    maximumValue: control.full || 100
-                    decimals: 1
+                    maximumValue: control.most || full
+                    decimals: control.most ? 2 : 1
                     suffix: control.unit || " %"
                     onValueChanged: if (!following) store(!keyed.checked)
                 }
-                Shotcut.UndoButton { onClicked: slider.value = control.initial * slider.maximumValue }
+                Shotcut.UndoButton { onClicked: slider.value = control.initial * full }
                 Shotcut.KeyframesButton { id: keyed; onToggled: store(true) }
                 Connections {
                     target: panel
                     function onFollow() {
-                        slider.value = filter.getDouble(control.name, frame()) * slider.maximumValue;
+                        slider.value = filter.getDouble(control.name, frame()) * full;
                         keyed.checked = filter.keyframeCount(control.name) > 0;
                     }
                 }

@@ -250,7 +250,8 @@ Image Image::guide(const char *name, nb::handle object, const Image &guided)
     Form expected = guided.form;
     expected.alpha = {};
     if (array.axes == 3 && guided.view.count > 1 && array.size(0) == guided.view.count &&
-        array.size(1) == guided.view.height && array.size(2) == guided.view.width)
+        (array.size(2) > 4 ||
+         (array.size(1) == guided.view.height && array.size(2) == guided.view.width)))
         wrong_value("%s has the shape %R; give it a channel axis if it is one for each image", name,
                     array.shape().ptr());
     /* Its own shape tells its axes, if it can. */

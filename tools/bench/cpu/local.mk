@@ -1,5 +1,6 @@
 noinst_PROGRAMS += tools/bench/bench-cpu
 tools_bench_bench_cpu_SOURCES = \
+	tools/bench/cpu/looks.c tools/bench/cpu/looks.h \
 	tools/bench/cpu/main.c \
 	tools/bench/cpu/peers.h \
 	tools/bench/cpu/plain.c \

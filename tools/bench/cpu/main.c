@@ -1,6 +1,7 @@
 /* Times the CPU back end, through the public API, beside OpenCV, libyuv and Highway. */
 #include "tools/bench/common/picture.h"
 #include "tools/bench/common/sweep.h"
+#include "tools/bench/cpu/looks.h"
 #include "tools/bench/cpu/race.h"
 #include "tools/bench/cpu/sweep.h"
 #include "tools/bench/cpu/video.h"
@@ -22,8 +23,8 @@
 static const char usage[] =
     "Usage: bench-cpu [OPTION]... [PHOTOGRAPH]\n"
     "Without a photograph, it works on a drawn picture.\n"
-    "  --table NAME     peers, sorts, shapes, sweep or threads; may be repeated. Default: all\n"
-    "                   but the sweep, which takes minutes\n"
+    "  --table NAME     peers, sorts, looks, shapes, sweep or threads; may be repeated. Default:\n"
+    "                   all but the sweep, which takes minutes\n"
     "  --only TEXT      rows whose name holds this text\n"
     "  --threads N      for the table of that name (default 2)\n"
     "  --isa NAME       best (default), baseline, avx2 or avx512\n"
@@ -156,11 +157,9 @@ static const struct table {
     const char *name;
     void (*race)(bench *bench);
     bool by_default;
-} tables[] = {{"peers", race_all_peers, true},
-              {"sorts", race_other_sorts, true},
-              {"shapes", race_shapes, true},
-              {"sweep", race_sweep, false},
-              {"threads", race_all_threads, true}};
+} tables[] = {{"peers", race_all_peers, true}, {"sorts", race_other_sorts, true},
+              {"looks", race_looks, true},     {"shapes", race_shapes, true},
+              {"sweep", race_sweep, false},    {"threads", race_all_threads, true}};
 
 static const char *const set_names[] = {"best", "baseline", "avx2", "avx512"};
 

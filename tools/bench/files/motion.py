@@ -67,6 +67,9 @@ def curves() -> None:
     rows, *others = fastest(*commands, turns=3 * TURNS)
     for line, curve in zip(lines[1:], others, strict=True):
         compare(line, curve.seconds, rows.seconds, 4)
+    table("3840x2160, JPEG to JPEG", "Time, ms", "Must", "Aim")
+    (flow,) = fastest("pixweft sort --along flow in.jpg -o out.jpg", turns=3 * TURNS)
+    row("flow", judged(f"{flow.seconds * 1e3:.0f}", flow.seconds <= 1.5), 1500, 500)
 
 
 def frames() -> None:

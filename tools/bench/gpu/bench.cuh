@@ -135,6 +135,7 @@ void bench_conversions();
 void bench_geometry();
 void bench_resizes();
 void bench_sorts();
+void bench_looks();
 void bench_sweep();
 void bench_cliffs();
 void bench_scratch();

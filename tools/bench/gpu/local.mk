@@ -10,6 +10,7 @@ tools_bench_bench_gpu_SOURCES = \
 	tools/bench/gpu/geometry.cu \
 	tools/bench/gpu/hosts.cu \
 	tools/bench/gpu/images.cu \
+	tools/bench/gpu/looks.cu \
 	tools/bench/gpu/main.cu \
 	tools/bench/gpu/maps.cu \
 	tools/bench/gpu/peers.cuh \

@@ -29,9 +29,9 @@ constexpr int WRONG_USAGE = 2;
 const char USAGE[] = R"(Usage: bench-gpu [OPTION]... [PHOTOGRAPH]
 Without a photograph it draws a picture.
 
-  --table NAME  maps, buffers, conversions, geometry, resizes, sorts, sweep, cliffs, scratch,
-                arrays, transfers or regret; may be repeated
-  --size WxH    of the sweep's images; default 3840x2160
+  --table NAME  maps, buffers, conversions, geometry, resizes, sorts, looks, sweep, cliffs,
+                scratch, arrays, transfers or regret; may be repeated
+  --size WxH    of the images of looks and the sweep; default 3840x2160
   --only TEXT   rows whose name holds this text; may be repeated
   --alone       leave out NPP, CUB and Thrust, as for a profile
   --runs N      timed runs of each, from 1 to 64; default 21
@@ -43,18 +43,12 @@ struct table {
     void (*run)();
 };
 
-const table TABLES[] = {{"maps", bench_maps},
-                        {"buffers", bench_buffers},
-                        {"conversions", bench_conversions},
-                        {"geometry", bench_geometry},
-                        {"resizes", bench_resizes},
-                        {"sorts", bench_sorts},
-                        {"sweep", bench_sweep},
-                        {"cliffs", bench_cliffs},
-                        {"scratch", bench_scratch},
-                        {"arrays", bench_arrays},
-                        {"transfers", bench_transfers},
-                        {"regret", bench_regret}};
+const table TABLES[] = {
+    {"maps", bench_maps},         {"buffers", bench_buffers}, {"conversions", bench_conversions},
+    {"geometry", bench_geometry}, {"resizes", bench_resizes}, {"sorts", bench_sorts},
+    {"looks", bench_looks},       {"sweep", bench_sweep},     {"cliffs", bench_cliffs},
+    {"scratch", bench_scratch},   {"arrays", bench_arrays},   {"transfers", bench_transfers},
+    {"regret", bench_regret}};
 
 table table_named(const char *name)
 {

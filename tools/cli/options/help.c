@@ -7,7 +7,7 @@
 #define HELP_COLUMN 22
 
 static const char examples[] =
-    "  pixweft sort --look melt photo.jpg -o melted.png\n"
+    "  pixweft sort --look melt photo.jpg -o melted.png    # pixweft looks lists all\n"
     "  pixweft scale --gain 1.2,1,0.8 then sort --along 30 *.jpg -o 'out/{}.png'\n\n"
     "Usage: pixweft STEP [OPTIONS] [then STEP [OPTIONS]]... INPUT... -o OUTPUT\n"
     "OUTPUT is a file, a folder/, a pattern with {} for the input's name, or -.\n";
@@ -16,16 +16,15 @@ static const char further_reading[] =
     "\n  pixweft STEP --help     a step's options; man pixweft has them all\n";
 
 static const char other_programs[] =
-    "  pixweft looks           lists the named looks of sort, and their options\n"
     "  pixweft-layouts         shows which memory layout is fastest here, and why\n";
 
 /* Each page of help fits 80 columns and 24 lines. */
 const topic topics[] = {
-    {"looks", false, "the same look at any size: grain, soft masks and blends",
+    {"looks", false, "grain, blends, soft masks and other maps",
      "  pixweft sort --look rain --length 20% --mix 0.8 photo.jpg -o storm.png\n"
      "  pixweft sort --look melt --protect face.png --soft photo.jpg -o melted.png\n\n"
      "pixweft looks lists the named looks. Options that you give beside one win.\n"
-     "N% is a share of the picture's longer side. A mask may have any size, if it has\n"
+     "N% is a share of the picture's longer side. A map may have any size, if it has\n"
      "the picture's proportions. So a command for a preview also suits the print."},
     {"curves", false, "centres, waves and bends",
      "  pixweft sort --along rays --center 0.7,0.4 --threshold 50%,100% \\\n"
