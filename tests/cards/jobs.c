@@ -41,6 +41,13 @@ static pxw_sort_params sort_params(const job *job, const pxw_image *guide)
     params.percentiles = job->operation == SORT_BY_PERCENTILES;
     params.length = job->operation == SORT_BY_LENGTH ? 100 : 0;
     params.edges = job->operation == SORT_BETWEEN_EDGES ? 0.1 : params.edges;
+    if (job->operation == SORT_WITH_LOOKS) {
+        params.grain = 2;
+        params.edges = 0.1;
+        params.protect = guide;
+        params.soft = true;
+        params.mix = 0.5;
+    }
     return params;
 }
 

@@ -20,6 +20,7 @@ typedef enum operation {
     SORT_BY_LENGTH,
     SORT_BETWEEN_EDGES,
     SORT_BY_PERCENTILES,
+    SORT_WITH_LOOKS, /* Grain, edges, soft protection and a mix. */
     OPERATIONS
 } operation;
 

@@ -43,6 +43,10 @@ static void check_every_operation(pxw_context *context, pxw_image shape, pxw_lay
                 check_job(context, &job);
         }
     }
+    /* Flow goes image by image, so a long batch would add only time. */
+    job flow = {SORT_WITH_LOOKS, shape, layout, .along = PXW_ALONG_FLOW};
+    if (shape.count == 1 && job_suits_a_gpu(&flow))
+        check_job(context, &flow);
 }
 
 static void check_every_format(pxw_context *context, int32_t width, int32_t height, int32_t count)

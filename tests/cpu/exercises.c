@@ -221,6 +221,17 @@ static uint64_t slanted(pxw_context *context, int variant)
     return sort(context, 1101, 203, &params, variant);
 }
 
+/* Flow is traced in floats, and so could differ where nothing else does. */
+static uint64_t looks(pxw_context *context, int variant)
+{
+    static const int32_t grains[] = {2, 3, 7};
+    pxw_sort_params params = along(choose(&variant, 2) ? PXW_ALONG_FLOW : PXW_ALONG_ROWS, 0);
+    params.grain = grains[variant % COUNT(grains)];
+    params.mix = 0.7;
+    divide_into_spans(&params, true);
+    return sort(context, 1101, 53, &params, variant);
+}
+
 /* Large enough for several threads, and for buckets that they part together. */
 static uint64_t whole_image(pxw_context *context, int variant)
 {
@@ -296,6 +307,7 @@ const exercise exercises[] = {
     {"row_lengths", row_lengths, COUNT(lengths) * CONTENTS},
     {"every_key", every_key, (PXW_KEY_ALPHA + 1) * 4 * 2 * 2},
     {"slanted", slanted, COUNT(angles) * 2 * 4},
+    {"looks", looks, 2 * CONTENTS},
     {"whole_image", whole_image, 3 * CONTENTS},
     {"bytes", bytes, 6 * 3 * 2 * 2},
     {"three_of_four", three_of_four, 4 * 4 * 2 * 2},

@@ -44,7 +44,8 @@ Test(allocations, a_plan_makes_none_while_it_runs)
     FOR_EACH_CASE (n, 16, 100) {
         trial trial = draw_trial(draw_shape(200000));
         add_scale(&trial, (pxw_type)draw_between(PXW_U8, PXW_F32));
-        add_any_sort(&trial);
+        trial_step *sort = n % 8 ? add_any_sort(&trial) : add_sort(&trial, PXW_ALONG_FLOW);
+        use_looks(sort, one_in(2) ? draw_between(0, LOOK_COMBINATIONS - 1) : 0);
         trial.runner = run_counting;
         run_trial(&trial);
     }
