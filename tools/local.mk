@@ -15,7 +15,8 @@ pictures: tools/draw/draw pixweft
 	$(abs_builddir)/pixweft sort --look @ then resize --fit 400 scene.png -o sorting/look-@.jpg
 .PHONY: pictures
 
-EXTRA_DIST += CHANGELOG.md tools/demo tools/packages tools/setup tools/test
+EXTRA_DIST += CHANGELOG.md tools/demo tools/packages tools/page tools/setup tools/test \
+	src/web tests/web
 
 examplesdir = $(docdir)/examples
 dist_examples_DATA = \

@@ -60,6 +60,7 @@ cpu_kernels = \
 	src/cpu/kernels/table.c \
 	src/cpu/kernels/target.h \
 	src/cpu/kernels/vector.h \
+	src/cpu/kernels/wasm_bytes.h \
 	src/cpu/kernels/yuv.c
 cpu_kernel_flags = $(AM_CFLAGS) $(VECTORIZE_CFLAGS)
 cpu_avx2_flags = -mavx2 -mbmi2 -mf16c -mfma

@@ -3,6 +3,8 @@
 
 #ifdef TARGET_AVX2
 #include "cpu/kernels/avx2_bytes.h"
+#elif defined(__wasm__)
+#include "cpu/kernels/wasm_bytes.h"
 #endif
 
 /* So many pixels fill whole cache lines, packed and in planes. */
@@ -15,6 +17,9 @@ TEMPLATE void split_some(char *const plane[4], const char *packed, size_t count,
 #ifdef TARGET_AVX2
     for (; slots == 3 && size == 1 && first + sizeof(vector) <= count; first += sizeof(vector))
         split_triples(plane, packed, first);
+#elif defined(__wasm__)
+    for (; slots == 4 && size == 1 && first + sizeof(vector) <= count; first += sizeof(vector))
+        split_quads(plane, packed, first);
 #endif
     INDEPENDENT
     for (size_t i = first; i < count; i++) {
@@ -30,6 +35,9 @@ TEMPLATE void merge_some(char *packed, char *const plane[4], size_t count, size_
 #ifdef TARGET_AVX2
     for (; slots == 3 && size == 1 && first + sizeof(vector) <= count; first += sizeof(vector))
         merge_triples(packed, plane, first);
+#elif defined(__wasm__)
+    for (; slots == 4 && size == 1 && first + sizeof(vector) <= count; first += sizeof(vector))
+        merge_quads(packed, plane, first);
 #endif
     INDEPENDENT
     for (size_t i = first; i < count; i++) {
