@@ -71,6 +71,8 @@ DEVICE_FUNCTION uint32_t passed_bits(const gate_work &job, column own)
     return bits;
 }
 
+/* The usual masks are gray bytes, which need half the registers of others. */
+template <bool Gray>
 __global__ void __launch_bounds__(GATE_THREADS) draw(const __grid_constant__ gate_work job)
 {
     column own = {blockIdx.x % job.tiles_across * GATE_THREADS + threadIdx.x,
@@ -85,8 +87,11 @@ __global__ void __launch_bounds__(GATE_THREADS) draw(const __grid_constant__ gat
         if (mask.format.channels == 0)
             continue;
         uint32_t light = 0;
-        with_format(mask.format,
-                    [&](auto format) INLINED { light = light_bits(job, mask, format, own); });
+        if constexpr (Gray)
+            light = light_bits(job, mask, gray8(), own);
+        else
+            with_format(mask.format,
+                        [&](auto format) INLINED { light = light_bits(job, mask, format, own); });
         admitted &= which == 0 ? light : UINT32_MAX;
         kept_out = which == 0 ? 0 : light;
     }
@@ -114,6 +119,7 @@ pxw_status draw_gate(const cuda_device &gpu, const gate_job &job)
                           divide_up<uint32_t>(width, GATE_THREADS),
                           job.invert};
         dim3 blocks(work.tiles_across * divide_up<uint32_t>(height, GATE_ROWS), 1, count);
-        return launch(gpu, draw, {blocks, GATE_THREADS}, work);
+        bool gray = pixel_size(work.masks[0].format) <= 1 && pixel_size(work.masks[1].format) <= 1;
+        return launch(gpu, gray ? draw<true> : draw<false>, {blocks, GATE_THREADS}, work);
     });
 }
