@@ -28,11 +28,11 @@ $(OUT)/style.css: $(wildcard src/web/style/*.css)
 	esbuild --bundle --log-level=warning --outfile=$@ src/web/style/page.css
 
 $(OUT)/core.base64: $(OUT)/core.wasm
-	base64 --wrap=0 $< >$@
+	gzip --no-name --best <$< | base64 --wrap=0 >$@
 
 $(OUT)/sample.base64: images/scene.png
 	mkdir -p $(@D)
-	base64 --wrap=0 $< >$@
+	gzip --no-name --best <$< | base64 --wrap=0 >$@
 
 # With the stack first in memory, running past its end is a trap.
 $(OUT)/core.wasm: $(OBJECTS)

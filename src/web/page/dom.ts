@@ -24,12 +24,13 @@ export function draw(canvas: HTMLCanvasElement, image: ImageData): void {
     contextOf(canvas).putImageData(image, 0, 0);
 }
 
-/** The bytes that the build has put into the page under that id. */
-export function embedded(id: string): Uint8Array<ArrayBuffer> {
+/** The bytes that the build has packed into the page under that id. */
+export async function embedded(id: string): Promise<Uint8Array<ArrayBuffer>> {
     const text = atob(byId(id).textContent);
-    const bytes = new Uint8Array(text.length);
-    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    return bytes;
+    const packed = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
+    const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+    return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
 /** Shows a message over the picture, and has a screen reader say it. "" takes it away. */

@@ -26,7 +26,7 @@ async function copyCommand(): Promise<void> {
 }
 
 async function start(): Promise<void> {
-    const wasm = embedded("core");
+    const wasm = await embedded("core");
     const helper = new Helper(wasm);
     // The page's own copy of the library only answers questions about options.
     const core = await Core.load(wasm);
@@ -70,7 +70,7 @@ async function start(): Promise<void> {
     byId("save-mask").onclick = () =>
         helper.ask("maskFile").then((png) => download(png, outputName(source, "mask")), complain);
 
-    await open(new File([embedded("sample")], "scene.png"));
+    await open(new File([await embedded("sample")], "scene.png"));
     listenForFiles(open);
     addEventListener("pointerdown", () => say(""));
     document.body.inert = false;
