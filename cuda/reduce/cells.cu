@@ -58,7 +58,7 @@ DEVICE_FUNCTION void spread_means(const cells_work &job, Format format, uint32_t
 {
 #pragma unroll 1
     for (uint32_t x = left + threadIdx.x; x < right; x += CELL_THREADS) {
-        pixel_batch<1> mean;
+        [[maybe_unused]] pixel_batch<1> mean; /* CUDA 12.2 overlooks its use. */
 #pragma unroll
         for (int w = 0; w < Format::MOST_WORDS; w++)
             mean.word[w][0] = dynamic_shared<cells_memory>()->means[w][(x - left) / job.cell];
