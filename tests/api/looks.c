@@ -9,7 +9,8 @@ static trial draw_busy_trial(int n, int32_t most_pixels)
     trial trial = draw_trial(shape);
     if (one_in(4))
         use_any_memory(&trial);
-    trial.planned_for_others = one_in(8);
+    /* A plan has to know beforehand if its destination is also a guide. */
+    trial.planned_for_others = trial.placing == PLACED_APART && one_in(6);
     trial.callers_scratch = one_in(8);
     return trial;
 }
