@@ -50,8 +50,9 @@ static void find_light(const gating *work, const accessor *mask, const chunk *ch
 
 /* The verdicts are dense bytes. `passed` has room for a word more, as small cells are written so.
  */
-static void spread_verdicts(const pxw_image *verdicts, size_t cell, run run, uint8_t *passed)
+static void spread_verdicts(const gating *work, const pxw_image *verdicts, run run, uint8_t *passed)
 {
+    size_t cell = (size_t)work->job->cell;
     const uint8_t *verdict =
         (const uint8_t *)view_sample(verdicts, 0, run.x / (int32_t)cell, run.y / (int32_t)cell);
     if (cell == 1) {
@@ -60,6 +61,13 @@ static void spread_verdicts(const pxw_image *verdicts, size_t cell, run run, uin
     }
     size_t done = cell - (size_t)run.x % cell;
     memset(passed, *verdict++, smaller(done, run.length));
+    if (cell <= 4 && done < run.length) {
+        /* The cells are like pixels whose channels all have one plane. */
+        void *plane = (void *)verdict;
+        work->kernels->merge((char *)passed + done, (void *[4]){plane, plane, plane, plane},
+                             divide_up(run.length - done, cell), (int)cell, 1, false);
+        return;
+    }
     for (; cell <= sizeof(uint64_t) && done < run.length; done += cell) {
         uint64_t word = *verdict++ * UINT64_C(0x0101010101010101);
         memcpy(passed + done, &word, sizeof word);
@@ -88,7 +96,7 @@ static void draw_part(void *shared, size_t task, int worker)
         size_t x = at % width, length = smaller(smaller(CHUNK, width - x), end - at);
         chunk_of_run(&chunk, (run){(int32_t)x, (int32_t)(at / width), (uint32_t)length, 0});
         if (verdicts.channels > 0)
-            spread_verdicts(&verdicts, (size_t)job->cell, chunk.run[0], passed);
+            spread_verdicts(work, &verdicts, chunk.run[0], passed);
         if (mask.view.channels > 0)
             find_light(work, &mask, &chunk, admitted);
         if (protect.view.channels > 0)
