@@ -147,25 +147,26 @@ Test(methods, floats_as_bare_keys)
     }
 }
 
-/* Grays with a few tints and one long run. From `strays_from` on, every other pixel, and before
+/* Grays with a few tints, and flat patches of one luminance. From `strays_from` on, every other pixel, and before
  * that one in twenty, is a stray: it has the luminance of such a colour, but is another. */
 static picture draw_photograph(shape shape, size_t strays_from)
 {
     static const int no_change[3] = {17, -10, 49};
     picture drawn = picture_make(shape);
     for (size_t i = 0; i < shape_pixels(shape); i++) {
-        uint32_t bits = draw_bits(), gray = i % 7 == 0 ? 128 : 40 + bits % 160;
+        bool flat = i % 101 < 20;
+uint32_t bits = flat ? (uint32_t)(i / 101 + 1) << 16 : draw_bits(), gray = flat ? 128 : 40 + bits % 160;
         int strays = (bits >> 16) % (i < strays_from ? 20 : 2) == 0;
         for (size_t c = 0; c < 3; c++)
             drawn.samples[3 * i + c] =
-                gray + (bits >> (8 + 2 * c) & 3) * (i % 7 != 0) + (uint32_t)(strays * no_change[c]);
+                gray + (bits >> (8 + 2 * c) & 3) + (uint32_t)(strays * no_change[c]);
     }
     memset(drawn.samples + 3, 0, 3 * sizeof *drawn.samples);
     drawn.samples[0] = drawn.samples[1] = drawn.samples[2] = 255;
     return drawn;
 }
 
-/* Counting gives up at once in the third case, and late in the fourth. */
+/* Counting gives up in the third case, and later in the fourth. */
 Test(methods, photographs_are_counted_unless_too_many_pixels_stray)
 {
     FOR_EACH_CASE (n, 4, 8) {

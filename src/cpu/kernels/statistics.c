@@ -94,22 +94,37 @@ static void measure_bytes(byte_totals *totals, const uint8_t *bytes, size_t coun
         measure_columns(totals, bytes + done, 0, smaller(count - done, PATTERN_LENGTH), 1);
 }
 
-/* After the first pass few samples count, so most groups need no look at their bins. */
+enum {
+    GROUP_SIZE = 64
+};
+
+/* Whether a pass after the first may count any of a group. It is quick because it ignores signs. */
+TEMPLATE bool may_count(const char *samples, uint32_t found, int pass, pxw_type type)
+{
+    int size = type_size(type), open_bits = 8 * (size - pass);
+    uint32_t sign = type_is_float(type) ? 1U << (8 * size - 1) : 0;
+    uint32_t first = found << open_bits, breadth = (1U << open_bits) - 1;
+    uint32_t least = first >= sign ? first - sign : sign - first - breadth, nearest = UINT32_MAX;
+    for (size_t i = 0; i < GROUP_SIZE; i++) {
+        uint32_t above = (load_sample(samples, i, size) & ~sign) - least;
+        nearest = above < nearest ? above : nearest;
+    }
+    return nearest <= breadth;
+}
+
 TEMPLATE void count_bins_of(spread_bins bins, const char *samples, size_t count, uint32_t found,
                             int pass, pxw_type type)
 {
-    enum {
-        GROUP_SIZE = 64
-    };
     int size = type_size(type);
     for (; count >= GROUP_SIZE; count -= GROUP_SIZE, samples += (ptrdiff_t)GROUP_SIZE * size) {
-        uint32_t bin[GROUP_SIZE], none = QUANTILE_BINS;
+        if (pass > 0 && !may_count(samples, found, pass, type))
+            continue;
+        uint32_t bin[GROUP_SIZE];
         for (size_t i = 0; i < GROUP_SIZE; i++) {
             bin[i] = search_bin(found, pass, load_sample(samples, i, size), type);
             bin[i] = bin[i] < QUANTILE_BINS ? bin[i] : QUANTILE_BINS;
-            none &= bin[i];
         }
-        for (size_t first = 0; !none && first < GROUP_SIZE; first += BIN_COPIES) {
+        for (size_t first = 0; first < GROUP_SIZE; first += BIN_COPIES) {
             UNROLLED
             for (size_t copy = 0; copy < BIN_COPIES; copy++)
                 bins[copy][((volatile uint32_t *)bin)[first + copy]]++;

@@ -13,6 +13,7 @@ enum {
     PIECE = 4 * CHUNK, /* Of the result, that is filled in the first cache. */
     PIECES_A_TASK = 32,
     SHORT_RUN = 16,
+    GROUP = 8,
     LOOK_AHEAD = 32
 };
 
@@ -54,16 +55,35 @@ colour_counter counter_take(const machine *machine, arena *arena, size_t length,
     return counter;
 }
 
-/* Gives the tally that each code has met. */
+/* Counts a code so many times, and gives the tally that each of those has met. */
+static inline void count_code(uint32_t *tally, uint32_t code, uint32_t *met, uint32_t times)
+{
+    uint32_t seen = tally[code >> RED_BITS];
+    seen = seen == 0 ? code & RED_MASK : seen;
+    for (uint32_t i = 0; i < times; i++)
+        met[i] = seen + (i << RED_BITS);
+    tally[code >> RED_BITS] = seen + (times << RED_BITS);
+}
+
+/* Equal codes would each wait for the one before, so a group of them is counted at once. */
 static void count_codes(uint32_t *tally, const uint32_t *codes, uint32_t *met, size_t count)
 {
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(tally + (codes[i + LOOK_AHEAD] >> RED_BITS), 1);
-        uint32_t code = codes[i], seen = tally[code >> RED_BITS];
-        met[i] = seen = seen == 0 ? code & RED_MASK : seen;
-        tally[code >> RED_BITS] = seen + (1U << RED_BITS);
+    for (; count >= GROUP; count -= GROUP, codes += GROUP, met += GROUP) {
+        uint32_t differences = 0;
+        for (size_t i = 0; i < GROUP; i++)
+            differences |= codes[i] ^ codes[0];
+        if (differences == 0) {
+            count_code(tally, codes[0], met, GROUP);
+            continue;
+        }
+#pragma GCC unroll 8
+        for (size_t i = 0; i < GROUP; i++) {
+            __builtin_prefetch(tally + (codes[i + LOOK_AHEAD] >> RED_BITS), 1);
+            count_code(tally, codes[i], met + i, 1);
+        }
     }
+    for (size_t i = 0; i < count; i++)
+        count_code(tally, codes[i], met + i, 1);
 }
 
 /* Returns the end of the strays, and adds to `repeats` the codes whose keys had been seen. */
