@@ -58,16 +58,15 @@ static void prepare_mask(const machine *machine, const mask_job *job, job_method
 {
     method->takes_lists = !view_is_ragged(&job->source);
     method->scratch = draw_mask(machine, job, NULL);
-    method->cost = 0.1 * job->selection.tests + 0.6 * job->selection.by_percentiles;
+    method->cost = 0.05 * job->selection.tests + 0.6 * job->selection.by_percentiles;
     method->threads = (int)divide_up(view_pixels(&job->source), COUNTED_PIXELS_A_WORKER);
 }
 
 static void prepare_search(const machine *machine, const pxw_image *source, job_method *method)
 {
     method->takes_lists = true;
-    method->scratch = quantiles_scratch(machine);
-    method->cost =
-        (source->type == PXW_U8 ? 0.1 : 0.17) * source->channels * type_size(source->type);
+    method->scratch = quantiles_scratch(machine, source);
+    method->cost = 0.1 * source->channels * type_size(source->type);
     method->threads = (int)divide_up(view_all_pixels(source) / (size_t)view_count(source),
                                      COUNTED_PIXELS_A_WORKER);
 }

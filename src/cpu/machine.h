@@ -34,7 +34,7 @@ void average_cells(const machine *machine, const cells_job *job);
 
 void measure_pixels(const machine *machine, const measure_job *job);
 
-size_t quantiles_scratch(const machine *machine);
+size_t quantiles_scratch(const machine *machine, const pxw_image *source);
 void find_quantiles(const machine *machine, const quantiles_job *job, void *scratch);
 void stretch_levels(const machine *machine, const levels_job *job, void *scratch);
 

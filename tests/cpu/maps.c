@@ -1,4 +1,4 @@
-/* The CPU's ways to map without planes, or through tables, held against the reference. */
+/* The CPU's ways to map turned views and packed bytes, held against the reference. */
 #include "tests/support/trial.h"
 
 /* Packed, and mirrored, turned or neither. */

@@ -1,4 +1,5 @@
-/* The CPU's sorts for bytes, floats, photographs and extreme shapes, held against the reference. */
+/* The CPU's methods for bytes, floats, photographs and extreme shapes, held against the reference.
+ */
 #include "tests/support/trial.h"
 #include <math.h>
 
@@ -147,15 +148,17 @@ Test(methods, floats_as_bare_keys)
     }
 }
 
-/* Grays with a few tints, and flat patches of one luminance. From `strays_from` on, every other pixel, and before
- * that one in twenty, is a stray: it has the luminance of such a colour, but is another. */
+/* Grays with a few tints, and flat patches of one luminance. From `strays_from` on, every other
+ * pixel, and before that one in twenty, is a stray: it has the luminance of such a colour, but is
+ * another. */
 static picture draw_photograph(shape shape, size_t strays_from)
 {
     static const int no_change[3] = {17, -10, 49};
     picture drawn = picture_make(shape);
     for (size_t i = 0; i < shape_pixels(shape); i++) {
         bool flat = i % 101 < 20;
-uint32_t bits = flat ? (uint32_t)(i / 101 + 1) << 16 : draw_bits(), gray = flat ? 128 : 40 + bits % 160;
+        uint32_t bits = flat ? (uint32_t)(i / 101 + 1) << 16 : draw_bits(),
+                 gray = flat ? 128 : 40 + bits % 160;
         int strays = (bits >> 16) % (i < strays_from ? 20 : 2) == 0;
         for (size_t c = 0; c < 3; c++)
             drawn.samples[3 * i + c] =
@@ -180,6 +183,22 @@ Test(methods, photographs_are_counted_unless_too_many_pixels_stray)
         add_sort(&trial, PXW_ALONG_IMAGE);
         run_trial(&trial);
         picture_free(&drawn);
+    }
+}
+
+/* Large images of f32 have wider digits. Levels show both percentiles of each channel. */
+Test(methods, percentiles_of_many_floats)
+{
+    FOR_EACH_CASE (n, CONTENT_KINDS, CONTENT_KINDS) {
+        int threads = n == CONTENT_SMOOTH ? 2 : 1;
+        case_succeeds(pxw_set_threads(case_context(), threads));
+        trial trial = draw_trial((shape){401 * threads, 331 * threads, 1 + n % 3, 1, PXW_F32});
+        trial.content = (content)n;
+        pxw_scale_params *params = &add_convert(&trial, PXW_F32)->scale;
+        params->levels = true;
+        params->low_percent = 20 * draw_share();
+        params->high_percent = 100 - 40 * draw_share();
+        run_trial(&trial);
     }
 }
 

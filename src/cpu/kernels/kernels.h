@@ -72,9 +72,20 @@ typedef struct byte_totals {
     uint64_t sum[PATTERN_LENGTH];
 } byte_totals;
 
-/* Histograms to be added up. Neighbours are often alike, and would wait for each other in one. The
- * bin after the last takes the samples that do not count. */
-typedef uint32_t spread_bins[BIN_COPIES][QUANTILE_BINS + 8];
+/* What a pass of pixel/quantile.h counts: so many `bits` of a sample's order, above `shift` others
+ * and below those that were `found`. */
+typedef struct search_digit {
+    uint32_t found;
+    int bits, shift;
+} search_digit;
+
+/* Neighbours are often alike and would wait for each other in one histogram, so a pass has
+ * BIN_COPIES of them, this far apart. The bin after the last takes the samples that do not count.
+ */
+static inline size_t bins_pitch(int bits)
+{
+    return ((size_t)1 << bits) + 8;
+}
 
 /* The weights of some results along an axis, each padded with zeros to `taps` entries. For floats
  * an entry is a tap. For bytes it is a pair of neighbours, as two words: the top bits of both
@@ -139,8 +150,7 @@ typedef struct kernels {
     /* Replaces each byte by its entry, of `size` bytes, in a table. May work in place. */
     void (*look_up)(char *to, const uint8_t *from, size_t count, const void *table, int size,
                     bool stream);
-    /* Adds samples to the histogram of a pass of pixel/quantile.h. */
-    void (*count_bins)(spread_bins bins, const char *samples, size_t count, uint32_t found, int pass,
+    void (*count_bins)(uint32_t *bins, const char *samples, size_t count, search_digit digit,
                        pxw_type type);
     /* Adds at most CHUNK samples to a channel's totals. Returns how many lead up to the first that
      * is not finite. */

@@ -99,11 +99,11 @@ enum {
 };
 
 /* Whether a pass after the first may count any of a group. It is quick because it ignores signs. */
-TEMPLATE bool may_count(const char *samples, uint32_t found, int pass, pxw_type type)
+TEMPLATE bool may_count(const char *samples, search_digit digit, pxw_type type)
 {
-    int size = type_size(type), open_bits = 8 * (size - pass);
+    int size = type_size(type), open_bits = digit.bits + digit.shift;
     uint32_t sign = type_is_float(type) ? 1U << (8 * size - 1) : 0;
-    uint32_t first = found << open_bits, breadth = (1U << open_bits) - 1;
+    uint32_t first = digit.found << open_bits, breadth = (1U << open_bits) - 1;
     uint32_t least = first >= sign ? first - sign : sign - first - breadth, nearest = UINT32_MAX;
     for (size_t i = 0; i < GROUP_SIZE; i++) {
         uint32_t above = (load_sample(samples, i, size) & ~sign) - least;
@@ -112,33 +112,39 @@ TEMPLATE bool may_count(const char *samples, uint32_t found, int pass, pxw_type 
     return nearest <= breadth;
 }
 
-TEMPLATE void count_bins_of(spread_bins bins, const char *samples, size_t count, uint32_t found,
-                            int pass, pxw_type type)
+TEMPLATE uint32_t bin_of(uint32_t sample, search_digit digit, pxw_type type)
 {
-    int size = type_size(type);
-    for (; count >= GROUP_SIZE; count -= GROUP_SIZE, samples += (ptrdiff_t)GROUP_SIZE * size) {
-        if (pass > 0 && !may_count(samples, found, pass, type))
-            continue;
-        uint32_t bin[GROUP_SIZE];
-        for (size_t i = 0; i < GROUP_SIZE; i++) {
-            bin[i] = search_bin(found, pass, load_sample(samples, i, size), type);
-            bin[i] = bin[i] < QUANTILE_BINS ? bin[i] : QUANTILE_BINS;
-        }
-        for (size_t first = 0; first < GROUP_SIZE; first += BIN_COPIES) {
-            UNROLLED
-            for (size_t copy = 0; copy < BIN_COPIES; copy++)
-                bins[copy][((volatile uint32_t *)bin)[first + copy]]++;
-        }
-    }
-    for (size_t i = 0; i < count; i++)
-        bins[0][smaller(search_bin(found, pass, load_sample(samples, i, size), type),
-                        QUANTILE_BINS)]++;
+    uint32_t bin = (sample_order(sample, type) >> digit.shift) - (digit.found << digit.bits);
+    uint32_t none = 1U << digit.bits;
+    bin = sample_is_finite(sample, type) ? bin : none;
+    return bin < none ? bin : none;
 }
 
-static void count_bins(spread_bins bins, const char *samples, size_t count, uint32_t found,
-                       int pass, pxw_type type)
+TEMPLATE void count_bins_of(uint32_t *bins, const char *samples, size_t count, search_digit digit,
+                            pxw_type type)
 {
-    FOR_TYPE(type, count_bins_of, bins, samples, count, found, pass);
+    int size = type_size(type);
+    bool first_pass = digit.bits + digit.shift == 8 * size;
+    uint32_t copy_start[GROUP_SIZE], bin[GROUP_SIZE];
+    for (uint32_t i = 0; i < GROUP_SIZE; i++)
+        copy_start[i] = i % BIN_COPIES * (uint32_t)bins_pitch(digit.bits);
+    for (; count >= GROUP_SIZE; count -= GROUP_SIZE, samples += (ptrdiff_t)GROUP_SIZE * size) {
+        if (!first_pass && !may_count(samples, digit, type))
+            continue;
+        for (size_t i = 0; i < GROUP_SIZE; i++)
+            bin[i] = copy_start[i] + bin_of(load_sample(samples, i, size), digit, type);
+#pragma GCC unroll 16
+        for (size_t i = 0; i < GROUP_SIZE; i++)
+            bins[bin[i]]++;
+    }
+    for (size_t i = 0; i < count; i++)
+        bins[bin_of(load_sample(samples, i, size), digit, type)]++;
+}
+
+static void count_bins(uint32_t *bins, const char *samples, size_t count, search_digit digit,
+                       pxw_type type)
+{
+    FOR_TYPE(type, count_bins_of, bins, samples, count, digit);
 }
 
 void TARGETED(add_statistics_kernels)(kernels *table)

@@ -72,6 +72,7 @@ static void draw_part(void *shared, size_t part, int worker)
     uint8_t selected[CHUNK], invert = work->rule.invert;
     chunk chunk;
     for (size_t first = part * PART; next_chunk(work, part, first, &chunk); first += chunk.size) {
+        chunk_prefetch(&work->destination, &chunk);
         memset(selected, 1, sizeof selected);
         if (work->mask.view.channels > 0) {
             chunk_read_words(&work->mask, &chunk, word, false);

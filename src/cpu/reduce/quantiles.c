@@ -2,15 +2,37 @@
 #include "cpu/chunk.h"
 #include "cpu/machine.h"
 
-typedef spread_bins histograms[4][QUANTILES_AT_ONCE];
+/* Wide digits spare f32 a pass, but their histograms are large, and one thread adds them all up. */
+enum {
+    NARROW_BITS = 8,
+    WIDE_BITS = 11,
+    MOST_WIDE_WORKERS = 8
+};
 
 typedef struct counting {
     accessor image;
     quantile_search search[4][QUANTILES_AT_ONCE];
-    int pass;
-    int linked; /* So many of the first channels are searched together. */
-    histograms *of_worker;
+    int pass, bits, shift; /* As in search_digit. */
+    int linked;            /* So many of the first channels are searched together. */
+    uint32_t *bins;
 } counting;
+
+/* The kernel for bytes has its own copies. */
+static size_t bins_a_search(const pxw_image *image, int bits)
+{
+    return (image->type == PXW_U8 ? 1 : BIN_COPIES) * bins_pitch(bits);
+}
+
+static size_t bins_a_worker(const pxw_image *image, int bits)
+{
+    return (size_t)image->channels * QUANTILES_AT_ONCE * bins_a_search(image, bits);
+}
+
+static uint32_t *bins_of(const counting *work, int worker, int c, int q)
+{
+    int search = (worker * work->image.view.channels + c) * QUANTILES_AT_ONCE + q;
+    return work->bins + (size_t)search * bins_a_search(&work->image.view, work->bits);
+}
 
 static void count_part(void *shared, size_t part, int worker)
 {
@@ -27,49 +49,61 @@ static void count_part(void *shared, size_t part, int worker)
             chunk_read(image, &chunk, plane, false);
         for (int c = 0; c < image->view.channels; c++) {
             for (int q = 0; q < QUANTILES_AT_ONCE; q++) {
-                spread_bins *bins = &work->of_worker[worker][c][q];
+                uint32_t *bins = bins_of(work, worker, c, q);
+                search_digit digit = {work->search[c][q].found, work->bits, work->shift};
                 if (image->view.type == PXW_U8 && q == 0)
-                    image->kernels->count_bytes((*bins)[0], plane[c], chunk.size);
+                    image->kernels->count_bytes(bins, plane[c], chunk.size);
                 else if (search_histogram(work->search[c], q) == q)
-                    image->kernels->count_bins(*bins, plane[c], chunk.size, work->search[c][q].found,
-                                               work->pass, image->view.type);
+                    image->kernels->count_bins(bins, plane[c], chunk.size, digit, image->view.type);
             }
         }
     }
 }
 
-static void add_copies(uint32_t *restrict bins, spread_bins spread)
+static void add_copies(uint32_t *restrict sums, const uint32_t *restrict bins, const counting *work)
 {
-    for (int copy = 0; copy < BIN_COPIES; copy++)
-        for (int i = 0; i < QUANTILE_BINS; i++)
-            bins[i] += spread[copy][i];
+    int bits = work->bits;
+    size_t end = bins_a_search(&work->image.view, bits);
+    for (size_t copy = 0; copy < end; copy += bins_pitch(bits))
+        for (size_t first = 0; first < (size_t)1 << bits; first += QUANTILE_BINS)
+            for (size_t i = 0; i < QUANTILE_BINS; i++)
+                sums[first + i] += bins[copy + first + i];
 }
 
 static void advance(counting *work, int c, int q, double percent, int workers)
 {
-    uint32_t bins[QUANTILE_BINS] = {0};
+    uint32_t sums[1 << WIDE_BITS];
+    memset(sums, 0, sizeof *sums << work->bits);
     bool linked = c < work->linked;
     for (int worker = 0; worker < workers; worker++)
         for (int from = linked ? 0 : c; from < (linked ? work->linked : c + 1); from++)
-            add_copies(bins, work->of_worker[worker][from][search_histogram(work->search[c], q)]);
-    search_through(&work->search[c][q], bins, 8, work->pass, percent);
+            add_copies(sums, bins_of(work, worker, from, search_histogram(work->search[c], q)),
+                       work);
+    search_through(&work->search[c][q], sums, work->bits, work->pass, percent);
 }
 
-size_t quantiles_scratch(const machine *machine)
+size_t quantiles_scratch(const machine *machine, const pxw_image *source)
 {
-    return (size_t)machine->threads * sizeof(histograms);
+    size_t threads = (size_t)machine->threads;
+    size_t wide = source->type == PXW_F32 ? smaller(threads, MOST_WIDE_WORKERS) : 0;
+    return sizeof(uint32_t) * larger(threads * bins_a_worker(source, NARROW_BITS),
+                                     wide * bins_a_worker(source, WIDE_BITS));
 }
 
 static void search_image(const machine *machine, const pxw_image *image, const double *percent,
                          int linked, float found[][QUANTILES_AT_ONCE], void *scratch)
 {
-    counting work = {accessor_for_reading(&machine->kernels, image, 0), .linked = linked,
-                     .of_worker = scratch};
+    counting work = {accessor_for_reading(&machine->kernels, image, 0),
+                     .shift = 8 * type_size(image->type), .linked = linked, .bins = scratch};
     int workers = machine_workers(machine, view_pixels(image), COUNTED_PIXELS_A_WORKER);
-    pool_expect(machine->pool, (size_t)type_size(image->type));
-    for (; work.pass < type_size(image->type); work.pass++) {
-        for (int worker = 0; worker < workers; worker++)
-            memset(work.of_worker[worker], 0, (size_t)image->channels * sizeof **work.of_worker);
+    bool wide = image->type == PXW_F32 && workers <= MOST_WIDE_WORKERS &&
+                view_pixels(image) >= (size_t)(workers * workers) * COUNTED_PIXELS_A_WORKER;
+    int most_bits = wide ? WIDE_BITS : NARROW_BITS;
+    pool_expect(machine->pool, divide_up((size_t)work.shift, (size_t)most_bits));
+    for (; work.shift > 0; work.pass++) {
+        work.bits = work.shift < most_bits ? work.shift : most_bits;
+        work.shift -= work.bits;
+        memset(scratch, 0, (size_t)workers * bins_a_worker(image, work.bits) * sizeof(uint32_t));
         pool_run(machine->pool, workers, divide_up(view_pixels(image), COUNTED_PIXELS_A_WORKER),
                  count_part, &work);
         /* The first search goes last, since the other is compared with it. */

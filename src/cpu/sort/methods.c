@@ -39,15 +39,15 @@ static double cost_of(const machine *machine, const sort_job *job, method_number
         return parts * ((divided ? 0.28 : 0.13) + reach / 3);
     code_kind code = job_code(job).kind;
     bool bare = sort_is_of_floats(job);
-    double order = code == CODE_OF_SAMPLE || bare ? 0.8
-                   : code == CODE_OF_LUMINANCE    ? 1
-                                                  : 0.8 + 0.28 * words;
+    double order = code == CODE_OF_SAMPLE      ? 0.8
+                   : bare                      ? 0.9
+                   : code == CODE_OF_LUMINANCE ? 1
+                                               : 0.8 + 0.28 * words;
     if (traits_of_key(job->key.key).range == 0)
         order += type_is_float(format.type) ? 1.6 : 0.25;
     /* Past the cache, the wider the keys, the more often buckets have to be parted again. */
-    if (number == LONG_LINES && sort_is_counted(machine, job))
-        order *= 1.1;
-    else if (lines_breadth(lines, 1) > CACHED_SORT_LIMIT)
+    bool counted = number == LONG_LINES && sort_is_counted(machine, job);
+    if (lines_breadth(lines, 1) > CACHED_SORT_LIMIT && !counted)
         order *= divided || job->key.largest <= UINT16_MAX ? 1.4
                  : bare                                    ? 2
                  : type_is_float(format.type)              ? 3
