@@ -2,7 +2,8 @@
  * result is a constant or a byte of the source. */
 #include "cpu/map/mapping.h"
 
-#define LEAST_PIXELS 256 /* Fewer would not pay for their rule. */
+/* Fewer pixels would not pay for their rule. Planes cost more if they have to be reversed. */
+#define LEAST_PIXELS(mirrored) ((mirrored) ? 256U : 4096U)
 #define CONSTANT PTRDIFF_MAX
 
 /* For each channel of the list's result, gives the source's or PICK_FULL_SCALE. */
@@ -99,7 +100,8 @@ static bool place_windows(pixel_shuffle *rule, const ptrdiff_t origin[SHUFFLED_B
         rule->window[0][piece] = early;
         rule->window[1][piece] = late;
         for (size_t i = start; i < start + SHUFFLED_PIECE; i++) {
-            bool is_early = origin[i] <= early + reach, is_late = !is_early && origin[i] != CONSTANT;
+            bool is_early = origin[i] <= early + reach,
+                 is_late = !is_early && origin[i] != CONSTANT;
             rule->picks[0][i] = is_early ? (uint8_t)(origin[i] - early) : NO_BYTE;
             rule->picks[1][i] = is_late ? (uint8_t)(origin[i] - late) : NO_BYTE;
         }
@@ -111,18 +113,18 @@ bool map_by_shuffle(const mapping *mapping, const accessor *from, bool mirrored,
                     size_t first, size_t end)
 {
     int picked[4];
-    if (!mapping->kernels->shuffle_pixels || end - first < LEAST_PIXELS || !is_packed(from) ||
-        !is_packed(to) || !only_picks(mapping->job->list, picked))
+    if (!mapping->kernels->shuffle_pixels || end - first < LEAST_PIXELS(mirrored) ||
+        !is_packed(from) || !is_packed(to) || !only_picks(mapping->job->list, picked))
         return false;
     int32_t width = to->view.width;
     bool flat = !mirrored && from->access.flat && to->access.flat;
     ptrdiff_t origin[SHUFFLED_BYTES], stride = from->view.channel[0].pixel_stride;
-    pixel_shuffle rule = {.from_stride = mirrored ? -stride : stride,
-                          .to_size = pixel_size(to)};
+    pixel_shuffle rule = {.from_stride = mirrored ? -stride : stride, .to_size = pixel_size(to)};
     rule.pixels = SHUFFLED_BYTES / rule.to_size;
-    /* Short rows are mostly what is left over after whole rules, and plain copies have their own. */
-    if ((!flat && width < SHUFFLED_BYTES) || (!mirrored && stride == from->sample_size &&
-                                               to->access.path == ACCESS_PLANES))
+    /* Short rows are mostly what is left over after whole rules, and plain copies have their own.
+     */
+    if ((!flat && width < SHUFFLED_BYTES) ||
+        (!mirrored && stride == from->sample_size && to->access.path == ACCESS_PLANES))
         return false;
     trace_pixel(origin, rule.constant, from, to, picked);
     trace_on(origin, &rule);
@@ -162,7 +164,8 @@ bool map_band_by_turning(const mapping *mapping, const accessor *from, const acc
     trace_pixel(origin, rule.constant, from, to, picked);
     for (size_t i = 0; i < rule.to_size; i++)
         rule.picks[i] = origin[i] == CONSTANT ? NO_BYTE : (uint8_t)origin[i];
-    mapping->kernels->turn_pixels(first_byte(to, 0, (int32_t)top), first_byte(from, (int32_t)top, 0),
-                                  (size_t)to->view.width, rows, &rule);
+    mapping->kernels->turn_pixels(first_byte(to, 0, (int32_t)top),
+                                  first_byte(from, (int32_t)top, 0), (size_t)to->view.width, rows,
+                                  &rule);
     return true;
 }
