@@ -111,7 +111,8 @@ void bench_doubles()
         after_doubles(words.data())[i] = i;
     }
     array_trial trial(std::move(words), sort_doubles);
-    report_row row = {"f64 keys with an i32 companion, 2^25 items", trial.time_pixweft()};
+    report_row row = {
+        "f64 keys with an i32 companion, 2^25 items", trial.time_pixweft(), {}, REPORT_SPEED_UP, 1};
     if (!bench.alone) {
         auto sort = cub_double_sort(EDGES);
         row.peer[0] = {"CUB", trial.time("CUB", [&](void *arrays) {

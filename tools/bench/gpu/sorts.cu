@@ -40,6 +40,14 @@ report_row within(double target, double aim, const char *name, double seconds)
     return {nullptr, 0, {{seconds > 0 ? name : nullptr, seconds}}, REPORT_TIME, target, aim};
 }
 
+/* Microseconds on an H100, which hold for 3840x2160. */
+report_row limited(report_row row, const pxw_image &image, double limit, double aim)
+{
+    if (image.width == WIDTH_8K / 2)
+        row.limit = limit * 1e-6, row.limit_aim = aim * 1e-6;
+    return row;
+}
+
 segments rows_of(const pxw_image &image)
 {
     segments rows;
@@ -89,7 +97,7 @@ void sort_with_permutation(const setting &on, pxw_sort_params params, double wit
     result_on_cpu(chain().then(params), on.input, PXW_U8);
     params.permutation = static_cast<uint32_t *>(indices.channel[0].data);
     auto plan = chain().then(params).plan(bench.gpu, trial.sources[0], trial.destinations[0]);
-    report_row row = within(0, 0, "our rows", without);
+    report_row row = limited(within(0, 0, "our rows", without), on.input, 130, 90);
     row.work = name.c_str();
     row.amount = trial.time("pixweft", [&](const pxw_image &source, const pxw_image &destination) {
         need(pxw_plan_run(plan.get(), &source, &destination));
@@ -145,6 +153,13 @@ void sort_floats(const setting &on)
            });
 }
 
+void sort_float_columns(const setting &on)
+{
+    bool planar = on.layout == PXW_PLANAR;
+    on.add("RGB f32, columns", chain().then(sort_along(PXW_ALONG_COLUMNS)),
+           limited({}, on.input, planar ? 330 : 380, planar ? 250 : 280));
+}
+
 /* One pixel in a hundred gets a NaN, of either sign. */
 held_image floats_with_nans(int width, int height)
 {
@@ -182,11 +197,13 @@ void bench_sorts()
     for (int shrink : {2, 1}) {
         int width = WIDTH_8K / shrink, height = HEIGHT_8K / shrink;
         held_image bytes = picture(width, height), floats = floats_with_nans(width, height);
+        held_image colours = picture(width, height, 3, PXW_F32);
         for (pxw_layout layout : {PXW_INTERLEAVED, PXW_PLANAR}) {
             std::string suffix =
                 ", " + std::to_string(width) + "x" + std::to_string(height) + " " + name_of(layout);
             sort_bytes({bytes, layout, suffix});
             sort_floats({floats, layout, suffix});
+            sort_float_columns({colours, layout, suffix});
         }
     }
 }
@@ -209,6 +226,8 @@ void bench_scratch()
                               {{"limit", params.along == PXW_ALONG_ROWS ? 0 : double(limit)}},
                               REPORT_SIZE,
                               1};
+            if (params.along == PXW_ALONG_COLUMNS)
+                row.limit = 300e6, row.limit_aim = 64e6;
             if (is_wanted(work))
                 report_add(&bench.out, &row);
         }

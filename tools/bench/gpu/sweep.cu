@@ -21,7 +21,7 @@ const std::map<std::string, std::pair<double, double>> LIMITS = {
     {"165 of 224x224, rows, plain", {100, 60}},
     {"RGB u8, columns, threshold", {190, 140}},
     {"RGB u8, 30 degrees, threshold", {220, 160}},
-    {"RGB u8, image, threshold", {400, 250}},
+    {"RGB u8, image, threshold", {330, 250}},
     {"RGB u8, rows, red", {70, 40}},
     {"RGB u8, rows, hue", {180, 120}},
     {"RGB u8, rows, length", {160, 100}},
@@ -29,6 +29,8 @@ const std::map<std::string, std::pair<double, double>> LIMITS = {
     {"RGB u8, rows, mask", {190, 140}},
     {"RGB u8 planar, columns, plain", {96, 78}},
     {"RGBA u8, rows, plain", {95, 75}},
+    {"RGBA u8, columns, plain", {125, 100}},
+    {"RGBA u8, 30 degrees, plain", {140, 115}},
     {"gray f32, image, plain", {235, 170}},
     {"RGBA f32, columns, plain", {400, 280}},
     {"RGB u8, circles", {450, 200}},
@@ -43,15 +45,53 @@ const std::map<std::string, std::pair<double, double>> LIMITS = {
 
 constexpr int PEER_RUNS = 7;
 
+bool has_default_size()
+{
+    return bench.sweep_width == SWEEP_WIDTH && bench.sweep_height == SWEEP_HEIGHT;
+}
+
 void add_row(const std::string &work, report_row row)
 {
     row.work = work.c_str();
     auto limit = LIMITS.find(work);
-    if (limit != LIMITS.end() && bench.sweep_width == SWEEP_WIDTH &&
-        bench.sweep_height == SWEEP_HEIGHT)
+    if (limit != LIMITS.end() && has_default_size())
         row.limit = limit->second.first * 1e-6, row.limit_aim = limit->second.second * 1e-6;
     report_add(&bench.out, &row);
 }
+
+/* Of the cells that have CUB beside them. */
+class sweep_summary
+{
+  public:
+    static constexpr double CLEAR_LEAD = 1.5;
+
+    void add(double ours, double theirs)
+    {
+        cells++;
+        behind += theirs < ours;
+        close += theirs < CLEAR_LEAD * ours;
+        our_logarithms += std::log(ours), their_logarithms += std::log(theirs);
+    }
+
+    void report() const
+    {
+        if (cells == 0)
+            return;
+        report_row row = {nullptr,
+                          std::exp(our_logarithms / cells),
+                          {{"CUB", std::exp(their_logarithms / cells)}}};
+        if (bench.only.empty() && has_default_size())
+            row.target = 2.6, row.aim = 3;
+        add_row("the geometric mean of " + std::to_string(cells) + " cells, with " +
+                    std::to_string(behind) + " behind CUB and " + std::to_string(close) +
+                    " under 1.5 times",
+                row);
+    }
+
+  private:
+    int cells = 0, behind = 0, close = 0;
+    double our_logarithms = 0, their_logarithms = 0;
+} summary;
 
 struct find_difference {
     const char *first, *second;
@@ -194,7 +234,8 @@ void add_best_recipe(report_row &row, const format_images &images, const sweep_c
         if (!row.peer[0].name || seconds < row.peer[0].amount)
             row.peer[0] = {tried.name, seconds};
     }
-    row.target = 1;
+    row.target = 1, row.aim = summary.CLEAR_LEAD;
+    summary.add(row.amount, row.peer[0].amount);
 }
 
 struct mask_images {
@@ -391,6 +432,7 @@ void bench_sweep()
     mask.on_device = uploaded(mask.on_host, PXW_INTERLEAVED);
     for (const sweep_format &format : sweep_formats)
         sweep_one_format(format, colours, mask);
+    summary.report();
     add_small_call(colours, true);
     add_small_call(colours, false);
 }
