@@ -44,12 +44,18 @@ cuda_libgpu_la_SOURCES += \
 	cuda/sort/clusters.cu \
 	cuda/sort/counting.cu \
 	cuda/sort/curve_table.cu \
+	cuda/sort/gray_spans.cu \
 	cuda/sort/image_codes.cu \
 	cuda/sort/image_pairs.cu \
 	cuda/sort/image_words.cu \
+	cuda/sort/line_inspect.cu \
+	cuda/sort/line_order.cu cuda/sort/line_order.cuh \
+	cuda/sort/line_reorder.cu \
 	cuda/sort/listed_rows.cu cuda/sort/listed_rows.cuh \
+	cuda/sort/long_spans.cu cuda/sort/long_spans.cuh \
 	cuda/sort/network.cuh \
 	cuda/sort/pairs.cu cuda/sort/pairs.cuh \
+	cuda/sort/piece_move.cuh \
 	cuda/sort/pixel_facts.cuh \
 	cuda/sort/pixel_run.cuh \
 	cuda/sort/places.cu \

@@ -14,13 +14,17 @@ struct given_keys : array_keys<Key> {
     static constexpr int BATCH = 8;
 
     template <class Present>
-    DEVICE_FUNCTION void make(uint32_t first, Present is_present, uint32_t (&key)[BATCH]) const
+    DEVICE_FUNCTION void make(uint32_t first, Present is_present, Key (&key)[BATCH]) const
     {
-        Key given[BATCH];
-        this->load(first, is_present, given);
+        this->load(first, is_present, key);
 #pragma unroll
-        for (int i = 0; i < BATCH; i++)
-            key[i] = this->order_of(given[i]);
+        for (int i = 0; i < BATCH; i++) {
+            auto half = [&](int which) {
+                return array_key_half(key[i], this->type, this->order, which);
+            };
+            key[i] = this->WORDS == 1 ? this->order_of(key[i])
+                                      : Key(uint64_t(half(1)) << WORD_BITS | half(0));
+        }
     }
 };
 
@@ -28,7 +32,7 @@ struct given_keys : array_keys<Key> {
 template <class Key>
 struct keyed_columns {
     using keys_type = array_keys<Key>;
-    radix_state<keys_type> state;
+    radix_state<keys_type, Key> state;
     Key *spare_keys;
     uint32_t *home[MOST_COLUMNS];
     pass_columns first; /* Of the first pass. */
@@ -53,9 +57,10 @@ struct keyed_columns {
         for (uint8_t half = 0; half < keys_type::WORDS; half++) {
             keys_type keys[2] = {{{home_keys}, {spare_keys}, job.type, job.order, half},
                                  {{spare_keys}, {home_keys}, job.type, job.order, half}};
-            TRY(state.count_digits(gpu, given_keys<Key>{keys[0]}, 0, PASSES));
+            if (half == 0)
+                TRY(state.count_digits(gpu, given_keys<Key>{keys[0]}, 0, state.PASSES));
             for (int pass = 0; pass < PASSES; pass++)
-                TRY(state.run_pass(gpu, pass, 0, keys[pass % 2],
+                TRY(state.run_pass(gpu, half * PASSES + pass, -half * WORD_BITS, keys[pass % 2],
                                    half + pass > 0 ? columns[pass % 2] : first));
         }
         return PXW_OK;

@@ -9,6 +9,8 @@
 class luminance_codes
 {
   public:
+    using format = rgb8;
+
     template <class Work>
     static DEVICE_FUNCTION void with_own_format(const sort_views &, Work work)
     {
@@ -38,12 +40,17 @@ class luminance_codes
                                      job.key.order.descending);
     }
 
-    static DEVICE_FUNCTION void order(const sort_views &, block_radix &sorter, int length)
+    /* A key that `is_narrow` has only the two low digits. */
+    static DEVICE_FUNCTION void order(const sort_views &, block_radix &sorter, int length,
+                                      bool is_narrow = false)
     {
-        sorter.pad(length, block_radix::spread<CODE_KEY_SHIFT>(CODE_LARGEST_KEY << CODE_KEY_SHIFT));
+        sorter.pad(length, is_narrow ? UINT32_MAX
+                                     : block_radix::spread<CODE_KEY_SHIFT>(CODE_LARGEST_KEY
+                                                                           << CODE_KEY_SHIFT));
         sorter.start_items();
 #pragma unroll 1
-        for (int shift = CODE_KEY_SHIFT, bits; shift <= FOURTH; shift += bits) {
+        for (int shift = CODE_KEY_SHIFT, bits; shift <= (is_narrow ? THIRD - 1 : FOURTH);
+             shift += bits) {
             bits = shift < THIRD ? NARROW : WIDE;
             sorter.take_items();
             sorter.scatter(shift, (1 << bits) - 1);
@@ -64,6 +71,77 @@ class luminance_codes
     }
 };
 
+/* RGBA u8 leaves no room for a key, so each pass works that out again, as a weighted sum of the
+ * samples. It is the luminance, or one of them. */
+class rgba_codes
+{
+  public:
+    using format = known_format<PXW_U8, 4>;
+
+    /* A negative's key is the descending one. */
+    template <int Count>
+    static DEVICE_FUNCTION void encode(const sort_views &job, uint32_t (&word)[Count])
+    {
+#pragma unroll
+        for (int i = 0; i < Count; i++)
+            word[i] ^= job.key.order.descending ? UINT32_MAX : 0;
+    }
+
+    template <int Count>
+    static DEVICE_FUNCTION void decode(const sort_views &job, uint32_t (&word)[Count])
+    {
+        encode(job, word);
+    }
+
+    static DEVICE_FUNCTION void order(const sort_views &job, block_radix &sorter, int length)
+    {
+        int channel = key_channel(&job.key);
+        uint64_t weights = channel < 0 ? LUMINANCE_WEIGHTS : uint64_t(1) << 16 * channel;
+        sorter.pad(length, UINT32_MAX);
+        sorter.start_items();
+#pragma unroll 1
+        for (int pass = 0; pass < (channel < 0 ? 4 : 2); pass++) {
+            uint2 factors = pass == 0   ? uint2{inverse(FIRST), FIRST}
+                            : pass == 1 ? uint2{inverse(FIRST * NEXT), NEXT}
+                            : pass == 2 ? uint2{inverse(TOP), NEXT}
+                                        : uint2{1, inverse(TOP)};
+            sorter.take_items();
+            sorter.scatter_by(digit{uint32_t(weights), uint32_t(weights >> 32), factors},
+                              [&](int i) { return sorter.item[i]; });
+        }
+    }
+
+  private:
+    static constexpr uint64_t LUMINANCE_WEIGHTS =
+        RED_WEIGHT | GREEN_WEIGHT << 16 | uint64_t(BLUE_WEIGHT) << 32;
+    /* The digits' bases. With these, a rounded inverse gives each digit of every key exactly. */
+    static constexpr uint32_t FIRST = 33, NEXT = 34, TOP = FIRST * NEXT * NEXT;
+    static_assert(CODE_LARGEST_KEY / TOP < block_radix::COUNTERS &&
+                  TOP - 1 - UINT32_MAX % TOP < UINT32_MAX / CODE_LARGEST_KEY);
+
+    static DEVICE_FUNCTION uint32_t inverse(uint32_t divisor)
+    {
+        return UINT32_MAX / divisor + 1;
+    }
+
+    /* One factor leaves the fraction of a quotient, and the other takes its first digit. */
+    struct digit {
+        uint32_t low_weights, high_weights;
+        uint2 factors;
+
+        DEVICE_FUNCTION uint32_t of(uint32_t word) const
+        {
+            uint32_t key = __dp2a_lo(low_weights, word, __dp2a_hi(high_weights, word, 0U));
+            return __umulhi(key * factors.x, factors.y);
+        }
+
+        DEVICE_FUNCTION void hide()
+        {
+            high_weights = opaque(high_weights);
+        }
+    };
+};
+
 struct sample_codes {
     template <class Work>
     static DEVICE_FUNCTION void with_own_format(const sort_views &job, Work work)
@@ -74,6 +152,17 @@ struct sample_codes {
     template <int Count>
     static DEVICE_FUNCTION void encode(const sort_views &job, uint32_t (&word)[Count])
     {
+        pxw_type type = job.key.format.type == PXW_F16 ? PXW_F16 : PXW_BF16;
+        key_order order = job.key.order;
+        if (type_is_float(job.key.format.type)) {
+#pragma unroll
+            for (int i = 0; i < Count; i++) {
+                uint32_t key =
+                    order_of_gray(word[i], type, order.descending ? -1 : 1, order.nan_first);
+                word[i] = __byte_perm(word[i], key, 0x7610);
+            }
+            return;
+        }
 #pragma unroll
         for (int i = 0; i < Count; i++)
             word[i] = sample_code_from_word(word[i], job.code);

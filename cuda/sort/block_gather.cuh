@@ -7,8 +7,10 @@ template <class Line>
 class block_gather
 {
   public:
-    DEVICE_FUNCTION block_gather(const sort_views &job, Line line, const block_radix &sorter)
-        : job(job), line(line), words(sorter.words),
+    /* Moves only `count` pixels from `skipped` on, which must come from among themselves. */
+    DEVICE_FUNCTION block_gather(const sort_views &job, Line line, const block_radix &sorter,
+                                 int skipped, int count)
+        : job(job), line(line.window(skipped, count)), skipped(skipped), words(sorter.words),
           origins(reinterpret_cast<uint16_t *>(sorter.counters))
     {
     }
@@ -20,6 +22,8 @@ class block_gather
         if (unit > WORD)
             return unit == sizeof(uint4) ? gather_whole_pixels<uint4>()
                                          : gather_whole_pixels<uint2>();
+        if (unit == 2 && pixel_size(format) == 6 && job.moved.channel[0].pixel_stride > 2)
+            return gather_halves();
         set_order_aside();
         /* Where channels change places, one word would overwrite another before its turn. */
         bool copied = job.crossed && pixel_words(format) > 1;
@@ -33,6 +37,7 @@ class block_gather
   private:
     const sort_views &job;
     Line line;
+    int skipped;
     uint32_t *words;
     uint16_t *origins; /* Where the counters were. */
 
@@ -44,16 +49,40 @@ class block_gather
         line.template each_batch<10>([&](auto batch) {
             pixel_batch<batch.COUNT> pixels;
             pixels.template load_whole<Unit>(job.moved, [&](int i) {
-                return line.at(words[batch.index_or_last(i)] & INDEX_MASK);
+                return line.at((words[skipped + batch.index_or_last(i)] & INDEX_MASK) - skipped);
             });
             pixels.template store_whole<Unit>(job.destination, batch);
         });
     }
 
+    /* The same for three halves, with a thread for each, so that stores leave no gaps. */
+    DEVICE_FUNCTION void gather_halves()
+    {
+        constexpr int BATCH = 16;
+        int byte = threadIdx.x % 3 * 2, step = blockDim.x / 3;
+        auto half_at = [&](const word_view &view, int index) {
+            return pieces<uint16_t>::at(view, {PXW_U16, 3}, byte, line.at(index));
+        };
+#pragma unroll 1
+        for (int first = threadIdx.x / 3; first < line.length && threadIdx.x < 3 * step;
+             first += BATCH * step) {
+            uint16_t half[BATCH];
+#pragma unroll
+            for (int i = 0; i < BATCH; i++) {
+                int index = skipped + min(first + i * step, line.length - 1);
+                half[i] = *half_at(job.moved, (words[index] & INDEX_MASK) - skipped);
+            }
+#pragma unroll
+            for (int i = 0; i < BATCH; i++)
+                if (first + i * step < line.length)
+                    __stcs(half_at(job.destination, first + i * step), half[i]);
+        }
+    }
+
     DEVICE_FUNCTION void set_order_aside()
     {
 #pragma unroll 2
-        for (uint32_t at = threadIdx.x; 4 * at < line.length; at += blockDim.x) {
+        for (uint32_t at = threadIdx.x; 4 * at < skipped + line.length; at += blockDim.x) {
             uint4 four = reinterpret_cast<uint4 *>(words)[at];
             auto pair = [](uint32_t a, uint32_t b) {
                 return __byte_perm(a, b, 0x5410) & INDEX_MASK * 0x10001;
@@ -87,7 +116,7 @@ class block_gather
 #pragma unroll
                 for (int i = 0; i < batch.COUNT; i++)
                     if (batch.has(i))
-                        words[batch.index(i)] = word[i];
+                        words[skipped + batch.index(i)] = word[i];
             });
             __syncthreads();
             if (word_index + 1 < pixel_words(format))
@@ -96,7 +125,7 @@ class block_gather
                 uint32_t word[batch.COUNT];
 #pragma unroll
                 for (int i = 0; i < batch.COUNT; i++)
-                    word[i] = words[origins[batch.index_or_last(i)]];
+                    word[i] = words[origins[skipped + batch.index_or_last(i)]];
                 store_words(job.destination, format, word_index, batch, word);
             });
             __syncthreads();

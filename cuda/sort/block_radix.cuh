@@ -15,6 +15,22 @@
 
 #include "cuda/runtime/block.cuh"
 
+/* The usual digit of a word. */
+struct bit_field {
+    int shift;
+    uint32_t mask;
+
+    DEVICE_FUNCTION uint32_t of(uint32_t word) const
+    {
+        return word >> shift & mask;
+    }
+
+    DEVICE_FUNCTION void hide()
+    {
+        shift = opaque(shift);
+    }
+};
+
 class block_radix
 {
   public:
@@ -66,6 +82,11 @@ class block_radix
     DEVICE_FUNCTION block_radix(int length, uint32_t *counters, uint32_t *words)
         : counters(counters), words(words)
     {
+        share_out(length);
+    }
+
+    DEVICE_FUNCTION void share_out(int length)
+    {
         int share = share_of(length, blockDim.x);
         first = threadIdx.x * share;
         held = first < length ? share : 0;
@@ -114,7 +135,7 @@ class block_radix
 
     DEVICE_FUNCTION void scatter(int shift, uint32_t mask)
     {
-        scatter(shift, mask, [&](int i) { return item[i]; });
+        scatter_by(bit_field{shift, mask}, [&](int i) { return item[i]; });
     }
 
     /* Leaves `stored(i)` for each item in the shared words, ordered by a digit of the item that is
@@ -123,18 +144,18 @@ class block_radix
      * A counter counts in its low half and hands out offsets from its high half, so the scan that
      * writes the offsets also clears the counts for the next pass. Nobody shares it, but an
      * atomic is one access where a load and a store are two, the second waiting for the first. */
-    template <class Stored>
-    DEVICE_FUNCTION void scatter(int shift, uint32_t mask, Stored stored)
+    template <class Digit, class Stored>
+    DEVICE_FUNCTION void scatter_by(Digit digit, Stored stored)
     {
         auto counter = [&](int i) {
-            return word_at(counters + threadIdx.x, (item[i] >> shift & mask) * digit_pitch);
+            return word_at(counters + threadIdx.x, digit.of(item[i]) * digit_pitch);
         };
         each_item([&](int i) { atomicAdd(counter(i), COUNT); });
         __syncthreads();
         scan_counters();
         __syncthreads();
         /* Or the compiler would keep every address from the count in a register. */
-        shift = opaque(shift);
+        digit.hide();
         each_group([&](int from, auto size) {
             uint32_t to[size.value];
 #pragma unroll

@@ -15,7 +15,8 @@
  *     passes 1 to 3  | 3 | 2 | 1 | index |
  *     passes 4 to 6  | 6 | 5 | 4 | index |      refilled from local memory, as 7 to 9 are
  *
- * Pass 0 is left out where that costs no further refill. */
+ * Pass 0 is left out where that costs no further refill. Where many pixels stay, the others are
+ * packed together first, and only they go through the passes. */
 #pragma once
 
 #include "cuda/sort/block_radix.cuh"
@@ -62,9 +63,36 @@ class block_ranks
             if (role == job.MASK)
                 __syncthreads();
         }
-        highest = block_scan(highest, larger()).total;
-        lowest = min(~block_scan(~lowest, larger()).total, highest);
-        return divided ? own_bits() : span_bits{};
+        return sum_up();
+    }
+
+    /* The same for a line that has been inspected elsewhere. Under a threshold, `bits_at(w)` gives
+     * the `selected` and `edge` bits of its 32 pixels from 32 w on. */
+    template <class BitsAt>
+    DEVICE_FUNCTION span_bits take(const uint32_t *keys, BitsAt bits_at)
+    {
+        bool selects = job.spans.threshold;
+        for (int w = threadIdx.x; selects && w * WARP < line.length; w += blockDim.x) {
+            auto bits = bits_at(w);
+            bits_of(WITHIN, w) = bits.selected, bits_of(EDGE, w) = bits.edge;
+        }
+        __syncthreads();
+        line.template each_batch<18>([&](auto batch) {
+            const uint32_t *within = &bits_of(WITHIN, uint32_t(batch.first) / WARP);
+            uint32_t key[batch.COUNT];
+#pragma unroll
+            for (int i = 0; i < batch.COUNT; i++)
+                key[i] = keys[batch.index_or_last(i)];
+#pragma unroll
+            for (int i = 0; i < batch.COUNT; i++) {
+                if (!batch.has(i))
+                    continue;
+                sorter.words[batch.index(i)] = key[i];
+                if (!selects || within[i * BITMAPS] >> lane_index() & 1)
+                    lowest = min(lowest, key[i]), highest = max(highest, key[i]);
+            }
+        });
+        return sum_up();
     }
 
     /* The bits of this thread's share that lie before pixel `end`. */
@@ -79,16 +107,26 @@ class block_ranks
     {
         /* An offset that the compiler does not know to be 0 keeps these out of the registers,
          * and their loads from pairing registers up. */
-        uint32_t in_local_memory[block_radix::MOST_ITEMS];
-        uint32_t *later_bits = in_local_memory + threadIdx.z;
-        pass_range passes = make_ranks(bits, free, later_bits);
+        uint32_t in_local_memory[block_radix::MOST_ITEMS + 4];
+        uint32_t *kept = in_local_memory + threadIdx.z, *later_bits = kept + 4;
+        uint64_t moves = bits.selected & free, opens = bits.opens_group();
+        if (job.spans.skip_below != 0 || spans_are_trimmed(&job.spans))
+            hold_back(bits, moves, opens);
+        packing packed = plan_packing(bits, moves);
+        kept[0] = packed.pixels, kept[1] = packed.pixels >> 32;
+        kept[2] = packed.before, kept[3] = packed.count;
+        if (packed.count < line.length) {
+            opens = pack(packed, bits.opens_span());
+            moves = UINT64_MAX;
+        }
+        pass_range passes = make_ranks(packed.count, moves, opens, later_bits);
         sorter.clear_counters();
         __syncthreads();
         sorter.start_items();
         if (passes.first == 0) {
             sorter.take_items();
             int first = opaque(sorter.first);
-            sorter.scatter(0, NARROW_MASK, [&](int i) {
+            sorter.scatter_by(bit_field{0, NARROW_MASK}, [&](int i) {
                 return (sorter.item[i] >> NARROW << INDEX_BITS) + first + i;
             });
         }
@@ -104,6 +142,8 @@ class block_ranks
             sorter.scatter(shift, (1 << bits) - 1);
             shift += bits;
         }
+        if (divided && kept[3] < line.length)
+            unpack({kept[0] | uint64_t(kept[1]) << 32, int(kept[2]), int(kept[3])});
     }
 
   private:
@@ -120,6 +160,11 @@ class block_ranks
     struct pass_range {
         int first, end;
         bool base_36; /* Of passes 2 and 3, which lets four passes do for the luminance of u8. */
+    };
+
+    struct packing {
+        uint64_t pixels;   /* Of this thread's share, those that are packed. */
+        int before, count; /* In earlier shares, and in all. */
     };
 
     /* Each has a bit for every pixel. They lie where the counters will be. */
@@ -219,6 +264,13 @@ class block_ranks
         });
     }
 
+    DEVICE_FUNCTION span_bits sum_up()
+    {
+        highest = block_scan(highest, larger()).total;
+        lowest = min(~block_scan(~lowest, larger()).total, highest);
+        return divided ? own_bits() : span_bits{};
+    }
+
     DEVICE_FUNCTION span_bits own_bits() const
     {
         const span_rule &spans = job.spans;
@@ -301,21 +353,91 @@ class block_ranks
         }
     }
 
+    /* Leaves the line whole unless packing pays. A span of one pixel need not move either. */
+    DEVICE_FUNCTION packing plan_packing(span_bits bits, uint64_t moves) const
+    {
+        if (!divided)
+            return {0, 0, line.length};
+        uint64_t opens = bits.opens_span(),
+                 may_go_on = (moves & ~opens) >> 1 | ~(bits.present >> 1);
+        uint64_t pixels = moves & (~opens | may_go_on);
+        scanned all = block_scan(__popcll(pixels), add());
+        bool pays = 4 * all.total <= 3 * line.length;
+        return {pixels, int(all.before), pays ? int(all.total) : line.length};
+    }
+
+    /* Shares out the packed keys anew, and gives those of a share that open a span but the first.
+     */
+    DEVICE_FUNCTION uint64_t pack(packing packed, uint64_t opens)
+    {
+        uint32_t *bitmap = sorter.counters, *next = sorter.words + packed.before;
+        for (int w = threadIdx.x; w < packed.count / WARP + 3; w += blockDim.x)
+            bitmap[w] = 0;
+        sorter.start_items();
+        sorter.take_items();
+        __syncthreads();
+        sorter.each_item([&](int i) {
+            if (packed.pixels >> i & 1)
+                *next++ = sorter.item[i];
+        });
+#pragma unroll 1
+        for (opens &= packed.pixels; opens != 0; opens &= opens - 1) {
+            uint32_t at = packed.before + __popcll(packed.pixels & ~opens & (opens - 1));
+            atomicOr(bitmap + at / WARP, (at > 0) << at % WARP);
+        }
+        __syncthreads();
+        sorter.share_out(packed.count);
+        const uint32_t *word = bitmap + min(sorter.first, packed.count) / WARP;
+        return bits_before(packed.count) &
+               (__funnelshift_r(word[0], word[1], sorter.first) |
+                uint64_t(__funnelshift_r(word[1], word[2], sorter.first)) << 32);
+    }
+
+    /* Turns the order of the packed pixels into that of the line, which is put together in the high
+     * halves of the words. Holding it in the sorter's items would make the passes spill. */
+    DEVICE_FUNCTION void unpack(packing packed)
+    {
+        uint16_t *indices = reinterpret_cast<uint16_t *>(sorter.counters);
+        uint16_t *halves = reinterpret_cast<uint16_t *>(sorter.words);
+        uint16_t *next = indices + packed.before;
+        uint32_t first = block_radix(line.length).first;
+#pragma unroll 1
+        for (uint64_t rest = packed.pixels; rest != 0; rest >>= 8, first += 8)
+#pragma unroll
+            for (int i = 0; i < 8; i++)
+                if (uint32_t(rest) >> i & 1)
+                    *next++ = first + i;
+        each_four([](uint32_t word, uint32_t index) { return __byte_perm(word, index, 0x5410); });
+#pragma unroll 4
+        for (int at = threadIdx.x; at < packed.count; at += blockDim.x)
+            halves[2 * indices[at] + 1] = indices[halves[2 * at] & INDEX_MASK];
+        __syncthreads();
+        each_four([](uint32_t word, uint32_t) { return word >> 16; });
+    }
+
+    /* Replaces each of the line's words by `change(word, index)`, and ends with a barrier. */
+    template <class Change>
+    DEVICE_FUNCTION void each_four(Change change) const
+    {
+#pragma unroll 4
+        for (uint32_t at = 4 * threadIdx.x; at < line.length; at += 4 * blockDim.x) {
+            uint4 &four = *reinterpret_cast<uint4 *>(sorter.words + at), was = four;
+            four = {change(was.x, at), change(was.y, at + 1), change(was.z, at + 2),
+                    change(was.w, at + 3)};
+        }
+        __syncthreads();
+    }
+
     /* Turns the keys into the first digits of their ranks, and returns the passes they need.
      * Counting from the lowest key saves some. */
-    DEVICE_FUNCTION pass_range make_ranks(span_bits bits, uint64_t free, uint32_t *later_bits)
+    DEVICE_FUNCTION pass_range make_ranks(int length, uint64_t moves, uint64_t opens,
+                                          uint32_t *later_bits)
     {
-        uint64_t moves = bits.selected & free, opens = bits.opens_group();
-        if (job.spans.skip_below != 0 || spans_are_trimmed(&job.spans))
-            hold_back(bits, moves, opens);
-        scanned groups = {};
-        if (divided) {
-            highest = __syncthreads_or(moves != 0) ? highest : lowest;
-            groups = block_scan(__popcll(opens), add());
-        }
+        scanned groups = divided ? block_scan(__popcll(opens), add()) : scanned{};
+        highest = length > 0 ? highest : lowest;
         /* What is held past the end gets the last group's highest key, and so stays there. */
-        sorter.pad(line.length, highest);
-        moves |= ~bits.present;
+        sorter.pad(length, highest);
+        moves |= divided ? ~bits_before(length) : UINT64_MAX;
         int idle = job.idle_bits;
         uint32_t spread = (highest - lowest) >> idle;
         uint64_t range = spread > 0 ? uint64_t(spread) + 1 : 0;

@@ -1,5 +1,5 @@
-/* Sorts columns and slanted lines of luminance codes with no scratch, on GPUs whose blocks can form
- * a cluster and reach each other's shared memory.
+/* Sorts columns and slanted lines of RGB or RGBA u8, by luminance or by a sample, with no scratch,
+ * on GPUs whose blocks can form a cluster and reach each other's shared memory.
  *
  * A cluster takes a bundle of 16 neighbouring lines, and each line has a block as its owner
  * (a small block owns two):
@@ -17,6 +17,46 @@
 #include "cuda/sort/bundle.cuh"
 #include "cuda/sort/chunk_words.cuh"
 #include "cuda/sort/sort.cuh"
+
+/* Luminance codes, or codes of a sample that go through the same passes: the key's sample in the
+ * second byte, then an empty byte, and the other two samples at the ends. */
+struct rgb_codes {
+    using format = rgb8;
+
+    template <int Count>
+    static DEVICE_FUNCTION void encode(const sort_views &job, uint32_t (&word)[Count])
+    {
+        if (job.code.kind == CODE_OF_LUMINANCE)
+            return luminance_codes::encode(job, word);
+        int channel = key_channel(&job.key);
+        uint32_t bytes = channel == 0 ? 0x2401 : channel == 1 ? 0x2410 : 0x1420;
+#pragma unroll
+        for (uint32_t &one : word)
+            one = __byte_perm(one ^ flip(job), 0, bytes);
+    }
+
+    template <int Count>
+    static DEVICE_FUNCTION void decode(const sort_views &job, uint32_t (&word)[Count])
+    {
+        if (job.code.kind == CODE_OF_LUMINANCE)
+            return luminance_codes::decode(job, word);
+        int channel = key_channel(&job.key);
+        uint32_t bytes = channel == 0 ? 0x4301 : channel == 1 ? 0x4310 : 0x4130;
+#pragma unroll
+        for (uint32_t &one : word)
+            one = __byte_perm(one ^ flip(job), 0, bytes);
+    }
+
+    static DEVICE_FUNCTION void order(const sort_views &job, block_radix &sorter, int length)
+    {
+        luminance_codes::order(job, sorter, length, job.code.kind != CODE_OF_LUMINANCE);
+    }
+
+    static DEVICE_FUNCTION uint32_t flip(const sort_views &job)
+    {
+        return job.key.order.descending ? UINT32_MAX : 0;
+    }
+};
 
 namespace
 {
@@ -55,7 +95,7 @@ DEVICE_FUNCTION void arrive_with_shared_memory()
 }
 
 /* Moves a bundle between the image and the blocks, which have `Each` lines along y. */
-template <bool Steep, int Each>
+template <class Codes, bool Steep, int Each>
 struct bundle_mover {
     using tile = bundle_tile<Steep, CLUSTER_LINES>;
     const cluster_job &job;
@@ -85,12 +125,12 @@ struct bundle_mover {
             if (InChunks) {
                 load_chunks(job.views.source(), row_of(tile), word);
             } else {
-                tile.template load<CLUSTER_LINES>(job.views.source(), rgb8());
+                tile.template load<CLUSTER_LINES>(job.views.source(), typename Codes::format());
 #pragma unroll
                 for (int line = 0; line < CLUSTER_LINES; line++)
                     word[line] = tile.of_line(line);
             }
-            luminance_codes::encode(job.views, word);
+            Codes::encode(job.views, word);
 #pragma unroll
             for (int line = 0; line < CLUSTER_LINES; line++)
                 held(line, tile.position) = word[line];
@@ -105,14 +145,14 @@ struct bundle_mover {
 #pragma unroll
             for (int line = 0; line < CLUSTER_LINES; line++)
                 word[line] = held(line, tile.position);
-            luminance_codes::decode(job.views, word);
+            Codes::decode(job.views, word);
             if (InChunks) {
                 store_chunks(job.views.destination, row_of(tile), word);
             } else {
 #pragma unroll
                 for (int line = 0; line < CLUSTER_LINES; line++)
                     tile.of_line(line) = word[line];
-                tile.template store<CLUSTER_LINES>(job.views.destination, rgb8());
+                tile.template store<CLUSTER_LINES>(job.views.destination, typename Codes::format());
             }
         });
     }
@@ -125,7 +165,8 @@ struct bundle_mover {
 
     DEVICE_FUNCTION bool has_all_columns() const
     {
-        return Steep && job.views.lines.width - bundle.first_line >= CLUSTER_LINES;
+        return Steep && std::is_same_v<Codes, rgb_codes> &&
+               job.views.lines.width - bundle.first_line >= CLUSTER_LINES;
     }
 
     DEVICE_FUNCTION coordinate row_of(const tile &tile) const
@@ -139,7 +180,7 @@ struct bundle_mover {
 #endif
 
 /* A kernel for columns that all lie in chunks has no other way, whose registers would spill. */
-template <bool Steep, int Each, bool OnlyChunks = false>
+template <class Codes, bool Steep, int Each, bool OnlyChunks = false>
 LINE_KERNEL void sort_cluster_lines([[maybe_unused]] const __grid_constant__ cluster_job job)
 {
 #if __CUDA_ARCH__ >= 900
@@ -148,7 +189,7 @@ LINE_KERNEL void sort_cluster_lines([[maybe_unused]] const __grid_constant__ clu
     cudaTriggerProgrammaticLaunchCompletion();
     int number = blockIdx.x / (CLUSTER_LINES / Each), launched = gridDim.x / (CLUSTER_LINES / Each);
     number += number < launched / 2 ? job.first : job.last + 1 - launched;
-    bundle_mover<Steep, Each> mover = {job, {job.views.lines, number, own_line()}};
+    bundle_mover<Codes, Steep, Each> mover = {job, {job.views.lines, number, own_line()}};
     line_extent own = mover.bundle.own;
     __cluster_barrier_wait();
 
@@ -166,7 +207,7 @@ LINE_KERNEL void sort_cluster_lines([[maybe_unused]] const __grid_constant__ clu
     __cluster_barrier_arrive();
     __cluster_barrier_wait();
 
-    luminance_codes::order(job.views, sorter, own.length);
+    Codes::order(job.views, sorter, own.length);
     arrive_with_shared_memory();
     __cluster_barrier_wait();
 
@@ -192,20 +233,25 @@ struct cluster_plan {
 };
 
 /* For bundles of at most `reach` positions. */
-cluster_plan plan_clusters(const line_set &lines, int bundles, int threads, int32_t reach,
+cluster_plan plan_clusters(const sort_job &job, int bundles, int threads, int32_t reach,
                            bool only_chunks = false)
 {
-    void (*const kernels[3][2])(cluster_job) = {
-        {sort_cluster_lines<false, 1>, sort_cluster_lines<false, 2>},
-        {sort_cluster_lines<true, 1>, sort_cluster_lines<true, 2>},
-        {sort_cluster_lines<true, 1, true>, sort_cluster_lines<true, 2, true>}};
+    using rgb = rgb_codes;
+    using rgba = rgba_codes;
+    void (*const kernels[][2])(cluster_job) = {
+        {sort_cluster_lines<rgb, false, 1>, sort_cluster_lines<rgb, false, 2>},
+        {sort_cluster_lines<rgb, true, 1>, sort_cluster_lines<rgb, true, 2>},
+        {sort_cluster_lines<rgb, true, 1, true>, sort_cluster_lines<rgb, true, 2, true>},
+        {sort_cluster_lines<rgba, false, 1>, sort_cluster_lines<rgba, false, 2>},
+        {sort_cluster_lines<rgba, true, 1>, sort_cluster_lines<rgba, true, 2>}};
     int each = threads <= SMALL_BLOCK ? 2 : 1;
     /* A thread's share may run on past the last position, and so may a tile. */
     int pitch = reach + block_radix::MOST_ITEMS;
     launch_shape shape = {dim3(bundles * (CLUSTER_LINES / each)), dim3(threads, each),
                           size_t(WORD) * each * (block_radix::COUNTERS * threads + pitch)};
     shape.cluster = CLUSTER_LINES / each;
-    return {kernels[lines.steep + only_chunks][each - 1], shape, pitch};
+    int kind = job.lines.steep + (job.source.channels == 4 ? 3 : only_chunks);
+    return {kernels[kind][each - 1], shape, pitch};
 }
 
 /* How many bundles have at most `reach` positions, in each of the two corners of slanted lines. */
@@ -223,8 +269,7 @@ pxw_status fits_in_clusters(const cuda_device &gpu, const sort_job &job, bool *f
 {
     const char *doing = "asking about clusters";
     int threads = block_radix::threads_for(longest_reach(job.lines, 1)), largest = 0, at_once = 0;
-    cluster_plan plan =
-        plan_clusters(job.lines, 1, threads, longest_reach(job.lines, CLUSTER_LINES));
+    cluster_plan plan = plan_clusters(job, 1, threads, longest_reach(job.lines, CLUSTER_LINES));
     launch_config config(gpu, plan.shape);
     cudaFuncAttributes built = {};
     if (gpu.has_clusters && plan.shape.shared <= gpu.shared_limit)
@@ -248,7 +293,7 @@ pxw_status sort_in_clusters(const cuda_device &gpu, const sort_job &job, job_scr
         return PXW_OK;
     const line_set &lines = job.lines;
     sort_views views = views_of(job);
-    bool columns = lines.steep && lines.slope == 0;
+    bool columns = job.source.channels == 3 && lines.steep && lines.slope == 0;
     cluster_job launched = {views, columns && lies_in_chunks(views.source()),
                             columns && lies_in_chunks(views.destination)};
     bool only_chunks =
@@ -260,7 +305,7 @@ pxw_status sort_in_clusters(const cuda_device &gpu, const sort_job &job, job_scr
         int32_t shorter = (threads - WARP) * block_radix::MOST_ITEMS;
         int in_each_corner = threads > SMALL_BLOCK ? bundles_within(lines, shorter) : 0;
         cluster_plan plan =
-            plan_clusters(lines, count - 2 * in_each_corner - done, threads, reach, only_chunks);
+            plan_clusters(job, count - 2 * in_each_corner - done, threads, reach, only_chunks);
         plan.shape.blocks.z = scratch.images;
         plan.shape.early = done > 0;
         launched.pitch = plan.pitch;

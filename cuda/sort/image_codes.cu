@@ -56,7 +56,7 @@ struct code_maker {
 
 struct coded_keys : stored_keys {
     static constexpr int DIGIT_BITS = 7, THREADS = 384, ITEMS = 20, BLOCKS = 2;
-    static constexpr bool CARRIES = false;
+    static constexpr bool CARRIES = false, KEEPS_DIGITS = false;
 
     DEVICE_FUNCTION uint32_t order_of(uint32_t code) const
     {

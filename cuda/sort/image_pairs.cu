@@ -1,6 +1,7 @@
 /* Sorts a whole image by any key, in radix passes over global memory. A pixel of one word travels
  * with its key. A wider one stays behind, and is fetched at the end by its index. */
 #include "cuda/sort/pairs.cuh"
+#include "cuda/sort/piece_move.cuh"
 #include "cuda/sort/pixel_facts.cuh"
 
 namespace
@@ -44,35 +45,20 @@ pxw_image one_word_each(const pxw_image &like, per_image<uint32_t> words,
 }
 
 struct gather_job {
-    static constexpr int BATCH = 4;
-    word_view source, destination;
+    static constexpr uint32_t EACH = 4 * MOVE_THREADS; /* The pixels of a block. */
+    piece_move move;
     per_image<uint32_t> order;
     uint32_t count;
 };
 
-template <class Format>
-__global__ void __launch_bounds__(ITEM_THREADS)
+template <class Unit>
+__global__ void __launch_bounds__(MOVE_THREADS)
     gather_pixels(const __grid_constant__ gather_job job)
 {
-    constexpr int BATCH = gather_job::BATCH;
-    uint32_t first = first_item(BATCH);
-    [[maybe_unused]] uint32_t origin[BATCH]; /* CUDA 12.2 overlooks the use of these two. */
-    [[maybe_unused]] pixel_batch<BATCH> batch;
-    auto is_present = [&](int i) { return first + i * WARP < job.count; };
-#pragma unroll
-    for (int i = 0; i < BATCH; i++)
-        origin[i] = is_present(i) ? job.order.own()[first + i * WARP] : 0;
-    coordinate from[BATCH], to[BATCH];
-#pragma unroll
-    for (int i = 0; i < BATCH; i++) {
-        from[i] = {int32_t(origin[i]), 0, is_present(i)};
-        to[i] = {int32_t(first + i * WARP), 0, is_present(i)};
-    }
-    wrap_coordinates(job.source.width, from);
-    wrap_coordinates(job.destination.width, to);
-    Format format(job.source.format);
-    batch.load(job.source, format, [&](int i) { return from[i]; });
-    batch.store(job.destination, format, [&](int i) { return to[i]; });
+    await_last_kernel();
+    uint32_t first = blockIdx.x * job.EACH;
+    gather_pieces<Unit>(job.move, first, min(job.EACH, job.count - first),
+                        [&](uint32_t pixel) { return __ldcs(job.order.own() + pixel); });
 }
 
 } // namespace
@@ -96,13 +82,16 @@ pxw_status sort_image_pairs(const cuda_device &gpu, const sort_job &job, job_scr
                            job.destination);
 
     /* A gather pays a whole sector for each piece of a pixel, so planes are packed first. */
-    gather_job gather = {views.source(), views.destination, sorter.words(), count};
+    pxw_image packed = job.source;
     if (!views.apart || access_for_reading(&job.source).path != ACCESS_PACKED) {
-        pxw_image packed = scratch.view(job.source, PXW_PADDED, sorter.spare().first);
+        packed = scratch.view(job.source, PXW_PADDED, sorter.spare().first);
         TRY(copy_pixels(gpu, job.source, packed));
-        gather.source = words_of(packed);
     }
-    auto kernel = pixel_words(gather.source.format) == 2 ? gather_pixels<bounded_format<2>>
-                                                         : gather_pixels<bounded_format<4>>;
-    return launch(gpu, kernel, shape_for_items(count, gather.BATCH, scratch.images), gather);
+    gather_job gather = {pieces_between(packed, job.destination), sorter.words(), count};
+    auto kernel =
+        kernel_for_unit(gather.move.unit, [](auto unit) { return gather_pixels<decltype(unit)>; });
+    return launch(
+        gpu, kernel,
+        {dim3(divide_up(count, gather.EACH), 1, scratch.images), MOVE_THREADS, 0, gpu.starts_early},
+        gather);
 }

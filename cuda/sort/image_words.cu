@@ -31,6 +31,19 @@ struct by_luminance {
     }
 };
 
+struct by_hue {
+    static constexpr int DIGIT_BITS = 7;
+    static constexpr bool HALVES = false, BYTES = true, PERMUTED = true;
+    key_rule rule;
+
+    DEVICE_FUNCTION uint32_t operator()(uint32_t word) const
+    {
+        key_rule hue = {PXW_KEY_HUE, {PXW_U8, 3}, {}, 0};
+        return whole_key(pixel_key({word & 0xFF, word >> 8 & 0xFF, word >> 16 & 0xFF}, &hue),
+                         &rule);
+    }
+};
+
 template <pxw_type Type>
 struct by_value {
     static constexpr int DIGIT_BITS = 8;
@@ -43,15 +56,9 @@ struct by_value {
     {
     }
 
-    /* The order of float_key() in half its instructions, since every pass wants it three times.
-     * CUDA's arithmetic turns -0 into 0 and any NaN into 0x7FFFFFFF, the last of all. A half's bits
-     * keep their order in the top of a float's, as long as a NaN stays one. */
     DEVICE_FUNCTION uint32_t operator()(uint32_t word) const
     {
-        if (HALVES)
-            word = Type == PXW_F16 && (word & 0x7FFF) > F16_INFINITY ? F32_QUIET_NAN : word << 16;
-        uint32_t bits = float_bits(__fmaf_rn(float_from_bits(word), direction, 0));
-        return (bits ^ (int32_t(bits) >> 31 | SIGN_BIT)) + nan_first;
+        return order_of_gray(word, Type, direction, nan_first);
     }
 };
 
@@ -60,7 +67,7 @@ struct pixel_words_by {
     using item = uint32_t;
     static constexpr int DIGIT_BITS = Order::DIGIT_BITS, THREADS = 384, ITEMS = 20, BLOCKS = 2,
                          BATCH = 8;
-    static constexpr bool CARRIES = false;
+    static constexpr bool CARRIES = false, KEEPS_DIGITS = std::is_same_v<Order, by_hue>;
     pixel_run from, to;
     Order order_of;
 
@@ -135,16 +142,12 @@ pxw_status sort_by(const cuda_device &gpu, const sort_job &job, job_scratch &scr
     return direct ? PXW_OK : copy_pixels(gpu, from, job.destination);
 }
 
-bool is_gray_value(const key_rule &key)
-{
-    return key.format.channels == 1 && key_channel(&key) == 0 && type_is_float(key.format.type);
-}
-
 } // namespace
 
 bool word_gives_key(const sort_job &job)
 {
-    bool of_bytes = job.key.key == PXW_KEY_LUMINANCE && job.key.format.type == PXW_U8;
+    bool of_bytes = (job.key.key == PXW_KEY_LUMINANCE || job.key.key == PXW_KEY_HUE) &&
+                    job.key.format.type == PXW_U8 && job.key.format.channels >= 3;
     return job.key_image.channels == 0 &&
            (job_code(&job).kind == CODE_OF_SAMPLE || of_bytes || is_gray_value(job.key));
 }
@@ -154,6 +157,8 @@ pxw_status sort_image_words(const cuda_device &gpu, const sort_job &job, job_scr
     key_order order = job.key.order;
     if (code_rule code = job_code(&job); code.kind == CODE_OF_SAMPLE)
         return sort_by(gpu, job, scratch, by_sample{code}, code.shift, code.bits);
+    if (job.key.key == PXW_KEY_HUE)
+        return sort_by(gpu, job, scratch, by_hue{job.key}, 0, bits_for(job.key.largest));
     if (!is_gray_value(job.key))
         return sort_by(gpu, job, scratch, by_luminance{order.descending}, CODE_KEY_SHIFT,
                        CODE_KEY_BITS);

@@ -32,6 +32,8 @@ DEVICE_FUNCTION void with_format_to_read(const sort_views &job, int role, Work w
         with_type(format.type, [&](auto type) INLINED { work(known_format<type.value, 3>()); });
     else if (pixel_size(format) == 1 && (role != job.keyed || key_channel(&job.key) == 0))
         work(gray8());
+    else if (format.type == PXW_F32 && role == job.keyed && is_gray_value(job.key))
+        work(known_format<PXW_F32, 1>());
     else
         work(format);
 }

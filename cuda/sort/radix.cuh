@@ -4,15 +4,15 @@
 
 #include "cuda/sort/radix_pass.cuh"
 
-constexpr int MOST_PASSES = 4;
+constexpr int MOST_PASSES = 4; /* For each word of a key. */
 
 /* Keys in an array, in the order of pxw_sort_arrays(), with columns. */
 template <class Key>
 struct array_keys {
     using item = Key;
     static constexpr int WORDS = sizeof(Key) / sizeof(uint32_t);
-    static constexpr int DIGIT_BITS = 8, THREADS = 384, ITEMS = WORDS == 1 ? 16 : 12, BLOCKS = 2;
-    static constexpr bool CARRIES = true;
+    static constexpr int DIGIT_BITS = 8, THREADS = 384, ITEMS = WORDS == 1 ? 16 : 15, BLOCKS = 2;
+    static constexpr bool CARRIES = true, KEEPS_DIGITS = true;
     per_image<Key> from, to;
     pxw_key_type type;
     key_order order;
@@ -49,10 +49,11 @@ struct array_keys {
 using stored_keys = array_keys<uint32_t>;
 
 /* What the blocks of one sort tell each other, for keys of this kind. */
-template <class Keys>
+template <class Keys, class Key = uint32_t>
 struct radix_state {
-    static constexpr int DIGITS = 1 << Keys::DIGIT_BITS;
-    static constexpr size_t HEAD = MOST_PASSES * (DIGITS + WARP);
+    static constexpr int DIGITS = 1 << Keys::DIGIT_BITS,
+                         PASSES = MOST_PASSES * sizeof(Key) / sizeof(uint32_t);
+    static constexpr size_t HEAD = PASSES * (DIGITS + WARP);
     const job_scratch &scratch;
     item_count count;
     uint32_t tiles;
@@ -60,7 +61,7 @@ struct radix_state {
 
     radix_state(uint32_t count, job_scratch &scratch)
         : scratch(scratch), count{count}, tiles(divide_up<uint32_t>(count, radix_tile<Keys>::SIZE)),
-          words(scratch.take<uint32_t>(size(MOST_PASSES)))
+          words(scratch.take<uint32_t>(size(PASSES)))
     {
     }
 
@@ -88,7 +89,7 @@ struct radix_state {
                                         count,
                                         first_shift + pass * Keys::DIGIT_BITS,
                                         words + pass * DIGITS,
-                                        words + (MOST_PASSES * DIGITS + pass * WARP),
+                                        words + (PASSES * DIGITS + pass * WARP),
                                         words + size(pass)};
         return launch(gpu, radix_pass<PassKeys>,
                       {dim3(tiles, 1, scratch.images), Keys::THREADS,
@@ -108,7 +109,7 @@ struct counting_job {
 };
 
 /* `maker.make(first, is_present, key)` gives a thread Maker::BATCH keys, a warp apart. */
-template <int Bits, class Maker>
+template <int Bits, class Key, class Maker>
 __global__ void __launch_bounds__(COUNTING_THREADS, COUNTING_BLOCKS_EACH / 2)
     make_and_count(const __grid_constant__ counting_job<Maker> job)
 {
@@ -121,7 +122,7 @@ __global__ void __launch_bounds__(COUNTING_THREADS, COUNTING_BLOCKS_EACH / 2)
     uint32_t first = (blockIdx.x * COUNTING_THREADS + warp_index() * WARP) * BATCH + lane_index();
 #pragma unroll 1
     for (; first < count; first += gridDim.x * COUNTING_THREADS * BATCH) {
-        uint32_t key[BATCH];
+        Key key[BATCH];
         auto is_present = [&](int i) { return first + i * WARP < count; };
         job.maker.make(first, is_present, key);
         auto count_each = [&](auto counts) {
@@ -142,19 +143,19 @@ __global__ void __launch_bounds__(COUNTING_THREADS, COUNTING_BLOCKS_EACH / 2)
             atomicAdd(job.histograms.own() + i, histograms[i]);
 }
 
-template <class Keys>
+template <class Keys, class Key>
 template <class Maker>
-pxw_status radix_state<Keys>::count_digits(const cuda_device &gpu, const Maker &maker, int shift,
-                                           int passes) const
+pxw_status radix_state<Keys, Key>::count_digits(const cuda_device &gpu, const Maker &maker,
+                                                int shift, int passes) const
 {
     TRY(scratch.clear(gpu, words, size(passes)));
     uint32_t blocks =
         std::min(divide_up<uint32_t>(count.most, COUNTING_THREADS * Maker::BATCH),
                  divide_up<uint32_t>(COUNTING_BLOCKS_EACH * gpu.multiprocessors, scratch.images));
-    return launch(gpu, make_and_count<Keys::DIGIT_BITS, Maker>,
-                  {dim3(blocks, 1, scratch.images), COUNTING_THREADS,
-                   MOST_PASSES * DIGITS * sizeof(uint32_t)},
-                  counting_job<Maker>{maker, count, shift, passes, words});
+    return launch(
+        gpu, make_and_count<Keys::DIGIT_BITS, Key, Maker>,
+        {dim3(blocks, 1, scratch.images), COUNTING_THREADS, PASSES * DIGITS * sizeof(uint32_t)},
+        counting_job<Maker>{maker, count, shift, passes, words});
 }
 
 /* For kernels with a thread for each item, or for each few. */

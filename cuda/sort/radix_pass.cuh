@@ -86,6 +86,13 @@ DEVICE_FUNCTION uint32_t lanes_with_digit(uint32_t digit, int minus_one)
     return same;
 }
 
+/* A pass may order many segments of its array, each by itself. A tile lies within one. */
+struct tile_place {
+    uint32_t first, present; /* Its items. */
+    uint32_t segment_first;
+    const uint32_t *histogram; /* Of the digit, over the segment. */
+};
+
 template <class Keys>
 class radix_tile
 {
@@ -94,15 +101,18 @@ class radix_tile
                          ITEMS = Keys::ITEMS, SIZE = THREADS * ITEMS, WARPS = THREADS / WARP;
     static_assert(DIGITS <= THREADS);
     using item_type = typename Keys::item;
+    /* For an order that takes too long to work out three times. */
+    static constexpr bool KEEPS_DIGITS = Keys::KEEPS_DIGITS;
 
     struct memory {
         item_type item[SIZE];
         uint32_t counter[WARPS][DIGITS];
         uint32_t offset[DIGITS]; /* From an index in `item` to one in the output. */
         uint32_t ticket;
+        uint8_t digit[KEEPS_DIGITS ? SIZE : 1];
     };
 
-    DEVICE_FUNCTION radix_tile(const radix_pass_job<Keys> &job, uint32_t count)
+    DEVICE_FUNCTION explicit radix_tile(const radix_pass_job<Keys> &job)
         : job(job), shared(*dynamic_shared<memory>())
     {
         /* Tiles are taken in the order that blocks start, so none waits for one that has not. */
@@ -111,33 +121,40 @@ class radix_tile
         for (int digit = lane_index(); digit < DIGITS; digit += WARP)
             shared.counter[warp_index()][digit] = 0;
         __syncthreads();
-        tile = shared.ticket;
-        present = min(uint32_t(SIZE), count - min(count, tile * SIZE));
+        number = shared.ticket;
     }
 
     template <bool Full>
-    DEVICE_FUNCTION void sort()
+    DEVICE_FUNCTION void sort(tile_place given)
     {
+        place = given;
+        uint32_t present = place.present;
         item_type word[ITEMS], sorted[ITEMS];
         uint32_t slot[ITEMS];
         auto is_present = [&](int i) { return Full || own(i) < present; };
-        job.keys.load(tile * SIZE + own(0), is_present, word);
+        job.keys.load(place.first + own(0), is_present, word);
         auto digit_at = [&](int i, int shift) {
             return is_present(i) ? digit_of(word[i], shift) : DIGITS - 1;
         };
 
 #pragma unroll
-        for (int i = 0; i < ITEMS; i++)
-            slot[i] = rank_in_warp(digit_at(i, job.shift));
+        for (int i = 0; i < ITEMS; i++) {
+            uint32_t digit = digit_at(i, job.shift);
+            slot[i] = rank_in_warp(digit) + (KEEPS_DIGITS ? digit << 16 : 0);
+        }
         __syncthreads();
 
-        uint32_t total, start = offset_warps(&total);
+        uint32_t total, start = offset_warps(Full ? 0 : SIZE - present, &total);
         __syncthreads();
         int shift = opaque(job.shift);
 #pragma unroll
         for (int i = 0; i < ITEMS; i++) {
-            slot[i] += shared.counter[warp_index()][digit_at(i, shift)];
+            uint32_t digit = KEEPS_DIGITS ? slot[i] >> 16 : digit_at(i, shift);
+            slot[i] =
+                shared.counter[warp_index()][digit] + (KEEPS_DIGITS ? slot[i] & 0xFFFF : slot[i]);
             shared.item[slot[i]] = word[i];
+            if constexpr (KEEPS_DIGITS)
+                shared.digit[slot[i]] = digit;
         }
         [[maybe_unused]] uint32_t carried[ITEMS];
         if constexpr (Keys::CARRIES)
@@ -149,19 +166,27 @@ class radix_tile
         auto is_written = [&](int i) { return Full || i * THREADS + threadIdx.x < present; };
 #pragma unroll
         for (int i = 0; i < ITEMS; i++) {
-            sorted[i] = shared.item[i * THREADS + threadIdx.x];
-            to[i] = shared.offset[digit_of(sorted[i], shift)] + i * THREADS + threadIdx.x;
+            uint32_t at = i * THREADS + threadIdx.x;
+            sorted[i] = shared.item[at];
+            to[i] =
+                shared.offset[KEEPS_DIGITS ? shared.digit[at] : digit_of(sorted[i], shift)] + at;
         }
         job.keys.store(to, is_written, sorted);
         if constexpr (Keys::CARRIES)
             carry_columns(is_present, is_written, slot, to, carried);
     }
 
-    uint32_t tile, present;
+    uint32_t number;
 
   private:
     const radix_pass_job<Keys> &job;
     memory &shared;
+    tile_place place;
+
+    DEVICE_FUNCTION bool opens_segment() const
+    {
+        return place.first == place.segment_first;
+    }
 
     /* Each warp has a run of the tile, and takes it 32 items at a time. */
     static DEVICE_FUNCTION uint32_t own(int i)
@@ -189,11 +214,12 @@ class radix_tile
 
     DEVICE_FUNCTION volatile uint32_t &status() const
     {
-        return job.status.own()[size_t(tile) * DIGITS + threadIdx.x];
+        return job.status.own()[size_t(number) * DIGITS + threadIdx.x];
     }
 
-    /* A thread for each digit turns the warps' counts into offsets, and returns the first. */
-    DEVICE_FUNCTION uint32_t offset_warps(uint32_t *total)
+    /* A thread for each digit turns the warps' counts into offsets, and returns the first. Items
+     * that are `absent` have been counted as the last digit. */
+    DEVICE_FUNCTION uint32_t offset_warps(uint32_t absent, uint32_t *total)
     {
         uint32_t count[WARPS] = {};
         *total = 0;
@@ -201,7 +227,8 @@ class radix_tile
 #pragma unroll
             for (int warp = 0; warp < WARPS; warp++)
                 *total += count[warp] = shared.counter[warp][threadIdx.x];
-            if (tile > 0)
+            *total -= threadIdx.x == DIGITS - 1 ? absent : 0;
+            if (!opens_segment())
                 status() = *total + 1;
         }
         uint32_t start = block_scan_after_barrier(*total, add()).before, next = start;
@@ -216,13 +243,14 @@ class radix_tile
     DEVICE_FUNCTION void settle(uint32_t start, uint32_t total)
     {
         uint32_t first = 0;
-        if (tile == 0)
-            first = block_scan(threadIdx.x < DIGITS ? job.histogram.own()[threadIdx.x] : 0, add())
-                        .before;
+        if (opens_segment())
+            first =
+                place.first +
+                block_scan(threadIdx.x < DIGITS ? place.histogram[threadIdx.x] : 0, add()).before;
         if (threadIdx.x >= DIGITS)
             return;
-        if (tile > 0)
-            first = look_back<DIGITS>(job.status.own() + threadIdx.x, tile);
+        if (!opens_segment())
+            first = look_back<DIGITS>(job.status.own() + threadIdx.x, number);
         status() = (first + total) | SETTLED;
         shared.offset[threadIdx.x] = first - start;
     }
@@ -255,7 +283,7 @@ class radix_tile
         if (column == job.columns.count)
             return;
         const uint32_t *from = job.columns.from[column];
-        uint32_t first = tile * SIZE + own(0);
+        uint32_t first = place.first + own(0);
 #pragma unroll
         for (int i = 0; i < ITEMS; i++)
             word[i] = from && is_present(i) ? (from + first)[i * WARP] : first + i * WARP;
@@ -269,9 +297,11 @@ __global__ void __launch_bounds__(Keys::THREADS, Keys::BLOCKS)
     await_last_kernel();
     let_next_kernel_start();
     uint32_t count = job.count.own();
-    radix_tile<Keys> tile(job, count);
-    if (tile.present == tile.SIZE)
-        tile.template sort<true>();
-    else if (tile.present > 0)
-        tile.template sort<false>();
+    radix_tile<Keys> tile(job);
+    uint32_t first = tile.number * tile.SIZE, left = count - min(count, first);
+    tile_place place = {first, min(uint32_t(tile.SIZE), left), 0, job.histogram.own()};
+    if (place.present == tile.SIZE)
+        tile.template sort<true>(place);
+    else if (place.present > 0)
+        tile.template sort<false>(place);
 }

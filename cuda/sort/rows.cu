@@ -34,7 +34,13 @@ LINE_KERNEL void sort_row_ranks(const __grid_constant__ Job given)
     block_radix sorter(line.length);
     block_ranks ranks(job, line, sorter, spans_divide_lines(&job.spans));
     ranks.order(ranks.inspect(), UINT64_MAX);
-    block_gather(job, line, sorter).move();
+    if (job.permutation.first) {
+        uint32_t first = line.y * line.length, *indices = job.permutation.own() + first;
+#pragma unroll 4
+        for (int i = threadIdx.x; i < line.length; i += blockDim.x)
+            __stcs(indices + i, first + (sorter.words[i] & INDEX_MASK));
+    }
+    block_gather(job, line, sorter, 0, line.length).move();
 }
 
 /* A line is read for its keys and again to be moved. With more threads for each line, fewer lines

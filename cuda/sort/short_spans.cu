@@ -108,6 +108,31 @@ struct warp_spans {
         __syncwarp();
     }
 
+    /* Only their order counts, which the commonest pixels of one word give more quickly. */
+    DEVICE_FUNCTION void make_keys(const pixel_batch<ITEMS> &pixels, Format format,
+                                   uint32_t (&key)[ITEMS]) const
+    {
+        const key_rule &rule = job.views.key;
+        bool one_word = Format::MOST_WORDS == 1;
+        uint32_t flip = rule.order.descending ? UINT32_MAX : 0;
+        auto each = [&](auto key_of) {
+#pragma unroll
+            for (int i = 0; i < ITEMS; i++)
+                key[i] = key_of(pixels.word[0][i]);
+        };
+        if (one_word && format.type == PXW_U8 && rule.key == PXW_KEY_LUMINANCE)
+            each([&](uint32_t word) { return luminance_of_word(word ^ flip); });
+        else if (one_word && format.type == PXW_U8 && format.channels == 1 &&
+                 key_channel(&rule) == 0)
+            each([&](uint32_t word) { return word ^ flip; });
+        else if (one_word && format.type == PXW_F32 && is_gray_value(rule))
+            each([&](uint32_t word) {
+                return order_of_gray(word, PXW_F32, flip ? -1 : 1, rule.order.nan_first);
+            });
+        else
+            each_key(pixels, format, rule, [&](int i, uint32_t made) { key[i] = made; });
+    }
+
     DEVICE_FUNCTION void sort() const
     {
         const sort_views &views = job.views;
@@ -116,7 +141,7 @@ struct warp_spans {
         auto where = [&](int i) { return at[i]; };
         pixels.load(views.moved, format, where);
         uint32_t key[ITEMS];
-        each_key(pixels, format, views.key, [&](int i, uint32_t made) { key[i] = made; });
+        make_keys(pixels, format, key);
         order(key);
         /* Pixels change places in the slots, a word at a time. */
         uint32_t from[ITEMS];

@@ -3,9 +3,11 @@
  * How is a line reached? Rows and the whole image are straight already. Other lines are
  * straightened into scratch and put back afterwards, and channels that are sorted apart become a
  * batch of gray planes there. A job keeps its `lines`, which straight_line maps to the rows of the
- * copy. Only the clusters straighten for themselves, on chip.
+ * copy. Two sorters do without that: the clusters straighten on chip, and a line order
+ * straightens only keys.
  *
  * What travels, and what orders it? That is the table of sorters, and choose_sorter(). */
+#include "cuda/sort/line_order.cuh"
 #include "cuda/sort/sort.cuh"
 
 extern "C" {
@@ -20,11 +22,13 @@ constexpr size_t PART_SCRATCH = size_t(256) << 20;
 
 enum sorter_number {
     COUNTING,
+    GRAY_SPANS,
     SHORT_SPANS,
     WARP_CODES,
     BLOCK_CODES,
     BLOCK_RANKS,
     CLUSTERS,
+    LINE_ORDER,
     WINDOWS,
     IMAGE_CODES,
     IMAGE_WORDS,
@@ -45,6 +49,7 @@ struct sorter {
 
 const sorter SORTERS[] = {
     {sort_by_counting, 0.2, 1, DESCRIBED("counted")},
+    {sort_gray_spans, 1, 1, DESCRIBED("a block for each line, whose spans are counted")},
     {sort_short_spans, 1, 1, DESCRIBED("a warp for a few spans, by a sorting network")},
     {sort_codes_in_warps, 1, 1, DESCRIBED("a warp for each line, with pixel and key in one word")},
     {sort_codes_in_blocks, 1, 1,
@@ -54,7 +59,11 @@ const sorter SORTERS[] = {
      1.5,
      1,
      {"tiled transpose within a cluster of blocks, with pixel and key in one word"}},
-    {sort_in_windows, 4, 13,
+    {sort_by_line_order,
+     2.5,
+     3,
+     {"keys straightened in scratch and ordered, then each pixel moved once"}},
+    {sort_in_windows, 3, 10,
      DESCRIBED("short spans on chip, long ones by radix passes over global memory")},
     {sort_image_codes, 2.8, 5,
      DESCRIBED("three radix passes over global memory, with pixel and key in one word")},
@@ -69,16 +78,35 @@ bool is_straight(const line_set &lines)
 
 bool goes_through_scratch(const sort_job &job, int number)
 {
-    return job.each_channel || (!is_straight(job.lines) && number != CLUSTERS);
+    return job.each_channel ||
+           (!is_straight(job.lines) && number != CLUSTERS && number != LINE_ORDER);
+}
+
+/* A gray float of 16 bits has room for its key above it, and so passes for a sample's code. */
+code_rule code_of(const sort_job &job)
+{
+    bool is_half =
+        job.key_image.channels == 0 && is_gray_value(job.key) && type_size(job.source.type) == 2;
+    return is_half ? code_rule{CODE_OF_SAMPLE, 16, 16} : job_code(&job);
+}
+
+bool can_write_permutation(const cuda_device &gpu, const sort_job &job)
+{
+    return job.permutation.channels > 0 && lines_are_rows(&job.lines) && !job.lines.listed &&
+           fits_in_block(gpu, job);
 }
 
 /* For straight lines. */
 sorter_number choose_sorter(const cuda_device &gpu, const sort_job &job, bool ragged)
 {
     bool divided = spans_divide_lines(&job.spans);
-    code_kind code = divided ? CODE_NONE : job_code(&job).kind;
+    code_kind code = divided ? CODE_NONE : code_of(job).kind;
+    if (can_write_permutation(gpu, job))
+        return BLOCK_RANKS;
     if (code == CODE_OF_SAMPLE && pixel_size(view_format(&job.source)) == 1 && !job.lines.listed)
         return COUNTING;
+    if (has_gray_spans(job))
+        return GRAY_SPANS;
     if (has_short_spans(job) && !ragged)
         return SHORT_SPANS;
     if (!job.lines.whole && fits_in_block(gpu, job))
@@ -90,12 +118,40 @@ sorter_number choose_sorter(const cuda_device &gpu, const sort_job &job, bool ra
                                      : IMAGE_PAIRS;
 }
 
+/* RGB or RGBA u8 that is sorted in whole lines, by its luminance or by a sample. */
+bool suits_clusters(const sort_job &job)
+{
+    return job.source.type == PXW_U8 && job.source.channels >= 3 && job.key_image.channels == 0 &&
+           !spans_divide_lines(&job.spans) &&
+           (job.key.key == PXW_KEY_LUMINANCE || key_channel(&job.key) >= 0);
+}
+
+/* For other lines, puts a sorter that needs no straight copy in the place of one that does. */
+pxw_status spare_the_copy(const cuda_device &gpu, const sort_job &job, int *number)
+{
+    constexpr int SECTOR = 32; /* The fewest bytes that memory gives. */
+    if (is_straight(job.lines) || job.each_channel || !fits_in_block(gpu, job))
+        return PXW_OK;
+    bool in_clusters = false;
+    if (suits_clusters(job))
+        TRY(fits_in_clusters(gpu, job, &in_clusters));
+    /* Pixels of less than a word are quicker to straighten than their keys. */
+    int size = pixel_size(view_format(&job.source)), padded = 1 << bits_for(size - 1);
+    if (in_clusters)
+        *number = CLUSTERS;
+    else if (*number == BLOCK_RANKS && size >= WORD &&
+             lines_held(gpu, job.lines, padded) * padded >= SECTOR)
+        *number = LINE_ORDER;
+    return PXW_OK;
+}
+
 /* These sorters need no scratch, and have a form of their kernel that reads a table. */
 bool takes_lists(const sort_job &job, int number)
 {
     return lines_are_rows(&job.lines) && !job.lines.listed && !job.each_channel &&
+           job.permutation.channels == 0 &&
            (number == WARP_CODES || number == BLOCK_CODES || number == BLOCK_RANKS ||
-            (number == COUNTING && counts_in_warps(job)));
+            number == GRAY_SPANS || (number == COUNTING && counts_in_warps(job)));
 }
 
 /* Planes follow each other channel by channel, so the colours of all images make one batch. */
@@ -182,13 +238,15 @@ sort_views views_of(const sort_job &job)
                         job.key_image.channels > 0 ? sort_views::KEY_IMAGE : sort_views::SOURCE,
                         job.key,
                         key_idle_bits(&job.key),
-                        job_code(&job),
+                        code_of(job),
                         job.lines,
                         job.spans,
                         apart,
                         !apart && !views_identical(&job.source, &job.destination),
                         job.scale != nullptr,
                         job.scale ? *job.scale : scale_stage{}};
+    views.permutation = {static_cast<uint32_t *>(job.permutation.channel[0].data),
+                         size_t(job.permutation.image_stride)};
     for (const word_view &view : views.read)
         views.wrap |= job.lines.whole ? view.width | source.width | views.destination.width : 0;
     return views;
@@ -203,16 +261,13 @@ pxw_status prepare_sort(const cuda_device &gpu, const sort_job &job, job_method 
     sort_job one = planes_as_images(part_of(job, 0, 1));
     method.number = choose_sorter(gpu, one, ragged);
     method.takes_lists = takes_lists(job, method.number);
+    method.writes_permutation = can_write_permutation(gpu, job);
     if (ragged && !method.takes_lists)
         return PXW_OK;
     one = planes_as_images(straight_job(part_of(job, 0, 1), method.number, &copies));
-    bool luminance_codes_on_chip = (method.number == WARP_CODES || method.number == BLOCK_CODES) &&
-                                   job_code(&job).kind == CODE_OF_LUMINANCE;
-    bool in_clusters = false;
-    if (luminance_codes_on_chip && !is_straight(job.lines))
-        TRY(fits_in_clusters(gpu, job, &in_clusters));
-    method.number = in_clusters ? CLUSTERS : method.number;
-    method.takes_scale = luminance_codes_on_chip;
+    method.takes_scale = (method.number == WARP_CODES || method.number == BLOCK_CODES) &&
+                         job_code(&job).kind == CODE_OF_LUMINANCE;
+    TRY(spare_the_copy(gpu, job, &method.number));
     const sorter &chosen = SORTERS[method.number];
     bool staged = goes_through_scratch(job, method.number);
 

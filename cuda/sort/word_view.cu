@@ -65,3 +65,18 @@ word_view words_of(const pxw_image &batch)
     }
     return all;
 }
+
+piece_move pieces_between(const pxw_image &from, const pxw_image &to)
+{
+    word_view source = words_of(from), destination = words_of(to);
+    int size = pixel_size(source.format), sample = type_size(from.type);
+    bool whole = source.unit >= size && source.unit == destination.unit &&
+                 source.to_channels == destination.to_channels;
+    auto side_of = [&](const pxw_image &image, const word_view &view) {
+        piece_move::side side = {{}, view.image_stride, view.width};
+        std::copy_n(whole ? view.channel : image.channel, image.channels, side.channel);
+        return side;
+    };
+    int unit = whole ? source.unit : std::min({source.unit, destination.unit, sample});
+    return {side_of(from, source), side_of(to, destination), sample, unit, divide_up(size, unit)};
+}

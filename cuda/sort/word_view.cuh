@@ -39,3 +39,15 @@ inline size_t padded_size(const pxw_image &images)
 
 /* Of a list it has the first image's pointers and strides, and the ways that suit all of them. */
 word_view words_of(const pxw_image &batch);
+
+/* How pixels go from one view to another of their format, in `count` pieces of `unit` bytes. */
+struct piece_move {
+    struct side {
+        pxw_channel channel[4];
+        ptrdiff_t image_stride;
+        uint32_t width; /* As in a word_view. */
+    } from, to;
+    int sample_size, unit, count;
+};
+
+piece_move pieces_between(const pxw_image &from, const pxw_image &to);

@@ -237,10 +237,25 @@ struct pixel_batch {
             return store_whole<uint4>(view, where);
         if (pixel_words(format) == 2 && view.unit == sizeof(uint2))
             return store_whole<uint2>(view, where);
+        if (pixel_words(format) == 2 && pixel_size(format) == 6 && view.unit == 2)
+            return store_halves(view, where);
 #pragma unroll
         for (int word_index = 0; word_index < 4; word_index++)
             if (word_index == 0 || word_index < pixel_words(format))
                 store_words(view, format, word_index, where, word[word_index]);
+    }
+
+    /* Three of them, which the cache takes sooner one after another than word by word. */
+    template <class Where>
+    DEVICE_FUNCTION void store_halves(const word_view &view, Where where) const
+    {
+#pragma unroll
+        for (int i = 0; i < Count; i++)
+            if (coordinate at = where(i); at.present)
+#pragma unroll
+                for (int c = 0; c < 3; c++)
+                    *pieces<uint16_t>::at(view, {PXW_U16, 3}, 2 * c, at) =
+                        word[c / 2][i] >> c % 2 * 16;
     }
 
     /* For pixels that are one `Unit` each. */
@@ -365,4 +380,16 @@ DEVICE_FUNCTION uint32_t word_from_code(uint32_t code, bool descending)
 {
     pixel p = pixel_from_code(code, descending);
     return p.red + (p.green << 8) + (p.blue << 16);
+}
+
+/* The order of float_key() in half its instructions, for a `direction` of 1 or -1. CUDA's
+ * arithmetic turns -0 into 0 and any NaN into 0x7FFFFFFF, the last of all. A half's bits keep their
+ * order in the top of a float's, as long as a NaN stays one. */
+DEVICE_FUNCTION uint32_t order_of_gray(uint32_t word, pxw_type type, float direction,
+                                       uint32_t nan_first)
+{
+    if (type != PXW_F32)
+        word = type == PXW_F16 && (word & 0x7FFF) > F16_INFINITY ? F32_QUIET_NAN : word << 16;
+    uint32_t bits = float_bits(__fmaf_rn(float_from_bits(word), direction, 0));
+    return (bits ^ (int32_t(bits) >> 31 | SIGN_BIT)) + nan_first;
 }

@@ -95,7 +95,58 @@ Test(sort_sizes, columns_in_aligned_rows)
             sides[i]->order = draw_between(0, 5);
             sides[i]->bottom_up = one_in(3);
         }
-        add_sort(&trial, PXW_ALONG_ANGLE)->sort.degrees = one_in(2) ? 90 : 270;
+        trial_step *step = add_sort(&trial, PXW_ALONG_ANGLE);
+        step->sort.degrees = one_in(2) ? 90 : 270;
+        if (n / 8 % 2)
+            step->sort.key = (pxw_key)(PXW_KEY_RED + n % 3);
+        run_trial(&trial);
+    }
+}
+
+/* Pixels of a word or more keep their places until a GPU has ordered several bundles of lines. */
+Test(sort_sizes, bundles_of_wide_pixels)
+{
+    FOR_EACH_CASE (n, 24, 200) {
+        static const int formats[] = {12, 15, 9, 11, 3, 14};
+        shape shape = {draw_between(33, 300), draw_between(33, 700), .count = 1 + one_in(4)};
+        trial trial = draw_trial(with_format(shape, formats[n % COUNT_OF(formats)]));
+        trial_step *step = add_sort(&trial, PXW_ALONG_ANGLE);
+        step->sort.degrees = one_in(2) ? 90 : 360 * draw_share();
+        if (n / COUNT_OF(formats) % 2)
+            use_spans(step, draw_span_options());
+        else if (trial.shape.channels == 4 && one_in(2))
+            step->sort.key = (pxw_key)(PXW_KEY_RED + draw_between(0, 3));
+        run_trial(&trial);
+    }
+}
+
+Test(sort_sizes, gray_bytes_in_short_and_long_spans)
+{
+    FOR_EACH_CASE (n, 24, 200) {
+        int32_t length = draw_awkward(17000);
+        shape shape = {n % 2 ? 3 : length, n % 2 ? length : 3, .count = 1};
+        trial trial = draw_trial(with_format(shape, 0));
+        trial.content = (content)(n / 2 % CONTENT_KINDS);
+        trial_step *step = add_sort(&trial, n % 2 ? PXW_ALONG_COLUMNS : PXW_ALONG_ROWS);
+        use_spans(step, one_in(3) ? SPAN_MASK : SPAN_THRESHOLD);
+        run_trial(&trial);
+    }
+}
+
+/* Smooth pictures have spans that cross one, two or many of a GPU's windows. */
+Test(sort_sizes, spans_of_many_windows)
+{
+    FOR_EACH_CASE (n, 16, 120) {
+        shape shape = {draw_between(200, 400), draw_between(50, 200), .count = 1 + one_in(4)};
+        trial trial = draw_trial(with_format(shape, n));
+        trial.content = CONTENT_RISING;
+        trial_step *step = add_sort(&trial, PXW_ALONG_IMAGE);
+        use_spans(step, (draw_span_options() & (SPAN_THRESHOLD | SPAN_EDGES)) | SPAN_LENGTH |
+                            SPAN_JITTER);
+        step->sort.length = (uint32_t)draw_between(2000, 20000);
+        step->sort.descending = true;
+        step->sort.amount = one_in(2) ? 1 : draw_share();
+        step->sort.skip = one_in(4) ? 0.3 : 0;
         run_trial(&trial);
     }
 }
