@@ -235,8 +235,9 @@ void chunk_read_words(const accessor *image, const chunk *chunk, void *const wor
 {
     if (pixels_are_triples(image, chunk, apart)) {
         for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++)
-            image->kernels->words_of_triples((uint32_t *)word[0] + run->offset, run_start(image, run),
-                                             run->length, image->access.slot_of);
+            image->kernels->words_of_triples((uint32_t *)word[0] + run->offset,
+                                             run_start(image, run), run->length,
+                                             image->access.slot_of);
         return;
     }
     if (pixels_are_words(image, chunk, apart)) {
@@ -262,8 +263,9 @@ void chunk_write_words(const accessor *image, const chunk *chunk, void *const wo
 {
     if (pixels_are_triples(image, chunk, apart)) {
         for (const run *run = chunk->run; run < chunk->run + chunk->run_count; run++)
-            image->kernels->triples_of_words(run_start(image, run), (uint32_t *)word[0] + run->offset,
-                                             run->length, image->access.slot_of);
+            image->kernels->triples_of_words(run_start(image, run),
+                                             (uint32_t *)word[0] + run->offset, run->length,
+                                             image->access.slot_of);
         return;
     }
     if (pixels_are_words(image, chunk, apart)) {

@@ -35,7 +35,8 @@ enum {
     MOST_FOR_NETWORK = 512
 };
 
-/* The gap that is still to be filled. Lesser keys are put at its start, and the others at its end. */
+/* The gap that is still to be filled. Lesser keys are put at its start, and the others at its end.
+ */
 typedef struct gap {
     uint32_t *start, *end;
 } gap;
@@ -44,7 +45,7 @@ typedef struct gap {
 /* For each set of lanes that are lesser, the order that puts them first, in four bits a lane. */
 #define BEFORE(set, lane) __builtin_popcount((set) & ((1 << (lane)) - 1))
 #define PLACED(set, lane)                                                                          \
-    ((uint32_t)(lane) << 4 * ((set) >> (lane) & 1 ? BEFORE(set, lane) : 7 - BEFORE(~(set), lane)))
+    ((uint32_t)(lane) << 4 * ((set) >> (lane)&1 ? BEFORE(set, lane) : 7 - BEFORE(~(set), lane)))
 #define ORDER(set)                                                                                 \
     (PLACED(set, 1) | PLACED(set, 2) | PLACED(set, 3) | PLACED(set, 4) | PLACED(set, 5) |          \
      PLACED(set, 6) | PLACED(set, 7))

@@ -14,8 +14,10 @@ TEMPLATE halves gray_of_bytes(halves red, halves green, halves blue)
         BLUE = 256 * BLUE_WEIGHT / WEIGHT_SUM
     };
     _Static_assert(RED + GREEN + BLUE >= 255, "the estimate is short by less than one");
-    halves estimate = (red * (uint16_t)RED + green * (uint16_t)GREEN + blue * (uint16_t)BLUE + 128) >> 8;
-    halves rest = red * (uint16_t)RED_WEIGHT + green * (uint16_t)GREEN_WEIGHT + blue * (uint16_t)BLUE_WEIGHT - estimate * (uint16_t)WEIGHT_SUM;
+    halves estimate =
+        (red * (uint16_t)RED + green * (uint16_t)GREEN + blue * (uint16_t)BLUE + 128) >> 8;
+    halves rest = red * (uint16_t)RED_WEIGHT + green * (uint16_t)GREEN_WEIGHT +
+                  blue * (uint16_t)BLUE_WEIGHT - estimate * (uint16_t)WEIGHT_SUM;
     return estimate - (halves)((signed_halves)rest > WEIGHT_SUM / 2 - 1);
 }
 
@@ -27,8 +29,8 @@ TEMPLATE void make_gray_of(char *gray, void *const rgb[3], size_t count, pxw_typ
     for (; type == PXW_U8 && done + sizeof(vector) <= count; done += sizeof(vector)) {
         halves r = *(const halves *)(red + done), g = *(const halves *)(green + done),
                b = *(const halves *)(blue + done);
-        *(halves *)(gray + done) =
-            gray_of_bytes(r & 0xFF, g & 0xFF, b & 0xFF) | gray_of_bytes(r >> 8, g >> 8, b >> 8) << 8;
+        *(halves *)(gray + done) = gray_of_bytes(r & 0xFF, g & 0xFF, b & 0xFF) |
+                                   gray_of_bytes(r >> 8, g >> 8, b >> 8) << 8;
     }
     INDEPENDENT
     for (size_t i = done; i < count; i++) {

@@ -45,7 +45,8 @@ TEMPLATE void each_key(uint32_t *keys, records pixels, size_t count, key_rule ru
 {
     size_t done = 0;
 #ifdef AVX
-    bool of_bytes = rule.key == PXW_KEY_LUMINANCE && rule.format.type == PXW_U8 && rule.format.channels > 2;
+    bool of_bytes =
+        rule.key == PXW_KEY_LUMINANCE && rule.format.type == PXW_U8 && rule.format.channels > 2;
     for (; of_bytes && !rule.order.descending && done + LANES <= count; done += LANES)
         *(loose_vector *)(keys + done) = luminances_of(*(loose_vector *)(pixels.value[0] + done));
 #endif
@@ -121,8 +122,10 @@ static void keep_within(uint8_t *restrict selected, const uint32_t *keys, size_t
 {
     size_t done = 0;
 #ifdef AVX
-    /* Bounds that leave out NO_KEY need one comparison, which an offset makes one of signed numbers. */
-    int32_t offset = (int32_t)(SIGN_BIT - bounds.low), most = (int32_t)((bounds.high - bounds.low) ^ SIGN_BIT);
+    /* Bounds that leave out NO_KEY need one comparison, which an offset makes one of signed
+     * numbers. */
+    int32_t offset = (int32_t)(SIGN_BIT - bounds.low),
+            most = (int32_t)((bounds.high - bounds.low) ^ SIGN_BIT);
     bool plain = bounds.low <= bounds.high && bounds.high != NO_KEY;
     for (; plain && done + sizeof(vector) <= count; done += sizeof(vector)) {
         integers outside[4];

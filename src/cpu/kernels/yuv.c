@@ -13,9 +13,9 @@
                       : function(__VA_ARGS__, false, PXW_U16))
 
 #ifdef AVX
-/* Most video is bytes with chroma of half the width. A vector of bytes is dealt into four of floats,
- * the i-th of which has byte i of each lane. So the pixels of a chroma sample are in the same lane,
- * and nothing has to cross lanes. */
+/* Most video is bytes with chroma of half the width. A vector of bytes is dealt into four of
+ * floats, the i-th of which has byte i of each lane. So the pixels of a chroma sample are in the
+ * same lane, and nothing has to cross lanes. */
 
 TEMPLATE floats dealt(vector bytes, int i)
 {
@@ -46,8 +46,7 @@ TEMPLATE size_t dealt_pixels(size_t count, bool half_width, pxw_type type)
 }
 
 /* These two take so many pixels. The last vector may overlap the one before. */
-static void decode_dealt(void *const planes[3], void *const yuv[3], size_t count,
-                           yuv_decoding rule)
+static void decode_dealt(void *const planes[3], void *const yuv[3], size_t count, yuv_decoding rule)
 {
     char *rgb[3] = {planes[0], planes[1], planes[2]};
     const char *luma = yuv[0], *chroma[2] = {yuv[1], yuv[2]};
@@ -80,7 +79,7 @@ static void decode_dealt(void *const planes[3], void *const yuv[3], size_t count
 }
 
 TEMPLATE void encode_dealt(void *const planes[3], void *const colours[3], size_t count,
-                             yuv_encoding rule, chroma_sums *chroma, bool opens, bool closes)
+                           yuv_encoding rule, chroma_sums *chroma, bool opens, bool closes)
 {
     char *yuv[3] = {planes[0], planes[1], planes[2]};
     const char *rgb[3] = {colours[0], colours[1], colours[2]};
@@ -250,8 +249,8 @@ static void encode_yuv(void *const yuv[3], void *const rgb[3], size_t count,
     done = chroma ? dealt_pixels(count, half_width, type) : 0;
     if (done > 0)
         !chroma->opens   ? encode_dealt(yuv, rgb, done, *rule, chroma, false, true)
-               : chroma->closes ? encode_dealt(yuv, rgb, done, *rule, chroma, true, true)
-                                : encode_dealt(yuv, rgb, done, *rule, chroma, true, false);
+        : chroma->closes ? encode_dealt(yuv, rgb, done, *rule, chroma, true, true)
+                         : encode_dealt(yuv, rgb, done, *rule, chroma, true, false);
 #endif
     void *to[3], *from[3];
     planes_after(to, yuv, done, true);

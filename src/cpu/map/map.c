@@ -144,8 +144,9 @@ static void map_part(const mapping *mapping, int32_t index, size_t first, size_t
         from = &later[0], to = &later[1];
     }
     if (mapping->apart && !mapping->alike && !mapping->job->general_path &&
-        (from->access.path == ACCESS_STRIDED ? map_turned(mapping, from, to, first, end)
-                                             : map_by_shuffle(mapping, from, false, to, first, end)))
+        (from->access.path == ACCESS_STRIDED
+             ? map_turned(mapping, from, to, first, end)
+             : map_by_shuffle(mapping, from, false, to, first, end)))
         return;
     size_t most = needs_no_buffer(mapping, from, to) ? SIZE_MAX : MAP_CHUNK;
     for (chunk chunk; first < end; first += chunk.size) {

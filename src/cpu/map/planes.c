@@ -107,9 +107,8 @@ static void look_up(planes *planes, const plane_program *program, void *const ta
             continue;
         const uint8_t *from = planes->plane[c];
         unsigned busy = busy_buffers(planes);
-        program->kernels->look_up(
-result_plane(planes, c, &busy, target), from,
-            planes->count, program->table[c], type_size(to.type), stream && target);
+        program->kernels->look_up(result_plane(planes, c, &busy, target), from, planes->count,
+                                  program->table[c], type_size(to.type), stream && target);
     }
 }
 
@@ -240,8 +239,7 @@ static void operate(planes *planes, const plane_program *program, int number, vo
             program->job->list->read.transposes ? yuv->half_height : yuv->half_width, op->to.type);
         break;
     case MAP_MAKE_GRAY:
-        kernels->make_gray(result_plane(planes, 0, &busy, target), old,
-                           planes->count, op->to.type);
+        kernels->make_gray(result_plane(planes, 0, &busy, target), old, planes->count, op->to.type);
         planes->plane[1] = old[last];
         planes->held[1] = planes->held[last];
         break;

@@ -13,7 +13,7 @@ typedef struct plane_program {
     /* The scales from `folded` to `folded_end - 1` begin with bytes, and are folded into a table of
      * their results for each channel. */
     int folded, folded_end;
-    bool keeps[4]; /* None of those changes the channel. */
+    bool keeps[4];                                /* None of those changes the channel. */
     scale_pattern pattern[MAX_MAP_OPERATIONS][4]; /* By channel, for the plain scales. */
     alignas(CACHE_LINE) uint32_t table[4][BYTE_VALUES];
 } plane_program;
