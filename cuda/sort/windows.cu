@@ -113,6 +113,12 @@ DEVICE_FUNCTION window_ends find_ends(const sort_views &job, const window_line &
             ends_selected, luminance(0), luminance(line.length - 1)};
 }
 
+/* Of the long span that begins at this pixel. No two begin within a window's length. */
+DEVICE_FUNCTION uint32_t histogram_at(uint32_t pixel)
+{
+    return pixel / WINDOW;
+}
+
 /* Leaves what long_spans needs, in case the head or the tail is part of a long span. */
 DEVICE_FUNCTION void leave_ends(const windows_job &job, const window_line &line, window_ends ends,
                                 const uint32_t *keys)
@@ -123,9 +129,10 @@ DEVICE_FUNCTION void leave_ends(const windows_job &job, const window_line &line,
         int index = i < ends.head ? i : line.length - ends.tail + i - ends.head;
         left[index] = keys[index];
     }
+    uint32_t last_span = job.first_pixel(line) + (ends.tail > 0 ? line.length - ends.tail : 0);
     for (int i = threadIdx.x; ends.ends_selected && i < job.rest.passes * job.rest.DIGITS / 4;
          i += WINDOW_THREADS)
-        reinterpret_cast<uint4 *>(job.rest.histograms_of(blockIdx.x))[i] = {};
+        reinterpret_cast<uint4 *>(job.rest.histograms_of(histogram_at(last_span)))[i] = {};
     if (threadIdx.x == 0)
         job.ends.own()[blockIdx.x] = ends;
 }
@@ -226,7 +233,7 @@ DEVICE_FUNCTION span_tile tile_of(const windows_job &job, uint32_t number)
         stop = span_is_skipped(&spans, span.number, span.position(0)) ? first : stop;
     }
     return {own.pixel, own.length, min(own.length, max(stop, own.pixel) - own.pixel), first,
-            own.span / 2};
+            histogram_at(first)};
 }
 
 __global__ void __launch_bounds__(LIST_THREADS) list_pieces(const __grid_constant__ windows_job job)
@@ -272,6 +279,8 @@ pxw_status sort_in_windows(const cuda_device &gpu, const sort_job &job, job_scra
     sort_job left_over = job;
     uint32_t with_ends = periods > 0 ? 0 : windows;
     left_over.source.height = periods > 0 ? 0 : job.source.height;
+    /* Rays have far more lines than long spans. A span of n windows' length has n + 2 pieces. */
+    uint32_t most_spans = periods > 0 ? 0 : uint32_t(view_pixels(&job.source) / WINDOW) + 1;
     windows_job work = {{},
                         periods,
                         window_reach,
@@ -280,7 +289,7 @@ pxw_status sort_in_windows(const cuda_device &gpu, const sort_job &job, job_scra
                         uint32_t(job.source.width),
                         scratch.take<window_ends>(with_ends),
                         scratch.take<piece>(2 * with_ends),
-                        {left_over, with_ends, 2 * with_ends, scratch}};
+                        {left_over, most_spans, std::min(2 * with_ends, 4 * most_spans), scratch}};
     if (scratch.is_measuring())
         return PXW_OK;
 
