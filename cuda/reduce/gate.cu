@@ -102,12 +102,79 @@ __global__ void __launch_bounds__(GATE_THREADS) draw(const __grid_constant__ gat
     store_words(job.destination, gray8(), 0, own, byte);
 }
 
+/* Verdicts alone, on their way into rows of whole words. A thread takes four columns. */
+struct spreading_work {
+    const uint8_t *verdicts;
+    char *destination;
+    ptrdiff_t verdict_rows, verdict_images, rows, images; /* Their strides. */
+    uint32_t width, height, cell, tiles_across;
+    bool invert;
+};
+
+__global__ void __launch_bounds__(GATE_THREADS) spread(const __grid_constant__ spreading_work job)
+{
+    uint32_t left = (blockIdx.x % job.tiles_across * GATE_THREADS + threadIdx.x) * WORD;
+    uint32_t top = blockIdx.x / job.tiles_across * GATE_ROWS, word[GATE_ROWS] = {}, cells[WORD];
+    if (left >= job.width)
+        return;
+#pragma unroll
+    for (int x = 0; x < WORD; x++)
+        cells[x] = (left + x) / job.cell;
+    const uint8_t *verdicts =
+        job.verdicts + blockIdx.z * job.verdict_images + top / job.cell * job.verdict_rows;
+    uint32_t within = top % job.cell;
+#pragma unroll
+    for (int i = 0; i < GATE_ROWS; i++) {
+#pragma unroll
+        for (int x = 0; x < WORD; x++)
+            word[i] |= top + i < job.height ? uint32_t(verdicts[cells[x]]) << 8 * x : 0;
+        within = within + 1 < job.cell ? within + 1 : 0;
+        verdicts += within == 0 ? job.verdict_rows : 0;
+    }
+    char *first = job.destination + blockIdx.z * job.images + top * job.rows + left;
+#pragma unroll
+    for (int i = 0; i < GATE_ROWS; i++)
+        if (top + i < job.height)
+            *reinterpret_cast<uint32_t *>(first + i * job.rows) = gate_bits(word[i], job.invert, 0);
+}
+
+bool only_spreads_words(const gate_job &job)
+{
+    const pxw_image &to = job.destination;
+    uintptr_t ends =
+        uintptr_t(to.channel[0].data) | to.channel[0].row_stride | to.image_stride | to.width;
+    return job.mask.channels + job.protect.channels == 0 &&
+           job.verdicts.channel[0].pixel_stride == 1 && to.channel[0].pixel_stride == 1 &&
+           ends % WORD == 0;
+}
+
+pxw_status spread_words(const cuda_device &gpu, const gate_job &job, int32_t first, int32_t count)
+{
+    pxw_image from = view_images(&job.verdicts, first, count),
+              to = view_images(&job.destination, first, count);
+    spreading_work work = {static_cast<const uint8_t *>(from.channel[0].data),
+                           static_cast<char *>(to.channel[0].data),
+                           from.channel[0].row_stride,
+                           from.image_stride,
+                           to.channel[0].row_stride,
+                           to.image_stride,
+                           uint32_t(to.width),
+                           uint32_t(to.height),
+                           uint32_t(job.cell),
+                           divide_up<uint32_t>(to.width, GATE_THREADS * WORD),
+                           job.invert};
+    dim3 blocks(work.tiles_across * divide_up<uint32_t>(to.height, GATE_ROWS), 1, count);
+    return launch(gpu, spread, {blocks, GATE_THREADS}, work);
+}
+
 } // namespace
 
 pxw_status draw_gate(const cuda_device &gpu, const gate_job &job)
 {
     uint32_t width = job.destination.width, height = job.destination.height;
     return in_parts(job.destination, MOST_IMAGES_A_LAUNCH, [&](int32_t first, int32_t count) {
+        if (only_spreads_words(job))
+            return spread_words(gpu, job, first, count);
         auto part = [&](const pxw_image &all) { return words_of(view_images(&all, first, count)); };
         gate_work work = {part(job.verdicts),
                           {part(job.mask), part(job.protect)},
