@@ -149,7 +149,8 @@ typedef struct pxw_chain {
     bool recolours;    /* The source's colour profile does not describe the result. */
     bool may_clip;     /* pxw_warn_of_clipping() has something to look for. */
     /* The source is a list of several sizes, which a step cannot take, or which its percentages
-     * depend on. Each image needs a chain of its own, and `result` is that of the largest. */
+     * depend on. Each image needs a chain of its own, with its own row of any boxes or flags, and
+     * `result` is that of the largest. */
     bool image_by_image;
 } pxw_chain;
 

@@ -120,9 +120,9 @@ static pxw_status check_shares(pxw_context *context, const pxw_image *source,
         TRY(pxw_result_sizes(context, source, &before, sizes));
         for (const pxw_size *size = sizes; size < sizes + view_count(&input); size++)
             if ((size->width > size->height ? size->width : size->height) != chain->fitted[i].side)
-                return REFUSE(fault_of(context),
-                              "a --look or a size in percent needs images of one size after "
-                              "--boxes or --where; resize them first");
+                return REFUSE(
+                    fault_of(context),
+                    "a --look or a size in percent needs --boxes of one size; resize them first");
     }
     return PXW_OK;
 }
@@ -140,7 +140,8 @@ static pxw_status find_sizes(pxw_context *context, const pxw_image *source,
     pxw_status status = check_shares(context, source, fitted, sizes);
     status = status == PXW_OK ? pxw_result_sizes(context, source, &all, sizes) : status;
     /* All that a step can newly refuse as an argument is that the sizes differ. */
-    chain->image_by_image = status == PXW_ERROR_ARGUMENT && !has_values_by_image(params);
+    bool fans_out = has_values_by_image(params) && view_count(source) == 1;
+    chain->image_by_image = status == PXW_ERROR_ARGUMENT && !fans_out;
     bool differ = false;
     if (!chain->image_by_image) {
         TRY(status);

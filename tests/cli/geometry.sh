@@ -42,6 +42,12 @@ test_a_crop_of_a_jpeg_is_that_of_its_whole_picture() {
     done
 }
 
+test_no_warning_comes_of_pixels_that_a_crop_left_undecoded() {
+    pixweft scale --gain 0.2 scene.png -o dark.jpg
+    MALLOC_PERTURB_=1 silent pixweft scale --gain 2 --type f32 "then" convert --type u8 \
+        "then" crop --size 4 dark.jpg -o out.png
+}
+
 test_a_draft_needs_a_jpeg_and_a_first_resize_that_shrinks_enough() {
     pixweft resize --size 400 scene.png -o a.jpg
     for words in 'resize --size 101 a.jpg' 'resize --size 9 scene.png' \

@@ -1,7 +1,10 @@
 """From files to batches."""
 
+import gc
+import itertools
 import subprocess
 import time
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -76,6 +79,63 @@ def test_it_reads_a_little_ahead_and_its_threads_end_with_the_loop(paths, left):
     assert any(threads() <= before or time.sleep(0.01) for _ in range(3000))
 
 
+def test_an_iterator_that_its_plan_refers_to_is_collected(paths):
+    class Owner:
+        def plan(self, sizes):
+            return PLAN
+
+    owner = Owner()
+    owner.batches = pixweft.batches(paths, owner.plan, size=1)
+    next(owner.batches)
+    alive = weakref.ref(owner)
+    del owner
+    gc.collect()
+    assert alive() is None
+
+
+def outcomes(batches):
+    while True:
+        try:
+            yield len(next(batches))
+        except StopIteration:
+            return
+        except BaseException as error:
+            yield type(error)
+
+
+@pytest.mark.parametrize(
+    ("error", "wanted"),
+    [
+        (KeyError, [1, 1, 1, KeyError, 1]),
+        (StopIteration, [1, 1, 1, RuntimeError, 1]),
+        (KeyboardInterrupt, [1, KeyboardInterrupt, 1, 1, 1, 1]),
+    ],
+)
+def test_what_a_plan_raises_loses_no_other_batch(paths, error, wanted):
+    calls = itertools.count()
+
+    def plan(sizes):
+        if next(calls) == 3:
+            raise error
+        return PLAN
+
+    assert list(outcomes(pixweft.batches(paths[:5], plan, size=1))) == wanted
+
+
+def test_an_error_of_the_paths_comes_in_its_turn(paths):
+    files = (paths[n] for n in range(99))
+    assert list(outcomes(pixweft.batches(files, PLAN, size=3))) == [3, 3, IndexError]
+
+
+def test_a_value_that_clips_is_found_outside_the_crop(tmp_path):
+    image = np.zeros((200, 200), np.uint8)
+    image[-1, -1] = 255
+    pixweft.save(tmp_path / "a.jpg", image)
+    steps = pixweft.Scale(gain=2, type="f32"), pixweft.Convert(type="u8"), pixweft.Crop(size=2)
+    with pytest.warns(pixweft.PixweftWarning, match="clips"):
+        next(pixweft.batches([tmp_path / "a.jpg"], pixweft.Plan(*steps), size=1))
+
+
 def photograph(width, height, seed):
     y, x = np.mgrid[:height, :width]
     smooth = np.dstack([x * 255 // width, y * 255 // height, (x + y) % 256])
@@ -111,7 +171,9 @@ def random_crops(seen):
 def by_pillow(path, box, flip):
     x, y, width, height = box
     image = Image.open(path).convert("RGB")
-    image = image.crop((x, y, x + width, y + height)).resize((32, 32), Image.Resampling.BILINEAR)
+    image = image.crop((x, y, x + width, y + height))
+    for size in (32, height), (32, 32):  # Pillow 13 might begin with the height.
+        image = image.resize(size, Image.Resampling.BILINEAR)
     return np.array(image)[:, :: -1 if flip else 1]
 
 

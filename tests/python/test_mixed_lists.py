@@ -76,3 +76,20 @@ def test_figures_have_a_row_for_each_image(library, images):
     assert_same(pixweft.measure(there).max, highest)
     medians = np.stack([pixweft.quantiles(image, [50]) for image in images])
     assert_same(pixweft.quantiles(there, [50]), medians)
+
+
+def test_each_image_keeps_its_box_and_flip_where_a_look_takes_them_one_by_one(library, picture):
+    images = [picture(60 + 9 * n, 90, 3) for n in (0, 4, 0)]
+    boxes, flips = [(1, 2, 30, 40), (5, 0, 80, 50), (9, 9, 30, 40)], [True, False, False]
+
+    def plan(boxes, flips):
+        steps = pixweft.Sort(look="melt"), pixweft.Resize(size=32), pixweft.Flip(where=flips)
+        return pixweft.Plan(pixweft.Crop(boxes=boxes), *steps)
+
+    wanted = [
+        plan([box], [flip])(one)[0] for one, box, flip in zip(images, boxes, flips, strict=True)
+    ]
+    there = [library.put(image) for image in images]
+    assert_same(library.get(plan(boxes, flips)(there)), np.stack(wanted))
+    with pytest.raises(ValueError, match="where"):
+        plan(boxes, flips[:2])(there)

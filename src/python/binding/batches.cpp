@@ -113,7 +113,8 @@ class Batch
     Recipe recipe;
     bool is_draft = false;
 
-    /* Empty if the steps do not take the images as one list. Running them tells what is wrong. */
+    /* Empty if the steps do not take the images as one list, or if the search for values that clip
+     * will look at every pixel. Running the steps tells what is wrong with them. */
     std::vector<pxw_box> boxes_needed_of(const Image &source) const
     {
         if (lend_lists(*recipe.steps, source.view.count))
@@ -121,7 +122,8 @@ class Batch
         Queue queue;
         Chain chain(*recipe.steps, source, recipe.settings.result_form(source), nullptr, queue);
         auto context = new_context();
-        if (chain.fit(context.get(), {}) != PXW_OK || chain.fitted->image_by_image)
+        if (chain.fit(context.get(), {}) != PXW_OK || chain.fitted->image_by_image ||
+            chain.fitted->may_clip)
             return {};
         pxw_plan_params params = recipe.params;
         params.steps = chain.fitted->steps;

@@ -29,6 +29,15 @@ bool lend_lists(const std::vector<Step> &steps, int32_t count)
     return any;
 }
 
+void check_rows(const std::vector<Step> &steps, int32_t count)
+{
+    for (const Step &step : steps)
+        for (const pxw_value &value : step.values)
+            if (value.rows && value.count != count)
+                wrong_value("%s has %d rows, but must have one for each of %d images",
+                            value.option->name + 2, value.count, count);
+}
+
 /* The library compares their size and count with those of the step's input. */
 const pxw_image &Chain::add_indices(const Value &given, const Image &source, Queue &queue)
 {
@@ -48,13 +57,16 @@ const pxw_image &Chain::add_indices(const Value &given, const Image &source, Que
 
 Chain::Chain(const std::vector<Step> &steps, const Image &source, const Form &form,
              const pxw_image *out, Queue &queue, int index)
-    : source(source.view), is_part(index != WHOLE), steps(steps), out(out),
+    : source(source.view), is_part(index != WHOLE), steps(steps), index(index), out(out),
       channels(channels_of(form.order))
 {
     request.reserve(512);
     append_bytes(request, channels);
     for (const Step &step : steps) {
         request += step.bytes;
+        for (const pxw_value &value : step.values)
+            if (value.rows)
+                append_bytes(request, index);
         for (auto [option, given] : step.lent) {
             if (is_part && is_list(given.object))
                 given.object = given.object[index];
@@ -90,6 +102,12 @@ pxw_status Chain::fit(pxw_context *context, const pxw_front_end &front_end)
     auto next = lent.begin();
     for (const Step &step : steps) {
         std::vector<pxw_value> &own = all.emplace_back(step.values);
+        for (pxw_value &value : own) {
+            if (is_part && value.rows) {
+                value.rows += ptrdiff_t(index) * value.option->count;
+                value.count = 1;
+            }
+        }
         for (size_t i = 0; i < step.lent.size(); i++)
             own.push_back(*next++);
         written.push_back({step.info, own.data(), own.size()});

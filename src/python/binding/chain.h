@@ -14,7 +14,8 @@ class Chain
     static constexpr int WHOLE = -1;
 
     /* `form` is the result's, and `out` is NULL if that is yet to be allocated. With an `index`,
-     * the source is that image of a batch, and gets its own of the arrays that come as lists. */
+     * the source is that image of a batch, and gets its own of the rows and of the arrays that come
+     * as lists. */
     Chain(const std::vector<Step> &steps, const Image &source, const Form &form,
           const pxw_image *out, Queue &queue, int index = WHOLE);
 
@@ -46,6 +47,7 @@ class Chain
 
   private:
     const std::vector<Step> &steps;
+    const int index;
     const pxw_image *out;
     int32_t channels;
     size_t values_size;
@@ -55,6 +57,9 @@ class Chain
 
     const pxw_image &add_indices(const Value &given, const Image &source, Queue &queue);
 };
+
+/* Refuses rows, such as boxes, that are not one for each of `count` images. */
+void check_rows(const std::vector<Step> &steps, int32_t count);
 
 /* Whether a step has a list of arrays, with one for each of `count` images. */
 bool lend_lists(const std::vector<Step> &steps, int32_t count);

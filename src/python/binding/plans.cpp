@@ -14,6 +14,7 @@ struct Parts {
     {
         if (out && out->count != source.view.count)
             wrong_value("out has %d images, but image has %d", out->count, source.view.count);
+        check_rows(steps, source.view.count);
         for (int32_t i = 0; i < source.view.count; i++) {
             const Image &one = sources.emplace_back(settings.source(source.object[i]));
             chains.emplace_back(steps, one, settings.result_form(one),

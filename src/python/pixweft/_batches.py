@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import collections
 import functools
 import itertools
@@ -50,13 +51,33 @@ def start(batch: _core.Batch, planner: Planner, draft: bool, axes: object) -> St
     return lambda: batch.run([*map(resized, batch.images(), sizes)])
 
 
-def attempted(stage: Stage) -> Stage | Exception:
+def failing(error: Exception) -> Stage:
     """An error waits for its batch's turn."""
+
+    def fail() -> Array:
+        if isinstance(error, StopIteration):  # It would end the loop in silence.
+            raise RuntimeError("plan raised StopIteration") from error
+        raise error
+
+    return fail
+
+
+def attempted(stage: Stage) -> Stage:
     try:
         later: Stage = stage()
     except Exception as error:
-        return error
+        return failing(error)
     return later
+
+
+def in_lots(
+    files: Iterator[File], size: int, begin: Callable[[list[File]], Stage]
+) -> Iterator[Stage]:
+    try:
+        while lot := [*itertools.islice(files, size)]:
+            yield attempted(functools.partial(begin, lot))
+    except Exception as error:
+        yield failing(error)
 
 
 class Batches:
@@ -64,12 +85,10 @@ class Batches:
 
     def __init__(self, openings: Iterator[Stage]) -> None:
         self._openings = openings
-        self._opened: collections.deque[Stage | Exception] = collections.deque()
-        self._started: collections.deque[Stage | Exception] = collections.deque()
+        self._opened: collections.deque[Stage] = collections.deque()
+        self._started: collections.deque[Stage] = collections.deque()
         self._lock = threading.Lock()
-        # No thread may be in a codec while the process ends.
-        for stages in self._opened, self._started:
-            weakref.finalize(self, stages.clear)
+        ITERATORS.add(self)
 
     def __iter__(self) -> Batches:
         return self
@@ -79,17 +98,26 @@ class Batches:
             self._read_ahead()
             if not self._started:
                 raise StopIteration
-            stage = self._started.popleft()
-            if isinstance(stage, Exception):
-                raise stage
-            return stage()
+            return self._started.popleft()()
 
     def _read_ahead(self) -> None:
         for _ in range(BATCHES_AHEAD + 1 - len(self._started)):
-            self._opened += map(attempted, itertools.islice(self._openings, 2 - len(self._opened)))
+            self._opened += itertools.islice(self._openings, 2 - len(self._opened))
             if self._opened:
-                stage = self._opened.popleft()
-                self._started.append(stage if isinstance(stage, Exception) else attempted(stage))
+                # It leaves its place only afterwards, so that Ctrl-C does not lose it.
+                self._started.append(attempted(self._opened[0]))
+                self._opened.popleft()
+
+
+ITERATORS: weakref.WeakSet[Batches] = weakref.WeakSet()
+
+
+@atexit.register
+def stop_reading() -> None:
+    """No thread may be in a codec while the process ends."""
+    for iterator in ITERATORS:
+        iterator._opened.clear()
+        iterator._started.clear()
 
 
 def batches(
@@ -101,7 +129,7 @@ def batches(
     threads: int | None = None,
     **options: Unpack[Loading],
 ) -> Iterator[Array]:
-    """Reads files as load_all() does, `size` at a time, and gives what the plan makes of each lot.
+    """Reads files as load_all() does, `size` at a time, and gives what the plan makes of them.
 
     The batches keep their order, and the last may be short. The next two are decoded meanwhile, so
     each takes its plan two batches before its turn. `plan` may be a function of a batch's list of
@@ -129,5 +157,4 @@ def batches(
         batch = _core.Batch(feed, [*map(path_or_content, files)])
         return functools.partial(start, batch, plan, draft, options.get("axes") or "hwc")
 
-    lots: Iterator[list[File]] = iter(lambda: [*itertools.islice(rest, size)], [])
-    return Batches(functools.partial(begin, files) for files in lots)
+    return Batches(in_lots(rest, size, begin))

@@ -2,8 +2,8 @@
 """Times pixweft.batches() beside torchvision's DataLoader, on JPEGs like ImageNet's, and checks it.
 
 The work is a random resized crop to 224x224, a flip and a normalisation to planes of f16, in
-batches of 256. The files are in /dev/shm, and take up to 4.5 GB there. It needs a GPU, 16 cores, and
-the command on the PATH.
+batches of 256. The files are in /dev/shm, and take up to 4.5 GB there. It needs a GPU, 16 cores
+and the command on the PATH.
 """
 
 import argparse
@@ -87,8 +87,9 @@ def check(paths: list[Path], options: Loading) -> None:
     crops = []
     for path, (x, y, width, height), flip in zip(paths[:SIZE], *drawn, strict=True):
         crop = Image.open(path).crop((x, y, x + width, y + height))
-        resized = np.array(crop.resize((SIDE, SIDE), Image.Resampling.BILINEAR))
-        crops.append(resized[:, :: -1 if flip else 1])
+        for size in (SIDE, height), (SIDE, SIDE):  # Pillow 13 might begin with the height.
+            crop = crop.resize(size, Image.Resampling.BILINEAR)
+        crops.append(np.array(crop)[:, :: -1 if flip else 1])
     wanted = pixweft.scale(crops, mean=MEAN, std=STD, type="f16", axes="chw")
     errors = abs(torch.as_tensor(batch).cpu().numpy().astype(np.float32) - wanted)
     if errors.mean() > (1e-3 if "codec" in options else 0):

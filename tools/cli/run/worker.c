@@ -171,6 +171,9 @@ bool worker_narrow(worker *worker)
 {
     if (!fit_steps(worker))
         return false;
+    /* The search for values that clip looks at every pixel. */
+    if (worker->chain->may_clip)
+        return true;
     pxw_plan_params params = chain_plan_params(worker->chain, worker->command);
     pxw_box needed;
     return succeeded(worker, &worker->own,
