@@ -1,4 +1,4 @@
-AC_INIT([pixweft], [1.1.0])
+AC_INIT([pixweft], [2.0.0])
 AC_CONFIG_SRCDIR([include/pixweft/pixweft.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])

@@ -30,7 +30,7 @@ typedef enum pxw_status {
  * handle. A short call may never run it. Returning false cancels the call. */
 typedef bool pxw_progress(void *user, double done);
 
-/* The version of the library that is running, such as "1.1.0". */
+/* The version of the library that is running, such as "2.0.0". */
 PXW_API const char *pxw_version(void);
 
 #endif
