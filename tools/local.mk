@@ -13,6 +13,8 @@ pictures: tools/draw/draw pixweft
 	PATH="$(abs_builddir):$$PATH" sh -e
 	cd $(srcdir)/images && $(abs_builddir)/pixweft looks | cut -f1 | xargs -I @ \
 	$(abs_builddir)/pixweft sort --look @ then resize --fit 400 scene.png -o sorting/look-@.jpg
+	cd $(srcdir)/images && $(abs_builddir)/pixweft resize --fit 224 then pad --size 224 --fill 0.447 \
+	scene.png -o letterbox.jpg
 .PHONY: pictures
 
 EXTRA_DIST += CHANGELOG.md tools/demo tools/packages tools/page tools/setup tools/test \

@@ -233,7 +233,9 @@ typedef struct pxw_save_params {
 
     /* Other outputs too get the EXIF, XMP, IPTC, comments and other tags of `metadata`, which may
      * tell where a picture was taken. Previews are erased, and so are claims that no longer hold.
-     */
+     * PNG, JPEG, TIFF and WebP take EXIF and XMP, JPEG up to 64 KiB of each, and the first three
+     * take IPTC. Comments also go to Netpbm, OpenEXR, TGA and HDR. A format's own tags stay in that
+     * format. */
     bool keep_exif_and_xmp;
     /* The colour space of `metadata` no longer holds, as after a curve, so values are numbers. */
     bool drop_colour_space;

@@ -1,5 +1,7 @@
 /* Takes a decoder's rows as they are stored, and writes them to the caller's view, changing their
- * orientation, layout, type and channels on the way. */
+ * orientation, layout, type and channels on the way. It holds a band of under 1 MiB, so a format
+ * needs more only where its decoder does: for a JPEG's coefficients if it has several scans, a
+ * TIFF's strip, the planes of HEIC and AVIF, or a file that comes through a pipe. */
 #ifndef PIXWEFT_IO_ROW_SINK_H
 #define PIXWEFT_IO_ROW_SINK_H
 

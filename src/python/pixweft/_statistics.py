@@ -46,7 +46,8 @@ def quantiles(
 ) -> NDArray[numpy.float64]:
     """Percentiles of each channel's finite samples, as (C, P), or (N, C, P) for a batch.
 
-    Each is a sample that occurs, in stored units, or NaN if there is none.
+    Each is a sample that occurs, as with NumPy's method="lower". It is in stored units, and NaN
+    if the channel has no finite sample.
 
     >>> pixweft.quantiles(numpy.array([[40, 10, 30, 20]], numpy.uint8), [0, 50, 100])
     array([[10., 20., 40.]])

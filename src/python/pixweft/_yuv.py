@@ -13,12 +13,13 @@ Index = int | slice | EllipsisType
 
 
 class Yuv(Generic[Plane]):
-    """Planes of uint8 or uint16 that stand for the RGB image which they encode.
+    """A video frame's planes of Y, U and V, which any step can read as RGB or write as its `out`.
 
-    Any step reads one as its image, and writes one as its `out`. Each plane is (H, W) or, in a
-    batch, (N, H, W); `u` and `v` may have half the rows and half the columns, or be left out for
-    gray. `matrix` is 601, 709 or 2020, by default 709 above 576 rows and else 601. A sample has
-    `bits` bits, by default all, above `low_zeros` unused ones.
+    Each plane is an array of uint8 or uint16, of the shape (H, W), or (N, H, W) in a batch. `u` and
+    `v` may have half the rows and half the columns. Leave them out for a gray frame.
+
+    `matrix` is 601, 709 or 2020. By default it is 709 above 576 rows, and otherwise 601. `bits`
+    says how many bits of each sample are used, and `low_zeros` how many unused ones lie below them.
 
     >>> import numpy, pixweft
     >>> frame = numpy.zeros((6, 8), numpy.uint8)

@@ -1,4 +1,5 @@
-/* BMP. */
+/* BMP of 1 to 32 bits, with bit fields or runs, under a Windows header or OS/2's first. A fourth
+ * byte that is not declared as alpha, and is 0 in every pixel, is read as opaque. */
 #include "io/bands.h"
 #include "io/formats/bmp/runs.h"
 #include "io/formats/scanlines.h"

@@ -1,4 +1,4 @@
-/* Radiance HDR. */
+/* Radiance HDR in any orientation. XYZE and the old run-length coding are refused. */
 #include "io/formats/hdr/rgbe.h"
 #include "io/formats/scanlines.h"
 #include <stdlib.h>

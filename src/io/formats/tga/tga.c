@@ -1,4 +1,5 @@
-/* TGA. */
+/* TGA, plain or run-length coded, from any corner. It has no signature, so a file is tried as one
+ * only if nothing else fits. The one-bit alpha of 16-bit pixels is left out, with a warning. */
 #include "base/sizes.h"
 #include "io/formats/scanlines.h"
 #include "io/formats/stb/stb.h"
