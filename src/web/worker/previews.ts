@@ -18,6 +18,16 @@ function within({ width, height }: Size, pixels: number): Size {
     return { width: shrunk(width), height: shrunk(height) };
 }
 
+/** In percent. The time of a flow goes with the number of its strokes, at any size of picture. */
+const DRAFT_STROKES = 0.8;
+
+function withFewerStrokes(values: Value[]): Value[] {
+    const flows = values.some(({ option, choice }) => option === "--along" && choice === "flow");
+    const grain = values.find(({ option }) => option === "--grain");
+    if (!flows || (grain && (!grain.percents || grain.numbers[0] >= DRAFT_STROKES))) return values;
+    return [...values, { option: "--grain", numbers: [DRAFT_STROKES], percents: true }];
+}
+
 interface Pair {
     source: Picture;
     result: Picture;
@@ -58,7 +68,8 @@ export class Previews {
 
     sorted(values: Value[], detail: Detail, mask?: Picture): ImageData {
         const { source, result } = this.pairs[detail];
-        this.core.render(values, source, result, mask);
+        const drawn = detail === "draft" ? withFewerStrokes(values) : values;
+        this.core.render(drawn, source, result, mask);
         return this.copyOf(result);
     }
 
