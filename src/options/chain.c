@@ -120,9 +120,9 @@ static pxw_status check_shares(pxw_context *context, const pxw_image *source,
         TRY(pxw_result_sizes(context, source, &before, sizes));
         for (const pxw_size *size = sizes; size < sizes + view_count(&input); size++)
             if ((size->width > size->height ? size->width : size->height) != chain->fitted[i].side)
-                return REFUSE(
-                    fault_of(context),
-                    "a --look or a size in percent needs --boxes of one size; resize them first");
+                return REFUSE(fault_of(context),
+                              "a --look or a size in percent needs images of one size after "
+                              "--boxes; resize them first");
     }
     return PXW_OK;
 }
