@@ -8,7 +8,9 @@
  * To read ahead, keep a few batches at different stages. Headers go before pixels, and otherwise
  * the batches take their turns. One thread at a time may call a loader and its batches, and a
  * forked child may only close and destroy them. The rules of <pixweft/io.h> hold, with the message
- * on the loader. A bad file fails alone, as pxw_batch_status() tells, and fails no call. */
+ * on the loader. A bad file fails alone, as pxw_batch_status() tells, and fails no call.
+ *
+ * Where each file has a result of its own, pxw_loader_each() does that work on the threads too. */
 #ifndef PIXWEFT_LOADER_H
 #define PIXWEFT_LOADER_H
 
@@ -41,7 +43,7 @@ PXW_API void pxw_loader_destroy(pxw_loader *loader);
 /* Why the last failed call on it or its batches failed. */
 PXW_API const char *pxw_loader_error(const pxw_loader *loader);
 
-/* A path, or if that is NULL a file's bytes. A path is opened twice, so it cannot be a pipe. */
+/* A path, or if that is NULL a file's bytes. A batch opens a path twice, so it takes no pipe. */
 typedef struct pxw_source {
     const char *path;
     const void *data;
@@ -80,5 +82,29 @@ PXW_API const pxw_colour *pxw_batch_colour(const pxw_batch *batch, size_t file);
 
 /* Counted from 0; NULL past the last. */
 PXW_API const char *pxw_batch_warning(const pxw_batch *batch, size_t file, size_t index);
+
+/* What pxw_loader_each() does with a file. Both hooks get the numbers of the file and of the handle
+ * that has it, which they may use as they like. Calls for different handles may overlap. */
+typedef struct pxw_file_hooks {
+    size_t size;
+    /* So many files can be under way. Give one for each thread; or about three, each with the
+     * loader's codec set, to keep a GPU busy. */
+    pxw_io *const *handles;
+    size_t handle_count;
+    /* Gets the status and shape of pxw_open(). To have the file decoded, it turns that shape into a
+     * view, which must last until `decoded` is called, and returns true. */
+    bool (*opened)(void *user, size_t file, size_t handle, pxw_status status, pxw_image *image);
+    /* Gets the status of pxw_read_pixels(). The handle takes no other file until this returns. */
+    void (*decoded)(void *user, size_t file, size_t handle, pxw_status status);
+    void *user;
+} pxw_file_hooks;
+
+PXW_API void pxw_file_hooks_init(pxw_file_hooks *hooks, size_t size);
+
+/* Takes each file through the hooks, on the caller's thread and the loader's, and returns when all
+ * are done. Files begin in order, and may end in any. It makes no shapes alike, and reports no
+ * progress. */
+PXW_API pxw_status pxw_loader_each(pxw_loader *loader, const pxw_source *sources, size_t count,
+                                   const pxw_file_hooks *hooks);
 
 #endif

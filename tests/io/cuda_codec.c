@@ -2,6 +2,7 @@
 #include "tests/io/makers.h"
 #include <cuda_runtime_api.h>
 #include <math.h>
+#include <pixweft/loader.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -337,4 +338,64 @@ Test(cuda_codec, gives_threads_with_mixed_and_bad_files_each_their_own)
         cr_expect_eq(errands[i].surprises, 0, "thread %d", i);
         cr_expect(errands[i].wanted || isinf(psnr(&errands[i].view, &alone[i])), "thread %d", i);
     }
+}
+
+enum {
+    HOOKED_FILES = 60,
+    HOOKED_HANDLES = 20
+};
+
+/* Each file is copied in its hook, so pixels that came later than that would be missed. */
+typedef struct hooked {
+    pxw_image view[HOOKED_FILES], copy[HOOKED_FILES];
+    pxw_status status[HOOKED_FILES];
+} hooked;
+
+static bool give_view(void *user, size_t file, size_t handle, pxw_status status, pxw_image *image)
+{
+    (void)handle;
+    *image = ((hooked *)user)->view[file];
+    return status == PXW_OK;
+}
+
+static void copy_pixels(void *user, size_t file, size_t handle, pxw_status status)
+{
+    (void)handle;
+    hooked *all = user;
+    all->status[file] = status;
+    cudaMemcpy(all->copy[file].channel[0].data, all->view[file].channel[0].data,
+               (size_t)all->view[file].image_stride, cudaMemcpyDeviceToDevice);
+    cudaStreamSynchronize(NULL);
+}
+
+Test(cuda_codec, hooks_find_the_pixels_written)
+{
+    hooked all;
+    pxw_source sources[HOOKED_FILES];
+    pxw_image alone[HOOKED_FILES];
+    for (int i = 0; i < HOOKED_FILES; i++) {
+        pxw_image image = pattern(40 + 7 * i, 400 - 5 * i, 3, PXW_U8);
+        bytes file = make_baseline(&image, (baseline_recipe){80, 1 + i % 2, 1 + i % 2, 0, 0});
+        sources[i] = (pxw_source){.data = file.data, .size = file.size};
+        pxw_image zeros = image_of(image.width, image.height, 3, PXW_U8, NULL);
+        alone[i] = on_gpu(&zeros, PXW_INTERLEAVED);
+        all.view[i] = on_gpu(&zeros, PXW_INTERLEAVED);
+        all.copy[i] = on_gpu(&zeros, PXW_INTERLEAVED);
+        all.status[i] = PXW_ERROR_CANCELLED;
+        pxw_open_memory(test_io(), file.data, file.size, NULL, &(pxw_image){0});
+        cr_assert_eq(pxw_read_pixels(test_io(), &alone[i]), PXW_OK);
+    }
+    pxw_io *handles[HOOKED_HANDLES];
+    for (int i = 0; i < HOOKED_HANDLES; i++)
+        pxw_io_set_cuda_codec(handles[i] = pxw_io_create(), codec, PXW_NO_STREAM);
+    pxw_loader *loader;
+    pxw_loader_params params = {.size = sizeof params, .codec = codec, .threads = 2};
+    cr_assert_eq(pxw_loader_create(test_io(), &params, &loader), PXW_OK);
+    pxw_file_hooks hooks = {sizeof hooks, handles, HOOKED_HANDLES, give_view, copy_pixels, &all};
+    cr_assert_eq(pxw_loader_each(loader, sources, HOOKED_FILES, &hooks), PXW_OK);
+    for (int i = 0; i < HOOKED_FILES; i++)
+        cr_expect(all.status[i] == PXW_OK && isinf(psnr(&all.copy[i], &alone[i])), "file %d", i);
+    pxw_loader_destroy(loader);
+    for (int i = 0; i < HOOKED_HANDLES; i++)
+        pxw_io_destroy(handles[i]);
 }

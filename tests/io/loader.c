@@ -197,6 +197,98 @@ Test(loader, a_forked_child_is_refused_and_does_not_hang)
     cr_expect(waitpid(child, &status, 0) == child && status == 0);
 }
 
+enum {
+    HANDLES = 5,
+    PASSED_OVER = 40
+};
+
+/* What the hooks have seen. Each file's entries are its own, so they need no lock. */
+typedef struct record {
+    pxw_io *handles[HANDLES];
+    size_t holder[HANDLES]; /* The file that has each. */
+    uint8_t pixel[FILES];
+    int opened[FILES], decoded[FILES];
+    pxw_status status[FILES];
+    bool mixed_up[FILES];
+} record;
+
+static bool give_view(void *user, size_t file, size_t handle, pxw_status status, pxw_image *image)
+{
+    record *record = user;
+    record->holder[handle] = file;
+    record->opened[file]++;
+    record->status[file] = status;
+    record->mixed_up[file] = status == PXW_OK && image->width != 1;
+    *image = pxw_view_interleaved(&record->pixel[file], 1, 1, 0, PXW_GRAY, PXW_U8, PXW_HOST);
+    return file != PASSED_OVER;
+}
+
+static void note_pixels(void *user, size_t file, size_t handle, pxw_status status)
+{
+    record *record = user;
+    record->decoded[file]++;
+    record->status[file] = status;
+    record->mixed_up[file] |= record->holder[handle] != file ||
+                              (pxw_io_warning(record->handles[handle], 0) != NULL) != (file == 97);
+}
+
+static pxw_file_hooks hooks_of(record *record, size_t handles)
+{
+    pxw_file_hooks hooks;
+    pxw_file_hooks_init(&hooks, sizeof hooks);
+    hooks.handles = record->handles;
+    hooks.handle_count = handles;
+    hooks.opened = give_view;
+    hooks.decoded = note_pixels;
+    hooks.user = record;
+    return hooks;
+}
+
+Test(loader, each_file_goes_through_the_hooks_once)
+{
+    pxw_source *sources = numbered_sources();
+    sources[31].path = "no such file";
+    sources[32] = source_of(TEXT("P2 1 1 255 999 "));
+    sources[97] = source_of(TEXT("P5 1 1 255 aP5 1 1 255 b"));
+    for (int32_t turn = 0; turn < 3 * HANDLES; turn++) {
+        record record = {0};
+        for (int i = 0; i < HANDLES; i++)
+            record.handles[i] = pxw_io_create();
+        pxw_loader *loader = loader_of(defaults(1 + turn / HANDLES));
+        pxw_file_hooks hooks = hooks_of(&record, (size_t)(1 + turn % HANDLES));
+        cr_assert_eq(pxw_loader_each(loader, sources, FILES, &hooks), PXW_OK);
+        for (size_t n = 0; n < FILES; n++) {
+            bool read = n != 31 && n != PASSED_OVER;
+            pxw_status wanted = n == 31 ? PXW_ERROR_FILE : n == 32 ? PXW_ERROR_DAMAGED : PXW_OK;
+            cr_expect(record.opened[n] == 1 && record.decoded[n] == read &&
+                          record.status[n] == wanted && !record.mixed_up[n],
+                      "file %zu", n);
+            cr_expect(n == 32 || record.pixel[n] == (read ? n : 0), "file %zu", n);
+        }
+        pxw_loader_destroy(loader);
+        for (int i = 0; i < HANDLES; i++)
+            pxw_io_destroy(record.handles[i]);
+    }
+}
+
+Test(loader, hooks_that_lack_something_are_refused)
+{
+    pxw_loader *loader = loader_of(defaults(2));
+    const pxw_source *sources = numbered_sources();
+    record record = {.handles = {test_io()}};
+    pxw_file_hooks hooks = hooks_of(&record, 2);
+    cr_expect_eq(pxw_loader_each(loader, sources, 1, &hooks), PXW_ERROR_ARGUMENT);
+    cr_expect_str_eq(pxw_loader_error(loader), "a handle is NULL");
+    hooks.handle_count = 0;
+    cr_expect_eq(pxw_loader_each(loader, sources, 1, &hooks), PXW_ERROR_ARGUMENT);
+    cr_expect_str_eq(pxw_loader_error(loader), "handle_count is 0, but must be at least 1");
+    cr_expect_eq(pxw_loader_each(loader, sources, 1, NULL), PXW_ERROR_ARGUMENT);
+    hooks.handle_count = 1;
+    cr_expect_eq(pxw_loader_each(loader, NULL, 0, &hooks), PXW_OK);
+    cr_expect_eq(record.opened[0], 0);
+    pxw_loader_destroy(loader);
+}
+
 Test(loader, wrong_arguments_are_named)
 {
     pxw_loader *loader;

@@ -33,16 +33,21 @@ static bool describe(batch_file *file, const pxw_colour *colour)
     return file->is_described = true;
 }
 
+pxw_status source_open(const pxw_source *source, pxw_io *io, const pxw_load_params *params,
+                       pxw_image *shape)
+{
+    return source->path ? pxw_open(io, source->path, params, shape)
+                        : pxw_open_memory(io, source->data, source->size, params, shape);
+}
+
 static pxw_status open_file(const batch_file *file, pxw_io *io, pxw_load_params *params,
                             pxw_image *shape)
 {
-    const pxw_source *source = &file->source;
     if (file->draft.width || file->draft.height) {
         params->draft_width = file->draft.width;
         params->draft_height = file->draft.height;
     }
-    return source->path ? pxw_open(io, source->path, params, shape)
-                        : pxw_open_memory(io, source->data, source->size, params, shape);
+    return source_open(&file->source, io, params, shape);
 }
 
 void file_read_header(batch_file *file, pxw_io *io, pxw_load_params params)

@@ -19,6 +19,9 @@ typedef struct batch_file {
     pxw_colour colour; /* It owns its profile. */
 } batch_file;
 
+pxw_status source_open(const pxw_source *source, pxw_io *io, const pxw_load_params *params,
+                       pxw_image *shape);
+
 void file_fail(batch_file *file, pxw_status status, const char *error);
 
 void file_read_header(batch_file *file, pxw_io *io, pxw_load_params params);

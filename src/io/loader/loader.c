@@ -1,24 +1,16 @@
 /* The entry points of loaders and their batches. */
+#include "io/loader/loader.h"
+
 #include "base/params.h"
 #include "base/quota.h"
 #include "base/sizes.h"
 #include "io/handle.h"
-#include "io/loader/crew.h"
 #include "io/loader/file.h"
 #include <stdatomic.h>
 #include <stdlib.h>
 
 /* With a GPU's codec, about so many are waiting for it at any time. */
 #define CUDA_EXTRA_THREADS 2
-
-struct pxw_loader {
-    fault fault;
-    pxw_loader_params params;
-    pxw_load_params load;
-    int32_t first_channels; /* Of its first file. */
-    bool channels_differ;
-    crew crew;
-};
 
 typedef enum stage {
     READING_HEADERS,
@@ -146,7 +138,7 @@ static void begin(pxw_batch *batch, stage stage)
     crew_add(&batch->loader->crew, &batch->errand);
 }
 
-static pxw_status check_call(pxw_loader *loader, const char *name, bool given)
+pxw_status loader_check_call(pxw_loader *loader, const char *name, bool given)
 {
     if (!crew_is_here(&loader->crew))
         return REFUSE(&loader->fault, "a loader cannot be used in a forked child");
@@ -158,7 +150,7 @@ static pxw_status check_turn(pxw_batch *batch, stage least, stage most, const ch
 {
     if (!batch)
         return PXW_ERROR_ARGUMENT;
-    TRY(check_call(batch->loader, name, array || batch->count == 0));
+    TRY(loader_check_call(batch->loader, name, array || batch->count == 0));
     if (batch->stage < least || batch->stage > most)
         return REFUSE(&batch->loader->fault,
                       "a batch takes its shapes, is decoded once, and is then waited for");
@@ -172,7 +164,7 @@ pxw_status pxw_batch_open(pxw_loader *loader, const pxw_source *sources, size_t 
         *batch = NULL;
     if (!loader)
         return PXW_ERROR_ARGUMENT;
-    TRY(check_call(loader, batch ? "sources" : "batch", batch && (sources || count == 0)));
+    TRY(loader_check_call(loader, batch ? "sources" : "batch", batch && (sources || count == 0)));
     pxw_batch *made = calloc(1, sizeof *made);
     batch_file *files = calloc(count + 1, sizeof *files);
     pxw_io **handles = (pxw_io **)calloc((size_t)loader->crew.size + 1, sizeof(pxw_io *));

@@ -174,11 +174,16 @@ static void *work_as_next(void *argument)
     return NULL;
 }
 
-bool workers_run(pool *pool, size_t most, void (*work)(worker *worker, void *shared), void *shared)
+bool workers_muster(pool *pool, size_t most)
 {
     int count = pool->threads * (pool->codec ? CUDA_WORKERS_PER_THREAD : 1);
     count = count < MAX_WORKERS ? count : MAX_WORKERS;
-    if (!share_threads(pool, most < (size_t)count ? (int)most : count))
+    return share_threads(pool, most < (size_t)count ? (int)most : count);
+}
+
+bool workers_run(pool *pool, size_t most, void (*work)(worker *worker, void *shared), void *shared)
+{
+    if (!workers_muster(pool, most))
         return false;
     threads_run(pool->workers, work_as_next, &(job){work, shared, pool->worker, 0});
     return true;

@@ -29,8 +29,11 @@ typedef struct pool {
 bool workers_start(pool *pool, const command *command);
 void workers_stop(pool *pool);
 
-/* Shares the threads among up to `most` workers, and runs `work` for each beside the others. They
- * must take their pictures from one queue, since one whose thread cannot start does nothing. */
+/* Shares the threads among up to `most` workers. */
+bool workers_muster(pool *pool, size_t most);
+
+/* Does that, and runs `work` for each beside the others. They must take their pictures from one
+ * queue, since one whose thread cannot start does nothing. */
 bool workers_run(pool *pool, size_t most, void (*work)(worker *worker, void *shared), void *shared);
 
 /* Ends ffmpeg, removes unfinished files and exits, with no wait for workers that are blocked on

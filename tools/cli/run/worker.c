@@ -76,10 +76,14 @@ void worker_turn_to(worker *worker, size_t index)
 
 bool worker_open(worker *worker)
 {
+    return worker_take_header(
+        worker, input_open(worker->io, worker->input, &worker->command->load, &worker->shape));
+}
+
+bool worker_take_header(worker *worker, pxw_status status)
+{
     worker->fitted &= !worker->resized.width;
     worker->resized = (pxw_size){0};
-    pxw_status status =
-        input_open(worker->io, worker->input, &worker->command->load, &worker->shape);
     worker->video = NULL;
     worker->has_pages = false;
     worker->container =
@@ -225,11 +229,16 @@ static bool result_will_fit(const worker *worker)
            output_holds(&output, pxw_input_format(worker->io), &worker->chain->result);
 }
 
-bool worker_decode(worker *worker)
+bool worker_make_room(worker *worker)
 {
     pxw_io_set_progress(worker->io, worker_progress(worker), "reading");
     worker->still = &worker->source;
-    return result_will_fit(worker) && allocate_images(worker) &&
+    return result_will_fit(worker) && allocate_images(worker);
+}
+
+bool worker_decode(worker *worker)
+{
+    return worker_make_room(worker) &&
            report_io(worker->name, worker->io, pxw_read_pixels(worker->io, &worker->source),
                      worker->warn);
 }

@@ -54,6 +54,9 @@ void worker_turn_to(worker *worker, size_t index);
 /* Reads its header, or finds that it is a video file. */
 bool worker_open(worker *worker);
 
+/* The same, where a loader has opened it with that status, and `shape` has been set. */
+bool worker_take_header(worker *worker, pxw_status status);
+
 /* Reports it if opening a frame with the worker's handle has failed. */
 bool worker_opened(const worker *worker, pxw_status status);
 
@@ -70,7 +73,10 @@ void worker_show_progress(worker *worker);
 /* The callback for those stages, or NULL. */
 pxw_progress *worker_progress(const worker *worker);
 
-/* Into the layout that suits the steps. */
+/* Allocates `source` in the layout that suits the steps, and their result. */
+bool worker_make_room(worker *worker);
+
+/* Does that, and then decodes into `source`. */
 bool worker_decode(worker *worker);
 
 /* A decoded picture that the workers of a clip all read. */
