@@ -14,11 +14,11 @@ namespace
 {
 
 constexpr int SPAN_WARPS = 4, ITEMS = 8, SLOTS = ITEMS * WARP;
-constexpr int TURNS = 4; /* Of a warp on its line, which is slow to work out if it slants. */
 
 struct spans_job {
     sort_views views;
     int run_bits;
+    uint32_t turns; /* Of a warp on its line. */
     uint32_t warps_a_line, warps;
 };
 
@@ -176,9 +176,9 @@ __global__ void __launch_bounds__(SPAN_WARPS *WARP, IS_KNOWN<Format>         ? 6
         return;
     straight_line<true> line(job.views, warp / job.warps_a_line);
 #pragma unroll 1
-    for (uint32_t turn = 0; turn < TURNS; turn++) {
+    for (uint32_t turn = 0; turn < job.turns; turn++) {
         warp_spans<Format> spans = {job, line, slots[warp_index()]};
-        if (!spans.find((warp % job.warps_a_line * TURNS + turn) * (SLOTS >> job.run_bits)))
+        if (!spans.find((warp % job.warps_a_line * job.turns + turn) * (SLOTS >> job.run_bits)))
             return;
         spans.sort();
     }
@@ -205,8 +205,10 @@ pxw_status sort_short_spans(const cuda_device &gpu, const sort_job &job, job_scr
         return PXW_OK;
     int run_bits = run_bits_for(job.spans);
     uint32_t spans = longest_reach(job.lines, 1) / job.spans.length + 3;
-    uint32_t warps_a_line = divide_up<uint32_t>(spans, TURNS * SLOTS >> run_bits);
-    spans_job work = {views_of(job), run_bits, warps_a_line,
+    /* More warps fill the card more evenly, but each is slow to work out a line that slants. */
+    uint32_t turns = job.lines.slope == 0 ? 1 : 4;
+    uint32_t warps_a_line = divide_up<uint32_t>(spans, turns * SLOTS >> run_bits);
+    spans_job work = {views_of(job), run_bits, turns, warps_a_line,
                       warps_a_line * lines_count(&job.lines)};
     auto kernel = kernel_for(work.views.moved.format,
                              [](auto format) { return sort_spans<decltype(format)>; });

@@ -302,10 +302,11 @@ pxw_status sort_in_windows(const cuda_device &gpu, const sort_job &job, job_scra
     TRY(launch(gpu, list_pieces, {dim3(1, 1, scratch.images), LIST_THREADS, 0, gpu.starts_early},
                work));
     TRY(work.rest.sort(gpu, job, scratch));
-    /* Most are tiny, and twice as many of those run at once in blocks of one warp. */
-    for (int threads = WARP; threads <= WINDOW_THREADS; threads += WARP) {
+    /* Most are tiny, and many of those run at once in blocks of one warp. The whole sort waits for
+     * the slowest block, so these threads take half as many pixels as they could. */
+    for (int threads : {WARP, 2 * WINDOW_THREADS}) {
         work.shortest = work.longest + 1;
-        work.longest = threads * block_radix::MOST_ITEMS;
+        work.longest = threads * block_radix::MOST_ITEMS / 2;
         TRY(launch(gpu, sort_windows,
                    {dim3(2 * windows + 1, 1, scratch.images), dim3(threads),
                     block_radix::shared_size(work.longest, threads), gpu.starts_early},
