@@ -22,7 +22,8 @@ class block_gather
         if (unit > WORD)
             return unit == sizeof(uint4) ? gather_whole_pixels<uint4>()
                                          : gather_whole_pixels<uint2>();
-        if (unit == 2 && pixel_size(format) == 6 && job.moved.channel[0].pixel_stride > 2)
+        if (unit == 2 && pixel_size(format) == 6 && job.moved.channel[0].pixel_stride > 2 &&
+            has_small_strides(job.moved) && has_small_strides(job.destination))
             return gather_halves();
         set_order_aside();
         /* Where channels change places, one word would overwrite another before its turn. */
@@ -55,13 +56,23 @@ class block_gather
         });
     }
 
-    /* The same for three halves, with a thread for each, so that stores leave no gaps. */
+    /* With those, finding a pixel in its row takes one instruction. */
+    static DEVICE_FUNCTION bool has_small_strides(const word_view &view)
+    {
+        return size_t(view.channel[0].pixel_stride | view.channel[1].pixel_stride |
+                      view.channel[2].pixel_stride) <= INT32_MAX;
+    }
+
+    /* Also from the cache, with a thread for each of three halves, so that stores leave no gaps. */
     DEVICE_FUNCTION void gather_halves()
     {
         constexpr int BATCH = 16;
         int byte = threadIdx.x % 3 * 2, step = blockDim.x / 3;
         auto half_at = [&](const word_view &view, int index) {
-            return pieces<uint16_t>::at(view, {PXW_U16, 3}, byte, line.at(index));
+            coordinate at = line.at(index);
+            char *row = pieces<char>::at(view, {PXW_U16, 3}, byte, {0, at.y});
+            return reinterpret_cast<uint16_t *>(
+                row + ptrdiff_t(at.x) * int32_t(view.channel[byte / 2].pixel_stride));
         };
 #pragma unroll 1
         for (int first = threadIdx.x / 3; first < line.length && threadIdx.x < 3 * step;

@@ -58,19 +58,33 @@ DEVICE_FUNCTION void gather_pieces(const piece_move &move, uint32_t first, int c
     int piece = threadIdx.x % move.count, step = MOVE_THREADS / move.count;
     piece_plane<Unit> from(move.from, move.sample_size, piece);
     piece_plane<Unit> to(move.to, move.sample_size, piece);
+    auto gather = [&](auto piece_at) {
 #pragma unroll 1
-    for (int start = threadIdx.x / move.count; start < count; start += BATCH * step) {
-        uint32_t origin[BATCH];
-        Unit held[BATCH];
+        for (int start = threadIdx.x / move.count; start < count; start += BATCH * step) {
+            uint32_t origin[BATCH];
+            Unit held[BATCH];
 #pragma unroll
-        for (int i = 0; i < BATCH; i++)
-            origin[i] = origin_of(first + min(start + i * step, count - 1));
+            for (int i = 0; i < BATCH; i++)
+                origin[i] = origin_of(first + min(start + i * step, count - 1));
 #pragma unroll
-        for (int i = 0; i < BATCH; i++)
-            held[i] = *from.in_reading_order(origin[i], move.from.width);
+            for (int i = 0; i < BATCH; i++)
+                held[i] = *piece_at(from, origin[i], move.from.width);
 #pragma unroll
-        for (int i = 0; i < BATCH; i++)
-            if (start + i * step < count)
-                __stcs(to.in_reading_order(first + start + i * step, move.to.width), held[i]);
-    }
+            for (int i = 0; i < BATCH; i++)
+                if (start + i * step < count)
+                    __stcs(piece_at(to, first + start + i * step, move.to.width), held[i]);
+        }
+    };
+    /* Most views are one run, in which an address takes one instruction in place of a dozen. */
+    bool runs = (move.from.width | move.to.width) == 0 &&
+                size_t(from.pixel_stride | to.pixel_stride) <= UINT32_MAX;
+    if (runs)
+        gather([](const piece_plane<Unit> &plane, uint32_t index, uint32_t) {
+            return reinterpret_cast<Unit *>(plane.first +
+                                            size_t(index) * uint32_t(plane.pixel_stride));
+        });
+    else
+        gather([](const piece_plane<Unit> &plane, uint32_t index, uint32_t width) {
+            return plane.in_reading_order(index, width);
+        });
 }
