@@ -46,6 +46,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/sort/curve_table.cu \
 	cuda/sort/gray_spans.cu \
 	cuda/sort/image_codes.cu \
+	cuda/sort/image_halves.cu \
 	cuda/sort/image_pairs.cu \
 	cuda/sort/image_words.cu \
 	cuda/sort/line_inspect.cu \
@@ -59,7 +60,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/sort/pixel_facts.cuh \
 	cuda/sort/pixel_run.cuh \
 	cuda/sort/places.cu \
-	cuda/sort/radix.cuh \
+	cuda/sort/radix.cu cuda/sort/radix.cuh \
 	cuda/sort/radix_pass.cuh \
 	cuda/sort/rows.cu \
 	cuda/sort/short_rows.cu \
@@ -67,6 +68,7 @@ cuda_libgpu_la_SOURCES += \
 	cuda/sort/sort.cu cuda/sort/sort.cuh \
 	cuda/sort/straight_line.cuh \
 	cuda/sort/straighten.cu \
+	cuda/sort/travelling.cuh \
 	cuda/sort/windows.cu \
 	cuda/sort/word_view.cu cuda/sort/word_view.cuh \
 	cuda/sort/words.cuh

@@ -19,6 +19,8 @@ extern "C" {
 constexpr size_t RESULTS_SIZE = 128 << 10;
 /* No kernel declares more shared memory than this, beside what its launch gives it. */
 constexpr size_t STATIC_SHARED_ALLOWANCE = 1536;
+/* What every card gives a block beside that. Turing has no more. */
+constexpr size_t LEAST_SHARED_LIMIT = (64 << 10) - STATIC_SHARED_ALLOWANCE;
 
 struct cuda_device : gpu_backend {
     primary_context context;

@@ -1,9 +1,6 @@
-/* Sorts a whole image whose pixels are a word or less, and give their key in a few instructions.
- * Only the pixels travel, and every radix pass makes the key again. The first pass reads the source
- * and the last writes the destination, unless those have gaps and need a copy. */
+/* Sorts a whole image whose pixels are a word or less, and give their key in a few instructions. */
 #include "cuda/sort/pixel_run.cuh"
-#include "cuda/sort/radix.cuh"
-#include "cuda/sort/sort.cuh"
+#include "cuda/sort/travelling.cuh"
 
 namespace
 {
@@ -119,27 +116,7 @@ template <class Order>
 pxw_status sort_by(const cuda_device &gpu, const sort_job &job, job_scratch &scratch, Order order,
                    int shift, int bits)
 {
-    using keys = pixel_words_by<Order>;
-    radix_state<keys> state(uint32_t(view_pixels(&job.source)), scratch);
-    auto take_image = [&] {
-        return scratch.view(job.source, PXW_PADDED,
-                            scratch.take<char>(padded_size(job.source)).first);
-    };
-    pxw_image buffer[2] = {take_image(), take_image()}, from = job.source;
-    if (scratch.is_measuring())
-        return PXW_OK;
-
-    if (pixel_run(from).unit == 0)
-        TRY(copy_pixels(gpu, job.source, from = buffer[1]));
-    int passes = state.passes_for(bits);
-    bool direct = pixel_run(job.destination).unit != 0 && (passes > 1 || views_of(job).apart);
-    TRY(state.count_digits(gpu, keys{pixel_run(from), pixel_run(from), order}, shift, passes));
-    for (int pass = 0; pass < passes; pass++) {
-        const pxw_image &to = direct && pass == passes - 1 ? job.destination : buffer[pass % 2];
-        TRY(state.run_pass(gpu, pass, shift, keys{pixel_run(from), pixel_run(to), order}));
-        from = to;
-    }
-    return direct ? PXW_OK : copy_pixels(gpu, from, job.destination);
+    return sort_travelling<pixel_words_by<Order>>(gpu, job, scratch, order, shift, bits);
 }
 
 } // namespace

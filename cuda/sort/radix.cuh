@@ -108,6 +108,11 @@ struct counting_job {
     per_image<uint32_t> histograms;
 };
 
+/* Zeroes the first `count` words, a multiple of four. Unlike a memset, it lets the next kernel
+ * start beside it. */
+pxw_status clear_early(const cuda_device &gpu, per_image<uint32_t> words, size_t count,
+                       unsigned images);
+
 /* `maker.make(first, is_present, key)` gives a thread Maker::BATCH keys, a warp apart. */
 template <int Bits, class Key, class Maker>
 __global__ void __launch_bounds__(COUNTING_THREADS, COUNTING_BLOCKS_EACH / 2)
@@ -138,6 +143,7 @@ __global__ void __launch_bounds__(COUNTING_THREADS, COUNTING_BLOCKS_EACH / 2)
         is_present(BATCH - 1) ? count_each([](int) { return true; }) : count_each(is_present);
     }
     __syncthreads();
+    await_last_kernel();
     for (int i = threadIdx.x; i < job.passes * DIGITS; i += COUNTING_THREADS)
         if (histograms[i] != 0)
             atomicAdd(job.histograms.own() + i, histograms[i]);
@@ -148,14 +154,14 @@ template <class Maker>
 pxw_status radix_state<Keys, Key>::count_digits(const cuda_device &gpu, const Maker &maker,
                                                 int shift, int passes) const
 {
-    TRY(scratch.clear(gpu, words, size(passes)));
+    TRY(clear_early(gpu, words, size(passes), scratch.images));
     uint32_t blocks =
         std::min(divide_up<uint32_t>(count.most, COUNTING_THREADS * Maker::BATCH),
                  divide_up<uint32_t>(COUNTING_BLOCKS_EACH * gpu.multiprocessors, scratch.images));
-    return launch(
-        gpu, make_and_count<Keys::DIGIT_BITS, Key, Maker>,
-        {dim3(blocks, 1, scratch.images), COUNTING_THREADS, PASSES * DIGITS * sizeof(uint32_t)},
-        counting_job<Maker>{maker, count, shift, passes, words});
+    return launch(gpu, make_and_count<Keys::DIGIT_BITS, Key, Maker>,
+                  {dim3(blocks, 1, scratch.images), COUNTING_THREADS,
+                   PASSES * DIGITS * sizeof(uint32_t), gpu.starts_early},
+                  counting_job<Maker>{maker, count, shift, passes, words});
 }
 
 /* For kernels with a thread for each item, or for each few. */

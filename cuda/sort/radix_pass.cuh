@@ -106,11 +106,12 @@ class radix_tile
 
     struct memory {
         item_type item[SIZE];
-        uint32_t counter[WARPS][DIGITS];
+        uint16_t counter[WARPS][DIGITS];
         uint32_t offset[DIGITS]; /* From an index in `item` to one in the output. */
         uint32_t ticket;
         uint8_t digit[KEEPS_DIGITS ? SIZE : 1];
     };
+    static_assert(sizeof(memory) <= LEAST_SHARED_LIMIT && SIZE <= UINT16_MAX);
 
     DEVICE_FUNCTION explicit radix_tile(const radix_pass_job<Keys> &job)
         : job(job), shared(*dynamic_shared<memory>())
@@ -118,8 +119,8 @@ class radix_tile
         /* Tiles are taken in the order that blocks start, so none waits for one that has not. */
         if (threadIdx.x == 0)
             shared.ticket = atomicAdd(job.tickets.own(), 1);
-        for (int digit = lane_index(); digit < DIGITS; digit += WARP)
-            shared.counter[warp_index()][digit] = 0;
+        for (int pair = lane_index(); pair < DIGITS / 2; pair += WARP)
+            reinterpret_cast<uint32_t *>(shared.counter[warp_index()])[pair] = 0;
         __syncthreads();
         number = shared.ticket;
     }
@@ -203,7 +204,7 @@ class radix_tile
     DEVICE_FUNCTION uint32_t rank_in_warp(uint32_t digit)
     {
         uint32_t same = lanes_with_digit<Keys::DIGIT_BITS>(digit, job.minus_one);
-        uint32_t &counter = shared.counter[warp_index()][digit];
+        uint16_t &counter = shared.counter[warp_index()][digit];
         uint32_t rank = counter + __popc(same & ((1U << lane_index()) - 1));
         __syncwarp();
         if (same <= (2U << lane_index()) - 1)

@@ -32,6 +32,7 @@ enum sorter_number {
     WINDOWS,
     IMAGE_CODES,
     IMAGE_WORDS,
+    IMAGE_HALVES,
     IMAGE_PAIRS
 };
 
@@ -68,6 +69,7 @@ const sorter SORTERS[] = {
     {sort_image_codes, 2.8, 5,
      DESCRIBED("three radix passes over global memory, with pixel and key in one word")},
     {sort_image_words, 3, 6, DESCRIBED("radix passes over global memory, of the pixels alone")},
+    {sort_image_halves, 4.5, 6, DESCRIBED("radix passes over global memory, of the pixels alone")},
     {sort_image_pairs, 6, 8, DESCRIBED("radix passes over global memory, with keys")},
 };
 
@@ -115,6 +117,7 @@ sorter_number choose_sorter(const cuda_device &gpu, const sort_job &job, bool ra
         return WINDOWS;
     return code == CODE_OF_LUMINANCE ? IMAGE_CODES
            : word_gives_key(job)     ? IMAGE_WORDS
+           : halves_give_key(job)    ? IMAGE_HALVES
                                      : IMAGE_PAIRS;
 }
 

@@ -72,9 +72,11 @@ bool fits_in_warp(const sort_job &job);
 bool fits_in_block(const cuda_device &gpu, const sort_job &job);
 pxw_status fits_in_clusters(const cuda_device &gpu, const sort_job &job, bool *fits);
 
-/* Whether the key is a cheap function of a pixel of one word, and so need not travel with it. */
+/* Whether the key is a cheap function of a pixel of one word, or of one of two, and so need not
+ * travel with it. */
 bool word_gives_key(const sort_job &job);
+bool halves_give_key(const sort_job &job);
 
 job_function<sort_job> sort_by_counting, sort_gray_spans, sort_short_spans, sort_codes_in_warps,
     sort_codes_in_blocks, sort_ranks_in_blocks, sort_in_clusters, sort_by_line_order,
-    sort_in_windows, sort_image_codes, sort_image_words, sort_image_pairs;
+    sort_in_windows, sort_image_codes, sort_image_words, sort_image_halves, sort_image_pairs;

@@ -181,6 +181,22 @@ Test(sort_sizes, whole_images)
     }
 }
 
+/* On a GPU these travel whole, as two words. */
+Test(sort_sizes, whole_images_of_16_bit_colours)
+{
+    FOR_EACH_CASE (n, 40, 200) {
+        static const int formats[] = {9, 10, 13, 14};
+        shape shape = {draw_between(1, 300), draw_between(1, 90), .count = 1 + one_in(4)};
+        trial trial = draw_trial(with_format(shape, formats[n % COUNT_OF(formats)]));
+        if (!one_in(4))
+            use_plain_forms(&trial, (form)draw_between(0, 2), (form)draw_between(0, 2));
+        int key = n / COUNT_OF(formats) % (1 + trial.shape.channels);
+        add_sort(&trial, PXW_ALONG_IMAGE)->sort.key =
+            key ? (pxw_key)(PXW_KEY_RED + key - 1) : PXW_KEY_LUMINANCE;
+        run_trial(&trial);
+    }
+}
+
 Test(sort_sizes, very_many_lines)
 {
     FOR_EACH_CASE (n, 4, 16) {

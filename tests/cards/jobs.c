@@ -75,7 +75,8 @@ static pxw_status sort_arrays(pxw_context *context, const pxw_image *keys, const
     params.gpu = keys->gpu;
     params.companions = &(pxw_array){other->channel[0].data, (size_t)other->channels * 4};
     params.companion_count = 1;
-    return pxw_sort_arrays(context, keys->channel[0].data, PXW_KEYS_F32,
+    pxw_key_type type = keys->channels > 1 ? PXW_KEYS_F64 : PXW_KEYS_F32;
+    return pxw_sort_arrays(context, keys->channel[0].data, type,
                            (size_t)keys->width * (size_t)keys->height, &params);
 }
 
