@@ -51,10 +51,61 @@ def test_numbers_are_left_alone(wide):
     for _ in range(2):  # The second call finds its plan ready.
         assert pixweft.scale(wide, std=0.5).colour.name == "numbers"
     assert pixweft.mask(wide, threshold=(0, 1)).colour.name == "numbers"
-    assert type(wide // 2) is numpy.ndarray
     assert isinstance(wide.max(), numpy.uint8)
-    assert wide.astype(numpy.float32).colour is None
     assert first_pixel(numpy.asarray(wide), "ppm") == STORED
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda a: a // 1,
+        lambda a: 255 - ~a,
+        lambda a: numpy.ones((6, 7, 1), numpy.uint8) * a,
+        lambda a: numpy.clip(a, 10, 240),
+        lambda a: (a.astype(numpy.float32) / 255 * 255).round(1).astype(numpy.uint8),
+        lambda a: numpy.uint8(numpy.rint((a.astype(int) + a) / 2)),
+        lambda a: numpy.rint(a**1.0001).astype("u1"),
+        lambda a: a * (a > 0),
+        lambda a: a * (pixweft.mask(a, threshold=(0, 1)) // 255),
+        lambda a: numpy.where(a > 0, a, numpy.uint8(0)),
+        lambda a: numpy.hstack([a, a]),
+        lambda a: numpy.dstack([a[..., 0], a[..., 1], a[..., 2]]),
+        lambda a: numpy.pad(a, ((0, 1), (0, 1), (0, 0))),
+        lambda a: numpy.tile(numpy.roll(numpy.rot90(numpy.copy(a)), 1, 0), (2, 2, 1)),
+        lambda a: a[None].squeeze(),
+        lambda a: numpy.add(a, 0, out=a),
+    ],
+)
+def test_edits_by_numpy_keep_the_colours(wide, edit):
+    assert first_pixel(edit(wide), "ppm") == IN_SRGB
+
+
+def test_linear_light_is_encoded_once():
+    light = pixweft.load(saved(numpy.full((6, 7, 3), 0.36, numpy.float32), "exr")) * 0.5
+    assert first_pixel(light, "bmp") == (118,) * 3
+    by_hand = numpy.where(light < 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
+    assert first_pixel(by_hand, "bmp") == (118,) * 3
+    light **= 1 / 2.2
+    assert first_pixel(light, "bmp") == (117,) * 3
+
+
+def test_what_is_no_picture_has_no_colours(wide):
+    plain = pixweft.load(saved(wide, "ppm"))
+    mixed = wide // 2 + plain // 2, numpy.hstack([wide, plain]), (wide + plain) + wide
+    counted = wide > 9, wide.astype(bool), wide.sum(2), wide.mean(2), wide.argmax(2), wide.argsort()
+    for numbers in *mixed, *counted, wide @ numpy.eye(3), numpy.log(wide), (wide / 255) ** 2.2:
+        assert getattr(numbers, "colour", None) is None
+    assert (wide * plain[..., :1]).colour == wide.colour
+
+
+def test_alpha_alone_is_numbers():
+    light = pixweft.load(saved(numpy.full((6, 7, 4), (0.09, 0.09, 0.09, 0.5), "f4"), "exr"))
+    for alpha in light[..., 3], light[:, :, -1], light[..., 3:], light[..., 3, None]:
+        assert alpha.colour.name == "numbers"
+    assert light[:, 3].colour == light[..., :3].colour == light[3, ...].colour == light.colour
+    rgb, alpha = light[..., :3], light[..., 3:]
+    for same in numpy.dstack([rgb, alpha]), numpy.dstack([rgb / alpha, alpha]):
+        assert first_pixel(same, "tga") == (118, 118, 118, 128)
 
 
 def test_lists_keep_what_their_images_agree_on(wide):

@@ -10,35 +10,138 @@ from . import _core
 from ._colour import Colour
 
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping, Sequence
+
     from .options import Array
+
+NUMBERS = Colour("none")
+
+# NumPy's functions of each sample whose results stay in their operands' colour space.
+EDITS = {"add", "subtract", "multiply", "divide", "floor_divide", "positive", "negative"}
+EDITS |= {"absolute", "fabs", "clip", "minimum", "maximum", "fmin", "fmax"}
+EDITS |= {"rint", "floor", "ceil", "trunc"}
+EDITS |= {"invert", "bitwise_and", "bitwise_or", "left_shift", "right_shift"}
+POWERS = {"power", "float_power", "square", "sqrt", "cbrt"}
+# These only arrange samples, but give plain arrays if left to themselves.
+ARRANGEMENTS = {"where", "copy", "pad", "concatenate", "stack", "hstack", "vstack", "dstack"}
+
+
+def as_edit(method: Callable[..., Array]) -> Callable[..., Array]:
+    def edit(self: Picture, *args: object, **options: object) -> Array:
+        result = method(self, *args, **options)
+        return edited(result, [self]) if options.get("subok", True) else result
+
+    return edit
 
 
 class Picture(numpy.ndarray[Any, Any]):
     """What `load` gives: an array with its file's colour space and kind of alpha.
 
-    Steps, slices and copies keep both, and `save` heeds them. NumPy's arithmetic and `astype` do
-    not, since their values may mean anything.
+    Steps, slices, arithmetic and `astype` keep both, and `save` heeds them. Comparisons, reductions
+    and mixtures of colour spaces have none.
     """
 
     colour: Colour | None = None
     alpha = "straight"
 
     def __array_finalize__(self, source: Array) -> None:
-        if isinstance(source, Picture) and source.dtype == self.dtype:
+        # Indices, such as argsort's, come this way too.
+        if isinstance(source, Picture) and (
+            self.dtype == source.dtype or (holds_samples(self) and self.dtype != numpy.intp)
+        ):
             self.colour, self.alpha = source.colour, source.alpha
 
     def __array_wrap__(
-        self, array: Array, context: object = None, scalar: bool = False, /
+        self, array: Array, context: tuple[Any, ...] | None = None, scalar: bool = False, /
     ) -> Array:
-        if array is self:
-            return self
-        return array[()] if array.ndim == 0 else numpy.asarray(array)
+        if array.ndim == 0:
+            return array[()]
+        if context:
+            function, operands, _ = context
+            return computed(array, function.__name__, operands[: function.nin])
+        return self if array is self else numpy.asarray(array)
+
+    def __array_function__(
+        self,
+        function: Callable[..., Any],
+        types: Iterable[type],
+        args: Iterable[Any],
+        kwargs: Mapping[str, Any],
+    ) -> Array:
+        result = super().__array_function__(function, types, args, kwargs)
+        if function.__name__ not in ARRANGEMENTS or kwargs.get("out") is not None:
+            return result
+        first, *rest = *args, *kwargs.values()
+        if function is numpy.where:
+            return edited(result, rest)
+        return edited(result, first if isinstance(first, list | tuple) else [first])
+
+    def __getitem__(self, key: Array, /) -> Array:
+        part = super().__getitem__(key)
+        if isinstance(part, Picture) and self.colour and picks_alpha(self, key):
+            part.colour = NUMBERS
+        return part
+
+    astype = as_edit(numpy.ndarray.astype)
+    round = as_edit(numpy.ndarray.round)
+    squeeze = as_edit(numpy.ndarray.squeeze)
 
     def __reduce_ex__(self, protocol: SupportsIndex, /) -> tuple[Any, ...]:
         return described, (numpy.asarray(self), self.colour, self.alpha)
 
     def __repr__(self) -> str:
         return repr(numpy.asarray(self))
+
+
+def holds_samples(array: Array) -> bool:
+    return type(array) in (numpy.ndarray, Picture) and array.dtype.kind not in "bcOSU"
+
+
+def picks_alpha(picture: Picture, key: object) -> bool:
+    """Whether an index takes nothing but the last of two or four channels."""
+    if picture.ndim < 3 or picture.shape[-1] not in (2, 4) or not isinstance(key, tuple):
+        return False
+    axes = [one for one in key if one is not None]
+    if len(axes) != picture.ndim and not any(one is ... for one in axes):
+        return False
+    channels = range(picture.shape[-1])
+    return isinstance(axes[-1], int | slice) and channels[axes[-1]] in (channels[-1], channels[-1:])
+
+
+def edited(result: Array, operands: Sequence[object]) -> Array:
+    """Gives NumPy's result the description on which the pictures among its operands agree."""
+    pictures = [one for one in operands if isinstance(one, Picture)]
+    if not holds_samples(result) or not (pictures or isinstance(result, Picture)):
+        return result
+    # Numbers, and what is broadcast over a picture, only weigh it.
+    deciding = [one for one in pictures if one.colour != NUMBERS] or pictures
+    deciding = [one for one in deciding if one.shape == result.shape] or deciding
+    colours, alphas = {one.colour for one in deciding}, {one.alpha for one in deciding}
+    picture = result if isinstance(result, Picture) else result.view(Picture)
+    picture.colour = colours.pop() if len(colours) == 1 else None
+    picture.alpha = alphas.pop() if len(alphas) == 1 else "straight"
+    return picture
+
+
+def keeps_meaning(colour: Colour, function: str, operands: Sequence[Any]) -> bool:
+    """A power of linear light encodes it by hand, and one of 2.2 to 2.4 decodes other values."""
+    if function not in POWERS:
+        return function in EDITS
+    exponent = operands[-1]
+    decodes = numpy.ndim(exponent) == 0 and 2.15 < exponent < 2.45
+    return colour.transfer != "linear" and not decodes
+
+
+def computed(result: Array, function: str, operands: Sequence[Any]) -> Array:
+    """Describes the result of a function of each sample."""
+    picture = edited(result, operands)
+    if not isinstance(picture, Picture) or picture.colour in (None, NUMBERS):
+        return picture
+    if not keeps_meaning(picture.colour, function, operands):
+        picture.colour, picture.alpha = None, "straight"
+    elif function == "divide" and description_of(operands[1]) == (NUMBERS, "premultiplied"):
+        picture.alpha = "straight"  # It has been divided by its alpha.
+    return picture
 
 
 def described(array: Array, colour: Colour | None, alpha: str) -> Array:
