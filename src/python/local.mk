@@ -14,6 +14,7 @@ python_sources = \
 	src/python/pixweft/_frames.py \
 	src/python/pixweft/_geometry.py \
 	src/python/pixweft/_kinds.py \
+	src/python/pixweft/_originals.py \
 	src/python/pixweft/_pictures.py \
 	src/python/pixweft/_plans.py \
 	src/python/pixweft/_statistics.py \

@@ -94,7 +94,7 @@ def test_what_is_no_picture_has_no_colours(wide):
     mixed = wide // 2 + plain // 2, numpy.hstack([wide, plain]), (wide + plain) + wide
     counted = wide > 9, wide.astype(bool), wide.sum(2), wide.mean(2), wide.argmax(2), wide.argsort()
     for numbers in *mixed, *counted, wide @ numpy.eye(3), numpy.log(wide), (wide / 255) ** 2.2:
-        assert getattr(numbers, "colour", None) is None
+        assert numbers.colour in (None, pixweft.Colour("none"))
     assert (wide * plain[..., :1]).colour == wide.colour
 
 

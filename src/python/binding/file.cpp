@@ -92,17 +92,11 @@ pxw_format read_format(const Value &value)
     return format;
 }
 
-pxw_load_params any_format()
+pxw_load_params read_load_params(Keywords &keywords)
 {
     pxw_load_params params;
     pxw_load_params_init(&params, sizeof params);
     params.formats = PXW_FORMATS_ALL;
-    return params;
-}
-
-pxw_load_params read_load_params(Keywords &keywords)
-{
-    pxw_load_params params = any_format();
     bool orient = true;
     keywords.read("input_axes", params.input_axes, AXES);
     keywords.read("orient", orient);

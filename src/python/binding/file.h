@@ -66,7 +66,6 @@ class File
 };
 
 pxw_format read_format(const Value &value);
-pxw_load_params any_format();
 
 /* Takes the keywords that say how a file is decoded, but for its channels. */
 pxw_load_params read_load_params(Keywords &keywords);

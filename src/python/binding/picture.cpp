@@ -94,11 +94,11 @@ Value colour_of(nb::handle image)
 }
 
 nb::object inherit(nb::handle result, nb::handle source, pxw_alpha alpha, bool recoloured,
-                   bool is_out)
+                   bool moved, bool is_out)
 {
     if (!has_picture(source) && !(is_out && has_picture(result)))
         return nb::borrow(result);
-    return rule("inherit")(result, source, name_among(ALPHAS, alpha), recoloured, is_out);
+    return rule("inherit")(result, source, name_among(ALPHAS, alpha), recoloured, moved, is_out);
 }
 
 void define_pictures(nb::module_ &module)

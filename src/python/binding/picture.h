@@ -20,7 +20,7 @@ Value colour_of(nb::handle image);
 
 /* A step's result, with the description of its source, whose alpha was taken as that kind. */
 nb::object inherit(nb::handle result, nb::handle source, pxw_alpha alpha, bool recoloured,
-                   bool is_out);
+                   bool moved, bool is_out);
 
 void define_pictures(nb::module_ &module);
 

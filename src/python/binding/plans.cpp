@@ -1,6 +1,7 @@
 #include "plans.h"
 
 #include "picture.h"
+#include <algorithm>
 #include <optional>
 
 /* A batch as single images, each with a chain of its own. */
@@ -89,6 +90,13 @@ static Image with_chain(Workers &workers, const std::vector<Step> &steps, const 
     return std::move(*result);
 }
 
+/* Georeferencing holds only after these. */
+static bool keeps_grid(const Step &step)
+{
+    std::string_view name = step.info->name;
+    return name == "sort" || name == "mask" || name == "scale" || name == "convert";
+}
+
 Image run_steps(Workers &workers, const std::vector<Step> &steps, const Settings &settings,
                 const Image &source, nb::handle out)
 {
@@ -98,8 +106,9 @@ Image run_steps(Workers &workers, const std::vector<Step> &steps, const Settings
                                   recoloured = chain.recolours;
                                   call.run(chain, destination);
                               });
+    bool moved = !std::all_of(steps.begin(), steps.end(), keeps_grid);
     result.object =
-        inherit(result.object, source.object, result.view.alpha, recoloured, !out.is_none());
+        inherit(result.object, source.object, result.view.alpha, recoloured, moved, !out.is_none());
     return result;
 }
 

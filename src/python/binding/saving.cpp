@@ -18,8 +18,10 @@ static Image plain_pixels(Image image, const Settings &settings, bool stays_on_g
     return run_steps(common_workers(), {}, settings, image, room.object);
 }
 
-/* Returns the file's content if there is no path. */
-static nb::object save(nb::handle path, nb::handle given, nb::dict options)
+/* Returns the file's content if there is no path. `like` is opened with the keywords of `opening`.
+ * Unless `loss` is None, it says why the file that is replaced needs a backup. */
+static nb::object save(nb::handle path, nb::handle given, nb::dict options, nb::dict opening,
+                       bool moved, nb::handle loss)
 {
     Keywords keywords("save", options);
     pxw_save_params params;
@@ -46,6 +48,8 @@ static nb::object save(nb::handle path, nb::handle given, nb::dict options)
     keywords.read("keep_metadata", params.keep_exif_and_xmp);
     keywords.read("strip_metadata", params.strip_metadata);
     keywords.read("no_backup", params.no_backup);
+    params.backup = !loss.is_none() && !params.no_backup;
+    params.drop_georeferencing = moved;
     keywords.read("as_stored", params.as_stored);
     Value stated = keywords.take("colour"), described = stated ? stated : colour_of(given);
     pxw_colour colour = described ? read_colour(described) : pxw_colour{};
@@ -68,7 +72,8 @@ static nb::object save(nb::handle path, nb::handle given, nb::dict options)
     File file(path, cuda ? cuda_codec(queue, true) : Codec()),
         model(like ? like.object : nb::none());
     if (like) {
-        pxw_load_params loading = any_format();
+        Keywords as_loaded("load", opening);
+        pxw_load_params loading = read_load_params(as_loaded);
         pxw_image shape;
         model(pxw_open, model.path.encoded.c_str(), &loading, &shape);
         params.metadata = pxw_input_metadata(model.io.get());
@@ -84,11 +89,14 @@ static nb::object save(nb::handle path, nb::handle given, nb::dict options)
         file(pxw_save, file.path.encoded.c_str(), &image.view, &params);
     Owned<void, free> content(data);
     file.pass_on_warnings();
+    if (params.backup && pxw_backup_path(file.io.get()))
+        warn("%S: it held %S, so the original is kept as %s", path.ptr(), loss.ptr(),
+             pxw_backup_path(file.io.get()));
     return content ? nb::object(nb::bytes(data, size)) : nb::none();
 }
 
 void define_saving(nb::module_ &module)
 {
     auto any = nb::arg().none();
-    module.def("save", save, any, any, nb::arg());
+    module.def("save", save, any, any, nb::arg(), nb::arg(), nb::arg(), any);
 }

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from . import _core
 from ._files import PATHS, path_or_content
+from ._originals import handle_of, loaded_from
 from ._plans import Plan, Resize
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ._files import File
+    from ._originals import Handle
     from .options import Array, Loading
 
     Planner = Plan | Callable[[list[tuple[int, int]]], Plan]
@@ -30,25 +32,31 @@ if TYPE_CHECKING:
 BATCHES_AHEAD = 2
 
 
-def start(batch: _core.Batch, planner: Planner, draft: bool, axes: object) -> Stage:
+def start(
+    batch: _core.Batch, files: list[Handle], planner: Planner, draft: bool, loading: Loading
+) -> Stage:
     """Plans a batch and begins to decode it. The result waits for its pixels, and runs the plan."""
+
+    def images() -> list[Array]:
+        return [loaded_from(*pair, loading) for pair in zip(files, batch.images(), strict=True)]
+
     sizes = batch.sizes()
     plan = planner if isinstance(planner, Plan) else planner(sizes)
     if not isinstance(plan, Plan):
         raise TypeError(f"plan must give a Plan, not a {type(plan).__name__}")
     if not (draft and plan._steps and isinstance(first := plan._steps[0], Resize)):
         batch.start(plan._plan)
-        return lambda: batch.run(batch.images())
+        return lambda: batch.run(images())
     # A draft's proportions are rounded, so each is resized to the size that its whole would get.
     sizes = batch.draft(Plan(first)._plan)
     batch.start(Plan(*plan._steps[1:], **plan._settings)._plan)
-    options = {"filter": first.options.get("filter"), "input_axes": axes}
+    options = {"filter": first.options.get("filter"), "input_axes": loading.get("axes") or "hwc"}
     options |= {name: plan._settings.get(name) for name in ("alpha", "order", "threads")}
 
     def resized(image: Array, size: tuple[int, int]) -> Array:
         return _core.run_step("resize", image, None, {**options, "size": size})
 
-    return lambda: batch.run([*map(resized, batch.images(), sizes)])
+    return lambda: batch.run([*map(resized, images(), sizes)])
 
 
 def failing(error: Exception) -> Stage:
@@ -155,6 +163,6 @@ def batches(
 
     def begin(files: list[File]) -> Stage:
         batch = _core.Batch(feed, [*map(path_or_content, files)])
-        return functools.partial(start, batch, plan, draft, options.get("axes") or "hwc")
+        return functools.partial(start, batch, [*map(handle_of, files)], plan, draft, options)
 
     return Batches(in_lots(rest, size, begin))

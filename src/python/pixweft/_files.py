@@ -8,6 +8,7 @@ import os
 from typing import IO, TYPE_CHECKING, Any
 
 from . import _core
+from ._originals import handle_of, has_moved, loaded_from, originals_at, stamp_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -57,7 +58,8 @@ def load(path: File, **options: Unpack[Loading]) -> Array:
     >>> pixweft.load(io.BytesIO(b"P3 1 1 255  10 20 30"), channels="bgr")
     array([[[30, 20, 10]]], dtype=uint8)
     """
-    return _core.load(path_or_content(path), options)
+    image = _core.load(path_or_content(path), options)
+    return loaded_from(handle_of(path), image, options)
 
 
 def load_all(
@@ -78,8 +80,26 @@ def load_all(
     """
     if isinstance(paths, PATHS) or hasattr(paths, "read"):
         raise TypeError("paths must be several files; load() reads one")
-    files = [*map(path_or_content, paths)]
-    return _core.load_all(files, bool(return_exceptions), {**options, "threads": threads})
+    files = [(path_or_content(path), handle_of(path)) for path in paths]
+    inputs = [content for content, _ in files]
+    images = _core.load_all(inputs, bool(return_exceptions), {**options, "threads": threads})
+    return [loaded_from(file[1], image, options) for file, image in zip(files, images, strict=True)]
+
+
+def save_to_path(path: str | bytes, image: Array, options: Saving) -> None:
+    """The library takes care of a file that is replaced if `like` names it."""
+    name, like = os.fsdecode(path), options.get("like")
+    same, changed = originals_at(name, image)
+    opening, loss = {}, None
+    if same and like is None:
+        like = path
+    if (same or changed) and stamp_of(handle_of(like)) != stamp_of(name):
+        loss = "metadata that gave way to `like`" if same else "changes from after it was read"
+    elif same:
+        opening = same[0].opening
+    _core.save(path, image, {**options, "like": like}, opening, has_moved(image), loss)
+    for original in *same, *changed:
+        original.stamp = stamp_of(name)
 
 
 def save(path: File, image: Array, **options: Unpack[Saving]) -> None:
@@ -89,6 +109,9 @@ def save(path: File, image: Array, **options: Unpack[Saving]) -> None:
     OSError. A type or an alpha that the format cannot hold is converted, with a warning if
     something is lost. So are colours that it cannot describe.
 
+    The file that the image was loaded from is replaced as the command does it: its metadata and
+    quality stay, and so does a backup if something would be lost.
+
     >>> import io
     >>> file = io.BytesIO()
     >>> pixweft.save(file, numpy.array([[65, 66]], numpy.uint8), format="pgm")
@@ -96,8 +119,8 @@ def save(path: File, image: Array, **options: Unpack[Saving]) -> None:
     b'P5\\n2 1\\n255\\nAB'
     """
     if isinstance(path, PATHS):
-        _core.save(os.fspath(path), image, options)
+        save_to_path(os.fspath(path), image, options)
     elif hasattr(path, "write"):
-        write_whole(path, _core.save(None, image, options))
+        write_whole(path, _core.save(None, image, options, {}, has_moved(image), None))
     else:
         raise TypeError(f"path must be a path or a binary file, not a {type(path).__name__}")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from . import _core
 from ._files import path_or_content
+from ._originals import handle_of, loaded_from
 
 if TYPE_CHECKING:
     from collections.abc import Generator
@@ -38,6 +39,9 @@ def frames(path: File, **options: Unpack[Decoding]) -> Generator[Frame, None, No
     [[ 99 100]] 0.25 0.25
     """
     reader = _core.FrameReader(path_or_content(path), options)
-    yield Frame(*reader.read())
-    while reader.advance():
-        yield Frame(*reader.read())
+    file = handle_of(path)
+    while True:
+        image, start, duration = reader.read()
+        yield Frame(loaded_from(file, image, options), start, duration)
+        if not reader.advance():
+            return

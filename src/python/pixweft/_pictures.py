@@ -12,6 +12,7 @@ from ._colour import Colour
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
 
+    from ._originals import Original
     from .options import Array
 
 NUMBERS = Colour("none")
@@ -37,19 +38,25 @@ def as_edit(method: Callable[..., Array]) -> Callable[..., Array]:
 class Picture(numpy.ndarray[Any, Any]):
     """What `load` gives: an array with its file's colour space and kind of alpha.
 
-    Steps, slices, arithmetic and `astype` keep both, and `save` heeds them. Comparisons, reductions
-    and mixtures of colour spaces have none.
+    Steps, slices, arithmetic and `astype` keep both, and `save` heeds them. Comparisons and
+    reductions are numbers, and mixtures of colour spaces have none. All remember their files, so
+    that `save` knows when it replaces one.
     """
 
     colour: Colour | None = None
     alpha = "straight"
+    _originals: frozenset[Original] = frozenset()
+    _moved = False  # Its pixels may lie elsewhere than the files' georeferencing says.
 
     def __array_finalize__(self, source: Array) -> None:
+        if not isinstance(source, Picture):
+            return
+        self._originals, self._moved = source._originals, True
         # Indices, such as argsort's, come this way too.
-        if isinstance(source, Picture) and (
-            self.dtype == source.dtype or (holds_samples(self) and self.dtype != numpy.intp)
-        ):
+        if self.dtype == source.dtype or (holds_samples(self) and self.dtype != numpy.intp):
             self.colour, self.alpha = source.colour, source.alpha
+        else:
+            self.colour = NUMBERS
 
     def __array_wrap__(
         self, array: Array, context: tuple[Any, ...] | None = None, scalar: bool = False, /
@@ -59,7 +66,15 @@ class Picture(numpy.ndarray[Any, Any]):
         if context:
             function, operands, _ = context
             return computed(array, function.__name__, operands[: function.nin])
-        return self if array is self else numpy.asarray(array)
+        if array is self:
+            return self
+        # A reduction may still be an image, such as a gray one, to be saved over its file.
+        numbers = numpy.asarray(array)
+        return (
+            descend(described(numbers, NUMBERS, "straight"), [self], True)
+            if array.ndim > 1
+            else numbers
+        )
 
     def __array_function__(
         self,
@@ -73,8 +88,8 @@ class Picture(numpy.ndarray[Any, Any]):
             return result
         first, *rest = *args, *kwargs.values()
         if function is numpy.where:
-            return edited(result, rest)
-        return edited(result, first if isinstance(first, list | tuple) else [first])
+            return edited(result, [first, *rest])
+        return edited(result, first if isinstance(first, list | tuple) else [first], moves=True)
 
     def __getitem__(self, key: Array, /) -> Array:
         part = super().__getitem__(key)
@@ -83,18 +98,23 @@ class Picture(numpy.ndarray[Any, Any]):
         return part
 
     astype = as_edit(numpy.ndarray.astype)
+    copy = as_edit(numpy.ndarray.copy)
     round = as_edit(numpy.ndarray.round)
     squeeze = as_edit(numpy.ndarray.squeeze)
 
     def __reduce_ex__(self, protocol: SupportsIndex, /) -> tuple[Any, ...]:
-        return described, (numpy.asarray(self), self.colour, self.alpha)
+        files = {"_originals": self._originals, "_moved": self._moved}
+        return described, (numpy.asarray(self), self.colour, self.alpha), files
+
+    def __setstate__(self, files: Array, /) -> None:
+        vars(self).update(files)
 
     def __repr__(self) -> str:
         return repr(numpy.asarray(self))
 
 
-def holds_samples(array: Array) -> bool:
-    return type(array) in (numpy.ndarray, Picture) and array.dtype.kind not in "bcOSU"
+def holds_samples(array: Picture) -> bool:
+    return array.dtype.kind not in "bcOSU"
 
 
 def picks_alpha(picture: Picture, key: object) -> bool:
@@ -108,10 +128,19 @@ def picks_alpha(picture: Picture, key: object) -> bool:
     return isinstance(axes[-1], int | slice) and channels[axes[-1]] in (channels[-1], channels[-1:])
 
 
-def edited(result: Array, operands: Sequence[object]) -> Array:
+def descend(result: Picture, sources: Sequence[object], moves: bool) -> Picture:
+    """Gives a result the files of its sources."""
+    pictures = [one for one in sources if isinstance(one, Picture)]
+    sets = [one._originals for one in pictures]
+    result._originals = sets[0] if len(sets) == 1 else frozenset().union(*sets)
+    result._moved = moves or any(one._moved for one in pictures)
+    return result
+
+
+def edited(result: Array, operands: Sequence[object], moves: bool = False) -> Array:
     """Gives NumPy's result the description on which the pictures among its operands agree."""
     pictures = [one for one in operands if isinstance(one, Picture)]
-    if not holds_samples(result) or not (pictures or isinstance(result, Picture)):
+    if not (isinstance(result, Picture) or (pictures and type(result) is numpy.ndarray)):
         return result
     # Numbers, and what is broadcast over a picture, only weigh it.
     deciding = [one for one in pictures if one.colour != NUMBERS] or pictures
@@ -120,7 +149,9 @@ def edited(result: Array, operands: Sequence[object]) -> Array:
     picture = result if isinstance(result, Picture) else result.view(Picture)
     picture.colour = colours.pop() if len(colours) == 1 else None
     picture.alpha = alphas.pop() if len(alphas) == 1 else "straight"
-    return picture
+    if not holds_samples(picture):
+        picture.colour, picture.alpha = NUMBERS, "straight"
+    return descend(picture, pictures, moves)
 
 
 def keeps_meaning(colour: Colour, function: str, operands: Sequence[Any]) -> bool:
@@ -173,19 +204,24 @@ def alpha_of(image: Array) -> str:
     return kinds.pop()
 
 
-def inherit(result: Array, source: Array, alpha: str, recoloured: bool, is_out: bool) -> Array:
+def inherit(
+    result: Array, source: Array, alpha: str, recoloured: bool, moves: bool, is_out: bool
+) -> Array:
     """Gives a step's result the description of its source. An `out` stays the object that it is."""
     if isinstance(result, list | tuple):
         sources = source if isinstance(source, list | tuple) else [source] * len(result)
         pairs = zip(result, sources, strict=True)
-        each = [inherit(one, its, alpha, recoloured, is_out) for one, its in pairs]
+        each = [inherit(one, its, alpha, recoloured, moves, is_out) for one, its in pairs]
         return result if is_out else each
     colour = description_of(source)[0]
     colour = Colour("none") if colour and recoloured else colour
+    sources = source if isinstance(source, list | tuple) else [source]
+    has_files = any(getattr(one, "_originals", None) for one in sources)
+    if (colour or has_files) and not is_out and isinstance(result, numpy.ndarray):
+        result = result.view(Picture)
     if isinstance(result, Picture):
         result.colour, result.alpha = colour, alpha
-    elif colour and not is_out and isinstance(result, numpy.ndarray):
-        return described(result, colour, alpha)
+        descend(result, sources, moves)
     return result
 
 

@@ -243,7 +243,8 @@ class Saving(Input, total=False):
     """From 1 to 100, of JPEG (default 90). It makes WebP lossy."""
     like: Any
     """The path of a file whose resolution is carried over, and its colour space if the image has
-    none. Saving to that same file replaces it as the command does."""
+    none. Saving to that same file replaces it as the command does. Default: the file that is
+    replaced, if the image was loaded from it."""
     keep_metadata: bool | None
     """Also carries that file's EXIF and XMP."""
     strip_metadata: bool | None
