@@ -83,6 +83,35 @@ test_ten_bits_have_white_where_it_belongs() {
     done
 }
 
+test_white_stays_white_beside_alpha() {
+    needs ffmpeg
+    local depth
+    for depth in 2 4; do
+        {
+            printf 'P7\nWIDTH 1\nHEIGHT 1\nDEPTH %d\nMAXVAL 65535\nENDHDR\n' $depth
+            head -c $((2 * depth - 2)) /dev/zero | tr '\0' '\377'
+            printf '\200\0'
+        } >white.pam
+        silent pixweft resize --size 16x16 white.pam -o x.mov
+        is 940 "$(ffmpeg -v error -i x.mov -pix_fmt yuva444p10le -f rawvideo - |
+            od -An -tu2 -w2 -N512 | grep -v '\*' | xargs)"
+        is '255 255 255 128' "$(pixweft convert x.mov --type u8 --format pam -o - | tail_bytes 4)"
+    done
+}
+
+test_deep_yuv_of_any_layout_is_read_to_full_scale() {
+    needs ffmpeg
+    local case pixels range white gray
+    for case in 'yuva444p10le tv 940 512' 'yuva422p10le pc 1023 512' 'yuv420p10le tv 940 512' \
+        'yuv444p16le tv 60160 32768'; do
+        read -r pixels range white gray <<<"$case"
+        ffmpeg -y -v error -f lavfi -i "nullsrc=s=17x16:d=0.04,format=$pixels" -c:v ffv1 \
+            -vf "geq=lum=$white:cb=$gray:cr=$gray:a=1023:i=n,setparams=range=$range" in.mkv
+        is "$case: 255 255 255 255 255 255" \
+            "$case: $(pixweft convert in.mkv --format pam -o - | tail_bytes 6)"
+    done
+}
+
 test_an_odd_side_repeats_its_last_pixels() {
     needs ffmpeg
     echo P3 3 3 1 0 0 0 0 0 0 1 1 1  0 0 0 0 0 0 0 0 0  1 1 1 0 0 0 1 1 1 >odd.ppm

@@ -25,15 +25,35 @@ static void add_output(arguments *arguments, const char *link, ratio tick, const
                   link, tick.top, tick.bottom, rest);
 }
 
+/* Of YUV of over 8 bits, such as yuva444p12le; else 0. */
+static int deep_bits(const char *pixels)
+{
+    const char *planar = strncmp(pixels, "yuv", 3) == 0 ? strchr(pixels, 'p') : NULL;
+    return planar ? (int)strtol(planar + 1, NULL, 10) : 0;
+}
+
+/* ffmpeg widens deep samples with zeros, so that nothing would be quite white or opaque. */
+static void add_stretch(arguments *arguments, const footage *footage, int bits)
+{
+    bool has_alpha = footage->pixels[3] == 'a';
+    int full = UINT16_MAX >> (16 - bits) << (16 - bits);
+    arguments_add(arguments, ",format=%s,lutrgb=", has_alpha ? "rgba64le" : "rgb48le");
+    for (const char *channel = "rgb"; *channel; channel++)
+        arguments_add(arguments, "%c=val*65535/%d+0.5:", *channel,
+                      footage->full_range ? full : FFMPEG_WHITE);
+    /* ProRes gives 12 bits, also for an alpha that had 10. */
+    arguments_add(arguments, "a=if(gte(val\\,65472)\\,65535\\,val*65535/%d+0.5)", full);
+}
+
 static void add_conversion(arguments *arguments, const footage *footage, bool opaque)
 {
     arguments_add(arguments, "scale=in_color_matrix=%s:flags=accurate_rnd+full_chroma_int+bitexact",
                   footage->tagged                 ? "auto"
                   : footage->matrix == PXW_BT2020 ? "bt2020"
                                                   : footage->matrix_name);
-    /* ffmpeg widens such an alpha with zeros, so that nothing would be opaque. */
-    if (has_word("yuva444p10le yuva444p12le", footage->pixels))
-        arguments_add(arguments, ",format=rgba64le,lutrgb=a=if(gte(val\\,65472)\\,65535\\,val)");
+    int bits = deep_bits(footage->pixels);
+    if (bits > 8 && bits <= 16)
+        add_stretch(arguments, footage, bits);
     arguments_add(arguments, ",format=%s", opaque ? "rgb24" : "rgb24|rgb48be|rgba|rgba64be");
 }
 

@@ -89,7 +89,14 @@ static void add_filters(arguments *arguments, const encoding *how)
     const footage *footage = &how->footage;
     bool is_rgb = how->codec->is_rgb;
     arguments_add(arguments, " -filter:v ");
-    if (!planar_pixels_of(how) && !is_rgb)
+    bool makes_yuv = !planar_pixels_of(how) && !is_rgb;
+    if (makes_yuv && how->is_deep) {
+        arguments_add(arguments, "format=rgba64le,lutrgb=");
+        for (const char *channel = "rgb"; *channel; channel++)
+            arguments_add(arguments, "%c=val*%d/65535+0.5%c", *channel, FFMPEG_WHITE,
+                          channel[1] ? ':' : ',');
+    }
+    if (makes_yuv)
         arguments_add(arguments,
                       "scale=out_color_matrix=%s:out_range=tv:flags=accurate_rnd+full_chroma_inp,",
                       footage->matrix == PXW_BT2020 ? "bt2020" : footage->matrix_name);

@@ -196,6 +196,7 @@ static void take_video(footage *footage, const char *line, const tally *tally, p
     take_word(footage->primaries, line, "|color_primaries=");
     take_word(footage->transfer, line, "|color_transfer=");
     take_word(footage->matrix_name, line, "|color_space=");
+    footage->full_range = strstr(line, "|color_range=pc");
     footage->tagged = footage->matrix_name[0];
     footage->other_matrix =
         !settle_matrix(footage,
@@ -248,7 +249,7 @@ static bool probe(footage *footage, const char *path, pxw_matrix matrix)
         &child, footage, path,
         "-of compact -show_entries packet=stream_index,pts_time,duration_time,size,pos,flags:"
         "stream=index,codec_name,codec_type,width,height,pix_fmt,color_space,color_transfer,"
-        "color_primaries,field_order,r_frame_rate,avg_frame_rate,time_base:"
+        "color_primaries,color_range,field_order,r_frame_rate,avg_frame_rate,time_base:"
         "stream_disposition=attached_pic:stream_tags=language,alpha_mode:format_tags:"
         "stream_side_data=side_data_type");
     if (!listing)

@@ -12,6 +12,9 @@
 /* One of ffmpeg's names. */
 typedef char video_word[32];
 
+/* What white is in RGB of 16 bits when ffmpeg converts that to or from YUV of limited range. */
+#define FFMPEG_WHITE 65280
+
 typedef struct track {
     enum {
         NO_TRACK,
@@ -39,8 +42,9 @@ typedef struct footage {
     int64_t width, height; /* As stored. */
     extent first, last;    /* Of its frames in the file. */
     video_word codec, pixels;
-    bool tagged;               /* With a matrix, */
-    bool other_matrix;         /* which may be none of ours. */
+    bool tagged;       /* With a matrix, */
+    bool other_matrix; /* which may be none of ours. */
+    bool full_range;
     ratio tick;                /* In seconds. */
     const char *first_field;   /* ffmpeg's "tff" or "bff" if it is interlaced; else NULL. */
     const char *alpha_decoder; /* For alpha that ffmpeg's own would overlook; else NULL. */
