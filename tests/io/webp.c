@@ -51,6 +51,52 @@ Test(webp, is_lossy_only_when_asked)
     cr_expect(same_image(&alpha, &wanted));
 }
 
+static bytes zeroed_from(bytes file, size_t at)
+{
+    bytes copy = bytes_of(file.data, file.size);
+    memset(copy.data + at, 0, copy.size - at);
+    return copy;
+}
+
+static bytes coded(const pxw_image *image, bool lossy)
+{
+    pxw_save_params params = save_as(PXW_FORMAT_WEBP);
+    params.lossy = lossy;
+    params.quality = 100;
+    return save(image, params);
+}
+
+Test(webp, zeros_in_place_of_its_end_are_refused)
+{
+    pxw_image image = pattern(190, 160, 3, PXW_U8);
+    for (int lossy = 0; lossy < 2; lossy++) {
+        bytes file = coded(&image, lossy);
+        refuses(zeroed_from(file, file.size / 2), PXW_ERROR_DAMAGED, "");
+        WebPMux *chunks = WebPMuxNew();
+        for (int frame = 0; frame < 3; frame++)
+            WebPMuxPushFrame(chunks,
+                             &(WebPMuxFrameInfo){{file.data, file.size}, .id = WEBP_CHUNK_ANMF}, 0);
+        WebPMuxSetAnimationParams(chunks, &(WebPMuxAnimParams){0});
+        bytes animation = assembled(chunks);
+        refuses(zeroed_from(animation, animation.size / 2), PXW_ERROR_DAMAGED, "zeros");
+    }
+}
+
+Test(webp, zeros_that_are_pixels_or_padding_are_read)
+{
+    static const uint8_t nothing[500 * 400 * 3];
+    pxw_image black = image_of(500, 400, 3, PXW_U8, nothing), image = pattern(90, 60, 3, PXW_U8);
+    cr_expect_eq(load(coded(&black, true), NULL).width, 500);
+    for (int lossy = 0; lossy < 2; lossy++) {
+        bytes padded = then(coded(&image, lossy), bytes_of(nothing, 256));
+        /* These are the sizes of the file and of its only chunk. */
+        for (size_t at = 4; at <= 16; at += 12)
+            for (size_t i = 0; i < 4; i++)
+                padded.data[at + i] = (uint8_t)((padded.size - at - 4) >> 8 * i);
+        cr_expect_eq(load(padded, NULL).width, 90);
+    }
+}
+
 Test(webp, an_animation_gives_its_first_frame_on_the_canvas)
 {
     bytes frame = two_pixels();

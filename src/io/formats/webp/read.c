@@ -10,6 +10,8 @@
 /* Browsers show a frame of up to so many milliseconds for the usual time. */
 #define TOO_SHORT 10
 #define USUAL_DURATION 100
+/* An encoder writes fewer bytes than this beyond what its decoder needs. */
+#define SLACK ((size_t)16)
 
 typedef struct webp_state {
     uint8_t *file, *pixels;
@@ -20,14 +22,18 @@ typedef struct webp_state {
 } webp_state;
 
 /* libwebp hands out chunks only by name. */
-static void survey_chunks(reader *reader, WebPData file)
+static pxw_status survey_chunks(reader *reader, WebPData file)
 {
     static const char known[][4] = {"VP8X", "VP8 ", "VP8L", "ALPH", "ICCP", "EXIF", "XMP "};
-    bool seen[sizeof known / sizeof *known + 1] = {false};
+    bool seen[sizeof known / sizeof *known + 1] = {false}, is_animation = false;
     for (size_t at = RIFF_HEADER_SIZE + 4, size; at + RIFF_HEADER_SIZE <= file.size;
          at += RIFF_HEADER_SIZE + size + size % 2) {
         size_t kind = 0;
         size = little_endian(file.bytes + at + 4, 4);
+        is_animation |= memcmp(file.bytes + at, "ANMF", 4) == 0;
+        /* libwebp would pass over them as unknown chunks, and give only the frames before. */
+        if (is_animation && is_zeros(file.bytes + at, RIFF_HEADER_SIZE))
+            return DAMAGED(reader, "damaged WebP: zeros stand for some of its frames");
         while (kind < sizeof known / sizeof *known && memcmp(file.bytes + at, known[kind], 4) != 0)
             kind++;
         if (kind == sizeof known / sizeof *known || seen[kind])
@@ -36,6 +42,7 @@ static void survey_chunks(reader *reader, WebPData file)
         if (memcmp(file.bytes + at, "VP8 ", 4) == 0)
             reader->metadata.origin.lossy_size = size;
     }
+    return PXW_OK;
 }
 
 static pxw_status read_file(reader *reader, webp_state *state, WebPData *file)
@@ -51,8 +58,7 @@ static pxw_status read_file(reader *reader, webp_state *state, WebPData *file)
     if (!state->file)
         return OUT_OF_MEMORY(reader->fault);
     TRY(input_need(&reader->input, state->file, file->size, reader->fault));
-    survey_chunks(reader, *file);
-    return PXW_OK;
+    return survey_chunks(reader, *file);
 }
 
 /* Empty if there is none. */
@@ -144,6 +150,47 @@ static pxw_status decode(reader *reader, const WebPIterator *frame, const pxw_im
                          code == VP8_STATUS_NOT_ENOUGH_DATA ? "ends early" : "is not valid");
 }
 
+/* What follows the header of a frame's VP8 or VP8L chunk, which comes after any alpha. */
+static WebPData coded_colours(WebPData frame)
+{
+    for (size_t at = 0, size; at + RIFF_HEADER_SIZE <= frame.size;
+         at += RIFF_HEADER_SIZE + size + size % 2) {
+        size = little_endian(frame.bytes + at + 4, 4);
+        if (memcmp(frame.bytes + at, "VP8", 3) == 0 && size <= frame.size - at - RIFF_HEADER_SIZE)
+            return (WebPData){frame.bytes + at + RIFF_HEADER_SIZE, size};
+    }
+    return (WebPData){0};
+}
+
+static VP8StatusCode try_decoding(const uint8_t *bytes, size_t size)
+{
+    WebPDecoderConfig config;
+    if (!WebPInitDecoderConfig(&config))
+        return VP8_STATUS_INVALID_PARAM;
+    config.options.use_scaling = config.options.scaled_width = config.options.scaled_height = 1;
+    VP8StatusCode code = WebPDecode(bytes, size, &config);
+    WebPFreeDecBuffer(&config.output);
+    return code;
+}
+
+/* A flat picture may end in any number of zeros, but it needs them all, and padding is not needed
+ * at all. Only zeros that stand for lost bytes are decoded in part. */
+static pxw_status check_ending(reader *reader, const WebPIterator *frame)
+{
+    WebPData data = coded_colours(frame->fragment);
+    size_t end = data.size;
+    while (end > 0 && !data.bytes[end - 1])
+        end--;
+    if (data.size - end <= 2 * SLACK ||
+        try_decoding(data.bytes, data.size - SLACK) != VP8_STATUS_OK)
+        return PXW_OK;
+    VP8StatusCode code = try_decoding(data.bytes, end + SLACK);
+    return code == VP8_STATUS_OK ? PXW_OK
+           : code == VP8_STATUS_OUT_OF_MEMORY
+               ? OUT_OF_MEMORY(reader->fault)
+               : DAMAGED(reader, "the file ends early, and is padded with zeros");
+}
+
 static pxw_status play_frame(reader *reader, webp_state *state, row_sink *sink)
 {
     errno = 0;
@@ -171,6 +218,7 @@ static pxw_status play_frame(reader *reader, webp_state *state, row_sink *sink)
 static pxw_status read_pixels(reader *reader, row_sink *sink)
 {
     webp_state *state = reader->state;
+    TRY(check_ending(reader, &state->frame));
     if (reader->frames)
         return play_frame(reader, state, sink);
     if (state->frame.num_frames > 1)
