@@ -76,6 +76,7 @@ bool pxw_file_is_cut(pxw_io *io, const char *path)
         status = pxw_open(io, path, &params, &shape);
     if (status != PXW_OK)
         return status == PXW_ERROR_DAMAGED;
+    io->fault.message[0] = '\0'; /* The first order of axes may have been refused. */
     const decoder *decoder = reader->decoder;
     bool cut = decoder->is_whole ? !decoder->is_whole(reader)
                                  : !decoder->header_finds_cut && decoding_finds_cut(io, &shape);

@@ -9,7 +9,7 @@ resumes() {
     pixweft convert "${@:2}" -o "$name"
     size=$(stat -c %s "$name")
     touch -d 2001-01-01 "$name"
-    pixweft convert "${@:2}" --skip-existing -o "$name"
+    silent pixweft convert "${@:2}" --skip-existing -o "$name"
     is "$name of 2001" "$name of $(date -r "$name" +%Y)"
     for length in 0 100 $((size * 2 / 3)) $((size - 4)); do
         truncate -s "$length" "$name"
@@ -34,7 +34,7 @@ test_every_kind_of_picture() {
 test_every_kind_of_video() {
     local extension
     needs ffmpeg
-    for extension in mp4 mkv gif; do
+    for extension in mp4 mov mkv webm gif; do
         resumes "x.$extension" scene.png --frames 2
     done
 }
@@ -50,10 +50,24 @@ test_numbered_frames() {
 
 test_a_whole_file_with_more_behind_it_is_left_alone() {
     pixweft convert scene.png -o x.jpg
-    echo more | tee -a x.jpg >notes.png
-    pixweft convert scene.png --skip-existing -o x.jpg
-    pixweft convert scene.png --skip-existing -o notes.png
-    is 'more more' "$(tail -qc 5 x.jpg notes.png | xargs)"
+    echo more >>x.jpg
+    silent pixweft convert scene.png --skip-existing -o x.jpg
+    is more "$(tail -c 5 x.jpg)"
+}
+
+test_a_file_of_another_kind_is_named_and_left_alone() {
+    local name
+    mkdir out
+    echo notes | tee notes.png notes.mp4 out/scene.png >2.png
+    pixweft convert scene.png -o x.jpg
+    cp x.jpg jpeg.png
+    for name in notes.png notes.mp4 jpeg.png; do
+        fails 0 "$name: it is no result" pixweft convert scene.png --skip-existing -o $name
+    done
+    fails 0 'out/scene.png: it is no result' pixweft convert scene.png --skip-existing -o out/
+    fails 0 '2.png: it is no result' pixweft convert scene.png --frames 3 --skip-existing -o %d.png
+    is 'notes notes notes notes' "$(cat notes.* out/scene.png 2.png | xargs)"
+    cmp x.jpg jpeg.png
 }
 
 run_tests "$@"

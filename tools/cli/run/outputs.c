@@ -94,6 +94,23 @@ static bool is_cut_video(const container *container, const char *path)
     return cut;
 }
 
+/* `io` holds what pxw_file_is_cut() has said of it. */
+static bool is_foreign(pxw_io *io, const output *output)
+{
+    if (container_refused(io))
+        return output->format != PXW_FORMAT_AUTO;
+    if (*pxw_io_error(io))
+        return true;
+    pxw_load_params params;
+    pxw_load_params_init(&params, sizeof params);
+    params.formats = PXW_FORMATS_ALL;
+    pxw_image shape;
+    pxw_format wanted = output->container ? PXW_FORMAT_GIF : output->format;
+    return wanted && !is_stream(output->path) &&
+           pxw_open(io, output->path, &params, &shape) == PXW_OK &&
+           format_family(pxw_input_format(io)) != format_family(wanted);
+}
+
 bool output_is_there(const output *output)
 {
     if (access(output->path, F_OK) != 0)
@@ -101,6 +118,9 @@ bool output_is_there(const output *output)
     pxw_io *io = pxw_io_create();
     bool whole = io && !pxw_file_is_cut(io, output->path) &&
                  !is_cut_video(container_refused(io), output->path);
+    if (whole && is_foreign(io, output))
+        report_warning(output->path, "it is no result of this format, but --skip-existing leaves "
+                                     "it; remove it to have one made");
     pxw_io_destroy(io);
     return whole;
 }

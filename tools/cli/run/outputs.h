@@ -36,7 +36,8 @@ bool is_stream(const char *path);
 /* Whether it would take the place of that input. */
 bool output_replaces(const output *output, const char *input);
 
-/* For --skip-existing: whether it exists, and is neither empty nor cut short. */
+/* For --skip-existing: whether it exists, and is neither empty nor cut short. It warns of a
+ * file that cannot be a result. */
 bool output_is_there(const output *output);
 
 /* Whether a result of that shape is within the limits of its format, which may be the input's. Says
