@@ -147,6 +147,7 @@ typedef struct pxw_chain {
     uint64_t outline;
     size_t table_size; /* About the bytes that a plan keeps beside its scratch. */
     bool recolours;    /* The source's colour profile does not describe the result. */
+    bool moves;        /* It has a resize, crop, pad, flip or turn, so georeferencing is void. */
     bool may_clip;     /* pxw_warn_of_clipping() has something to look for. */
     /* The source is a list of several sizes, which a step cannot take, or which its percentages
      * depend on. Each image needs a chain of its own, with its own row of any boxes or flags, and

@@ -54,6 +54,8 @@ static pxw_status append(pxw_context *context, fitted_chain *chain, pxw_step_kin
     shown->outline = (shown->outline * 1021 + kind) * 1021 + (uint64_t)step->variant;
     shown->table_size += step->table_size;
     shown->recolours |= step->recolours;
+    shown->moves |= kind == PXW_STEP_RESIZE || kind == PXW_STEP_CROP || kind == PXW_STEP_PAD ||
+                    kind == PXW_STEP_FLIP || kind == PXW_STEP_ROTATE;
     shown->may_clip |= step->may_clip;
     pxw_plan_params alone = plan_of(&chain->steps[at], 1);
     pxw_image input = shown->result;

@@ -85,7 +85,9 @@ Test(chains, each_step_takes_what_the_last_one_makes)
     FIT(rgb, normalising, PLAIN_STEP("sort"));
     cr_expect(chain->result.type == PXW_F32 && chain->result.width == 6 && chain->recolours);
     FIT(rgb, STEP("scale", NUMBERS("scale", "--gain", 2)), PLAIN_STEP("sort"));
-    cr_expect(!chain->recolours);
+    cr_expect(!chain->recolours && !chain->moves);
+    FIT(rgb, PLAIN_STEP("flip"), PLAIN_STEP("sort"));
+    cr_expect(chain->moves);
     FIT(rgb, PLAIN_STEP("mask"), PLAIN_STEP("scale"),
         STEP("unique", FLAG("unique", "--descending")));
     cr_expect(chain->result.channels == 1 && chain->result.type == PXW_U8 && chain->recolours);

@@ -61,7 +61,7 @@ static nb::object unique(nb::handle image, nb::handle out, nb::dict options)
     pxw_image from = pxw_view_crop(&row.view, 0, 0, shape.width, 1);
     pxw_image to = pxw_view_crop(&room, 0, 0, shape.width, 1);
     Call(common_workers(), settings, queue)(pxw_convert, &from, &to);
-    return inherit(first_of(result, shape.width), image, from.alpha, false, true, !out.is_none());
+    return inherit(first_of(result, shape.width), image, from.alpha, {false, true}, !out.is_none());
 }
 
 /* An image that is only looked at, where it lies. */

@@ -3,6 +3,7 @@
 #define PIXWEFT_PYTHON_CHAIN_H
 
 #include "image.h"
+#include "picture.h"
 #include "step.h"
 
 /* All of a view that a plan depends on. For a list of several sizes, that is none of them. */
@@ -40,7 +41,7 @@ class Chain
     Owned<const pxw_chain, pxw_chain_destroy> fitted; /* Once fit() has been called. */
     bool needs_fitting = false; /* On every call: it has a warning to give, or sizes that differ. */
 
-    bool recolours = false; /* As `fitted` has it, once the result's shape has been asked for. */
+    Effects effects; /* As `fitted` has them, once the result's shape has been asked for. */
 
     pxw_status fit(pxw_context *context, const pxw_front_end &front_end);
     void warn_of_images(const pxw_front_end &front_end) const;

@@ -93,12 +93,13 @@ Value colour_of(nb::handle image)
     return {"colour", colour.is_none() ? nb::object() : colour};
 }
 
-nb::object inherit(nb::handle result, nb::handle source, pxw_alpha alpha, bool recoloured,
-                   bool moved, bool is_out)
+nb::object inherit(nb::handle result, nb::handle source, pxw_alpha alpha, Effects effects,
+                   bool is_out)
 {
     if (!has_picture(source) && !(is_out && has_picture(result)))
         return nb::borrow(result);
-    return rule("inherit")(result, source, name_among(ALPHAS, alpha), recoloured, moved, is_out);
+    return rule("inherit")(result, source, name_among(ALPHAS, alpha), effects.recolours,
+                           effects.moves, is_out);
 }
 
 void define_pictures(nb::module_ &module)

@@ -18,9 +18,14 @@ pxw_alpha alpha_of(nb::handle image);
 /* False if it has none. */
 Value colour_of(nb::handle image);
 
+/* What steps do to a picture's description, as a pxw_chain has it. */
+struct Effects {
+    bool recolours = false, moves = false;
+};
+
 /* A step's result, with the description of its source, whose alpha was taken as that kind. */
-nb::object inherit(nb::handle result, nb::handle source, pxw_alpha alpha, bool recoloured,
-                   bool moved, bool is_out);
+nb::object inherit(nb::handle result, nb::handle source, pxw_alpha alpha, Effects effects,
+                   bool is_out);
 
 void define_pictures(nb::module_ &module);
 

@@ -1,7 +1,6 @@
 #include "plans.h"
 
 #include "picture.h"
-#include <algorithm>
 #include <optional>
 
 /* A batch as single images, each with a chain of its own. */
@@ -90,25 +89,17 @@ static Image with_chain(Workers &workers, const std::vector<Step> &steps, const 
     return std::move(*result);
 }
 
-/* Georeferencing holds only after these. */
-static bool keeps_grid(const Step &step)
-{
-    std::string_view name = step.info->name;
-    return name == "sort" || name == "mask" || name == "scale" || name == "convert";
-}
-
 Image run_steps(Workers &workers, const std::vector<Step> &steps, const Settings &settings,
                 const Image &source, nb::handle out)
 {
-    bool recoloured = false;
+    Effects effects;
     Image result = with_chain(workers, steps, settings, source, out,
                               [&](Call &call, Chain &chain, const pxw_image &destination) {
-                                  recoloured = chain.recolours;
+                                  effects = chain.effects;
                                   call.run(chain, destination);
                               });
-    bool moved = !std::all_of(steps.begin(), steps.end(), keeps_grid);
     result.object =
-        inherit(result.object, source.object, result.view.alpha, recoloured, moved, !out.is_none());
+        inherit(result.object, source.object, result.view.alpha, effects, !out.is_none());
     return result;
 }
 

@@ -134,10 +134,10 @@ pxw_image Call::result_shape(Chain &chain)
 {
     if (chain.fitted || !recall(chain)) {
         const pxw_chain &fitted = fit(chain);
-        chain.recolours = fitted.recolours;
+        chain.effects = {fitted.recolours, fitted.moves};
         return fitted.result;
     }
-    chain.recolours = worker().plans.front().recolours;
+    chain.effects = worker().plans.front().effects;
     if (chain.has_arrays() && !workers.of_plan)
         heed_warnings([&](const pxw_front_end &front_end, const auto &) {
             chain.warn_of_images(front_end);
@@ -204,7 +204,7 @@ bool Call::prepare(Chain &chain, const pxw_image &destination)
     plans.front().request = chain.needs_fitting ? "" : chain.request;
     plans.front().where = where;
     plans.front().result = chain.fitted->result;
-    plans.front().recolours = chain.fitted->recolours;
+    plans.front().effects = {chain.fitted->recolours, chain.fitted->moves};
     return reused;
 }
 

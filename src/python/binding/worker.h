@@ -40,7 +40,7 @@ class Workers
         std::string request = {}; /* Unless empty, it serves that as it is, */
         Where where = {};         /* there, */
         pxw_image result = {};    /* and with a result of this shape. */
-        bool recolours = false;
+        Effects effects = {};
     };
 
     struct Scratch {

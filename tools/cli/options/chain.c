@@ -69,16 +69,6 @@ const pxw_chain *chain_make(pxw_context *context, const command *command, const 
     return chain;
 }
 
-bool chain_has_geometry(const pxw_chain *chain)
-{
-    for (const pxw_step *step = chain->steps; step < chain->steps + chain->step_count; step++)
-        if (step->kind == PXW_STEP_RESIZE || step->kind == PXW_STEP_CROP ||
-            step->kind == PXW_STEP_PAD || step->kind == PXW_STEP_FLIP ||
-            step->kind == PXW_STEP_ROTATE)
-            return true;
-    return false;
-}
-
 pxw_ratio chain_turn_aspect(const pxw_chain *chain, pxw_ratio aspect)
 {
     bool swaps = false;

@@ -13,9 +13,6 @@ const pxw_chain *chain_make(pxw_context *context, const command *command, const 
                             place place, const pxw_image *shape, pxw_size resized, bool keeps_type,
                             const char *file);
 
-/* Whether pixels move, so that what the input says of their places no longer holds. */
-bool chain_has_geometry(const pxw_chain *chain);
-
 /* The shape of a result's pixel, from that of the input's. */
 pxw_ratio chain_turn_aspect(const pxw_chain *chain, pxw_ratio aspect);
 

@@ -45,7 +45,7 @@ static const video_codec *choose_codec(const encoding *how, const command *comma
 static void fit_geometry(footage *footage, const worker *first)
 {
     footage->aspect = chain_turn_aspect(first->chain, footage->aspect);
-    if (footage->first_field && chain_has_geometry(first->chain)) {
+    if (footage->first_field && first->chain->moves) {
         first->warn(first->input,
                     "it is interlaced, but the result cannot say so once its rows have moved");
         footage->first_field = NULL;

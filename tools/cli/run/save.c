@@ -14,7 +14,7 @@ bool worker_save_frame(worker *worker, const output *output, pxw_frame_writer *f
     params.lossy = first_given(worker->command->given, "--quality");
     params.threads = worker->own.threads;
     params.yuv_matrix = worker->command->load.yuv_matrix;
-    params.drop_georeferencing = chain_has_geometry(worker->chain);
+    params.drop_georeferencing = worker->chain->moves;
     if (output->aspect.top != output->aspect.bottom) {
         ratio aspect = chain_turn_aspect(worker->chain, output->aspect);
         params.pixel_width = (int32_t)aspect.top;
