@@ -87,8 +87,8 @@ PXW_API const char *pxw_batch_warning(const pxw_batch *batch, size_t file, size_
  * that has it, which they may use as they like. Calls for different handles may overlap. */
 typedef struct pxw_file_hooks {
     size_t size;
-    /* So many files can be under way. Give one for each thread; or about three, each with the
-     * loader's codec set, to keep a GPU busy. */
+    /* One for each of the loader's threads. To keep a GPU busy, set the loader's codec on each, and
+     * ask for about three threads for each core. */
     pxw_io *const *handles;
     size_t handle_count;
     /* Gets the status and shape of pxw_open(). To have the file decoded, it turns that shape into a

@@ -111,14 +111,6 @@ static void finish_all(pxw_io *io)
         make_place(io);
 }
 
-bool gpu_views_are_written(const pxw_io *io)
-{
-    for (const queued_jpeg *jpeg = io->queued.ring; jpeg < io->queued.ring + MOST_QUEUED; jpeg++)
-        if (jpeg->picture && !cuda_decode_is_done(jpeg->picture))
-            return false;
-    return true;
-}
-
 pxw_status pxw_wait_for_pixels(pxw_io *io)
 {
     if (!io)

@@ -10,9 +10,6 @@ typedef pxw_status host_reading(pxw_io *io, const pxw_image *view);
 /* Reads or queues the open input, with `read_on_host` as the usual codec. */
 pxw_status gpu_view_queue(pxw_io *io, const pxw_image *view, host_reading *read_on_host);
 
-/* Whether pxw_wait_for_pixels() would find nothing to wait for. */
-bool gpu_views_are_written(const pxw_io *io);
-
 /* Gives the writer its `coded` file, or else its `downloaded` pixels, which `view` then becomes. */
 pxw_status gpu_view_fetch(pxw_io *io, pxw_image *view, writer *writer);
 

@@ -389,7 +389,7 @@ Test(cuda_codec, hooks_find_the_pixels_written)
     for (int i = 0; i < HOOKED_HANDLES; i++)
         pxw_io_set_cuda_codec(handles[i] = pxw_io_create(), codec, PXW_NO_STREAM);
     pxw_loader *loader;
-    pxw_loader_params params = {.size = sizeof params, .codec = codec, .threads = 2};
+    pxw_loader_params params = {.size = sizeof params, .codec = codec, .threads = HOOKED_HANDLES};
     cr_assert_eq(pxw_loader_create(test_io(), &params, &loader), PXW_OK);
     pxw_file_hooks hooks = {sizeof hooks, handles, HOOKED_HANDLES, give_view, copy_pixels, &all};
     cr_assert_eq(pxw_loader_each(loader, sources, HOOKED_FILES, &hooks), PXW_OK);

@@ -153,7 +153,7 @@ static bool run_rounds(batch *batch)
     pxw_loader_params params = {.size = sizeof params,
                                 .load = &pool->command->load,
                                 .codec = pool->codec,
-                                .threads = pool->threads};
+                                .threads = workers_at_most(pool)};
     pxw_loader *loader;
     if (pxw_loader_create(pool->worker->io, &params, &loader) != PXW_OK)
         return report_error(NULL, "%s", pxw_io_error(pool->worker->io));

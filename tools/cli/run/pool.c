@@ -174,10 +174,15 @@ static void *work_as_next(void *argument)
     return NULL;
 }
 
-bool workers_muster(pool *pool, size_t most)
+int workers_at_most(const pool *pool)
 {
     int count = pool->threads * (pool->codec ? CUDA_WORKERS_PER_THREAD : 1);
-    count = count < MAX_WORKERS ? count : MAX_WORKERS;
+    return count < MAX_WORKERS ? count : MAX_WORKERS;
+}
+
+bool workers_muster(pool *pool, size_t most)
+{
+    int count = workers_at_most(pool);
     return share_threads(pool, most < (size_t)count ? (int)most : count);
 }
 

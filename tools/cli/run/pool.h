@@ -29,6 +29,8 @@ typedef struct pool {
 bool workers_start(pool *pool, const command *command);
 void workers_stop(pool *pool);
 
+int workers_at_most(const pool *pool);
+
 /* Shares the threads among up to `most` workers. */
 bool workers_muster(pool *pool, size_t most);
 
