@@ -22,14 +22,17 @@ static const char *option_of(const pxw_step_info *step, unsigned pick)
 }
 
 /* Whether a frame may refuse it for the image's sake: a list may not suit its channels or its type,
- * and a size may be past the limit. */
+ * and a size, or the factor of a resize, may lead past the limit. */
 static bool depends_on_image(const command *command)
 {
     bool depends = first_given(command->given, "--max-pixels");
-    for (size_t i = 0; i < command->setting_count; i++)
-        depends |= command->settings[i].option->kind == PXW_VALUE_CHANNELS ||
-                   command->settings[i].option->kind == PXW_VALUE_SIZE ||
-                   strcmp(command->settings[i].option->name, "--fill-nan") == 0;
+    bool resizes = command->steps->info == pxw_step_info_named("resize");
+    for (size_t i = 0; i < command->setting_count; i++) {
+        const pxw_option *option = command->settings[i].option;
+        depends |= option->kind == PXW_VALUE_CHANNELS || option->kind == PXW_VALUE_SIZE ||
+                   strcmp(option->name, "--fill-nan") == 0 ||
+                   (resizes && strcmp(option->name, "--by") == 0);
+    }
     return depends;
 }
 
