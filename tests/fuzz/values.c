@@ -7,6 +7,8 @@
 
 #define MOST_OPTIONS 8
 #define FRAMES 7
+/* Any more would resize 3x2 pixels past the default of --max-pixels. */
+#define MOST_FACTOR 9128
 
 /* One that takes a value: of the step's own, or for reading. */
 static const char *option_of(const pxw_step_info *step, unsigned pick)
@@ -22,18 +24,23 @@ static const char *option_of(const pxw_step_info *step, unsigned pick)
 }
 
 /* Whether a frame may refuse it for the image's sake: a list may not suit its channels or its type,
- * and a size, or the factor of a resize, may lead past the limit. */
+ * and a size may be past the limit. */
 static bool depends_on_image(const command *command)
 {
     bool depends = first_given(command->given, "--max-pixels");
-    bool resizes = command->steps->info == pxw_step_info_named("resize");
-    for (size_t i = 0; i < command->setting_count; i++) {
-        const pxw_option *option = command->settings[i].option;
-        depends |= option->kind == PXW_VALUE_CHANNELS || option->kind == PXW_VALUE_SIZE ||
-                   strcmp(option->name, "--fill-nan") == 0 ||
-                   (resizes && strcmp(option->name, "--by") == 0);
-    }
+    for (size_t i = 0; i < command->setting_count; i++)
+        depends |= command->settings[i].option->kind == PXW_VALUE_CHANNELS ||
+                   command->settings[i].option->kind == PXW_VALUE_SIZE ||
+                   strcmp(command->settings[i].option->name, "--fill-nan") == 0;
     return depends;
+}
+
+static bool grows_past_limit(const pxw_value *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(values[i].option->name, "--by") == 0 && values[i].number[0] > MOST_FACTOR)
+            return true;
+    return false;
 }
 
 /* What is valid at both ends must be so in every frame, and the library must take it. */
@@ -54,7 +61,8 @@ static void check_frames(const command *command)
             abort();
         const pxw_chain *chain = chain_make(context, command, command->guides, place, &image,
                                             (pxw_size){0}, false, "in");
-        if (!chain && !depends_on_image(command))
+        if (!chain && !depends_on_image(command) &&
+            !grows_past_limit(values, command->setting_count))
             abort();
         pxw_chain_destroy(chain);
     }
